@@ -1,0 +1,108 @@
+"""The parse tree of an R expression."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A variable. The empty name is an argument left out, as in `d[, 1]`."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    """A number (an int is R's `1L`), a string, a truth value, or None for `NULL`."""
+
+    value: float | int | str | bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class Unary:
+    """A prefix operator, or parentheses when the operator is `(`."""
+
+    operator: str
+    operand: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """Binary operators of one precedence, applied left to right.
+
+    `a + b - c` is one node, so that a sum of thousands of terms is a shallow tree.
+    """
+
+    operands: tuple["Node", ...]
+    operators: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Apply:
+    """A call, with a name or None for each argument. `[`, `[[` and `$` take their target first."""
+
+    function: str
+    arguments: tuple[tuple[str | None, "Node"], ...]
+
+
+Node = Name | Constant | Unary | Chain | Apply
+
+EMPTY = Name("")
+DOT = Name(".")
+INDEXERS = ("[", "[[", "$")
+
+# Binding strengths, from R's help page `Syntax`.
+_BINARY = {"~": 1, "|": 2, "||": 2, "&": 3, "&&": 3, "+": 6, "-": 6, "*": 7, "/": 7, ":": 9, "^": 11}
+_BINARY |= dict.fromkeys(("==", "!=", "<", ">", "<=", ">="), 5)
+PREFIX = {"~": 1, "!": 4, "+": 10, "-": 10}
+COMPARISON, SPECIAL, POWER, ATOM = 5, 8, 11, 12
+
+
+def binary_precedence(operator: str) -> int:
+    """How tightly an operator binds, or 0 for text that is no binary operator."""
+    return SPECIAL if operator.startswith("%") else _BINARY.get(operator, 0)
+
+
+def precedence(node: Node) -> int:
+    if isinstance(node, Chain):
+        return binary_precedence(node.operators[0])
+    return PREFIX.get(node.operator, ATOM) if isinstance(node, Unary) else ATOM
+
+
+def call_node(function: str, *positional: Node, **named: Node) -> Apply:
+    return Apply(function, (*((None, argument) for argument in positional), *named.items()))
+
+
+def joined(operator: str, operands: Iterable[Node]) -> Node:
+    """The operands with one operator between them."""
+    nodes = tuple(operands)
+    return nodes[0] if len(nodes) == 1 else Chain(nodes, (operator,) * (len(nodes) - 1))
+
+
+def rewritten(node: Node, change: Callable[[Node], Node | None]) -> Node:
+    """A copy of the tree with each node replaced by `change(node)`, where that is not None."""
+    if (changed := change(node)) is not None:
+        return changed
+    match node:
+        case Unary(operator, operand):
+            return Unary(operator, rewritten(operand, change))
+        case Chain(operands, operators):
+            return Chain(tuple(rewritten(operand, change) for operand in operands), operators)
+        case Apply(function, arguments):
+            return Apply(function, tuple((name, rewritten(value, change)) for name, value in arguments))
+    return node
+
+
+def names_in(node: Node) -> Iterator[str]:
+    """The variables that an expression mentions, in order and with repeats (R's `all.vars`)."""
+    match node:
+        case Name(name) if name:
+            yield name
+        case Unary(_, operand):
+            yield from names_in(operand)
+        case Chain(operands):
+            for operand in operands:
+                yield from names_in(operand)
+        case Apply(_, arguments):
+            for _, argument in arguments:
+                yield from names_in(argument)
