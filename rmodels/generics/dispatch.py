@@ -1,0 +1,65 @@
+"""Functions that choose their implementation by the type of their first argument, as R's generics do."""
+
+import sys
+from collections.abc import Callable
+from functools import singledispatch, update_wrapper
+from types import MethodType
+from typing import Any, NoReturn, TypeVar
+
+import numpy as np
+
+from rmodels.errors import ArgumentError
+from rmodels.printing.render import rprint
+from rmodels.syntax.arguments import check_names
+from rmodels.syntax.caller import discards_value
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Verb:
+    """A generic function. The decorated body serves the types that nothing is registered for."""
+
+    __name__: str
+
+    def __init__(self, default: Callable[..., Any]) -> None:
+        self._registry = singledispatch(default)
+        update_wrapper(self, default)
+
+    def register(self, *kinds: type) -> Callable[[F], F]:
+        def add(implementation: F) -> F:
+            for kind in kinds:
+                self._registry.register(kind, implementation)
+            return implementation
+
+        return add
+
+    def __call__(self, x: Any, /, *args: Any, **kwargs: Any) -> Any:
+        implementation = self._registry.dispatch(type(x))
+        if kwargs:
+            check_names(implementation, kwargs, self.__name__)
+        with np.errstate(all="ignore"):
+            return implementation(x, *args, **kwargs)
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+        """A verb that is a class attribute works as a method."""
+        return self if instance is None else MethodType(self, instance)
+
+    def __reduce__(self) -> str:
+        return self.__name__
+
+    def __repr__(self) -> str:
+        return f"<function {self.__name__}>"
+
+
+class PrintingVerb(Verb):
+    """A verb that prints its value when the caller throws that value away, as R does at top level."""
+
+    def __call__(self, x: Any, /, *args: Any, **kwargs: Any) -> Any:
+        value = super().__call__(x, *args, **kwargs)
+        if discards_value(sys._getframe(1)):
+            rprint(value)
+        return value
+
+
+def no_method(verb: str, x: Any) -> NoReturn:
+    raise ArgumentError(f"no applicable method for '{verb}' applied to an object of class {type(x).__name__}")

@@ -1,0 +1,159 @@
+"""The least-squares core of lm, glm, gam and selection.
+
+`reduce_rows` turns the n rows of sqrt(W) [X y] into a small upper triangle T with the same sums of squares
+and products. Any regression of y on columns of X gives the same answer on T as on the rows, so
+`solve_reduced`, and every search, works on T alone.
+
+With an intercept, the other columns are shifted towards zero first. That changes only the first row of T,
+which is put right afterwards, and it removes the commonest source of ill conditioning.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from rmodels.numerics import Floats, Integers
+from rmodels.numerics.rows import Rows
+
+_FEWEST_CELLS_FOR_PRODUCTS = 30_000
+# Cross-products lose about log10(inflation) digits, so this keeps twelve.
+_MOST_VARIANCE_INFLATION = 1e4
+
+
+def reduce_rows(x: Rows, y: Floats, weights: Floats | None = None) -> Floats:
+    """The triangle of sqrt(weights) [x y], where y has any number of columns.
+
+    Large problems use cross-products, which are several times faster, unless those would lose accuracy.
+    """
+    count, columns = x.shape
+    responses = y[:, None] if y.ndim == 1 else y
+    size = columns + responses.shape[1]
+    shift = np.zeros(size)
+
+    def blocks() -> Iterator[Floats]:
+        for rows, block in x.blocks(responses.shape[1]):
+            block[:, columns:] = responses[rows]
+            if x.has_intercept:
+                if rows.start == 0:
+                    shift[1:] = _centre(block[:, 1:], None if weights is None else weights[rows])
+                block -= shift
+            if weights is not None:
+                block *= np.sqrt(weights[rows])[:, None]
+            yield block
+
+    triangle = None
+    if count > size and count * size >= _FEWEST_CELLS_FOR_PRODUCTS:
+        triangle = _by_products(blocks(), size)
+    if triangle is None:
+        triangle = np.zeros((size, size), order="F")
+        for block in blocks():
+            triangle = lapack.dtpqrt(0, min(size, 8 + size // 16), triangle, block, 1, 1)[0]
+    triangle[0] += triangle[0, 0] * shift
+    return triangle
+
+
+def _centre(block: Floats, weights: Floats | None) -> Floats:
+    if weights is None:
+        return np.add.reduce(block) / len(block)
+    return weights @ block / (weights.sum() or 1.0)
+
+
+def _by_products(blocks: Iterator[Floats], size: int) -> Floats | None:
+    products = np.zeros((size, size), order="F")
+    for block in blocks:
+        products = blas.dsyrk(1.0, block, beta=1.0, c=products, trans=1, overwrite_c=1)
+    triangle, failed = lapack.dpotrf(products)
+    if failed:
+        return None
+    inflation = np.square(invert_triangle(triangle)).sum(axis=1) * products.diagonal()
+    return triangle if inflation.max() < _MOST_VARIANCE_INFLATION else None
+
+
+def invert_triangle(triangle: Floats) -> Floats:
+    return lapack.dtrtri(triangle)[0] if triangle.size else triangle
+
+
+class Solution(NamedTuple):
+    """A solved regression. With one response, `coefficients` and `effects` are vectors and `rss` a number."""
+
+    coefficients: Floats
+    """NaN for aliased columns."""
+    kept: Integers
+    """The columns that are not aliased, in order."""
+    r: Floats
+    """The triangular factor of the kept columns."""
+    effects: Floats
+    """The part of the response along each kept column, after those before it."""
+    rss: Floats
+
+    @property
+    def rank(self) -> int:
+        return len(self.kept)
+
+    def usable_coefficients(self) -> Floats:
+        """The coefficients with zero for aliased columns, ready to multiply."""
+        if self.rank == len(self.coefficients):
+            return self.coefficients
+        return np.where(np.isnan(self.coefficients), 0.0, self.coefficients)
+
+    def covariance_root(self) -> Floats:
+        """A matrix T, with a row for every column, such that T T' is the unscaled covariance."""
+        root = np.zeros((len(self.coefficients), self.rank))
+        root[self.kept] = invert_triangle(self.r)
+        return root
+
+    def unscaled_covariance(self) -> Floats:
+        """The inverse of X'WX over the kept columns."""
+        inverse = invert_triangle(self.r)
+        return inverse @ inverse.T
+
+
+def solve_reduced(triangle: Floats, columns: int, tol: float = 1e-7, rows: int | None = None) -> Solution:
+    """Regress the columns of `triangle` after the first `columns` on those.
+
+    R's rule for aliasing applies: from left to right, a column is dropped if what the kept columns leave of it
+    is shorter than `tol` times its own length. No more than `rows` columns are kept.
+    """
+    most = columns if rows is None else min(rows, columns)
+    predictors = triangle[:, :columns]
+    thresholds = tol * np.hypot.reduce(predictors, axis=0)
+    independent = np.abs(predictors.diagonal()) > thresholds
+    kept = np.arange(columns)
+    if most < columns or not independent.all():
+        triangle, kept = _drop_aliased(triangle, thresholds, most)
+    rank = len(kept)
+    r = triangle[:rank, :rank] if rank == columns else triangle[:rank, kept]
+    responses = triangle[:, columns] if triangle.shape[1] == columns + 1 else triangle[:, columns:]
+    coefficients = np.full((columns, *responses.shape[1:]), np.nan)
+    if rank:
+        coefficients[kept] = lapack.dtrtrs(r, responses[:rank])[0]
+    return Solution(coefficients, kept, r, responses[:rank], np.add.reduce(np.square(responses[rank:])))
+
+
+def _drop_aliased(triangle: Floats, thresholds: Floats, most: int) -> tuple[Floats, Integers]:
+    """Skip each aliased column, and reflect the later ones so that the kept columns stay triangular."""
+    work = triangle.copy()
+    kept: list[int] = []
+    for column, threshold in enumerate(thresholds):
+        if len(kept) == most:
+            break
+        # Each skipped column leaves one more entry below the diagonal.
+        band = work[len(kept) : column + 1, column:]
+        if blas.dnrm2(band[:, 0]) <= threshold:
+            continue
+        kept.append(column)
+        if len(band) > 1:
+            length, below, scale = lapack.dlarfg(len(band), band[0, 0], band[1:, 0].copy())
+            direction = np.concatenate(([1.0], below))
+            band -= np.outer(scale * direction, direction @ band)
+            band[0, 0], band[1:, 0] = length, 0.0
+    return work, np.array(kept, dtype=np.intp)
+
+
+def solve_columns(triangle: Floats, chosen: Integers, tol: float = 1e-7, rows: int | None = None) -> Solution:
+    """Regress the last column of `triangle` on the chosen ones, in the order given."""
+    size = len(chosen) + 1
+    factored = lapack.dgeqrf(triangle[:, np.append(chosen, -1)], overwrite_a=1)[0]
+    return solve_reduced(np.triu(factored[:size]), size - 1, tol, rows)

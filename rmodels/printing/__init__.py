@@ -1,0 +1,1 @@
+"""R's rules for digits, tables and wrapping, and the objects that print by them."""

@@ -1,0 +1,165 @@
+"""Thin subclasses of pandas' and numpy's containers that print as R's vectors, matrices and tables do."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from rmodels.printing import render
+from rmodels.printing.result import Printed, match_field
+from rmodels.printing.tables import Cells, anova_cells
+
+
+class _Decorated(Printed):
+    """What R keeps beside the values, and pandas carries through its operations."""
+
+    _metadata: ClassVar = ["_attributes", "_numbered_by", "_bracketed", "_heading"]
+    _attributes: Mapping[str, Any] = {}
+    _numbered_by: pd.Index | None = None
+    _bracketed = False
+    _heading = ""
+    index: pd.Index
+    shape: tuple[int, ...]
+
+    def with_attributes(self, attributes: Mapping[str, Any]) -> Self:
+        """Print these after the values, as `attr(,"name")`."""
+        self._attributes = attributes
+        return self
+
+    def numbered_by(self, index: pd.Index | None) -> Self:
+        """Print each row's position in `index` instead of its label."""
+        self._numbered_by = index
+        return self
+
+    def row_names(self) -> list[str]:
+        return render.index_text(self.index, self._numbered_by)
+
+    def __finalize__(self, other: Any, method: str | None = None, **options: Any) -> Self:
+        super().__finalize__(other, method, **options)  # type: ignore[misc]
+        if getattr(other, "shape", None) != self.shape:  # as in R, a part loses the attributes of the whole
+            self._attributes = {}
+        return self
+
+    def _repr_html_(self) -> None:
+        """Notebooks show R's text, not pandas' table."""
+
+
+class Vector(_Decorated, pd.Series):
+    """A Series that prints without names, as a column of an R data frame does."""
+
+    _metadata: ClassVar = ["_name", *_Decorated._metadata]
+
+    @property
+    def _constructor(self) -> type:
+        return Vector
+
+    @property
+    def _constructor_expanddim(self) -> type:
+        return Frame
+
+    def r_text(self, digits: int | None = None, quote: bool = True) -> str:
+        return render.series_text(self, digits, quote)
+
+
+class NamedVector(_Decorated, pd.Series):
+    """A Series that prints as R's named vector."""
+
+    _metadata: ClassVar = ["_name", *_Decorated._metadata]
+
+    @property
+    def _constructor(self) -> type:
+        return NamedVector
+
+    @property
+    def _constructor_expanddim(self) -> type:
+        return Matrix
+
+    def r_text(self, digits: int | None = None, quote: bool = True) -> str:
+        values = render.values_text(render.series_values(self), self.row_names(), digits, quote)
+        return values + render.attributes_text(self._attributes, digits)
+
+
+class Matrix(_Decorated, pd.DataFrame):
+    """A DataFrame that prints as R's matrix. Unnamed integer columns print as `[,1]`."""
+
+    @property
+    def _constructor(self) -> type:
+        return Matrix
+
+    @property
+    def _constructor_sliced(self) -> type:
+        return NamedVector
+
+    def without_row_names(self) -> Self:
+        """Print rows as `[1,]`."""
+        self._bracketed = True
+        return self
+
+    def r_text(self, digits: int | None = None, quote: bool = True) -> str:
+        names = None if self._bracketed and render.is_numbering(self.index) else self.row_names()
+        return render.table_text(self, names, digits, quote) + render.attributes_text(self._attributes, digits)
+
+
+class Frame(_Decorated, pd.DataFrame):
+    """A DataFrame that prints as R's data frame."""
+
+    @property
+    def _constructor(self) -> type:
+        return Frame
+
+    @property
+    def _constructor_sliced(self) -> type:
+        return Vector
+
+    def r_text(self, digits: int | None = None, row_names: bool = True, right: bool = True) -> str:
+        return render.frame_text(self, digits, row_names, right)
+
+
+class AnovaTable(_Decorated, pd.DataFrame):
+    """A DataFrame that prints as R's `anova` class: a heading, blanks for NA, and significance stars."""
+
+    @property
+    def _constructor(self) -> type:
+        return AnovaTable
+
+    @property
+    def _constructor_sliced(self) -> type:
+        return Vector
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Any], rows: Sequence[str] | None, heading: str) -> Self:
+        """A table of these columns. `heading` is printed as it is, and so ends with its own newline."""
+        table = cls(np.array(list(columns.values()), dtype=float).T, index=rows, columns=list(columns))
+        table._heading = heading
+        return table
+
+    def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
+        if self.empty or any(dtype.kind not in "fiu" for dtype in self.dtypes):
+            return render.frame_cells(self, digits)
+        return anova_cells(self.row_names(), render.index_text(self.columns), self, digits, signif_stars)
+
+    def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
+        return self._heading + self.cells(digits, signif_stars).text()
+
+
+class Array(Printed, np.ndarray):
+    """An array that prints as R's vector or matrix without names. Make one with `values.view(Array)`."""
+
+    def r_text(self, digits: int | None = None, quote: bool = True) -> str:
+        return render.array_text(self, digits, quote)
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if array.ndim == 0 else array.view(Array)
+
+
+class NamedList(Printed, dict[str, Any]):
+    """R's list: a dict under R's names, whose elements are attributes too (`p.se_fit`, `p["se.fit"]`)."""
+
+    def r_text(self, digits: int | None = None) -> str:
+        return render.list_text(self, digits)
+
+    def __getattr__(self, name: str) -> Any:
+        return self[match_field(name, list(self), "the list")]
+
+    __missing__ = __getattr__

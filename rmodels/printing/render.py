@@ -1,0 +1,231 @@
+"""Any number, list, array, Series or DataFrame as R would print it."""
+
+import sys
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rmodels.printing.layout import matrix_text, named_vector_text, vector_text
+from rmodels.printing.numbers import format_numbers
+from rmodels.printing.settings import checked_setting, settings
+from rmodels.printing.tables import Cells
+from rmodels.printing.text import encodable, width
+from rmodels.syntax.arguments import check_names
+from rmodels.syntax.deparser import backticked, quoted
+from rmodels.syntax.digits import number_as_text
+
+_SCALARS = (str, int, float, np.generic, type(None), type(pd.NA))
+_EMPTY_TYPES = {"b": "logical", "i": "integer", "u": "integer", "f": "numeric"}
+
+
+def rprint(x: Any, digits: int | None = None, **options: Any) -> None:
+    """Print anything as R would (R's `print`).
+
+    `digits` and the other keywords, such as `signif_stars` or `row_names`, are those of R's print method.
+
+    >>> rprint([1.5, 20, None])
+    [1]  1.5 20.0   NA
+    """
+    sys.stdout.write(encodable(render(x, digits and checked_setting("digits", digits), **options)))
+
+
+def render(x: Any, digits: int | None = None, **options: Any) -> str:
+    """R's text for a value, with its final newline. A class chooses its own by defining `r_text`."""
+    printer = getattr(type(x), "r_text", None) or _printer_for(x)
+    if options:
+        check_names(printer, options, "rprint")
+    with np.errstate(all="ignore"):
+        return printer(x, digits, **options)
+
+
+def _printer_for(x: Any) -> Any:
+    if isinstance(x, pd.DataFrame):
+        return frame_text
+    if isinstance(x, pd.Series):
+        return series_text
+    if isinstance(x, Mapping):
+        return list_text
+    if isinstance(x, list | tuple) and not all(isinstance(item, _SCALARS) for item in x):
+        return list_text
+    if x is not None and isinstance(x, (*_SCALARS, list, tuple, range, np.ndarray, pd.Index, pd.Categorical)):
+        return array_text
+    return lambda x, digits: "NULL\n" if x is None else f"{x!r}\n"
+
+
+def label_text(value: Any) -> str:
+    """A name or level, as R's `as.character` gives it."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool | np.bool_):
+        return str(value).upper()
+    if value is None or value is pd.NA or value != value:
+        return "<NA>"
+    return number_as_text(float(value)) if isinstance(value, float | np.floating) else str(value)
+
+
+def is_numbering(index: pd.Index) -> bool:
+    """Whether an index only counts rows, and so is shown from 1."""
+    return index.dtype.kind in "iu" and index.name is None
+
+
+def index_text(index: pd.Index, numbered_by: pd.Index | None = None) -> list[str]:
+    """Row labels as R shows them. With `numbered_by`, they are positions in that index."""
+    if numbered_by is not None and (positions := numbered_by.get_indexer(index)).min(initial=0) >= 0:
+        index = pd.Index(positions)
+    if not is_numbering(index):
+        return [label_text(label) for label in index.tolist()]
+    labels = [str(number + 1) for number in index.tolist()]
+    return labels if index.is_unique else made_unique(labels)
+
+
+def made_unique(names: Sequence[str]) -> list[str]:
+    """Repeats get `.1`, `.2` and so on (R's `make.unique`)."""
+    taken, repeats, unique = set(names), Counter[str](), []
+    for name in names:
+        candidate = name
+        while repeats[name] and candidate in taken:
+            candidate = f"{name}.{repeats[name]}"
+            repeats[name] += candidate in taken
+        repeats[name] += 1
+        taken.add(candidate)
+        unique.append(candidate)
+    return unique
+
+
+def format_cells(values: Any, digits: int | None = None, quote: bool = False) -> tuple[list[str], bool]:
+    """The cells of one vector, and whether they are text."""
+    if isinstance(values, np.ndarray) and values.dtype.kind == "f":
+        return format_numbers(values, digits), False
+    kind = "categorical" if isinstance(values.dtype, pd.CategoricalDtype) else pd.api.types.infer_dtype(values)
+    missing = np.asarray(pd.isna(values)).tolist()
+    if kind.startswith("date"):
+        values = pd.Series(values).astype(str)
+    items = values.tolist()
+    if kind in ("floating", "mixed-integer-float", "decimal", "integer-na"):
+        numbers = [np.nan if gone and not isinstance(x, float) else float(x) for x, gone in zip(items, missing)]
+        return format_numbers(numbers, digits), False
+    if kind in ("integer", "boolean", "empty"):
+        return ["NA" if gone else label_text(item) for item, gone in zip(items, missing)], False
+    texts = (quoted(label_text(item)) if quote else quoted(label_text(item), "\0")[1:-1] for item in items)
+    return [("NA" if quote else "<NA>") if gone else text for text, gone in zip(texts, missing)], True
+
+
+def _omitted(count: int, unit: str) -> str:
+    return f" [ reached 'max' / getOption(\"max.print\") -- omitted {count} {unit} ]\n" if count else ""
+
+
+def values_text(values: Any, names: Sequence[str] | None, digits: int | None, quote: bool = True) -> str:
+    """A vector or a factor, with or without names."""
+    is_factor = isinstance(values.dtype, pd.CategoricalDtype)
+    levels = _levels_text(values.dtype) if is_factor else ""
+    if not len(values):
+        kind = "factor" if is_factor else _EMPTY_TYPES.get(values.dtype.kind, "character")
+        return f"{'' if names is None else 'named '}{kind}(0)\n{levels}"
+    shown = len(values) if len(values) <= settings["max_print"] + 1 else settings["max_print"]
+    cells, is_text = format_cells(values[:shown], digits, quote and not is_factor)
+    text = vector_text(cells, not is_text) if names is None else named_vector_text(names[:shown], cells)
+    return text + _omitted(len(values) - shown, "entries") + levels
+
+
+def _levels_text(dtype: pd.CategoricalDtype) -> str:
+    levels = [label_text(level) for level in dtype.categories]
+    separator = " < " if dtype.ordered else " "
+    room = settings["width"] - 16
+    ends = np.cumsum([width(level) + len(separator) for level in levels])
+    if len(levels) <= 1 or ends[-1] <= room:
+        return f"Levels: {separator.join(levels)}\n"
+    fitting = max(1, int(np.argmax(ends > room)))
+    shown = [*levels[: max(1, fitting - 1)], "...", *([levels[-1]] if fitting > 1 else [])]
+    return f"{len(levels)} Levels: {separator.join(shown)}\n"
+
+
+def series_values(x: pd.Series) -> Any:
+    return x.to_numpy() if isinstance(x.dtype, np.dtype) else x.array
+
+
+def series_text(x: pd.Series, digits: int | None = None, quote: bool = True) -> str:
+    """A column of a table has no names, as in R. Any other Series with labels shows them."""
+    is_named = not is_numbering(x.index) and (x.name is None or x.index.name is not None)
+    return values_text(series_values(x), index_text(x.index) if is_named else None, digits, quote)
+
+
+def array_text(x: Any, digits: int | None = None, quote: bool = True) -> str:
+    if isinstance(x, pd.Categorical):
+        return values_text(x, None, digits)
+    if isinstance(x, list | tuple):
+        # R's c(1, 2) is a vector of doubles.
+        x = np.array([float(item) if type(item) is int else item for item in x], dtype=object if x else float)
+    values = np.atleast_1d(np.asarray(x))
+    if values.ndim == 1:
+        return values_text(values, None, digits, quote)
+    if values.ndim > 2:
+        pages = (array_text(values[:, :, at], digits, quote) for at in range(values.shape[2]))
+        return "".join(f", , {at + 1}\n\n{page}\n" for at, page in enumerate(pages))
+    return table_text(pd.DataFrame(values), None, digits, quote)
+
+
+def bracketed_rows(numbers: Sequence[int]) -> list[str]:
+    label_width = len(str(max(numbers, default=0) + 1)) + 3
+    return [f"[{number + 1},]".rjust(label_width) for number in numbers]
+
+
+def _shown_rows(x: pd.DataFrame) -> int:
+    return min(len(x), settings["max_print"] // max(1, x.shape[1]))
+
+
+def table_text(x: pd.DataFrame, row_names: Sequence[str] | None, digits: int | None, quote: bool = True) -> str:
+    """A matrix. Without `row_names`, rows are labelled `[1,]`."""
+    shown = _shown_rows(x)
+    formatted = [format_cells(column, digits, quote) for column in x.to_numpy()[:shown].T]
+    names = [f"[,{at + 1}]" for at in x.columns] if is_numbering(x.columns) else index_text(x.columns)
+    titled = x.columns.name is not None
+    text = matrix_text(
+        bracketed_rows(x.index[:shown].tolist()) if row_names is None else row_names[:shown],
+        names,
+        [cells for cells, _ in formatted],
+        right=not any(is_text for _, is_text in formatted),
+        row_title=str(x.index.name or "") if titled else None,
+        column_title=str(x.columns.name) if titled else None,
+    )
+    return text + _omitted(len(x) - shown, "row" if len(x) - shown == 1 else "rows")
+
+
+def frame_cells(x: pd.DataFrame, digits: int | None = None) -> Cells:
+    columns = [format_cells(series_values(column), digits)[0] for _, column in x.items()]
+    names = [f"V{at + 1}" for at in x.columns] if is_numbering(x.columns) else index_text(x.columns)
+    return Cells(index_text(x.index), names, columns)
+
+
+def frame_text(x: pd.DataFrame, digits: int | None = None, row_names: bool = True, right: bool = True) -> str:
+    """A data frame."""
+    if not x.shape[1]:
+        return f"data frame with 0 columns and {len(x)} row{'' if len(x) == 1 else 's'}\n"
+    shown = _shown_rows(x)
+    labels, names, columns, _ = frame_cells(x.iloc[:shown], digits)
+    if not len(x):
+        return vector_text(names, right=False) + "<0 rows> (or 0-length row.names)\n"
+    text = matrix_text(labels if row_names else [""] * shown, names, columns, right)
+    return text + _omitted(len(x) - shown, "rows")
+
+
+def list_text(x: Any, digits: int | None = None, prefix: str = "") -> str:
+    """A list, with `$name` or `[[1]]` over each element."""
+    if not len(x):
+        return "named list()\n" if isinstance(x, Mapping) else "list()\n"
+    if isinstance(x, Mapping):
+        tagged = [(f"{prefix}${backticked(str(name))}", item) for name, item in x.items()]
+    else:
+        tagged = [(f"{prefix}[[{at + 1}]]", item) for at, item in enumerate(x)]
+    return "".join(f"{tag}\n{_element_text(item, digits, tag)}\n" for tag, item in tagged)
+
+
+def attributes_text(attributes: Mapping[str, Any], digits: int | None) -> str:
+    tagged = ((f'attr(,"{name}")', item) for name, item in attributes.items())
+    return "".join(f"{tag}\n{_element_text(item, digits, tag)}" for tag, item in tagged)
+
+
+def _element_text(item: Any, digits: int | None, tag: str) -> str:
+    return list_text(item, digits, tag) if _printer_for(item) is list_text else render(item, digits)

@@ -1,0 +1,65 @@
+"""R's global options."""
+
+from typing import Any
+
+from rmodels.errors import ArgumentError, suggestion
+from rmodels.syntax.spelling import python_name
+
+settings: dict[str, Any] = {
+    "digits": 7,
+    "width": 80,
+    "scipen": 0,
+    "max_print": 99999,
+    "show_signif_stars": True,
+    "useFancyQuotes": True,
+    "contrasts": ["contr.treatment", "contr.poly"],
+    "na_action": "na.omit",
+}
+_RANGES = {"digits": (1, 22), "width": (10, 10000), "scipen": (-9, 9999), "max_print": (1, 2**31 - 1)}
+
+
+def checked_setting(name: str, value: Any) -> Any:
+    if name not in settings:
+        raise ArgumentError(f"unknown option '{name}'{suggestion(name, settings)}")
+    if name in _RANGES:
+        low, high = _RANGES[name]
+        if not hasattr(value, "__float__") or not low <= value <= high:
+            raise ArgumentError(f"invalid '{name}' parameter, allowed {low}...{high}")
+        return int(value)
+    if name == "contrasts":
+        if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != 2:
+            raise ArgumentError("invalid value for 'contrasts': give two, for unordered and ordered factors")
+        return list(value.values() if isinstance(value, dict) else value)
+    return value
+
+
+def options(saved: dict[str, Any] | None = None, /, **changes: Any) -> dict[str, Any]:
+    """Set options and return their old values, or return all of them (R's `options`).
+
+    The options are `digits`, `width`, `scipen`, `max_print`, `show_signif_stars`, `useFancyQuotes`,
+    `contrasts` and `na_action`. They hold for all threads.
+
+    >>> old = options(digits=3)
+    >>> rprint(3.14159)
+    [1] 3.14
+    >>> _ = options(old)
+    """
+    given = {python_name(name): value for name, value in ((saved or {}) | changes).items()}
+    new = {name: checked_setting(name, value) for name, value in given.items()}
+    old = {name: settings[name] for name in new or settings}
+    settings.update(new)
+    return old
+
+
+def getOption(name: str, default: Any = None) -> Any:
+    """The value of one option (R's `getOption`).
+
+    >>> getOption("digits")
+    7
+    """
+    return settings.get(python_name(name), default)
+
+
+def fewer_digits(by: int = 3) -> int:
+    """The digits that R's model printers use by default: fewer than the option's, and at least 3."""
+    return max(3, settings["digits"] - by)
