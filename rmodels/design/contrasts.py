@@ -1,0 +1,78 @@
+"""Contrasts: the columns that stand for a factor's levels."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rmodels.design.inputs import snapshot, to_value
+from rmodels.design.values import Columns, Factor, numbers
+from rmodels.errors import DataError
+from rmodels.numerics import Floats
+from rmodels.printing.settings import settings
+from rmodels.syntax.arguments import choose
+
+KINDS = ("contr.treatment", "contr.sum", "contr.helmert", "contr.poly", "contr.SAS")
+_MOST_POLYNOMIAL_LEVELS = 95
+
+
+class Coding(NamedTuple):
+    """A row for each level and a named column for each contrast."""
+
+    values: Floats
+    suffixes: Sequence[str]
+
+
+def default_contrast(factor: Factor) -> Any:
+    return settings["contrasts"][factor.ordered] if factor.contrast is None else factor.contrast
+
+
+def indicators(levels: Sequence[str], without: int | None = None) -> Coding:
+    """A column for each level, or for each but one."""
+    kept = [position for position in range(len(levels)) if position != without]
+    return Coding(np.eye(len(levels))[:, kept], [levels[position] for position in kept])
+
+
+def _numbers(count: int) -> list[str]:
+    return [str(number + 1) for number in range(count)]
+
+
+def coding(contrast: Any, levels: Sequence[str]) -> Coding:
+    """The coding that a contrast's name, function or matrix gives to these levels."""
+    if callable(contrast):
+        name = getattr(contrast, "__name__", "").replace("_", ".")
+        contrast = name if name in KINDS else contrast(len(levels))
+    if not isinstance(contrast, str):
+        return _given_coding(contrast, len(levels))
+    kind, count = choose(contrast, KINDS, "contrasts"), len(levels)
+    if kind in ("contr.treatment", "contr.SAS"):
+        return indicators(levels, 0 if kind == "contr.treatment" else count - 1)
+    # Importing formulaic takes longer than a small fit, so the default contrasts above do without it.
+    from formulaic.transforms.contrasts import HelmertContrasts, PolyContrasts, SumContrasts
+
+    if kind == "contr.poly" and count > _MOST_POLYNOMIAL_LEVELS:
+        raise DataError(
+            f"orthogonal polynomials cannot be represented accurately enough for {count - 1} degrees of freedom"
+        )
+    maker = {"contr.sum": SumContrasts, "contr.helmert": HelmertContrasts, "contr.poly": PolyContrasts}[kind]
+    values = np.asarray(maker().get_coding_matrix(list(range(count))), dtype=float)
+    if kind == "contr.poly":
+        return Coding(values, [".L", ".Q", ".C", *(f"^{power}" for power in range(4, count))][: count - 1])
+    return Coding(values, _numbers(count - 1))
+
+
+def _given_coding(contrast: Any, count: int) -> Coding:
+    """A user's matrix. R completes one with too few columns by contrasts orthogonal to it."""
+    value = to_value(snapshot(contrast), "contrasts")
+    values = numbers(value, "'contrasts'")
+    if len(values) != count:
+        raise DataError(f"wrong number of contrast matrix rows: {len(values)} for {count} levels")
+    values = values.reshape(count, -1)[:, : count - 1]
+    given = values.shape[1]
+    if given < count - 1:
+        with_ones = np.column_stack((np.ones(count), values))
+        if np.linalg.matrix_rank(with_ones) <= given:
+            raise DataError("singular contrast matrix")
+        values = np.column_stack((values, np.linalg.qr(with_ones, mode="complete").Q[:, given + 1 :]))
+    names = value.names if isinstance(value, Columns) else None
+    return Coding(values, [*names[:given], *[""] * (count - 1 - given)] if names else _numbers(count - 1))

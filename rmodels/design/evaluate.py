@@ -1,0 +1,184 @@
+"""Evaluate a parse tree by walking it. Nothing here reaches `eval`, builtins, attributes or imports."""
+
+import inspect
+import keyword
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+
+from rmodels.design import operators
+from rmodels.design.environment import Environment
+from rmodels.design.factors import texts
+from rmodels.design.functions import FUNCTIONS, NUMPY_SPELLINGS, VERBS, bind_columns
+from rmodels.design.inputs import Table, to_value
+from rmodels.design.values import Columns, Factor, Value, length, numbers, to_factor, to_python
+from rmodels.errors import DataError, FormulaError, RModelsError, suggestion
+from rmodels.printing.result import Result
+from rmodels.syntax.deparser import deparse
+from rmodels.syntax.nodes import EMPTY, INDEXERS, Apply, Chain, Constant, Name, Node, Unary
+from rmodels.syntax.spelling import python_name, r_name
+
+_SMOOTHS = ("s", "te", "ti", "t2")
+
+
+def evaluate(node: Node, environment: Environment, learnt: Columns | None = None) -> Value:
+    """The value of an expression. `learnt` is its value in a fit, whose basis is then replayed."""
+    if isinstance(node, Name):
+        return _Evaluator(environment).value(node)
+    try:
+        with np.errstate(all="ignore"):
+            if learnt is None or learnt.replay is None or not isinstance(node, Apply):
+                return _Evaluator(environment).value(node)
+            inputs = [argument for name, argument in node.arguments if name in (None, "x")][: learnt.inputs]
+            arrays = (numbers(_Evaluator(environment).value(each), node.function) for each in inputs)
+            return learnt.replay(*(array.ravel() if array.size == len(array) else array for array in arrays))
+    except RModelsError as error:
+        raise type(error)(f"{error} (in {deparse(node)[:200]})") from None
+    except (TypeError, ValueError, IndexError, ArithmeticError, AttributeError) as error:
+        raise FormulaError(f"cannot evaluate {deparse(node)[:200]}: {error}") from error
+
+
+class _Evaluator:
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+
+    def value(self, node: Node) -> Value:
+        """An expression that must be a vector or a matrix."""
+        found = self.anything(node)
+        return to_value(found, node.name if isinstance(node, Name) else "the expression")
+
+    def table_or_value(self, node: Node) -> Any:
+        found = self.anything(node)
+        if isinstance(found, pd.DataFrame | Mapping):
+            return Table(found)
+        return found if isinstance(found, Table) else to_value(found, deparse(node))
+
+    def anything(self, node: Node) -> Any:
+        """An expression that may also be a table, a fit or a Python scalar."""
+        match node:
+            case Name(""):
+                raise FormulaError("an argument is missing, with no default")
+            case Name(name):
+                return self.environment.variable(name)
+            case Constant(constant):
+                return constant
+            case Unary("(", operand):
+                return self.anything(operand)
+            case Unary("~") | Chain(_, ("~", *_)):
+                raise FormulaError("invalid model formula: it has more than one '~'")
+            case Unary(symbol, operand):
+                return operators.unary(symbol, self.value(operand))
+            case Chain(operands, symbols):
+                result = self.value(operands[0])
+                for symbol, operand in zip(symbols, operands[1:]):
+                    result = operators.binary(symbol, result, self.value(operand))
+                return result
+        assert isinstance(node, Apply)
+        return self.indexed(node) if node.function in INDEXERS else self.called(node)
+
+    def indexed(self, node: Apply) -> Any:
+        target, *indexes = (argument for name, argument in node.arguments if name != "drop")
+        if node.function == "$" and isinstance(field := indexes[0], Name):
+            owner = self.anything(target)
+            if isinstance(owner, Result):
+                return owner[field.name]
+            if not isinstance(owner, pd.DataFrame | Mapping | Table):
+                raise DataError("$ operator is invalid for atomic vectors")
+            table = owner if isinstance(owner, Table) else Table(owner)
+            return table.column(table.full_name(field.name))
+        picks = [None if index == EMPTY else self.value(index) for index in indexes]
+        return operators.subscript(self.table_or_value(target), picks, deparse(target))
+
+    def called(self, node: Apply) -> Any:
+        bare = node.function.rpartition("::")[2].removeprefix("np.").removeprefix("numpy.")
+        name = python_name(NUMPY_SPELLINGS.get(bare, bare) if bare != node.function else bare)
+        if name == "cbind":
+            labelled = ((label or getattr(each, "name", ""), each) for label, each in node.arguments)
+            return bind_columns([(label, self.table_or_value(each)) for label, each in labelled])
+        if name == "C" and node.arguments:
+            return self.with_contrast(*(argument for _, argument in node.arguments))
+        if name in FUNCTIONS:
+            return self.from_table(FUNCTIONS[name], node)
+        function = VERBS.get(name) or self.environment.function(node.function)
+        if function is not None:
+            arguments = [(label, self.for_python(each)) for label, each in node.arguments]
+            named = {python_name(label): each for label, each in arguments if label}
+            return function(*(each for label, each in arguments if not label), **named)
+        hint = "; a smooth term needs gam()" if name in _SMOOTHS else suggestion(name, map(r_name, FUNCTIONS))
+        raise FormulaError(f'could not find function "{node.function}"{hint}')
+
+    def for_python(self, node: Node) -> Any:
+        """An argument of one of the caller's functions."""
+        found = self.anything(node)
+        if isinstance(found, pd.Series):
+            found = to_value(found, deparse(node))
+        found = to_python(found)
+        return int(found) if isinstance(found, float) and found.is_integer() else found
+
+    def with_contrast(self, target: Node, contrast: Node | None = None) -> Factor:
+        """R's `C(f, sum)`, where the contrast is a bare name, a string or a matrix."""
+        coded = to_factor(self.value(target))
+        if contrast is None:
+            return coded
+        name = getattr(contrast, "name", None) or getattr(contrast, "value", None)
+        kinds = ("treatment", "sum", "helmert", "poly", "SAS")
+        if isinstance(name, str) and name.removeprefix("contr.") in kinds:
+            return coded.replace(contrast="contr." + name.removeprefix("contr."))
+        return coded.replace(contrast=self.value(contrast))
+
+    def from_table(self, function: Callable[..., Any], node: Apply) -> Any:
+        """Match the arguments as R does: by name or a unique prefix, and then by position."""
+        parameters = _parameters(function)
+        named: dict[str, Node] = {}
+        positional = []
+        for label, argument in node.arguments:
+            parameter = None if label is None else _match(label, parameters, node.function)
+            if parameter is None or parameter.kind is parameter.VAR_POSITIONAL:
+                positional.append(argument)
+            else:
+                named[label if label and parameter.kind is parameter.VAR_KEYWORD else parameter.name] = argument
+        rest: list[Node] = []
+        for name, parameter in parameters.items():
+            if parameter.kind is parameter.VAR_POSITIONAL:
+                rest, positional = positional, []
+            elif name not in named and positional:
+                named[name] = positional.pop(0)
+            elif name not in named and parameter.default is parameter.empty and name != "named":
+                raise FormulaError(f'argument "{name}" is missing, with no default')
+        if positional:
+            raise FormulaError(f"unused argument ({deparse(positional[0])})")
+        given = {
+            name: _converted(self.table_or_value(argument), parameters.get(name))
+            for name, argument in named.items()
+            if argument not in (EMPTY, Constant(None))
+        }
+        return function(*map(self.table_or_value, rest), **given)
+
+
+@cache
+def _parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    return inspect.signature(function).parameters
+
+
+def _match(label: str, parameters: Mapping[str, inspect.Parameter], function: str) -> inspect.Parameter:
+    wanted = python_name(label) + "_" * keyword.iskeyword(label)
+    begun = [wanted] if wanted in parameters else [name for name in parameters if name.startswith(wanted)]
+    if collectors := [each for each in parameters.values() if each.kind is each.VAR_KEYWORD]:
+        return collectors[0]
+    if len(begun) != 1:
+        raise FormulaError(f"unused argument '{label}' in {function}(){suggestion(label, map(r_name, parameters))}")
+    return parameters[begun[0]]
+
+
+def _converted(value: Value, parameter: inspect.Parameter | None) -> Any:
+    """The value, as the Python scalar that the parameter's annotation asks for, if it asks for one."""
+    if parameter is not None:
+        kind = (get_args(parameter.annotation) or (parameter.annotation,))[0]
+        if kind is str and length(value) == 1:
+            return texts(value)[0]
+        if kind in (bool, int, float):
+            return kind(operators.scalar(value, f"'{r_name(parameter.name)}'"))
+    return value

@@ -1,0 +1,235 @@
+"""The model frame: a formula's variables, evaluated, on the rows that the fit will use."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rmodels.design import checks
+from rmodels.design.environment import Environment
+from rmodels.design.evaluate import evaluate
+from rmodels.design.inputs import as_table, snapshot, to_value
+from rmodels.design.labels import RowLabels
+from rmodels.design.operators import positions
+from rmodels.design.terms import Terms, expand_terms
+from rmodels.design.values import Columns, Factor, Logical, Value, length, missing_rows, numbers, take, to_python
+from rmodels.errors import ArgumentError, DataError, FormulaError
+from rmodels.numerics import Floats, Integers
+from rmodels.printing.containers import Frame, Matrix, NamedVector
+from rmodels.printing.result import Record
+from rmodels.printing.settings import settings
+from rmodels.printing.text import counted
+from rmodels.syntax.arguments import choose
+from rmodels.syntax.formula import to_formula
+from rmodels.syntax.nodes import names_in
+from rmodels.syntax.parser import parse
+
+WEIGHTS, OFFSET = "(weights)", "(offset)"
+_NA_ACTIONS = ("na.omit", "na.exclude", "na.fail")
+
+
+class ModelFrame(Record):
+    """The values of a model's variables, by label, with `(weights)` and `(offset)` if those were given."""
+
+    terms: Terms
+    values: dict[str, Value]
+    rows: RowLabels
+    """The rows kept."""
+    offered: RowLabels
+    """The rows after `subset`, before those with missing values went."""
+    complete: Integers | None = None
+    """The positions of the rows kept among those offered, if any went."""
+    infinite: tuple[str, ...] = ()
+    """The variables that may hold an infinite value."""
+    environment: Environment
+    arguments: dict[str, Any]
+    """`subset`, `weights`, `offset` and `na_action` as given, for refits."""
+
+    def __len__(self) -> int:
+        return len(self.rows.index)
+
+    @property
+    def response(self) -> Value:
+        if self.terms.response is None:
+            raise FormulaError(f"the formula {self.terms.formula} has no response to the left of '~'")
+        return self.values[self.terms.response]
+
+    @property
+    def weights(self) -> Floats | None:
+        return numbers(self.values[WEIGHTS], "'weights'").ravel() if WEIGHTS in self.values else None
+
+    @property
+    def offset(self) -> Floats | None:
+        """The sum of the offsets in the formula and the argument."""
+        labels = [label for label in (*self.terms.offsets, OFFSET) if label in self.values]
+        return np.sum([numbers(self.values[label], "'offset'").ravel() for label in labels], 0) if labels else None
+
+    @property
+    def deleted(self) -> int:
+        return len(self.offered) - len(self)
+
+    @property
+    def deleted_note(self) -> str:
+        """R's sentence on dropped rows, or nothing."""
+        return f"{counted(self.deleted, 'observation')} deleted due to missingness" if self.deleted else ""
+
+    def padded(self, values: Floats, columns: Any = None, fill: float = np.nan) -> NamedVector | Matrix:
+        """Values for the kept rows, labelled, with `fill` in the dropped rows under `na.exclude`."""
+        labels = self.rows
+        if self.complete is not None and self.arguments["na_action"] == "na.exclude":
+            labels, kept = self.offered, values
+            values = np.full((len(labels), *kept.shape[1:]), fill)
+            values[self.complete] = kept
+        return labels.vector(values) if values.ndim == 1 else labels.matrix(values, columns)
+
+    def table(self) -> Frame:
+        """The frame as users see it, with a column for each column of a matrix."""
+        columns: dict[str, Any] = {}
+        for label, value in self.values.items():
+            name = self.terms.plain_name(label)
+            if isinstance(value, Columns):
+                count = value.values.shape[1]
+                suffixes = [""] if count == 1 else [f".{each}" for each in value.names or range(1, count + 1)]
+                columns |= {name + suffix: column for suffix, column in zip(suffixes, value.values.T)}
+            else:
+                columns[name] = to_python(value)
+        return Frame(columns, index=self.rows.index, copy=True)
+
+    def for_new_data(self, newdata: Any, labels: Any = None) -> "ModelFrame":
+        """The predictors and offsets, or the variables in `labels`, on new rows.
+
+        Bases and levels are those of this frame. Rows with missing values stay.
+        """
+        environment = Environment(as_table(newdata, "newdata"), self.environment.remembered)
+        nodes = {label: node for label, node in self.terms.variables.items() if label != self.terms.response}
+        if isinstance(self.arguments["offset"], str):
+            nodes[OFFSET] = parse(self.arguments["offset"])
+        elif self.arguments["offset"] is not None:
+            raise DataError("an offset given as an array cannot follow new data: put offset(x) in the formula")
+        values = {}
+        for label in nodes if labels is None else labels:
+            node, old = nodes.get(label) or self.terms.variables[label], self.values[label]
+            checks.check_new_columns(label, list(names_in(node)), environment, self.environment)
+            new = evaluate(node, environment, old if isinstance(old, Columns) else None)
+            values[label] = checks.like_fitted(label, new, old)
+        rows = _row_labels(environment, values)
+        return self.replace(values=values, rows=rows, offered=rows, complete=None, environment=environment)
+
+
+def build_frame(
+    formula: Any,
+    data: Any = None,
+    subset: Any = None,
+    weights: Any = None,
+    offset: Any = None,
+    na_action: Any = None,
+    *,
+    drop_unused_levels: bool = True,
+) -> ModelFrame:
+    """Evaluate a formula's variables on all rows, then apply `subset`, then drop incomplete rows.
+
+    `formula` may be `Terms` already, and `data` the `Environment` of an earlier fit.
+    """
+    environment = Environment.of(data)
+    columns = None if environment.table is None else environment.table.names
+    terms = formula if isinstance(formula, Terms) else expand_terms(to_formula(formula), columns)
+    action = choose(getattr(na_action, "__name__", na_action) or settings["na_action"], _NA_ACTIONS, "na_action")
+    arguments = {"subset": subset, "weights": weights, "offset": offset}
+    arguments = {name: given if given is None else snapshot(given) for name, given in arguments.items()}
+    values = {label: evaluate(node, environment) for label, node in terms.variables.items()}
+    for label, name in ((WEIGHTS, "weights"), (OFFSET, "offset")):
+        if arguments[name] is not None:
+            values[label] = argument_value(arguments[name], environment, name)
+    offered = _row_labels(environment, values)
+    for name, given in (*arguments.items(), *environment.remembered.items()):
+        checks.check_row_order(name, given, offered.index)
+    suspects: dict[str, Value] = {}
+    if subset is not None:
+        chosen, suspects["subset"] = _subset_rows(arguments["subset"], environment, offered)
+        values, offered = {label: take(value, chosen) for label, value in values.items()}, offered.take(chosen)
+    suspects = {label: value for label, value in (suspects | values).items() if _may_be_incomplete(value)}
+    rows, complete = offered, None
+    if suspects and (missing := np.any([missing_rows(value) for value in suspects.values()], axis=0)).any():
+        if action == "na.fail" or missing.all():
+            checks.refuse_missing(suspects, offered, action)
+        complete = np.flatnonzero(~missing)
+        values, rows = {label: take(value, complete) for label, value in values.items()}, offered.take(complete)
+    if not len(rows):
+        raise DataError(f"0 (non-NA) cases: {'the data has no rows' if subset is None else 'subset keeps no row'}")
+    for label, value in values.items():
+        if isinstance(value, Factor) and (drop_unused_levels or value.is_text):
+            values[label] = value.without_unused_levels()
+    frame = ModelFrame(
+        terms=terms,
+        values=values,
+        rows=rows,
+        offered=offered,
+        complete=complete,
+        infinite=tuple(label for label in values if label in suspects and not isinstance(values[label], Factor)),
+        environment=environment,
+        arguments=arguments | {"na_action": action},
+    )
+    if weights is not None:
+        checks.check_weights(frame.weights, rows)
+    return frame
+
+
+def argument_value(given: Any, environment: Environment, name: str) -> Value:
+    """An argument that is either R text or an array."""
+    return evaluate(parse(given), environment) if isinstance(given, str) else to_value(given, name)
+
+
+def _may_be_incomplete(value: Value) -> bool:
+    """One quick pass: any NaN or infinity spoils the sum."""
+    if isinstance(value, Factor):
+        return value.codes.min(initial=0) < 0
+    return not math.isfinite(np.add.reduce(numbers(value), axis=None))
+
+
+def _row_labels(environment: Environment, values: Mapping[str, Value]) -> RowLabels:
+    """The data's index, or else that of the first pandas object that a variable came from."""
+    table = environment.table
+    index = None if table is None else table.index
+    if values:
+        count = length(next(iter(values.values())))
+    else:  # a formula such as ~ 1
+        count = 0 if table is None else len(pd.DataFrame(table.source))
+    for label, value in values.items():
+        if length(value) != count:
+            first = next(iter(values))
+            raise DataError(
+                f"variable lengths differ (found for '{label}'): it has {length(value)} values, "
+                f"and '{first}' has {count}"
+            )
+    if index is not None and len(index) == count:
+        return RowLabels(index=index)
+    for source in environment.labelled_sources():
+        if len(source) == count:
+            if isinstance(source, NamedVector):
+                return RowLabels(index=source.index, numbered_by=source._numbered_by)
+            return RowLabels(index=source.index, numbered_by=source.index if source.index.is_unique else None)
+    return RowLabels(index=pd.RangeIndex(count))
+
+
+def _subset_rows(subset: Any, environment: Environment, rows: RowLabels) -> tuple[Integers, Floats]:
+    """The rows chosen, and NaN for each whose condition is missing: R counts those as incomplete.
+
+    Positions count from 1 in R text and in what `sample` returns, and from 0 in other arrays.
+    """
+    index = argument_value(subset, environment, "subset")
+    if isinstance(index, np.ndarray) and not (isinstance(subset, str) or getattr(subset, "counts_from_one", False)):
+        if not ((index >= 0) & (index < len(rows)) & (index % 1 == 0)).all():
+            raise ArgumentError(
+                f"positions in a 'subset' array run from 0 to {len(rows) - 1}; "
+                'for R\'s way of counting, write R text such as subset="-c(3, 7)"'
+            )
+        index = index + 1
+    if isinstance(index, Logical) and not isinstance(subset, str) and length(index) != len(rows):
+        raise DataError(f"'subset' has {length(index)} truth values for {len(rows)} rows")
+    if isinstance(index, Logical):
+        chosen = positions(Logical.of(index.values != 0), len(rows))
+        return chosen, index.values[chosen % length(index)]
+    chosen = positions(index, len(rows), rows.names)
+    return chosen, np.ones(len(chosen))

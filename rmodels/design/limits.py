@@ -1,0 +1,13 @@
+"""The sizes past which a design is refused, before the memory is taken."""
+
+from rmodels.errors import LimitError
+
+MAX_TERMS = 20_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 500_000_000
+MAX_MADE_LENGTH = 50_000_000
+
+
+def check_size(what: str, size: float, limit: int, cure: str = "") -> None:
+    if not size <= limit:
+        raise LimitError(f"{what} would be {size:,.0f}, past the limit of {limit:,}{cure and '; ' + cure}")
