@@ -1,0 +1,31 @@
+"""The tables that ship with the package."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+
+from rmodels.errors import ArgumentError, suggestion
+from rmodels.syntax.arguments import public
+
+__all__ = ["data"]
+
+_FOLDER = Path(__file__).parent.parent / "datasets"
+
+
+@public
+def data(name: str) -> pd.DataFrame:
+    """A fresh copy of one of the data frames of R's datasets package (R's `data`).
+
+    >>> data("mtcars").shape
+    (32, 11)
+    """
+    catalogue = json.loads((_FOLDER / "catalogue.json").read_text(encoding="utf-8"))
+    if name not in catalogue:
+        raise ArgumentError(f"data set ‘{name}’ not found{suggestion(name, catalogue)}")
+    entry = catalogue[name]
+    factors = entry["factors"] or {}
+    types = {column: pd.CategoricalDtype(each["levels"], each["ordered"]) for column, each in factors.items()}
+    types |= dict.fromkeys(entry["doubles"], float) | {"Unnamed: 0": str}
+    table = pd.read_csv(_FOLDER / f"{name}.csv", dtype=types, keep_default_na=False, na_values="NA")
+    return table.set_index("Unnamed: 0").rename_axis(None) if entry["named_rows"] else table

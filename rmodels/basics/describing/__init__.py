@@ -1,0 +1,3 @@
+"""Summaries, tables and correlations of data."""
+
+__all__: list[str] = []

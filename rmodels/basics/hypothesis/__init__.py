@@ -1,0 +1,3 @@
+"""Classical tests."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Distributions, and R's stream of random numbers."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Reading delimited files."""
+
+__all__: list[str] = []

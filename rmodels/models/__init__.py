@@ -1,0 +1,1 @@
+"""The models: thin front-ends, and their frozen results."""

@@ -1,0 +1,3 @@
+"""Generalized additive models, as mgcv fits them."""
+
+__all__: list[str] = []

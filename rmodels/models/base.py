@@ -1,0 +1,142 @@
+"""What every model fitted from a formula shares: its frame, its design, and refitting."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from rmodels import generics
+from rmodels.design.environment import Environment
+from rmodels.design.frame import ModelFrame, build_frame
+from rmodels.design.inputs import as_table
+from rmodels.design.matrix import Design, DesignMatrix, build_design
+from rmodels.design.terms import Terms, update_formula
+from rmodels.design.values import Factor
+from rmodels.errors import ArgumentError, suggestion
+from rmodels.generics import HasVerbs
+from rmodels.numerics import Floats
+from rmodels.printing.containers import Frame, Matrix, NamedList, NamedVector
+from rmodels.printing.layout import named_vector_text
+from rmodels.printing.numbers import format_numbers
+from rmodels.syntax.arguments import check_level, check_names, records_call
+from rmodels.syntax.call import Call
+from rmodels.syntax.formula import Formula, to_formula
+
+
+class FormulaModel(HasVerbs):
+    """A model of a formula's terms."""
+
+    call: Call
+    frame: ModelFrame
+    design: Design
+    fitter: Callable[..., Any]
+    """The public function that made the fit, decorated with `records_call`."""
+    settings: dict[str, Any]
+    """Snapshots of the fitter's arguments, other than the formula and those that the frame keeps."""
+
+    @property
+    def terms(self) -> Terms:
+        return self.frame.terms
+
+    @property
+    def formula(self) -> Formula:
+        return self.frame.terms.formula
+
+    @property
+    def model(self) -> Frame:
+        return self.frame.table()
+
+    @property
+    def xlevels(self) -> NamedList:
+        values = self.frame.values
+        labels = (label for label in self.terms.variables if label != self.terms.response)
+        return NamedList({label: list(x.levels) for label in labels if isinstance(x := values[label], Factor)})
+
+    @property
+    def rows(self) -> DesignMatrix:
+        """The design matrix of the fitted rows."""
+        return self.design.on(self.frame)
+
+    def refit(self, call: Call, formula: Formula, **changes: Any) -> Any:
+        """Fit again on the data that this fit saw, with another formula or other arguments."""
+        if changes.get("data") is not None:
+            changes["data"] = Environment(as_table(changes["data"]), self.frame.environment.remembered)
+        given = {name: value for name, value in self.frame.arguments.items() if value is not None}
+        arguments = {"data": self.frame.environment} | given | self.settings | changes
+        return self.fitter.__wrapped__(call, formula, **arguments)  # type: ignore[attr-defined]
+
+
+@records_call
+def update(call: Call, /, x: FormulaModel, formula: Any = None, **changes: Any) -> Any:
+    check_names(x.fitter, changes, "update")
+    shown = {name: None if value is None else call.arguments[name] for name, value in changes.items()}
+    new = x.formula
+    if formula is not None:
+        new = update_formula(new, to_formula(formula))
+        shown["formula"] = new.node
+    return x.refit(x.call.updated(**shown), new, **changes)
+
+
+generics.update.register(FormulaModel)(update)
+
+
+@generics.update.register(str, Formula)
+def _update_formula(old: Any, new: Any) -> Formula:
+    return update_formula(to_formula(old), to_formula(new))
+
+
+@generics.model_frame.register(FormulaModel)
+def _fitted_frame(fit: FormulaModel) -> Frame:
+    return fit.frame.table()
+
+
+@generics.model_matrix.register(FormulaModel)
+def _fitted_matrix(fit: FormulaModel, data: Any = None) -> Matrix:
+    return (fit.rows if data is None else fit.design.on(fit.frame.for_new_data(data))).labelled()
+
+
+@generics.model_frame.register(object)
+def _formula_frame(formula: Any, data: Any = None, subset: Any = None, na_action: Any = None) -> Frame:
+    return build_frame(formula, data, subset, na_action=na_action, drop_unused_levels=False).table()
+
+
+@generics.model_matrix.register(object)
+def _formula_matrix(formula: Any, data: Any = None, contrasts_arg: Any = None, contrasts: Any = None) -> Matrix:
+    frame = build_frame(formula, data, drop_unused_levels=False)
+    return build_design(frame, contrasts_arg or contrasts).on(frame).labelled()
+
+
+def coefficients_text(names: Sequence[str], values: Floats, digits: int) -> str:
+    """The coefficients as a printed fit shows them."""
+    return named_vector_text(names, format_numbers(values, digits), gap=2)
+
+
+def chosen_positions(names: Sequence[str], parm: Any, argument: str = "parm") -> list[int]:
+    """The positions of the coefficients or terms that `parm` names, or numbers from 1 as R does."""
+    if parm is None:
+        return list(range(len(names)))
+    positions = []
+    for each in np.atleast_1d(np.asarray(parm, dtype=object)).tolist():
+        if isinstance(each, str) and each in names:
+            positions.append(names.index(each))
+        elif not isinstance(each, str) and each in range(1, len(names) + 1):
+            positions.append(int(each) - 1)
+        else:
+            raise ArgumentError(
+                f"'{argument}' must be names, or numbers from 1 to {len(names)}, "
+                f"not {each!r}{suggestion(str(each), names)}"
+            )
+    return positions
+
+
+def interval_table(names: Sequence[str], lower: Any, upper: Any, level: float) -> Matrix:
+    """Confidence limits under R's headings, such as `2.5 %`."""
+    tail = (1 - check_level(level)) / 2
+    percents = (100 * tail, 100 * (1 - tail))
+    decimals = max(len(f"{float(f'{p:.3g}'):.10f}".rstrip("0").partition(".")[2]) for p in percents)
+    return Matrix(np.column_stack((lower, upper)), index=names, columns=[f"{p:.{decimals}f} %" for p in percents])
+
+
+def named(values: Any, names: Sequence[str]) -> NamedVector:
+    """A copy of the values under these names."""
+    return NamedVector(values, index=names, copy=True)

@@ -1,0 +1,3 @@
+"""Principal components."""
+
+__all__: list[str] = []

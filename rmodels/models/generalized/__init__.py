@@ -1,0 +1,3 @@
+"""Generalized linear models and their families."""
+
+__all__: list[str] = []

@@ -1,0 +1,61 @@
+"""Log-likelihoods, and the information criteria of any model that has one."""
+
+import math
+from typing import Any
+
+from rmodels.errors import warn
+from rmodels.generics import logLik
+from rmodels.printing.containers import Frame
+from rmodels.printing.numbers import format_number
+from rmodels.printing.result import Printed
+from rmodels.syntax.arguments import records_call
+from rmodels.syntax.call import Call
+
+__all__ = ["AIC", "BIC"]
+
+
+class LogLikelihood(Printed, float):
+    """A float that knows how many parameters and rows it rests on."""
+
+    df: float
+    nobs: int
+
+    @classmethod
+    def of(cls, value: float, df: float, nobs: int) -> "LogLikelihood":
+        result = cls(value)
+        result.df, result.nobs = df, nobs
+        return result
+
+    def r_text(self, digits: int | None = None) -> str:
+        return f"'log Lik.' {format_number(self, digits)} (df={format_number(self.df)})\n"
+
+
+def _criterion(call: Call, fits: tuple[Any, ...], penalty: float | None) -> Any:
+    likelihoods = [fit if isinstance(fit, LogLikelihood) else logLik(fit) for fit in fits]
+    values = [-2 * each + (math.log(each.nobs) if penalty is None else penalty) * each.df for each in likelihoods]
+    if len(fits) == 1:
+        return values[0]
+    if len({each.nobs for each in likelihoods}) > 1:
+        warn("models are not all fitted to the same number of observations")
+    names = [call.text_of(name) for name in call.arguments if name != "k"]
+    return Frame({"df": [float(each.df) for each in likelihoods], call.function: values}, index=names)
+
+
+@records_call
+def AIC(call: Call, /, object: Any, *others: Any, k: float = 2) -> Any:
+    """Akaike's criterion for one fit, or a table for several (R's `AIC`).
+
+    >>> rprint(AIC(lm("dist ~ speed", data=data("cars"))))
+    [1] 419.1569
+    """
+    return _criterion(call, (object, *others), k)
+
+
+@records_call
+def BIC(call: Call, /, object: Any, *others: Any) -> Any:
+    """Schwarz's criterion for one fit, or a table for several (R's `BIC`).
+
+    >>> rprint(BIC(lm("dist ~ speed", data=data("cars"))))
+    [1] 424.8929
+    """
+    return _criterion(call, (object, *others), None)

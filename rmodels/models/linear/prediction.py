@@ -1,0 +1,161 @@
+"""Predictions from a linear predictor, with standard errors and intervals."""
+
+from typing import Any, Protocol
+
+import numpy as np
+from scipy import special
+
+from rmodels import generics
+from rmodels.design.frame import ModelFrame, argument_value
+from rmodels.design.matrix import Design, DesignMatrix
+from rmodels.design.values import numbers
+from rmodels.errors import ArgumentError, DataError, warn
+from rmodels.models.base import chosen_positions, named
+from rmodels.models.linear.fit import LinearModel, MultipleResponseModel
+from rmodels.numerics import Floats, Integers
+from rmodels.numerics.least_squares import Solution, invert_triangle
+from rmodels.printing.containers import Array, Matrix, NamedList
+from rmodels.printing.numbers import undefined
+from rmodels.syntax.arguments import check_level, choose
+
+_ESTIMABLE_TOLERANCE = 1e-6
+
+
+class LinearPredictor(Protocol):
+    """A fit whose coefficients came from the least-squares core."""
+
+    @property
+    def frame(self) -> ModelFrame: ...
+    @property
+    def design(self) -> Design: ...
+    @property
+    def triangle(self) -> Floats: ...
+    @property
+    def solution(self) -> Solution: ...
+
+
+def linear_predictions(fit: LinearPredictor, rows: DesignMatrix) -> Floats:
+    """X b plus the offset. As in R, a missing value in an aliased column does no harm."""
+    solution = fit.solution
+    if solution.rank == rows.shape[1]:
+        values = rows.times(solution.coefficients)
+    else:
+        values = rows.dense()[:, solution.kept] @ solution.coefficients[solution.kept]
+    return values if rows.frame.offset is None else (values.T + rows.frame.offset).T
+
+
+def doubtful_rows(fit: LinearPredictor, rows: DesignMatrix) -> dict[str, Any]:
+    """R's "non-estim" attribute: the rows whose prediction depends on which aliased columns were dropped."""
+    solution, size = fit.solution, rows.shape[1]
+    aliased: Integers = np.setdiff1d(np.arange(size), solution.kept)
+    if not len(aliased):
+        return {}
+    predictors = fit.triangle[:, :size]
+    null_space = np.eye(size)[:, aliased]
+    inverse = invert_triangle(solution.r)
+    null_space[solution.kept] = -inverse @ (predictors[:, solution.kept] @ inverse).T @ predictors[:, aliased]
+    outside = rows.squared_norms(np.linalg.qr(null_space).Q)
+    doubtful = np.flatnonzero(outside > _ESTIMABLE_TOLERANCE**2 * rows.squared_norms(np.eye(size)))
+    if not len(doubtful):
+        return {}
+    warn('prediction from rank-deficient fit; attr(*, "non-estim") has doubtful cases')
+    return {"non-estim": named(doubtful + 1, rows.frame.rows.names(doubtful))}
+
+
+def term_predictions(fit: LinearPredictor, rows: DesignMatrix) -> tuple[Floats, Floats, float]:
+    """Each term's centred share of the prediction, its unscaled variance, and the constant that is left."""
+    x, coefficients = rows.dense(), fit.solution.usable_coefficients()
+    constant = 0.0
+    if fit.design.intercept:
+        means = sum(block.sum(axis=0) for _, block in fit.design.on(fit.frame).blocks()) / len(fit.frame)
+        x -= means
+        constant = float(means @ coefficients)
+    root = fit.solution.covariance_root()
+    shares, variances = np.empty((2, len(x), len(fit.design.spans)))
+    for at, span in enumerate(fit.design.spans):
+        shares[:, at] = x[:, span] @ coefficients[span]
+        variances[:, at] = np.einsum("ij,ij->i", x[:, span] @ (root[span] @ root[span].T), x[:, span])
+    return shares, variances, constant
+
+
+def _prediction_weights(fit: LinearModel, frame: ModelFrame, weights: Any) -> Any:
+    if frame is fit.frame:
+        warn("predictions on current data refer to _future_ responses")
+    if weights is not None:
+        given = weights.lstrip("~ ") if isinstance(weights, str) else weights
+        values = numbers(argument_value(given, frame.environment, "weights"), "'weights'")
+        if len(values) not in (1, len(frame)):
+            raise DataError(f"'weights' has {len(values)} values for {len(frame)} rows")
+        return values
+    if fit.frame.weights is None:
+        return 1.0
+    if frame is fit.frame:
+        warn("assuming prediction variance inversely proportional to weights used for fitting")
+        return fit.frame.weights
+    warn("Assuming constant prediction variance even though model fit is weighted")
+    return 1.0
+
+
+@generics.predict.register(LinearModel)
+def _predict(
+    fit: LinearModel,
+    newdata: Any = None,
+    se_fit: bool = False,
+    scale: float | None = None,
+    df: float = np.inf,
+    interval: str = "none",
+    level: float = 0.95,
+    type: str = "response",
+    terms: Any = None,
+    pred_var: Any = None,
+    weights: Any = None,
+) -> Any:
+    interval = choose(interval, ("none", "confidence", "prediction"), "interval")
+    by_term = choose(type, ("response", "terms"), "type") == "terms"
+    frame = fit.frame if newdata is None else fit.frame.for_new_data(newdata)
+    rows = fit.design.on(frame)
+    variance, df = (fit.dispersion, fit.df_residual) if scale is None else (scale**2, df)
+    columns: Any = None
+    if by_term:
+        chosen = chosen_positions(fit.design.labels, terms, "terms")
+        values, unscaled, constant = term_predictions(fit, rows)
+        values, unscaled = values[:, chosen], unscaled[:, chosen]
+        columns, attributes = [fit.design.labels[at] for at in chosen], {"constant": constant}
+    else:
+        values = fit.fitted_array if newdata is None else linear_predictions(fit, rows)
+        attributes = {} if newdata is None else doubtful_rows(fit, rows)
+    result = NamedList(fit=frame.padded(values, columns).with_attributes(attributes))
+    if not se_fit and interval == "none":
+        return result["fit"]
+    if not by_term:
+        unscaled = rows.squared_norms(fit.solution.covariance_root())
+    errors = np.sqrt(unscaled * variance)
+    # R loses the names of the standard errors where it reuses the fit's own rows, or has just one.
+    unnamed = not by_term and (len(frame) == 1 or (newdata is None and fit.frame.weights is None))
+    result["se.fit"] = frame.padded(errors, columns)
+    if unnamed:
+        result["se.fit"] = np.array(result["se.fit"]).view(Array)
+    if interval != "none":
+        spread = errors
+        if interval == "prediction":
+            noise = variance / _prediction_weights(fit, frame, weights) if pred_var is None else np.asarray(pred_var)
+            spread = np.sqrt(np.square(errors).T + noise).T
+        margin = spread * undefined(special.stdtrit(df, (1 + check_level(level)) / 2))
+        if by_term:
+            limits = {"lwr": values - margin, "upr": values + margin}
+            result |= {name: frame.padded(x, columns).with_attributes(attributes) for name, x in limits.items()}
+        else:
+            table = np.column_stack((values, values - margin, values + margin))
+            result["fit"] = frame.padded(table, ["fit", "lwr", "upr"]).with_attributes(attributes)
+            if not se_fit:
+                return result["fit"]
+    result |= {"df": df, "residual.scale": undefined(np.sqrt(variance))}
+    return result
+
+
+@generics.predict.register(MultipleResponseModel)
+def _predict_each(fit: MultipleResponseModel, newdata: Any = None, se_fit: bool = False) -> Matrix:
+    if se_fit:
+        raise ArgumentError("the 'se.fit' argument is not yet implemented for \"mlm\" objects")
+    frame = fit.frame if newdata is None else fit.frame.for_new_data(newdata)
+    return frame.padded(linear_predictions(fit, fit.design.on(frame)), fit.response_names)

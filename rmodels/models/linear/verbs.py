@@ -1,0 +1,128 @@
+"""The small verbs on a linear model."""
+
+import math
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from rmodels import generics
+from rmodels.models.base import chosen_positions, interval_table, named
+from rmodels.models.likelihood import LogLikelihood
+from rmodels.models.linear.fit import LeastSquaresModel, LinearModel, MultipleResponseModel
+from rmodels.models.linear.prediction import term_predictions
+from rmodels.numerics import Floats
+from rmodels.numerics.least_squares import Solution
+from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.numbers import undefined
+from rmodels.syntax.arguments import check_level, choose
+
+
+def full_covariance(solution: Solution, dispersion: float) -> Floats:
+    """The coefficients' covariance, with NA in the rows and columns of aliased ones."""
+    size = len(solution.coefficients)
+    covariance = np.full((size, size), np.nan)
+    covariance[np.ix_(solution.kept, solution.kept)] = undefined(solution.unscaled_covariance() * dispersion)
+    return covariance
+
+
+def covariance_matrix(names: list[str], solution: Solution, dispersion: float, complete: bool = True) -> Matrix:
+    matrix = Matrix(full_covariance(solution, dispersion), index=names, columns=names)
+    return matrix if complete else matrix.iloc[solution.kept, solution.kept]
+
+
+@generics.coef.register(LeastSquaresModel)
+def _coefficients(fit: Any, complete: bool = True) -> NamedVector | Matrix:
+    return fit.coefficients if complete else fit.coefficients.iloc[fit.solution.kept]
+
+
+@generics.vcov.register(LinearModel)
+def _covariance(fit: LinearModel, complete: bool = True) -> Matrix:
+    return covariance_matrix(fit.design.names, fit.solution, fit.dispersion, complete)
+
+
+@generics.vcov.register(MultipleResponseModel)
+def _joint_covariance(fit: MultipleResponseModel) -> Matrix:
+    residuals = fit.weighted_residuals
+    responses = fit.response_names or [""] * residuals.shape[1]
+    names = [f"{response}:{name}" for response in responses for name in fit.design.names]
+    values = np.kron(residuals.T @ residuals / fit.df_residual, full_covariance(fit.solution, 1.0))
+    return Matrix(values, index=names, columns=names)
+
+
+@generics.confint.register(LeastSquaresModel)
+def _intervals(fit: LeastSquaresModel, parm: Any = None, level: float = 0.95) -> Matrix:
+    covariance = generics.vcov(fit)
+    names = covariance.index.tolist()
+    chosen = chosen_positions(names, parm)
+    estimates = fit.solution.coefficients.ravel("F")[chosen]
+    quantile = undefined(special.stdtrit(fit.df_residual, (1 + check_level(level)) / 2))
+    margins = np.sqrt(covariance.to_numpy().diagonal()[chosen]) * quantile
+    return interval_table([names[at] for at in chosen], estimates - margins, estimates + margins, level)
+
+
+@generics.fitted.register(LeastSquaresModel)
+def _fitted(fit: LeastSquaresModel) -> NamedVector | Matrix:
+    return fit.frame.padded(fit.fitted_array, fit.response_names)
+
+
+@generics.residuals.register(LeastSquaresModel)
+def _residuals(fit: LeastSquaresModel, type: str = "working") -> NamedVector | Matrix:
+    kind = choose(type, ("working", "response", "deviance", "pearson", "partial"), "type")
+    if kind == "partial" and isinstance(fit, LinearModel):
+        terms, _, constant = term_predictions(fit, fit.rows)
+        partial = fit.frame.padded(terms + fit.residual_array[:, None], fit.design.labels)
+        return partial.with_attributes({"constant": constant})
+    values = fit.weighted_residuals if kind in ("deviance", "pearson") else fit.residual_array
+    return fit.frame.padded(values, fit.response_names)
+
+
+@generics.weights.register(LeastSquaresModel)
+def _weights(fit: LeastSquaresModel) -> Array | None:
+    weights = fit.frame.weights
+    return None if weights is None else np.array(fit.frame.padded(weights)).view(Array)
+
+
+@generics.nobs.register(LeastSquaresModel)
+def _rows_used(fit: LeastSquaresModel) -> int:
+    return fit.nobs
+
+
+@generics.deviance.register(LeastSquaresModel)
+def _deviance(fit: Any) -> Any:
+    return fit.deviance if isinstance(fit, LinearModel) else _per_response(fit, fit.solution.rss)
+
+
+@generics.sigma.register(LeastSquaresModel)
+def _sigma(fit: Any) -> Any:
+    if isinstance(fit, LinearModel):
+        return undefined(math.sqrt(fit.dispersion))
+    return _per_response(fit, np.sqrt(fit.solution.rss / fit.df_residual))
+
+
+def _per_response(fit: MultipleResponseModel, values: Floats) -> NamedVector | Array:
+    return named(values, fit.response_names) if fit.response_names else values.copy().view(Array)
+
+
+@generics.logLik.register(LinearModel)
+def _log_likelihood(fit: LinearModel, REML: bool = False) -> LogLikelihood:
+    weights = fit.frame.weights
+    count = fit.df_residual if REML else fit.nobs
+    value = -count / 2 * (np.log(2 * np.pi * np.divide(fit.deviance, count)) + 1)
+    if weights is not None:
+        value += np.log(weights[weights > 0]).sum() / 2
+    if REML:
+        value -= np.log(np.abs(fit.solution.r.diagonal())).sum()
+    return LogLikelihood.of(value, fit.rank + 1, count)
+
+
+def selection_criterion(rss: Any, rank: Any, rows: int, scale: float = 0, k: float = 2) -> Any:
+    """The AIC that `step` uses for linear models, or Mallows' Cp when `scale` is the error variance."""
+    return (rss / scale - rows if scale > 0 else rows * np.log(rss / rows)) + k * rank
+
+
+@generics.extractAIC.register(LinearModel)
+def _extract_aic(fit: LinearModel, scale: float = 0, k: float = 2) -> Array:
+    rows = len(fit.frame)  # R counts rows of zero weight here
+    used = rows - fit.df_residual
+    return np.array([used, selection_criterion(fit.deviance, used, rows, scale, k)]).view(Array)

@@ -1,0 +1,3 @@
+"""Nonlinear least squares and robust regression."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Ridge, lasso and elastic-net paths."""
+
+__all__: list[str] = []

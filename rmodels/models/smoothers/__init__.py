@@ -1,0 +1,3 @@
+"""Kernel regression, smoothing splines and local regression."""
+
+__all__: list[str] = []

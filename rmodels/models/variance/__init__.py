@@ -1,0 +1,3 @@
+"""Analysis of variance for designed experiments."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Figures with R's layout, on matplotlib."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Choosing terms: step, olsrr's searches and best subsets."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Results as plain DataFrames, as broom gives them."""
+
+__all__: list[str] = []
