@@ -1,0 +1,1 @@
+"""Tools that compare rmodels with real R. The product never needs them."""
