@@ -1,3 +1,5 @@
 """Summaries, tables and correlations of data."""
 
-__all__: list[str] = []
+from rmodels.basics.describing.correlation import cor, cov, sd, var
+
+__all__ = ["cor", "cov", "sd", "var"]
