@@ -1,0 +1,30 @@
+"""The arguments of distributions, as arrays that recycle in R's way."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from rmodels.design.inputs import to_value
+from rmodels.design.values import numbers
+from rmodels.errors import ArgumentError
+from rmodels.numerics import Floats
+
+
+def as_numbers(x: Any, name: str) -> Floats:
+    """A vector or matrix of doubles."""
+    if isinstance(x, float | int):
+        return np.array([float(x)])
+    return numbers(to_value(x, name), f"'{name}'")
+
+
+def recycled(values: Floats, count: int) -> Floats:
+    """A flat vector of this length, or of length 1, which numpy recycles itself."""
+    values = values.ravel("F")
+    return values if len(values) in (1, count) else np.resize(values, count)
+
+
+def as_count(n: Any, name: str) -> int:
+    if not (isinstance(n, Real) and 0 <= float(n) < 2**52):
+        raise ArgumentError(f"invalid arguments: '{name}' must be a number from 0 up, not {n!r}")
+    return int(float(n))

@@ -1,0 +1,137 @@
+"""R's default stream of random numbers: the Mersenne Twister, normals by inversion and indices by rejection.
+
+`SHARED` is the stream that `set_seed` starts. Code that needs draws of its own makes a `Stream(seed)`.
+"""
+
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtri
+
+from rmodels.numerics import Floats, Integers
+
+_WORDS = 624
+_BLOCK = 1 << 15  # uniforms at a time, so that they stay in the processor's cache
+_SMALLEST = 0.5 / (2**32 - 1)  # stands in for a word of zero
+_FEW = 5000  # up to this many draws, Python finishes before numba has loaded
+
+Loop = Callable[..., tuple[int, int]]
+"""`loop(uniforms, out, done, ...)` goes on filling `out`, and returns how far it got and how many uniforms it used."""
+
+
+class Stream:
+    """The draws that R makes after `set.seed(seed)`. Without a seed they differ from run to run."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self._lock = threading.RLock()
+        self.seed(seed)
+
+    def seed(self, seed: int | None) -> None:
+        with self._lock:
+            self._twister = np.random.MT19937(None if seed is None else 0)
+            self._ahead: Floats = np.empty(0)
+            if seed is not None:
+                # The state is terms 52 to 675 of the sequence x -> 69069 x + 1, modulo 2^32.
+                powers = np.cumprod(np.r_[1, np.full(51 + _WORDS, 69069)].astype(np.uint64))
+                terms = powers[1:] * np.uint64(seed % 2**32) + np.cumsum(powers[:-1])
+                key = terms[51:].astype(np.uint32)
+                self._twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": _WORDS}}
+
+    def _peek(self, count: int) -> Floats:
+        """The next uniforms, which stay in the stream."""
+        if count > len(self._ahead):
+            fresh = self._twister.random_raw(max(count - len(self._ahead), _WORDS)).view(np.int64) * 2.0**-32
+            np.maximum(fresh, _SMALLEST, out=fresh)
+            self._ahead = np.concatenate([self._ahead, fresh]) if len(self._ahead) else fresh
+        return self._ahead[:count]
+
+    def uniform(self, count: int) -> Floats:
+        """R's `runif(count)`."""
+        out = np.empty(count)
+        with self._lock:
+            for start in range(0, count, _BLOCK):
+                part = out[start : start + _BLOCK]
+                part[:] = self._peek(len(part))
+                self._ahead = self._ahead[len(part) :]
+        return out
+
+    def normal(self, count: int) -> Floats:
+        """R's `rnorm(count)`. One uniform has too few bits for the tails, so each draw joins two."""
+        out = np.empty(count)
+        with self._lock:
+            for start in range(0, count, _BLOCK):
+                part = out[start : start + _BLOCK]
+                pairs = self.uniform(2 * len(part))
+                ndtri((np.floor(pairs[::2] * 2**27) + pairs[1::2]) / 2**27, out=part)
+        return out
+
+    def fill(self, loop: Loop, out: Any, *parameters: Any) -> Any:
+        """Run a loop whose draws take varying numbers of uniforms, until `out` is full."""
+        done, spare = 0, 64
+        with self._lock:
+            while done < len(out):
+                uniforms = self._peek(min(4 * (len(out) - done), _BLOCK) + spare)
+                reached, used = loop(uniforms, out, done, *parameters)
+                self._ahead = self._ahead[used:]
+                done, spare = reached, spare if reached > done else 2 * spare
+        return out
+
+    def sample(self, population: int, size: int | None = None, replace: bool = False) -> Integers:
+        """R's `sample(population, size, replace) - 1`: positions that count from 0."""
+        size = population if size is None else size
+        if replace or size < 2 or (population > 1e7 and size <= population / 2):
+            return self._with_replacement(population, size) if replace else self._distinct(population, size)
+        loop = fitting(_draw_positions, size)
+        return self.fill(loop, np.empty(size, np.int64), population, np.arange(population, dtype=np.int64))
+
+    def _with_replacement(self, population: int, size: int) -> Integers:
+        return self.fill(fitting(_draw_positions, size), np.empty(size, np.int64), population, np.empty(0, np.int64))
+
+    def _distinct(self, population: int, size: int) -> Integers:
+        """A few of very many: repeats are drawn again."""
+        seen: dict[int, None] = {}
+        with self._lock:
+            while len(seen) < size:
+                seen.update(dict.fromkeys(self._with_replacement(population, size - len(seen)).tolist()))
+        return np.array(list(seen), dtype=np.int64)
+
+
+def _draw_positions(uniforms: Floats, out: Integers, done: int, population: int, urn: Integers) -> tuple[int, int]:
+    """Join 16 bits from each uniform, and try again if the number is too large. An empty urn means replacement."""
+    used, bits = 0, 0
+    left = population - done if len(urn) else population
+    while 1 << bits < left:
+        bits += 1
+    while done < len(out) and used + bits // 16 < len(uniforms):
+        position = 0
+        for _ in range(bits // 16 + 1):
+            position = (position << 16 | int(uniforms[used] * 65536)) & ((1 << bits) - 1)
+            used += 1
+        if position >= left:
+            continue
+        out[done] = position
+        if len(urn):
+            left -= 1
+            out[done], urn[position] = urn[position], urn[left]
+            if bits and 1 << (bits - 1) >= left:
+                bits -= 1
+        done += 1
+    return done, used
+
+
+def fitting(loop: Callable[..., Any], steps: int) -> Callable[..., Any]:
+    """The loop as it is for a small job, and compiled for a large one."""
+    return loop if steps <= _FEW else _compile(loop)
+
+
+@cache
+def _compile(loop: Callable[..., Any]) -> Callable[..., Any]:
+    from rmodels.numerics.compiled import compiled
+
+    return compiled()(loop)
+
+
+SHARED = Stream()
