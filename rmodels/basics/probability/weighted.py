@@ -31,7 +31,8 @@ def _descending_by_heap(values: Floats) -> Integers:
             end -= 1
             order[0], order[end] = order[end], order[0]
         parent = unheaped
-        while (child := 2 * parent + 1) < end:
+        while 2 * parent + 1 < end:
+            child = 2 * parent + 1
             if child + 1 < end and values[order[child + 1]] < values[order[child]]:
                 child += 1
             if values[order[child]] >= values[order[parent]]:
