@@ -1,3 +1,5 @@
-"""Kernel regression, smoothing splines and local regression."""
+"""Scatterplot smoothers: local regression, kernel averages, smoothing splines, and regression bases."""
 
-__all__: list[str] = []
+from rmodels.models.smoothers.scatter import ksmooth, lowess
+
+__all__ = ["ksmooth", "lowess"]

@@ -1,0 +1,206 @@
+"""`prcomp`: principal components by the singular value decomposition.
+
+The signs of LAPACK's singular vectors follow from its Householder steps. On an n x p matrix those steps see
+the rows below the first p only through their cross-products. So a tall matrix is replaced by its first p rows
+over the triangular factor of the rest: 2p rows, with the same singular values, vectors and signs.
+"""
+
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from rmodels import generics
+from rmodels.design.inputs import to_value
+from rmodels.design.values import numbers
+from rmodels.errors import ArgumentError, DataError
+from rmodels.generics import HasVerbs
+from rmodels.models.components.importance import Importance
+from rmodels.models.components.variables import (
+    Variables,
+    column_means,
+    constant_columns,
+    is_formula,
+    project,
+    read_variables,
+)
+from rmodels.numerics import Floats
+from rmodels.numerics.least_squares import reduce_rows
+from rmodels.numerics.rows import DenseRows
+from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.render import render
+from rmodels.printing.settings import fewer_digits
+from rmodels.syntax.arguments import public
+
+_FEWEST_CELLS_TO_REDUCE = 30_000
+
+
+class PrincipalComponents(HasVerbs):
+    """The result of `prcomp`. The rotation and the scores are computed when first wanted."""
+
+    variables: Variables
+    standardized: Floats
+    reduced: Floats
+    """`standardized`, or fewer rows with the same decomposition."""
+    deviations: Floats
+    centres: Floats | None
+    scales: Floats | None
+    kept: int
+    has_scores: bool
+
+    r_fields = ("sdev", "rotation", "center", "scale", "x")
+
+    @property
+    def component_names(self) -> list[str]:
+        return [f"PC{number + 1}" for number in range(self.kept)]
+
+    @cached_property
+    def axes(self) -> Floats:
+        return np.linalg.svd(self.reduced, full_matrices=False).Vh[: self.kept].T
+
+    @property
+    def sdev(self) -> Array:
+        return self.deviations.copy().view(Array)
+
+    @property
+    def rotation(self) -> Matrix:
+        return self.variables.by_column(self.axes, self.component_names)
+
+    @property
+    def center(self) -> NamedVector | Array | bool:
+        return self.centres is not None and self.variables.vector(self.centres)
+
+    @property
+    def scale(self) -> NamedVector | Array | bool:
+        return self.scales is not None and self.variables.vector(self.scales)
+
+    @property
+    def x(self) -> Matrix | None:
+        return self.variables.by_row(self.standardized @ self.axes, self.component_names) if self.has_scores else None
+
+    def r_text(self, digits: int | None = None, print_x: bool = False) -> str:
+        text = f"Standard deviations (1, .., p={len(self.deviations)}):\n{render(self.deviations, digits)}"
+        text += f"\nRotation (n x k) = ({self.variables.count} x {self.kept}):\n{render(self.rotation, digits)}"
+        return text + (f"\nRotated variables:\n{render(self.x, digits)}" if print_x and self.has_scores else "")
+
+
+class PrincipalComponentsSummary(Importance, PrincipalComponents):
+    """The result of `summary` on a `prcomp`."""
+
+    r_fields = (*PrincipalComponents.r_fields, "importance")  # type: ignore[assignment]
+    prefix, decimals = "PC", 5
+
+    def default_digits(self) -> int:
+        return fewer_digits()
+
+    def r_text(self, digits: int | None = None) -> str:  # type: ignore[override]
+        total = len(self.deviations)
+        some = f"first k={self.kept} (out of {total}) " if self.kept < total else ""
+        return f"Importance of {some}components:\n{self.cells(digits).text()}"
+
+
+@public
+def prcomp(
+    x: Any = None,
+    retx: Any = True,
+    center: Any = True,
+    scale: Any = False,
+    tol: float | None = None,
+    rank: int | None = None,
+    *,
+    formula: Any = None,
+    data: Any = None,
+    subset: Any = None,
+    na_action: Any = None,
+) -> PrincipalComponents:
+    """Principal components of a matrix, a table, or a one-sided formula on `data` (R's `prcomp`).
+
+    `center` and `scale` are truth values, or a number for each column. At most `rank` components are kept,
+    and only those whose standard deviation exceeds `tol` times the first's.
+
+    >>> summary(prcomp(data("USArrests"), scale=True))
+    Importance of components:
+                              PC1    PC2     PC3     PC4
+    Standard deviation     1.5749 0.9949 0.59713 0.41645
+    Proportion of Variance 0.6201 0.2474 0.08914 0.04336
+    Cumulative Proportion  0.6201 0.8675 0.95664 1.00000
+    """
+    x = formula if x is None else x
+    if is_formula(x) and not isinstance(retx, bool):  # R's formula method takes the data second
+        data, retx = retx, True
+    if not (rank is None or (isinstance(rank, Real) and 1 <= float(rank) < np.inf)):
+        raise ArgumentError(f"'rank' must be a positive whole number, not {rank!r}")
+    if not (tol is None or (isinstance(tol, Real) and 0 <= float(tol) < 1)):
+        raise ArgumentError(f"'tol' must be a number from 0 to below 1, not {tol!r}")
+    values, variables = read_variables(x, data, subset, na_action)
+    standardized, centres, scales = _standardize(values, variables, center, scale)
+    reduced = _fewer_rows(standardized)
+    upright = reduced.T if len(reduced) < variables.count else reduced  # LAPACK is quicker down the columns
+    deviations = np.linalg.svd(upright, compute_uv=False) / np.sqrt(max(1, len(values) - 1))
+    kept = len(deviations) if tol is None else int(np.sum(deviations > tol * deviations[0]))
+    return PrincipalComponents(
+        variables=variables,
+        standardized=standardized,
+        reduced=reduced,
+        deviations=deviations,
+        centres=centres,
+        scales=scales,
+        kept=kept if rank is None else min(kept, int(rank)),
+        has_scores=bool(retx),
+    )
+
+
+def _standardize(values: Floats, variables: Variables, center: Any, scale: Any) -> tuple[Floats, Any, Any]:
+    """A centred and scaled copy, and the centres and scales, which are None if not wanted."""
+    means = column_means(values, variables)
+    center, scale = _per_column(center, "center", variables), _per_column(scale, "scale", variables)
+    centres = means if center is True else center
+    standardized = values - (0.0 if centres is None else centres)
+    if scale is None:
+        return standardized, centres, None
+    if scale is True:
+        flat = constant_columns(values, variables) if center is True else ""
+        scale = np.sqrt(np.einsum("ij,ij->j", standardized, standardized) / max(1, len(values) - 1))
+    else:
+        flat = ""
+    if flat or not scale.all():
+        flat = flat or variables.name_of(int(np.argmin(scale != 0)))
+        raise DataError(f"cannot rescale a constant/zero column to unit variance: see column {flat}")
+    standardized /= scale
+    return standardized, centres, scale
+
+
+def _per_column(given: Any, argument: str, variables: Variables) -> Any:
+    """True, None for False, or a number for each column."""
+    if isinstance(given, bool | np.bool_):
+        return bool(given) or None
+    values = numbers(to_value(given, argument), f"'{argument}'").flatten()
+    if len(values) != variables.count or not np.isfinite(values).all():
+        raise ArgumentError(
+            f"length of '{argument}' must equal the number of columns of 'x': "
+            f"give True, False or {variables.count} finite numbers"
+        )
+    return values
+
+
+def _fewer_rows(values: Floats) -> Floats:
+    rows, columns = values.shape
+    if rows <= 3 * columns or values.size < _FEWEST_CELLS_TO_REDUCE:
+        return values
+    rest = values[columns:]
+    return np.vstack((values[:columns], reduce_rows(DenseRows(rest), rest[:, :0])))
+
+
+@generics.summary.register(PrincipalComponents)
+def _summary(fit: PrincipalComponents) -> PrincipalComponentsSummary:
+    return PrincipalComponentsSummary(**vars(fit))
+
+
+@generics.predict.register(PrincipalComponents)
+def _predict(fit: PrincipalComponents, newdata: Any = None) -> Matrix:
+    if newdata is not None:
+        return project(fit.variables, newdata, fit.centres, fit.scales, fit.axes, fit.component_names)
+    if (scores := fit.x) is None:
+        raise ArgumentError("no scores are available: refit with 'retx=TRUE'")
+    return scores

@@ -1,0 +1,232 @@
+"""`princomp`: principal components by the eigenvectors of the covariance matrix, and their loadings."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rmodels import generics
+from rmodels.errors import ArgumentError, DataError
+from rmodels.generics import HasVerbs
+from rmodels.generics.dispatch import Verb, no_method
+from rmodels.models.components.decompositions import is_symmetric, symmetric_eigen
+from rmodels.models.components.importance import Importance
+from rmodels.models.components.variables import (
+    Variables,
+    column_means,
+    constant_columns,
+    is_formula,
+    project,
+    read_matrix,
+    read_variables,
+)
+from rmodels.numerics import Floats
+from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.layout import matrix_text, named_vector_text
+from rmodels.printing.numbers import format_numbers, round_decimals
+from rmodels.printing.render import bracketed_rows, index_text, is_numbering
+from rmodels.syntax.arguments import records_call
+from rmodels.syntax.call import Call
+
+
+class Loadings(Matrix):
+    """A matrix that prints with blanks for its small entries. A part of it is a plain matrix, as in R."""
+
+    def entries_text(self, digits: int, cutoff: float, sort: bool = False) -> str:
+        values = self.to_numpy()
+        names = bracketed_rows(range(len(values))) if is_numbering(self.index) else self.row_names()
+        if sort:
+            sizes = np.abs(values)
+            order = np.argsort(np.where(sizes.max(axis=1) < 0.5, values.shape[1], sizes.argmax(axis=1)), kind="stable")
+            values, names = values[order], [names[row] for row in order]
+        entries = values.ravel("F").tolist()
+        cells = format_numbers([round_decimals(entry, digits) for entry in entries])
+        cells = [" " * len(cell) if abs(entry) < cutoff else cell for entry, cell in zip(entries, cells)]
+        columns = [cells[start : start + len(values)] for start in range(0, len(cells), len(values))]
+        return "\nLoadings:\n" + matrix_text(names, index_text(self.columns), columns, right=False)
+
+    def r_text(self, digits: int | None = None, cutoff: float = 0.1, sort: bool = False) -> str:  # type: ignore[override]
+        digits = digits or 3
+        squares = np.square(self.to_numpy()).sum(axis=0)
+        rows = {"SS loadings": squares, "Proportion Var": squares / len(self)}
+        if len(squares) > 1:
+            rows["Cumulative Var"] = np.cumsum(squares / len(self))
+        columns = [format_numbers([round_decimals(each, digits) for each in column]) for column in zip(*rows.values())]
+        shares = matrix_text(list(rows), index_text(self.columns), columns)
+        return f"{self.entries_text(digits, cutoff, sort)}\n{shares}"
+
+
+class EigenComponents(HasVerbs):
+    """The result of `princomp`."""
+
+    call: Call
+    variables: Variables
+    deviations: Floats
+    axes: Floats
+    centres: Floats
+    scales: Floats
+    centred: Floats | None
+    """The rows, if scores are wanted."""
+    n_obs: int | None
+
+    r_fields = ("sdev", "loadings", "center", "scale", "n_obs", "scores", "call")
+
+    @property
+    def component_names(self) -> list[str]:
+        return [f"Comp.{number + 1}" for number in range(len(self.deviations))]
+
+    @property
+    def sdev(self) -> NamedVector:
+        return NamedVector(self.deviations, index=self.component_names, copy=True)
+
+    @property
+    def loadings(self) -> Any:
+        return self.variables.by_column(self.axes, self.component_names, Loadings)
+
+    @property
+    def center(self) -> NamedVector | Array:
+        return self.variables.vector(self.centres)
+
+    @property
+    def scale(self) -> NamedVector | Array:
+        return self.variables.vector(self.scales)
+
+    @property
+    def scores(self) -> Matrix | None:
+        if self.centred is None:
+            return None
+        return self.variables.by_row(self.centred @ (self.axes / self.scales[:, None]), self.component_names)
+
+    def r_text(self, digits: int | None = None) -> str:
+        deviations = named_vector_text(self.component_names, format_numbers(self.deviations, digits))
+        sizes = f" {self.variables.count}  variables and  {self.n_obs or 'NA'} observations."
+        return f"Call:\n{self.call}\n\nStandard deviations:\n{deviations}\n{sizes}\n"
+
+
+class EigenComponentsSummary(Importance, EigenComponents):
+    """The result of `summary` on a `princomp`."""
+
+    print_loadings: bool
+    cutoff: float
+
+    r_fields = (*EigenComponents.r_fields, "cutoff", "print_loadings")  # type: ignore[assignment]
+    prefix = "Comp."
+
+    def r_text(self, digits: int | None = None, loadings: bool | None = None, cutoff: float | None = None) -> str:
+        text = f"Importance of components:\n{self.cells().text()}"
+        if self.print_loadings if loadings is None else loadings:
+            # Here R compares the loadings with the cutoff before it rounds them, and `digits` is for them alone.
+            text += self.loadings.entries_text(digits or 3, self.cutoff if cutoff is None else cutoff)
+        return text
+
+
+@records_call
+def princomp(
+    call: Call,
+    /,
+    x: Any = None,
+    cor: Any = False,
+    scores: bool = True,
+    covmat: Any = None,
+    *,
+    formula: Any = None,
+    data: Any = None,
+    subset: Any = None,
+    na_action: Any = None,
+    fix_sign: bool = True,
+) -> EigenComponents:
+    """Principal components from the covariance matrix, with divisor n, or the correlations (R's `princomp`).
+
+    `x` is a matrix, a table, or a one-sided formula on `data`. `covmat` is a covariance matrix to use instead
+    of the rows' own, or a dict of `cov`, `center` and `n_obs`. `fix_sign` makes each first loading positive.
+
+    >>> princomp(data("USArrests"), cor=True).sdev
+       Comp.1    Comp.2    Comp.3    Comp.4
+    1.5748783 0.9948694 0.5971291 0.4164494
+    """
+    x = formula if x is None else x
+    if is_formula(x):
+        renamed = {"x": "formula"}
+        if not isinstance(cor, bool | np.bool_):  # R's formula method takes the data second
+            data, cor, renamed["cor"] = cor, False, "data"
+        given = {renamed.get(name, name): node for name, node in call.arguments.items()}
+        first = {name: given[name] for name in ("formula", "data", "subset", "na_action") if name in given}
+        call = Call(call.function, first | given)
+    values, variables = (None, None) if x is None and covmat is not None else read_variables(x, data, subset, na_action)
+    if values is not None and variables is not None:
+        centres = column_means(values, variables, "'x' must contain finite values only")
+    if covmat is not None:
+        covariance, given_centres, count, described = _given_covariance(covmat)
+        if variables is not None and variables.count != described.count:
+            raise DataError(f"'covmat' has {described.count} columns, and 'x' has {variables.count}")
+        variables, centres = variables or described, given_centres
+    assert variables is not None
+    centred = None if values is None else values - centres
+    if covmat is None:
+        assert values is not None and centred is not None
+        count = len(centred)
+        if count < variables.count:
+            raise DataError("'princomp' can only be used with more units than variables: use prcomp")
+        if cor and (flat := constant_columns(values, variables)):
+            raise DataError(f"cannot use 'cor = TRUE' with a constant variable: see column {flat}")
+        covariance = centred.T @ centred / count
+    scales = np.sqrt(covariance.diagonal()) if cor else np.ones(variables.count)
+    deviations, axes = _components(covariance / np.outer(scales, scales))
+    return EigenComponents(
+        call=call,
+        variables=variables,
+        deviations=deviations,
+        axes=axes * np.where(axes[0] < 0, -1, 1) if fix_sign else axes,
+        centres=centres,
+        scales=scales,
+        centred=centred if scores else None,
+        n_obs=count,
+    )
+
+
+def _given_covariance(covmat: Any) -> tuple[Floats, Floats, int | None, Variables]:
+    parts = covmat if isinstance(covmat, Mapping) and "cov" in covmat else {"cov": covmat}
+    covariance, variables = read_matrix(parts["cov"], "covmat")
+    if not is_symmetric(covariance):
+        raise DataError("'covmat' must be a symmetric matrix of finite numbers")
+    centres = read_matrix(parts.get("center", np.full(variables.count, np.nan)), "center")[0].flatten()
+    if len(centres) != variables.count:
+        raise DataError(f"the 'center' of 'covmat' must have {variables.count} numbers")
+    return covariance, centres, parts.get("n_obs", parts.get("n.obs")), variables
+
+
+def _components(covariance: Floats) -> tuple[Floats, Floats]:
+    if not np.isfinite(covariance).all():
+        raise DataError("cannot use 'cor = TRUE' with a constant variable, or values too large for a double")
+    variances, axes = symmetric_eigen(covariance)
+    if variances[-1] < -9 * np.finfo(float).eps * variances[0]:
+        raise DataError("covariance matrix is not non-negative definite")
+    return np.sqrt(np.maximum(variances, 0)), axes
+
+
+@Verb
+def loadings(x: Any, /) -> Any:
+    """The loadings of a `princomp`, which print with blanks for small ones (R's `loadings`).
+
+    >>> loadings(princomp(data("USArrests"), cor=True))["Comp.1"]
+       Murder   Assault  UrbanPop      Rape
+    0.5358995 0.5831836 0.2781909 0.5434321
+    """
+    if isinstance(x, EigenComponents):
+        return x.loadings
+    if hasattr(type(x), "rotation"):
+        raise ArgumentError("the loadings of a prcomp are its field 'rotation'")
+    no_method("loadings", x)
+
+
+@generics.summary.register(EigenComponents)
+def _summary(fit: EigenComponents, loadings: bool = False, cutoff: float = 0.1) -> EigenComponentsSummary:
+    shown = {"kept": len(fit.deviations), "print_loadings": loadings, "cutoff": cutoff}
+    return EigenComponentsSummary(**(vars(fit) | shown))
+
+
+@generics.predict.register(EigenComponents)
+def _predict(fit: EigenComponents, newdata: Any = None) -> Matrix | None:
+    if newdata is None:
+        return fit.scores
+    return project(fit.variables, newdata, fit.centres, fit.scales, fit.axes, fit.component_names)

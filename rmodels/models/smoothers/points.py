@@ -1,0 +1,61 @@
+"""The points and the numeric arguments that smoothers take."""
+
+import math
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from rmodels.design.inputs import to_value
+from rmodels.design.values import numbers
+from rmodels.errors import ArgumentError, DataError
+from rmodels.numerics import Floats
+
+
+def as_vector(given: Any, argument: str) -> Floats:
+    """The numbers in any column, which may share memory with it."""
+    values = numbers(to_value(given, argument), f"'{argument}'")
+    if values.size != len(values):
+        raise DataError(f"'{argument}' must be one column, not {values.shape[1]}")
+    return values.ravel()
+
+
+def check_finite(values: Floats, argument: str) -> Floats:
+    if not (finite := np.isfinite(values)).all():
+        at = int(np.argmin(finite))
+        raise DataError(
+            f"missing or infinite values in inputs are not allowed: value {at + 1} of '{argument}' is {values[at]}"
+        )
+    return values
+
+
+def as_points(x: Any, y: Any) -> tuple[Floats, Floats]:
+    """Finite coordinates (R's `xy.coords`). Alone, `x` holds both, or is a series to set against 1, 2, 3, ..."""
+    if y is None:
+        if isinstance(x, Mapping):
+            if not ("x" in x and "y" in x):
+                raise DataError("'x' is a list, but does not have components 'x' and 'y'")
+            x, y = x["x"], x["y"]
+        else:
+            values = numbers(to_value(x, "x"), "'x'")
+            x, y = (np.arange(1.0, len(values) + 1), values) if values.size == len(values) else values.T[:2]
+    x, y = as_vector(x, "x"), as_vector(y, "y")
+    if len(x) != len(y):
+        raise DataError(f"'x' and 'y' lengths differ: {len(x)} and {len(y)}")
+    if not len(x):
+        raise DataError("invalid input: 'x' has no values")
+    return check_finite(x, "x"), check_finite(y, "y")
+
+
+def in_order(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    order = np.argsort(x, kind="stable")
+    return x[order], y[order]
+
+
+def as_number(value: Any, argument: str, least: float = -math.inf, above: float = -math.inf) -> float:
+    """A finite number that is at least `least` and more than `above`."""
+    if not (isinstance(value, Real) and least <= float(value) < math.inf and float(value) > above):
+        bound = f" and > {above:g}" if above > -math.inf else f" and >= {least:g}" if least > -math.inf else ""
+        raise ArgumentError(f"'{argument}' must be finite{bound}, not {value!r}")
+    return float(value)

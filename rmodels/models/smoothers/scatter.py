@@ -1,0 +1,84 @@
+"""`lowess` and `ksmooth`: smoothers that return the points of a curve."""
+
+from typing import Any
+
+import numpy as np
+
+from rmodels.design.limits import MAX_MADE_LENGTH, check_size
+from rmodels.errors import ArgumentError
+from rmodels.models.smoothers.points import as_number, as_points, as_vector, check_finite, in_order
+from rmodels.printing.containers import Array, NamedList
+from rmodels.syntax.arguments import choose, public
+
+# Both kernels have their quartiles at a quarter of the bandwidth.
+_NORMAL_DEVIATION_PER_BANDWIDTH = 0.3706506
+
+
+@public
+def lowess(x: Any, y: Any = None, f: float = 2 / 3, iter: int = 3, delta: float | None = None) -> NamedList:
+    """Cleveland's robust locally linear smoother, as the sorted `x` and the smooth `y` (R's `lowess`).
+
+    Each line is fitted to the nearest share `f` of the points, and `iter` further passes discount outliers.
+    Points within `delta` of the last fit, by default 1% of the range, are interpolated.
+
+    >>> cars = data("cars")
+    >>> head(lowess(cars["speed"], cars["dist"]).y, 4)
+    [1]  4.965459  4.965459 13.124495 13.124495
+    """
+    from rmodels.models.smoothers.scatter_loops import local_lines
+
+    x, y = in_order(*as_points(x, y))
+    window = max(2, min(len(x), int(min(as_number(f, "f", above=0), 1) * len(x) + 1e-7)))
+    delta = 0.01 * (x[-1] - x[0]) if delta is None else as_number(delta, "delta", least=0)
+    robustness, smooth = np.ones(len(x)), y.copy()
+    for remaining in range(int(as_number(iter, "iter", least=0)), -1, -1) if len(x) > 1 else ():
+        local_lines(x, y, robustness, window, delta, smooth)
+        if remaining:
+            sizes = np.abs(y - smooth)
+            ordered = np.sort(sizes)
+            limit = 3 * (ordered[len(x) // 2] + ordered[(len(x) - 1) // 2])
+            if limit <= 1e-7 * sizes.sum() / len(x):  # most points are fitted exactly
+                break
+            sizes /= limit
+            robustness = np.square(1 - sizes * sizes) * (sizes <= 0.999)
+            robustness[sizes <= 0.001] = 1
+    return NamedList(x=x.view(Array), y=smooth.view(Array))
+
+
+@public
+def ksmooth(
+    x: Any,
+    y: Any,
+    kernel: str = "box",
+    bandwidth: float = 0.5,
+    range_x: Any = None,
+    n_points: int | None = None,
+    x_points: Any = None,
+) -> NamedList:
+    """The Nadaraya-Watson average with a "box" or "normal" kernel (R's `ksmooth`).
+
+    It is evaluated at `x_points`, or at `n_points` across `range_x`, and is NA where no data is in reach.
+
+    >>> cars = data("cars")
+    >>> ksmooth(cars["speed"], cars["dist"], "normal", bandwidth=4, n_points=2).y
+    [1]  6.910699 87.610439
+    """
+    from rmodels.models.smoothers.scatter_loops import kernel_averages
+
+    x, y = in_order(*as_points(x, y))
+    bandwidth = as_number(bandwidth, "bandwidth", above=0)
+    if x_points is None:
+        count = max(100, len(x)) if n_points is None else int(as_number(n_points, "n_points", least=1))
+        check_size("'n_points'", count, MAX_MADE_LENGTH)
+        ends = x[[0, -1]] if range_x is None else check_finite(as_vector(range_x, "range_x"), "range_x")
+        if len(ends) != 2:
+            raise ArgumentError(f"'range_x' must be two numbers, not {len(ends)}")
+        x_points = np.linspace(ends[0], ends[1], count)
+    targets = np.sort(check_finite(as_vector(x_points, "x_points"), "x_points"))
+    is_box = choose(kernel, ("box", "normal"), "kernel") == "box"
+    deviation = np.inf if is_box else _NORMAL_DEVIATION_PER_BANDWIDTH * bandwidth
+    reach = bandwidth / 2 if is_box else 4 * deviation
+    starts, stops = np.searchsorted(x, targets - reach), np.searchsorted(x, targets + reach, "right")
+    averages = np.full(len(targets), np.nan)
+    kernel_averages(x, y, targets, starts, stops, deviation, averages)
+    return NamedList(x=targets.view(Array), y=averages.view(Array))
