@@ -5,6 +5,7 @@ AREA is a module in tools/generators. Needs Rscript on PATH, or named in $RSCRIP
 """
 
 import argparse
+import copy
 import difflib
 import importlib
 import random
@@ -21,6 +22,16 @@ def verdict(case):
         return "identical", None
     miss = transcripts.replay(case) if case.name[-1] in "~±" else miss
     return "close" if miss is None else "different", miss
+
+
+def decided_by_noise(misses):
+    """The names of the cases where R disagrees with itself on the missed line, under other BLAS kernels."""
+    noisy = set()
+    for kernel in ("Nehalem", "Sandybridge") if misses else ():
+        again = copy.deepcopy([case for case, _ in misses])
+        transcripts.run_in_r(again, OPENBLAS_CORETYPE=kernel)
+        noisy |= {case.name for (case, step), rerun in zip(misses, again) if step not in rerun.steps}
+    return noisy
 
 
 def show(case, step, actual):
@@ -45,13 +56,18 @@ def main():
     leniency = getattr(generator, "LENIENCY", "")
     cases = [transcripts.Case(f"{at} {leniency}".strip(), generator.draw(rng)) for at in range(arguments.count)]
     transcripts.run_in_r(cases)
+    for case in cases:  # what follows a failed assignment would only say that its name is unknown
+        failed = [at for at, step in enumerate(case.steps) if step.error and "<-" in step.r]
+        del case.steps[min(failed, default=len(case.steps)) + 1 :]
+    verdicts = [(case, *verdict(case)) for case in cases]
+    noisy = decided_by_noise([(case, miss[0]) for case, _, miss in verdicts if miss])
     counts = Counter()
-    for case in cases:
-        name, miss = verdict(case)
+    for case, name, miss in verdicts:
+        name = "rounding noise" if case.name in noisy else name
         counts[name] += 1
-        if miss and counts[name] <= arguments.show:
+        if name == "different" and counts[name] <= arguments.show:
             show(case, *miss)
-    print(", ".join(f"{counts[name]} {name}" for name in ("identical", "close", "different")))
+    print(", ".join(f"{counts[name]} {name}" for name in ("identical", "close", "rounding noise", "different")))
     return bool(counts["different"])
 
 

@@ -27,7 +27,7 @@ import rmodels
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "tests" / "transcripts"
-TABLES = {path.stem for path in (ROOT / "rmodels" / "datasets").glob("*.csv")} | {"lbwi", "gnp"}
+TABLES = {path.stem for path in (ROOT / "rmodels" / "datasets").glob("*.csv")}
 _NUMBER = re.compile(r"(-?\d+\.?\d*(?:e[-+]\d+)?)")
 
 
@@ -75,13 +75,13 @@ def write(path, heading, cases):
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
-def run_in_r(cases):
-    """Fill in what R prints for each step, and return R's version."""
+def run_in_r(cases, **variables):
+    """Fill in what R prints for each step, and return R's version. `variables` go into R's environment."""
     with tempfile.TemporaryDirectory() as folder:
         lines, results = Path(folder, "lines.json"), Path(folder, "results.json")
         lines.write_text(json.dumps([[step.r for step in case.steps] for case in cases]))
         command = [os.environ.get("RSCRIPT", "Rscript"), ROOT / "tools" / "run_cases.R", lines, results]
-        subprocess.run(command, check=True, cwd=ROOT, stdout=subprocess.DEVNULL)
+        subprocess.run(command, check=True, cwd=ROOT, stdout=subprocess.DEVNULL, env=os.environ | variables)
         found = json.loads(results.read_text(encoding="utf-8"))
     for case, outcomes in zip(cases, found["cases"]):
         for step, outcome in zip(case.steps, outcomes):

@@ -11,18 +11,23 @@ from rmodels.syntax.arguments import public
 __all__ = ["data"]
 
 _FOLDER = Path(__file__).parent.parent / "datasets"
+_SIMULATED = ("lbwi", "gnp")
 
 
 @public
 def data(name: str) -> pd.DataFrame:
     """A fresh copy of one of the data frames of R's datasets package (R's `data`).
 
+    "lbwi" and "gnp" are the lecture's two tables. They are simulated stand-ins: see fixtures/README.md.
+
     >>> data("mtcars").shape
     (32, 11)
     """
     catalogue = json.loads((_FOLDER / "catalogue.json").read_text(encoding="utf-8"))
+    if name in _SIMULATED:
+        return pd.read_csv(_FOLDER / f"{name}.csv")
     if name not in catalogue:
-        raise ArgumentError(f"data set ‘{name}’ not found{suggestion(name, catalogue)}")
+        raise ArgumentError(f"data set ‘{name}’ not found{suggestion(str(name), (*catalogue, *_SIMULATED))}")
     entry = catalogue[name]
     factors = entry["factors"] or {}
     types = {column: pd.CategoricalDtype(each["levels"], each["ordered"]) for column, each in factors.items()}

@@ -192,10 +192,9 @@ def _row_labels(environment: Environment, values: Mapping[str, Value]) -> RowLab
     """The data's index, or else that of the first pandas object that a variable came from."""
     table = environment.table
     index = None if table is None else table.index
-    if values:
-        count = length(next(iter(values.values())))
-    else:  # a formula such as ~ 1
-        count = 0 if table is None else len(pd.DataFrame(table.source))
+    if not values:  # a formula such as ~ 1
+        return RowLabels(index=pd.DataFrame(None if table is None else table.source).index)
+    count = length(next(iter(values.values())))
     for label, value in values.items():
         if length(value) != count:
             first = next(iter(values))

@@ -184,6 +184,8 @@ def _products(left: dict[int, None], right: dict[int, None]) -> dict[int, None]:
 def _combine(operator: str, left: dict[int, None], right: dict[int, None]) -> dict[int, None]:
     """Apply an operator. `left` may be changed in place, which keeps a long sum linear."""
     match operator:
+        case "*" | "/" if not left:  # as in R, where 1 * x has no terms
+            pass
         case "+":
             left |= right
         case "-":

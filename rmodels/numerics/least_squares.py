@@ -20,6 +20,7 @@ from rmodels.numerics.rows import Rows
 _FEWEST_CELLS_FOR_PRODUCTS = 30_000
 # Cross-products lose about log10(inflation) digits, so this keeps twelve.
 _MOST_VARIANCE_INFLATION = 1e4
+_NEARLY_ALIASED = 1e-5
 
 
 def reduce_rows(x: Rows, y: Floats, weights: Floats | None = None) -> Floats:
@@ -150,6 +151,21 @@ def _drop_aliased(triangle: Floats, thresholds: Floats, most: int) -> tuple[Floa
             band -= np.outer(scale * direction, direction @ band)
             band[0, 0], band[1:, 0] = length, 0.0
     return work, np.array(kept, dtype=np.intp)
+
+
+def refined(solution: Solution, x: Rows, y: Floats, weights: Floats | None = None) -> Solution:
+    """Where a column is nearly aliased, correct the coefficients with residuals in extended precision."""
+    r, kept = solution.r, solution.kept
+    if (np.abs(r.diagonal()) >= _NEARLY_ALIASED * np.hypot.reduce(r, axis=0, initial=0)).all():
+        return solution
+    current = solution.usable_coefficients().astype(np.longdouble)
+    gradient = np.zeros_like(current)
+    for rows, block in x.blocks():
+        residuals = y[rows] - block @ current
+        gradient += block.T @ (residuals if weights is None else (residuals.T * weights[rows]).T)
+    coefficients = solution.coefficients.copy()
+    coefficients[kept] += lapack.dpotrs(r, gradient[kept].astype(float))[0]
+    return solution._replace(coefficients=coefficients)
 
 
 def solve_columns(triangle: Floats, chosen: Integers, tol: float = 1e-7, rows: int | None = None) -> Solution:

@@ -39,7 +39,7 @@ def legend_text() -> str:
     quotes = single_quoted("%s")
     legend = "0 " + " ".join(f"{quotes % mark} {bound}" for bound, mark in (*_STARS, (1, " ")))
     columns = settings["width"]
-    lines = [legend] if len(legend) <= columns else ["  " + line for line in wrap(legend, columns - 2)]
+    lines = [legend] if len(legend) <= columns else ["  " + line for line in wrap(legend, columns - 4)]
     # R fills lines by bytes, and allows for the extra bytes of the quotes.
     room = columns + 4 + max(len(line.encode()) - len(line) for line in lines)
     text = "---\nSignif. codes:  "

@@ -14,7 +14,7 @@ from rmodels.design.values import Columns, Factor
 from rmodels.errors import ArgumentError, DataError, FitError
 from rmodels.models.base import FormulaModel, coefficients_text, named
 from rmodels.numerics import Floats
-from rmodels.numerics.least_squares import Solution, reduce_rows, solve_reduced
+from rmodels.numerics.least_squares import Solution, reduce_rows, refined, solve_reduced
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, undefined
@@ -198,15 +198,9 @@ def lm(
     `contrasts` maps factors to names such as "contr.sum", or to matrices. A column is aliased, and gets NA,
     if the columns before it leave less than `tol` of its length.
 
-    >>> cars = data("cars")
-    >>> lm("dist ~ speed", data=cars)
-    <BLANKLINE>
-    Call:
-    lm(formula = dist ~ speed, data = cars)
-    <BLANKLINE>
-    Coefficients:
-    (Intercept)        speed
-        -17.579        3.932
+    >>> coef(lm("dist ~ speed", data=data("cars")))
+    (Intercept)       speed
+     -17.579095    3.932409
     """
     if not isinstance(tol, int | float) or not 0 <= tol < 1:
         raise ArgumentError(f"'tol' must be a number from 0 to below 1, not {tol!r}")
@@ -215,10 +209,11 @@ def lm(
     design = build_design(frame, contrasts)
     weights, offset = frame.weights, frame.offset
     used = len(frame) if weights is None else int(np.count_nonzero(weights))
-    triangle = reduce_rows(design.on(frame), response if offset is None else (response.T - offset).T, weights)
+    rows, target = design.on(frame), response if offset is None else (response.T - offset).T
+    triangle = reduce_rows(rows, target, weights)
     if not np.isfinite(triangle).all():
         raise DataError("NA/NaN/Inf in 'x': a product of variables is too large for a double")
-    solution = solve_reduced(triangle, len(design.names), tol, used)
+    solution = refined(solve_reduced(triangle, len(design.names), tol, used), rows, target, weights)
     if not singular_ok and solution.rank < len(design.names):
         aliased = [name for name, value in zip(design.names, solution.coefficients) if np.isnan(value).any()]
         raise FitError(f"singular fit encountered: the other columns determine {', '.join(aliased)}")

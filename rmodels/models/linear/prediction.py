@@ -130,8 +130,8 @@ def _predict(
     if not by_term:
         unscaled = rows.squared_norms(fit.solution.covariance_root())
     errors = np.sqrt(unscaled * variance)
-    # R loses the names of the standard errors where it reuses the fit's own rows, or has just one.
-    unnamed = not by_term and (len(frame) == 1 or (newdata is None and fit.frame.weights is None))
+    # R loses the names of the standard errors where it reuses the fit's own rows, or has one row or column.
+    unnamed = not by_term and (1 in (len(frame), fit.rank) or (newdata is None and fit.frame.weights is None))
     result["se.fit"] = frame.padded(errors, columns)
     if unnamed:
         result["se.fit"] = np.array(result["se.fit"]).view(Array)
