@@ -1,5 +1,6 @@
 """Generalized linear models and their families."""
 
+from rmodels.models.generalized import anova, summary  # noqa: F401 (they register the verbs)
 from rmodels.models.generalized.families import (
     Gamma,
     binomial,
@@ -10,8 +11,12 @@ from rmodels.models.generalized.families import (
     quasibinomial,
     quasipoisson,
 )
+from rmodels.models.generalized.fit import glm, glm_control
+from rmodels.models.generalized.intervals import confint_default
 from rmodels.models.generalized.links import power
+from rmodels.models.generalized.verbs import family
 
 __all__ = [
-    "Gamma", "binomial", "gaussian", "inverse_gaussian", "poisson", "power", "quasi", "quasibinomial", "quasipoisson",
+    "Gamma", "binomial", "confint_default", "family", "gaussian", "glm", "glm_control", "inverse_gaussian", "poisson",
+    "power", "quasi", "quasibinomial", "quasipoisson",
 ]  # fmt: skip

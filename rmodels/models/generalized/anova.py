@@ -1,0 +1,79 @@
+"""Analysis of deviance: the sequential table of one fit, and the comparison of several."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from rmodels import generics
+from rmodels.errors import warn
+from rmodels.models.generalized.fit import GeneralizedModel
+from rmodels.models.generalized.irls import columns_of, held
+from rmodels.models.generalized.summary import chosen_dispersion
+from rmodels.models.linear.anova import comparable, comparison_tests, differences, models_heading
+from rmodels.numerics import Floats
+from rmodels.printing.containers import AnovaTable
+from rmodels.syntax.arguments import choose
+
+_TITLE = "Analysis of Deviance Table"
+
+
+@generics.anova.register(GeneralizedModel)
+def _anova(fit: GeneralizedModel, *others: Any, dispersion: float | None = None, test: Any = None) -> AnovaTable:
+    fits = comparable((fit, *others), GeneralizedModel)
+    largest = min(fits, key=lambda each: each.df_residual)
+    if test is None or test is True:
+        test = "F" if dispersion is None and fit.family.estimates_dispersion else "Chisq"
+    elif test is not False:
+        test = choose(test, ("Chisq", "LRT", "Rao", "F", "Cp"), "test")
+    if len(fits) == 1:
+        columns, rows = _sequential(fit, test == "Rao"), ["NULL", *fit.design.labels]
+        heading = (
+            f"{_TITLE}\n\nModel: {fit.family.family}, link: {fit.family.link}\n\n"
+            f"Response: {fit.terms.plain_name(fit.terms.response)}\n\nTerms added sequentially (first to last)\n\n\n"
+        )
+    else:
+        columns, rows, heading = _compared(fits, test == "Rao"), None, models_heading(_TITLE, fits)
+    return AnovaTable.of(columns | (_tests(columns, test, largest, dispersion) if test else {}), rows, heading)
+
+
+def _sequential(fit: GeneralizedModel, with_scores: bool) -> dict[str, Floats]:
+    whole, spans = held(fit.rows), fit.design.spans
+    steps, scores = [(fit.df_null, fit.null_deviance)], [np.nan]
+    if with_scores:
+        estimate = fit.estimate_on(columns_of(whole, range(int(fit.design.intercept))))
+    for span in spans:
+        x = whole if span is spans[-1] else columns_of(whole, range(span.stop))
+        if with_scores:
+            scores.append(estimate.score_statistic(x))
+        estimate = fit.estimate if x is whole else fit.estimate_on(x)
+        steps.append((estimate.df_residual, estimate.deviance))
+    df, deviances = np.array(steps, dtype=float).T
+    changes = {"Df": differences(df), "Deviance": np.maximum(differences(deviances), 0.0)}
+    return changes | {"Resid. Df": df, "Resid. Dev": deviances} | ({"Rao": np.array(scores)} if with_scores else {})
+
+
+def _compared(fits: Sequence[GeneralizedModel], with_scores: bool) -> dict[str, Floats]:
+    df, deviances = np.array([(fit.df_residual, fit.deviance) for fit in fits], dtype=float).T
+    columns = {"Resid. Df": df, "Resid. Dev": deviances, "Df": differences(df), "Deviance": differences(deviances)}
+    if with_scores:
+        columns["Rao"] = np.array([np.nan, *(_signed_score(*pair) for pair in pairwise(fits))])
+    return columns
+
+
+def _signed_score(first: GeneralizedModel, second: GeneralizedModel) -> float:
+    if first.df_residual > second.df_residual:
+        return first.estimate.score_statistic(second.rows)
+    score = second.estimate.score_statistic(first.rows)
+    return -score if first.df_residual < second.df_residual else score
+
+
+def _tests(columns: dict[str, Floats], test: str, largest: GeneralizedModel, dispersion: Any) -> dict[str, Floats]:
+    scale, is_estimated = chosen_dispersion(largest, dispersion), largest.family.estimates_dispersion
+    if test == "Cp":
+        return {"Cp": columns["Resid. Dev"] + 2 * scale * (len(largest.frame) - columns["Resid. Df"])}
+    if test == "F" and not is_estimated:
+        warn(f"using F test with a '{largest.family.family}' family is inappropriate")
+    change = columns["Rao" if test == "Rao" else "Deviance"]
+    return comparison_tests(test, columns["Df"], change, scale, largest.df_residual if is_estimated else np.inf)

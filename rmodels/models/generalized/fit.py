@@ -1,0 +1,305 @@
+"""`glm` and its result."""
+
+import math
+from collections.abc import Mapping
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from rmodels.design.frame import ModelFrame, argument_value, build_frame
+from rmodels.design.inputs import snapshot, to_value
+from rmodels.design.matrix import build_design
+from rmodels.design.values import numbers
+from rmodels.errors import ArgumentError, FitError, warn
+from rmodels.models.base import FormulaModel, coefficients_text, named
+from rmodels.models.generalized.distributions import Response
+from rmodels.models.generalized.families import Family, gaussian, to_family
+from rmodels.models.generalized.irls import Control, Estimate, chunks, irls
+from rmodels.models.generalized.response import prepare_response
+from rmodels.numerics import Floats
+from rmodels.numerics.least_squares import Solution
+from rmodels.numerics.rows import DenseRows, Rows
+from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
+from rmodels.printing.numbers import format_number, round_significant, undefined
+from rmodels.printing.settings import fewer_digits
+from rmodels.syntax.arguments import check_names, public, records_call
+from rmodels.syntax.call import Call
+
+
+class GeneralizedModel(FormulaModel):
+    """The result of `glm`."""
+
+    estimate: Estimate
+    iteration_control: Control
+    null_deviance: float
+
+    r_fields = (
+        "coefficients", "residuals", "fitted_values", "R", "rank", "family", "linear_predictors", "deviance", "aic",
+        "null_deviance", "iter", "weights", "prior_weights", "df_residual", "df_null", "y", "converged", "boundary",
+        "model", "call", "formula", "terms", "offset", "control", "contrasts", "xlevels",
+    )  # fmt: skip
+
+    @property
+    def family(self) -> Family:
+        return self.estimate.family
+
+    @property
+    def response(self) -> Response:
+        return self.estimate.response
+
+    @property
+    def triangle(self) -> Floats:
+        """The weighted design and working response of the last step, reduced by `reduce_rows`."""
+        return self.estimate.triangle
+
+    @property
+    def solution(self) -> Solution:
+        return self.estimate.solution
+
+    @property
+    def coefficients(self) -> NamedVector:
+        return named(self.solution.coefficients, self.design.names)
+
+    @property
+    def R(self) -> Matrix:
+        names = [self.design.names[column] for column in self.solution.kept]
+        return Matrix(np.triu(self.solution.r), index=names, columns=names)
+
+    @property
+    def rank(self) -> int:
+        return self.solution.rank
+
+    @property
+    def nobs(self) -> int:
+        return self.response.nobs
+
+    @property
+    def df_residual(self) -> int:
+        return self.estimate.df_residual
+
+    @property
+    def df_null(self) -> int:
+        return self.nobs - self.design.intercept
+
+    @property
+    def deviance(self) -> float:
+        return self.estimate.deviance
+
+    @property
+    def aic(self) -> float:
+        return self.estimate.aic
+
+    @property
+    def iter(self) -> int:
+        return self.estimate.iterations
+
+    @property
+    def converged(self) -> bool:
+        return self.estimate.converged
+
+    @property
+    def boundary(self) -> bool:
+        return self.estimate.boundary
+
+    @property
+    def control(self) -> NamedList:
+        return NamedList(self.iteration_control._asdict())
+
+    @property
+    def contrasts(self) -> NamedList | None:
+        return NamedList(snapshot(self.design.contrasts)) or None
+
+    @property
+    def residuals(self) -> NamedVector:
+        """The working residuals, as in R. The function `residuals` gives deviance residuals."""
+        return self.frame.rows.vector(self.estimate.working_residuals)
+
+    @property
+    def fitted_values(self) -> NamedVector:
+        return self.frame.rows.vector(self.estimate.mu)
+
+    @property
+    def linear_predictors(self) -> NamedVector:
+        return self.frame.rows.vector(self.estimate.eta)
+
+    @property
+    def weights(self) -> NamedVector:
+        """The working weights, as in R. The function `weights` gives the prior weights."""
+        return self.frame.rows.vector(self.estimate.working_weights)
+
+    @property
+    def prior_weights(self) -> NamedVector:
+        return self.frame.rows.vector(self.response.weights)
+
+    @property
+    def y(self) -> NamedVector:
+        return self.frame.rows.vector(self.response.y)
+
+    @property
+    def offset(self) -> Array | None:
+        return None if self.frame.offset is None else self.frame.offset.view(Array)
+
+    @cached_property
+    def dispersion(self) -> float:
+        """1 for the binomial and Poisson, and otherwise Pearson's estimate from the last step's weights."""
+        if not self.family.estimates_dispersion:
+            return 1.0
+        if not self.df_residual:
+            return undefined(math.nan)
+        weights = self.estimate.working_weights
+        squares = np.where(weights > 0, np.square(self.estimate.working_residuals), 0.0)
+        return float(weights @ squares) / self.df_residual
+
+    def residuals_of(self, kind: str) -> Floats:
+        """The "deviance", "pearson", "working" or "response" residuals of the fitted rows."""
+        y, weights, mu = self.response.y, self.response.weights, self.estimate.mu
+        if kind == "working":
+            return self.estimate.working_residuals
+        if kind == "response":
+            return y - mu
+        if kind == "pearson":
+            return (y - mu) * np.sqrt(weights) / np.sqrt(self.family.variance(mu))
+        if not self.df_residual:
+            return np.zeros(len(y))
+        return np.copysign(np.sqrt(np.maximum(self.family.dev_resids(y, mu, weights), 0.0)), y - mu)
+
+    def estimate_on(self, x: Rows) -> Estimate:
+        """Fit other columns to this fit's rows, response and offset, from the family's own start."""
+        return irls(x, self.response, self.family, self.frame.offset, self.iteration_control)
+
+    def r_text(self, digits: int | None = None) -> str:
+        digits = digits or fewer_digits()
+        names, note = self.design.names, self.frame.deleted_note
+        shown = names and "Coefficients:\n" + coefficients_text(names, self.solution.coefficients, digits)
+        null, residual, aic = (
+            format_number(round_significant(value, digits)) for value in (self.null_deviance, self.deviance, self.aic)
+        )
+        return (
+            f"\nCall:  {self.call}\n\n"
+            + (shown or "No coefficients\n\n")
+            + f"\nDegrees of Freedom: {self.df_null} Total (i.e. Null);  {self.df_residual} Residual\n"
+            + (note and f"  ({note})\n")
+            + f"Null Deviance:\t    {null} \nResidual Deviance: {residual} \tAIC: {aic}\n"
+        )
+
+
+@public
+def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> NamedList:
+    """When `glm` stops: at a relative change in deviance below `epsilon`, or after `maxit` steps (R's `glm.control`).
+
+    >>> glm_control(maxit=50).maxit
+    50
+    """
+    if not isinstance(epsilon, Real) or not float(epsilon) > 0:
+        raise ArgumentError(f"value of 'epsilon' must be > 0, not {epsilon!r}")
+    if not isinstance(maxit, Real) or not 1 <= float(maxit) < math.inf:
+        raise ArgumentError(f"maximum number of iterations must be > 0, not {maxit!r}")
+    return NamedList(epsilon=float(epsilon), maxit=int(maxit), trace=bool(trace))
+
+
+def _control(given: Any, **direct: Any) -> Control:
+    if given is not None and not isinstance(given, Mapping):
+        raise ArgumentError(f"'control' must be a dict, such as {{\"maxit\": 50}}, not {given!r}")
+    chosen = dict(given or {}) | {name: value for name, value in direct.items() if value is not None}
+    check_names(glm_control, chosen)
+    return Control(**glm_control(**chosen))
+
+
+def starting_coefficients(start: Any, names: list[str]) -> Floats:
+    values = numbers(to_value(start, "start"), "'start'").ravel()
+    if len(values) != len(names):
+        quoted = ", ".join(f'"{name}"' for name in names)
+        listed = quoted if len(names) == 1 else f"c({quoted})"
+        raise ArgumentError(f"length of 'start' should equal {len(names)} and correspond to initial coefs for {listed}")
+    return np.nan_to_num(values)  # an earlier fit's aliased coefficients are NA
+
+
+def _starting_predictor(frame: ModelFrame, family: Family, etastart: Any, mustart: Any) -> Floats:
+    name, given = ("mustart", mustart) if etastart is None else ("etastart", etastart)
+    values = on_fitted_rows(frame, given, name)
+    return family.linkfun(values) if etastart is None else values
+
+
+def on_fitted_rows(frame: ModelFrame, given: Any, name: str) -> Floats:
+    """An argument with a value for each row, as R text or an array, on the rows that the frame kept."""
+    values = numbers(argument_value(given, frame.environment, name), f"'{name}'").ravel()
+    if len(values) == len(frame.offered) and frame.complete is not None:
+        values = values[frame.complete]
+    if len(values) != len(frame) or not np.isfinite(values).all():
+        raise ArgumentError(f"'{name}' must hold a finite number for each of the {len(frame)} rows that are fitted")
+    return values
+
+
+def _null_deviance(estimate: Estimate, intercept: bool, offset: Floats | None, control: Control) -> float:
+    family, response = estimate.family, estimate.response
+    count = len(response.y)
+    if intercept and offset is not None:
+        ones = DenseRows(np.broadcast_to(1.0, (count, 1)), has_intercept=True)
+        null = irls(ones, response, family, offset, control, eta=estimate.eta)
+        if not null.converged:
+            warn("fitting to calculate the null deviance did not converge -- increase 'maxit'?")
+        return null.deviance
+    if offset is not None:
+        return float(family.dev_resids(response.y, family.linkinv(offset), response.weights).sum())
+    mean = np.array([response.weights @ response.y / response.weights.sum()])
+    mu = mean if intercept else family.linkinv(np.zeros(1))
+    return undefined(float(sum(family.distribution.deviance(response, mu, rows) for rows in chunks(count))))
+
+
+@records_call
+def glm(
+    call: Call,
+    /,
+    formula: Any,
+    family: Any = gaussian,
+    data: Any = None,
+    weights: Any = None,
+    subset: Any = None,
+    na_action: Any = None,
+    start: Any = None,
+    etastart: Any = None,
+    mustart: Any = None,
+    offset: Any = None,
+    control: Any = None,
+    *,
+    singular_ok: bool = True,
+    contrasts: Any = None,
+    epsilon: float | None = None,
+    maxit: int | None = None,
+    trace: bool | None = None,
+) -> GeneralizedModel:
+    """Fit a generalized linear model (R's `glm`).
+
+    `family` is a function, a call or a name: `binomial`, `binomial(link="probit")` or "binomial". `control` is a
+    dict of `glm_control`'s arguments, which may also be given directly. The other arguments are as for `lm`.
+
+    >>> coef(glm("am ~ wt", family=binomial, data=data("mtcars")))
+    (Intercept)          wt
+       12.04037    -4.02397
+    """
+    family, limits = to_family(family), _control(control, epsilon=epsilon, maxit=maxit, trace=trace)
+    frame = build_frame(formula, data, subset, weights, offset, na_action)
+    response = prepare_response(family, frame)
+    design, offset = build_design(frame, contrasts), frame.offset
+    first = None if start is None else starting_coefficients(start, design.names)
+    eta = None
+    if etastart is not None or (mustart is not None and start is None):
+        eta = _starting_predictor(frame, family, etastart, mustart)
+    estimate = irls(design.on(frame), response, family, offset, limits, start=first, eta=eta)
+    if not singular_ok and estimate.rank < len(design.names):
+        aliased = [name for name, value in zip(design.names, estimate.solution.coefficients) if np.isnan(value)]
+        raise FitError(f"singular fit encountered: the other columns determine {', '.join(aliased)}")
+    kept = {"start": start, "etastart": etastart, "mustart": mustart, "contrasts": contrasts}
+    settings = {name: snapshot(value) for name, value in kept.items() if value is not None}
+    return GeneralizedModel(
+        call=call,
+        frame=frame,
+        design=design,
+        fitter=glm,
+        settings=settings | {"family": family, "control": limits._asdict(), "singular_ok": singular_ok},
+        estimate=estimate,
+        iteration_control=limits,
+        null_deviance=_null_deviance(estimate, design.intercept, offset, limits),
+    )

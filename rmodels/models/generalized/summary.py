@@ -1,0 +1,123 @@
+"""The summary of a generalized linear model, and its text."""
+
+import math
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from rmodels import generics
+from rmodels.errors import ArgumentError, warn
+from rmodels.models.base import named
+from rmodels.models.coefficients import CoefficientTable, correlation_of, correlation_text
+from rmodels.models.generalized.families import Family
+from rmodels.models.generalized.fit import GeneralizedModel
+from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.numbers import format_number, format_numbers
+from rmodels.printing.result import Result
+from rmodels.printing.settings import fewer_digits
+from rmodels.printing.tables import Cells
+from rmodels.syntax.call import Call
+
+
+class GeneralizedSummary(Result):
+    """The result of `summary` on a `glm` fit."""
+
+    fit: GeneralizedModel
+    call: Call
+    family: Family
+    table: CoefficientTable
+    dispersion: float
+    deviance: float
+    null_deviance: float
+    aic: float
+    df_residual: int
+    df_null: int
+    iter: int
+    shows_correlation: bool
+
+    r_fields = (
+        "call", "terms", "family", "deviance", "aic", "df_residual", "null_deviance", "df_null", "iter",
+        "deviance_resid", "coefficients", "aliased", "dispersion", "df", "cov_unscaled", "cov_scaled", "correlation",
+    )  # fmt: skip
+
+    @property
+    def terms(self) -> object:
+        return self.fit.terms
+
+    @property
+    def deviance_resid(self) -> NamedVector:
+        return generics.residuals(self.fit)
+
+    @property
+    def coefficients(self) -> Matrix:
+        return self.table.matrix()
+
+    @property
+    def aliased(self) -> NamedVector:
+        return named(np.isnan(self.fit.solution.coefficients), self.table.names)
+
+    @property
+    def df(self) -> Array:
+        return np.array([self.fit.rank, self.df_residual, len(self.table.names)]).view(Array)
+
+    @property
+    def cov_unscaled(self) -> Matrix:
+        names = self.table.kept_names
+        return Matrix(self.fit.solution.unscaled_covariance(), index=names, columns=names)
+
+    @property
+    def cov_scaled(self) -> Matrix:
+        return self.cov_unscaled * self.dispersion
+
+    @property
+    def correlation(self) -> Matrix:
+        names = self.table.kept_names
+        return Matrix(correlation_of(self.fit.solution.unscaled_covariance()), index=names, columns=names)
+
+    def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
+        return self.table.cells(digits or fewer_digits(), signif_stars)
+
+    def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
+        digits = digits or fewer_digits()
+        null, residual = format_numbers((self.null_deviance, self.deviance), max(5, digits + 1))
+        note, width = self.fit.frame.deleted_note, len(str(self.df_null))
+        text = (
+            f"\nCall:\n{self.call}\n\n"
+            f"{self.table.text(digits, signif_stars)}\n"
+            f"(Dispersion parameter for {self.family.family} family taken to be {format_number(self.dispersion)})\n\n"
+            f"    Null deviance: {null}  on {self.df_null}  degrees of freedom\n"
+            f"Residual deviance: {residual}  on {self.df_residual:{width}}  degrees of freedom\n"
+            + (note and f"  ({note})\n")
+            + f"AIC: {format_number(self.aic, max(4, digits + 1))}\n\n"
+            f"Number of Fisher Scoring iterations: {self.iter}\n"
+        )
+        if self.shows_correlation:
+            text += correlation_text(self.table.kept_names, self.correlation.to_numpy(), digits)
+        return text + "\n"
+
+
+def chosen_dispersion(fit: GeneralizedModel, given: Any) -> float:
+    """The dispersion that the user gave, or else the fit's."""
+    if given is None:
+        if fit.family.estimates_dispersion and fit.df_residual and fit.nobs < len(fit.frame):
+            warn("observations with zero weight not used for calculating dispersion")
+        return fit.dispersion
+    if not isinstance(given, Real) or not 0 < float(given) < math.inf:
+        raise ArgumentError(f"'dispersion' must be a positive number, not {given!r}")
+    return float(given)
+
+
+@generics.summary.register(GeneralizedModel)
+def summarize(fit: GeneralizedModel, dispersion: float | None = None, correlation: bool = False) -> GeneralizedSummary:
+    df = fit.df_residual if dispersion is None and fit.family.estimates_dispersion else None
+    solution, dispersion = fit.solution, chosen_dispersion(fit, dispersion)
+    errors = np.sqrt(solution.unscaled_covariance().diagonal() * dispersion)
+    copied = ("call", "family", "deviance", "null_deviance", "aic", "df_residual", "df_null", "iter")
+    return GeneralizedSummary(
+        fit=fit,
+        table=CoefficientTable.of(fit.design.names, solution.kept, solution.coefficients[solution.kept], errors, df),
+        dispersion=dispersion,
+        shows_correlation=correlation,
+        **{name: getattr(fit, name) for name in copied},
+    )
