@@ -1,4 +1,4 @@
-"""The points and the numeric arguments that smoothers take."""
+"""The points and numeric arguments that smoothers take, and the forms in which they give values back."""
 
 import math
 from collections.abc import Mapping
@@ -6,11 +6,15 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rmodels.design.inputs import to_value
 from rmodels.design.values import numbers
 from rmodels.errors import ArgumentError, DataError
 from rmodels.numerics import Floats
+from rmodels.printing.containers import Vector
+from rmodels.syntax.call import Call
+from rmodels.syntax.deparser import deparse_lines
 
 
 def as_vector(given: Any, argument: str) -> Floats:
@@ -59,3 +63,13 @@ def as_number(value: Any, argument: str, least: float = -math.inf, above: float 
         bound = f" and > {above:g}" if above > -math.inf else f" and >= {least:g}" if least > -math.inf else ""
         raise ArgumentError(f"'{argument}' must be finite{bound}, not {value!r}")
     return float(value)
+
+
+def unnamed(values: Floats, index: pd.Index) -> Vector:
+    """A copy of the values on the data's index, which prints without names, as smoothers' values do in R."""
+    return Vector(values, index=index, name="", copy=True)
+
+
+def call_text(call: Call) -> str:
+    """Smoothers print their call on longer lines than linear models do."""
+    return "Call:\n" + "".join(line + "\n" for line in deparse_lines(call.node, 70))

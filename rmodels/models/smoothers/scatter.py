@@ -7,6 +7,7 @@ import numpy as np
 from rmodels.design.limits import MAX_MADE_LENGTH, check_size
 from rmodels.errors import ArgumentError
 from rmodels.models.smoothers.points import as_number, as_points, as_vector, check_finite, in_order
+from rmodels.models.smoothers.robustness import bisquare_weights, outlier_limit
 from rmodels.printing.containers import Array, NamedList
 from rmodels.syntax.arguments import choose, public
 
@@ -35,13 +36,10 @@ def lowess(x: Any, y: Any = None, f: float = 2 / 3, iter: int = 3, delta: float 
         local_lines(x, y, robustness, window, delta, smooth)
         if remaining:
             sizes = np.abs(y - smooth)
-            ordered = np.sort(sizes)
-            limit = 3 * (ordered[len(x) // 2] + ordered[(len(x) - 1) // 2])
+            limit = outlier_limit(sizes)
             if limit <= 1e-7 * sizes.sum() / len(x):  # most points are fitted exactly
                 break
-            sizes /= limit
-            robustness = np.square(1 - sizes * sizes) * (sizes <= 0.999)
-            robustness[sizes <= 0.001] = 1
+            robustness = bisquare_weights(sizes, limit)
     return NamedList(x=x.view(Array), y=smooth.view(Array))
 
 

@@ -1,0 +1,324 @@
+"""`loess` and its result."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rmodels.design import checks
+from rmodels.design.frame import ModelFrame, build_frame
+from rmodels.design.inputs import snapshot
+from rmodels.design.values import Columns, Factor, numbers
+from rmodels.errors import ArgumentError, DataError, FitError, FormulaError, warn
+from rmodels.models.base import FormulaModel, chosen_positions
+from rmodels.models.linear.fit import numeric_response
+from rmodels.models.smoothers import loess_freedom
+from rmodels.models.smoothers.loess_local import LocalRegression
+from rmodels.models.smoothers.loess_tree import build_tree
+from rmodels.models.smoothers.points import as_number, call_text, unnamed
+from rmodels.models.smoothers.robustness import bisquare_weights, outlier_limit
+from rmodels.numerics import Booleans, Floats
+from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, Vector
+from rmodels.printing.numbers import format_number, round_decimals, round_significant
+from rmodels.printing.settings import fewer_digits
+from rmodels.syntax.arguments import choose, public, records_call
+from rmodels.syntax.call import Call
+from rmodels.syntax.spelling import python_name
+
+
+class Loess(FormulaModel):
+    """The result of `loess`."""
+
+    regression: LocalRegression
+    parameters: dict[str, Any]
+    names: tuple[str, ...]
+    divisors: Floats
+    response: Floats
+    prior_weights: Floats
+    robustness: Floats
+    local_fits: Floats
+    fitted_array: Floats
+    trace_hat: float
+    one_delta: float
+    two_delta: float
+    s: float
+
+    r_fields = (
+        "n", "fitted", "residuals", "enp", "s", "one_delta", "two_delta", "trace_hat", "divisor", "robust", "pars",
+        "call", "terms", "xnames", "x", "y", "weights",
+    )  # fmt: skip
+
+    @property
+    def n(self) -> int:
+        return len(self.response)
+
+    @property
+    def enp(self) -> float:
+        return float(np.rint(self.one_delta)) + 2 * self.trace_hat - self.n
+
+    @property
+    def fitted(self) -> Vector:
+        return unnamed(self.fitted_array, self.frame.rows.index)
+
+    @property
+    def residuals(self) -> NamedVector:
+        return self.frame.rows.vector(self.response - self.fitted_array)
+
+    @property
+    def x(self) -> Matrix:
+        return self.frame.rows.matrix(predictors_of(self.frame)[0], self.names)
+
+    @property
+    def y(self) -> NamedVector:
+        return self.frame.rows.vector(self.response)
+
+    @property
+    def xnames(self) -> NamedVector:
+        return NamedVector(self.names, index=self.names)
+
+    @property
+    def weights(self) -> Array:
+        return self.prior_weights.copy().view(Array)
+
+    @property
+    def robust(self) -> Array:
+        return self.robustness.copy().view(Array)
+
+    @property
+    def divisor(self) -> Array:
+        return self.divisors.copy().view(Array)
+
+    @property
+    def pars(self) -> NamedList:
+        return NamedList(snapshot(self.parameters))
+
+    def r_text(self, digits: int | None = None) -> str:
+        scale = "Standard Error" if self.parameters["family"] == "gaussian" else "Scale Estimate"
+        return (
+            f"{call_text(self.call)}\nNumber of Observations: {self.n} \n"
+            f"Equivalent Number of Parameters: {format_number(round_decimals(self.enp, 2))} \n"
+            f"Residual {scale}: {format_number(round_significant(self.s, digits or fewer_digits()))} \n"
+        )
+
+
+@public
+def loess_control(
+    surface: str = "interpolate",
+    statistics: str = "approximate",
+    trace_hat: str = "exact",
+    cell: float = 0.2,
+    iterations: int = 4,
+) -> NamedList:
+    """The settings of `loess`, which also takes each as a keyword (R's `loess.control`).
+
+    >>> loess_control(surface="d").surface
+    'direct'
+    """
+    chosen = {
+        "surface": choose(surface, ("interpolate", "direct"), "surface"),
+        "statistics": choose(statistics, ("approximate", "exact", "none"), "statistics"),
+        "trace.hat": choose(trace_hat, ("exact", "approximate"), "trace_hat"),
+        "cell": as_number(cell, "cell", above=0),
+        "iterations": int(as_number(iterations, "iterations", least=1)),
+    }
+    return NamedList(chosen)
+
+
+@records_call
+def loess(
+    call: Call,
+    /,
+    formula: Any,
+    data: Any = None,
+    weights: Any = None,
+    subset: Any = None,
+    na_action: Any = None,
+    model: bool = False,
+    span: float | None = None,
+    enp_target: float | None = None,
+    degree: int = 2,
+    parametric: Any = False,
+    drop_square: Any = False,
+    normalize: bool = True,
+    family: str = "gaussian",
+    *,
+    control: Mapping[str, Any] | None = None,
+    surface: str | None = None,
+    statistics: str | None = None,
+    trace_hat: str | None = None,
+    cell: float | None = None,
+    iterations: int | None = None,
+) -> Loess:
+    """Local polynomial regression on one to four numeric predictors (R's `loess`).
+
+    Each polynomial of `degree` 0, 1 or 2 is fitted to the nearest share `span` of the rows, 0.75 by default.
+    `family="symmetric"` discounts outliers. `parametric` predictors do not count in distances, and those in
+    `drop_square` have no square. The keywords after `control` are those of `loess_control`.
+
+    >>> fit = loess("dist ~ speed", data=data("cars"))
+    >>> predict(fit, [10, 15, 20])
+    [1] 21.86532 41.21226 56.46132
+    """
+    given = {"surface": surface, "statistics": statistics, "trace_hat": trace_hat, "cell": cell}
+    given = {name: value for name, value in (given | {"iterations": iterations}).items() if value is not None}
+    if not isinstance(control, Mapping | None):
+        raise ArgumentError(f"'control' must be a dict, or come from loess_control(), not {control!r}")
+    control = loess_control(**({python_name(name): value for name, value in (control or {}).items()} | given))
+    settings = {
+        "span": span, "enp_target": enp_target, "degree": degree, "parametric": snapshot(parametric),
+        "drop_square": snapshot(drop_square), "normalize": normalize, "family": family, "control": control,
+    }  # fmt: skip
+    family = choose(family, ("gaussian", "symmetric"), "family")
+    frame = build_frame(formula, data, subset, weights, None, na_action)
+    y, (x, names) = numeric_response(frame), predictors_of(frame)
+    _check_variables(frame, y, x, names)
+    is_parametric, drops_square = _marked(parametric, names, "parametric"), _marked(drop_square, names, "drop_square")
+    _check_polynomial(degree, is_parametric, drops_square)
+    span = _span(span, enp_target, math.comb(len(names) + int(degree), len(names)) - int(drops_square.sum()))
+    divisors = _trimmed_deviations(x, names) if normalize and len(names) > 1 else np.ones(len(names))
+    x = x / divisors
+    is_direct = control["surface"] == "direct"
+    regression = LocalRegression(
+        x=x,
+        span=span,
+        degree=degree,
+        is_local=~is_parametric,
+        has_square=~drops_square,
+        tree=None if is_direct else build_tree(x, int(len(x) * (span * control["cell"])), ~is_parametric),
+    )
+    parameters = {
+        "span": span, "degree": int(degree), "normalize": bool(normalize), "parametric": is_parametric.tolist(),
+        "drop.square": drops_square.tolist(), "surface": control["surface"], "cell": control["cell"],
+        "family": family, "trace.hat": control["trace.hat"],
+        "iterations": 1 if family == "gaussian" else control["iterations"],
+    }  # fmt: skip
+    prior = np.ones(len(y)) if frame.weights is None else frame.weights
+    return Loess(
+        call=call,
+        frame=frame,
+        fitter=loess,
+        settings=settings,
+        regression=regression,
+        parameters=parameters,
+        names=names,
+        divisors=divisors,
+        response=y,
+        prior_weights=prior,
+        **_estimate(regression, y, prior, parameters["iterations"], control),
+    )
+
+
+def predictors_of(frame: ModelFrame) -> tuple[Floats, tuple[str, ...]]:
+    """The variables in the terms, side by side. As in R, `a * b` means what `a + b` does."""
+    used = {label for term in frame.terms.terms for label in term}
+    columns, names = [], []
+    for label in filter(used.__contains__, frame.terms.variables):
+        value = frame.values[label]
+        if isinstance(value, Factor):
+            raise DataError(f"predictors must all be numeric, and {label} is {'text' if value.is_text else 'a factor'}")
+        columns.append(numbers(value))
+        count = columns[-1].shape[1] if isinstance(value, Columns) else 1
+        suffixes = getattr(value, "names", None) or range(1, count + 1)
+        names += [label] if count == 1 else [f"{label}{suffix}" for suffix in suffixes]
+    if not 1 <= len(names) <= 4:
+        raise FormulaError(f"only 1-4 predictors are allowed, and {frame.terms.formula} has {len(names)}")
+    return np.column_stack(columns), tuple(names)
+
+
+def _check_variables(frame: ModelFrame, y: Floats, x: Floats, names: tuple[str, ...]) -> None:
+    if y.ndim > 1 or frame.terms.offsets:
+        raise FormulaError("loess takes one response and no offset")
+    if frame.infinite:
+        for name, column in zip(names, x.T):
+            checks.check_finite("x", name, column, frame.rows)
+
+
+def _marked(given: Any, names: tuple[str, ...], argument: str) -> Booleans:
+    """The predictors chosen by name, by number from 1, or by a truth value for each."""
+    marks = np.zeros(len(names), bool)
+    if np.asarray(given).dtype != bool:
+        marks[chosen_positions(names, given, argument)] = True
+    elif np.size(given) in (1, len(names)):
+        marks[:] = given
+    else:
+        raise ArgumentError(f"'{argument}' has {np.size(given)} truth values for {len(names)} predictors")
+    return marks
+
+
+def _check_polynomial(degree: Any, is_parametric: Booleans, drops_square: Booleans) -> None:
+    if degree not in (0, 1, 2):
+        raise ArgumentError(f"'degree' must be 0, 1 or 2, not {degree!r}")
+    if drops_square.any() and degree < 2:
+        raise ArgumentError(f"specified the square of a factor predictor to be dropped when degree = {degree}")
+    if drops_square.any() and len(drops_square) == 1:
+        raise ArgumentError("specified the square of a predictor to be dropped with only one numeric predictor")
+    if is_parametric.all():
+        raise ArgumentError("specified parametric for all predictors: use lm")
+
+
+def _span(span: Any, enp_target: Any, coefficients: int) -> float:
+    if span is None:
+        return 0.75 if enp_target is None else 1.2 * coefficients / as_number(enp_target, "enp_target", above=0)
+    if enp_target is not None:
+        warn("both 'span' and 'enp.target' specified: 'span' will be used")
+    return as_number(span, "span", above=0)
+
+
+def _trimmed_deviations(x: Floats, names: tuple[str, ...]) -> Floats:
+    """Each predictor's standard deviation, without the tenth of its values at either end."""
+    trimmed = math.ceil(0.1 * len(x))
+    middle = np.sort(x, axis=0)[trimmed : len(x) - trimmed]
+    for name, column in zip(names, middle.T):
+        if not len(column) or column[0] == column[-1]:
+            raise DataError(f"cannot normalize {name}: the middle 80% of its values are equal; use normalize=False")
+    return middle.std(axis=0, ddof=1)
+
+
+def _estimate(
+    regression: LocalRegression, y: Floats, weights: Floats, iterations: int, control: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The surface and its statistics, which are those of the first pass, before outliers are discounted."""
+    if not regression.neighbours:
+        raise FitError(f"span is too small: {regression.span:g} of {len(y)} rows is less than one row")
+    if regression.neighbours <= len(regression.monomials) + 1:
+        warn("span too small.   fewer data values than degrees of freedom.")
+    targets, blend = regression.blend(regression.x)
+    local_fits, trace = regression.fits_and_trace(targets, blend, y, weights)
+    trace, one_delta, two_delta = _statistics(regression, weights, trace, control)
+    fitted, robustness = blend.of(local_fits), np.ones(len(y))
+    for _ in range(iterations - 1):
+        sizes = np.abs(y - fitted)
+        robustness = bisquare_weights(sizes, limit) if (limit := outlier_limit(sizes)) else np.ones(len(y))
+        local_fits = regression.local_fits(targets, y, weights * robustness)
+        fitted = blend.of(local_fits)
+    errors = y - fitted
+    if iterations > 1:
+        pseudovalues = fitted + _pseudoresiduals(errors, weights, robustness)
+        errors = pseudovalues - blend.of(regression.local_fits(targets, pseudovalues, weights))
+    return {
+        "local_fits": local_fits, "fitted_array": fitted, "robustness": robustness, "trace_hat": trace,
+        "one_delta": one_delta, "two_delta": two_delta, "s": float(np.sqrt(weights @ errors**2 / one_delta)),
+    }  # fmt: skip
+
+
+def _statistics(
+    regression: LocalRegression, weights: Floats, trace: float, control: Mapping[str, Any]
+) -> tuple[float, float, float]:
+    if control["statistics"] == "none":
+        return 0.0, 0.0, 0.0
+    if control["statistics"] == "exact":
+        return trace, *loess_freedom.exact_deltas(regression.smoother_matrix(weights))
+    count, dimensions = regression.x.shape
+    coefficients = max(dimensions, len(regression.monomials)) + 1
+    if control["trace.hat"] == "approximate" and regression.tree is not None:
+        trace = loess_freedom.approximate_trace(regression.span, dimensions, coefficients)
+    return trace, *loess_freedom.approximate_deltas(trace, count, dimensions, coefficients)
+
+
+def _pseudoresiduals(errors: Floats, weights: Floats, robustness: Floats) -> Floats:
+    """Residuals with which least squares has the robust fit's variance: psi over the mean slope of psi."""
+    sizes = np.abs(errors) * np.sqrt(weights)
+    if not (limit := outlier_limit(sizes)):
+        return errors * robustness
+    return errors * robustness / np.mean(np.sqrt(robustness) * (1 - 5 * np.square(sizes / limit)))
