@@ -35,7 +35,10 @@ class Importance(Record):
 
     @property
     def importance(self) -> Matrix:
-        return Matrix(self._columns(), index=list(_ROWS))
+        """All components, with names for those kept."""
+        columns = self._columns()
+        names = [name if at < self.kept else "" for at, name in enumerate(columns)]
+        return Matrix(np.transpose(list(columns.values())), index=list(_ROWS), columns=names)
 
     def cells(self, digits: int | None = None) -> Cells:
         columns, digits = self._columns(), digits or self.default_digits()

@@ -123,7 +123,7 @@ def read_variables(x: Any, data: Any, subset: Any, na_action: Any) -> tuple[Floa
 
 def column_means(values: Floats, variables: Variables, complaint: str = "infinite or missing values in 'x'") -> Floats:
     """The means, which also show in one pass whether every value is finite."""
-    means = np.ones(len(values)) @ values / len(values)
+    means = values.mean(axis=0, dtype=np.longdouble).astype(float)  # as R sums, which decides how ties are rounded
     if not np.isfinite(means).all():
         column = int(np.argmin(np.isfinite(means)))
         row = int(np.argmin(np.isfinite(values[:, column])))

@@ -16,7 +16,7 @@ from rmodels.models.linear.fit import numeric_response
 from rmodels.models.smoothers import loess_freedom
 from rmodels.models.smoothers.loess_local import LocalRegression
 from rmodels.models.smoothers.loess_tree import build_tree
-from rmodels.models.smoothers.points import as_number, call_text, unnamed
+from rmodels.models.smoothers.points import as_number, unnamed
 from rmodels.models.smoothers.robustness import bisquare_weights, outlier_limit
 from rmodels.numerics import Booleans, Floats
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, Vector
@@ -55,7 +55,7 @@ class Loess(FormulaModel):
 
     @property
     def enp(self) -> float:
-        return float(np.rint(self.one_delta)) + 2 * self.trace_hat - self.n
+        return self.one_delta + 2 * self.trace_hat - self.n
 
     @property
     def fitted(self) -> Vector:
@@ -96,7 +96,7 @@ class Loess(FormulaModel):
     def r_text(self, digits: int | None = None) -> str:
         scale = "Standard Error" if self.parameters["family"] == "gaussian" else "Scale Estimate"
         return (
-            f"{call_text(self.call)}\nNumber of Observations: {self.n} \n"
+            f"Call:\n{self.call}\n\nNumber of Observations: {self.n} \n"
             f"Equivalent Number of Parameters: {format_number(round_decimals(self.enp, 2))} \n"
             f"Residual {scale}: {format_number(round_significant(self.s, digits or fewer_digits()))} \n"
         )

@@ -10,6 +10,7 @@ import math
 
 import numpy as np
 
+from rmodels.errors import warn
 from rmodels.numerics import Floats
 
 # (a, b, c) for the first and second trace, for degrees 1 and 2, and for one to four predictors.
@@ -50,7 +51,13 @@ def _towards_quadratic(coefficients: int, dimensions: int) -> float:
 
 def approximate_deltas(trace: float, count: int, dimensions: int, coefficients: int) -> tuple[float, float]:
     floor = math.sqrt(coefficients / count)
-    z = min(1.0, max(0.0, (math.sqrt(coefficients / trace) - floor) / (1 - floor))) if floor != 1 else 0.0
+    z = (math.sqrt(coefficients / trace) - floor) / (1 - floor) if floor != 1 else 0.0
+    if not 0 <= z <= 1:
+        warn(
+            f"Chernobyl! trL{'<k' if z > 1 else '>n'} {trace:.5g}: the degrees of freedom are unreliable; use "
+            'statistics="exact"'
+        )
+    z = min(1.0, max(0.0, z))
     share, correction = _towards_quadratic(coefficients, dimensions), _correction(z)
 
     def delta(which: int) -> float:
@@ -62,7 +69,7 @@ def approximate_deltas(trace: float, count: int, dimensions: int, coefficients: 
 
 
 def approximate_trace(span: float, dimensions: int, coefficients: int) -> float:
-    return coefficients * max(1, (1.05 + dimensions * (0.13 * dimensions - 0.08125)) / span)
+    return coefficients * max(1, (1.05 + dimensions * (0.13 - 0.08125 * dimensions)) / span)
 
 
 def exact_deltas(smoother: Floats) -> tuple[float, float]:

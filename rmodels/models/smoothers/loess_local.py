@@ -101,15 +101,19 @@ class LocalRegression(Record):
         stacked = self._stacked_operators(targets, weights)
         return stacked if self.tree is None else blend.dense(len(targets)) @ stacked
 
-    def variances(self, points: Floats, weights: Floats) -> Floats:
-        """The variance of the surface at these points, if a response of weight 1 has variance 1."""
+    def variances(self, points: Floats, weights: Floats, robustness: Floats) -> Floats:
+        """The variance of the surface at these points, if a response of weight 1 has variance 1.
+
+        As in R, only the direct surface allows for the weights against outliers.
+        """
         noise = np.where(weights > 0, 1 / weights, 0)
         if self.tree is None:
-            return np.concatenate([np.square(maps[:, 0]) @ noise for _, maps in self.operators(points, weights)])
+            blocks = (maps[:, 0] for _, maps in self.operators(points, weights * robustness))
+            return np.concatenate([np.square(block) @ noise for block in blocks])
         stacked = self._stacked_operators(self.tree.vertices, weights) * np.sqrt(noise)
         root = np.linalg.qr(stacked.T, mode="r").T
-        blocks = np.array_split(points, 1 + len(points) * len(root) // (10 * _BLOCK_CELLS))
-        blends = (self.tree.blend(block).dense(len(self.tree.vertices)) for block in blocks)
+        parts = np.array_split(points, 1 + len(points) * len(root) // (10 * _BLOCK_CELLS))
+        blends = (self.tree.blend(part).dense(len(self.tree.vertices)) for part in parts)
         return np.concatenate([np.square(blend @ root).sum(axis=1) for blend in blends])
 
 

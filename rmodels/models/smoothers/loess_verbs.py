@@ -85,7 +85,7 @@ def _predict(fit: Loess, newdata: Any = None, se: bool = False) -> Any:
             local_fits = regression.local_fits(targets, fit.response, fit.prior_weights * fit.robustness)
         values[usable] = blend.of(local_fits)
         if se:
-            errors[usable] = fit.s * np.sqrt(regression.variances(points[usable], fit.prior_weights))
+            errors[usable] = fit.s * np.sqrt(regression.variances(points[usable], fit.prior_weights, fit.robustness))
     if not se:
         return label(values)
     parts = {"fit": label(values), "se.fit": label(errors), "residual.scale": fit.s, "df": _lookup_df(fit)}

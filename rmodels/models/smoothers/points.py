@@ -13,8 +13,6 @@ from rmodels.design.values import numbers
 from rmodels.errors import ArgumentError, DataError
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Vector
-from rmodels.syntax.call import Call
-from rmodels.syntax.deparser import deparse_lines
 
 
 def as_vector(given: Any, argument: str) -> Floats:
@@ -68,8 +66,3 @@ def as_number(value: Any, argument: str, least: float = -math.inf, above: float 
 def unnamed(values: Floats, index: pd.Index) -> Vector:
     """A copy of the values on the data's index, which prints without names, as smoothers' values do in R."""
     return Vector(values, index=index, name="", copy=True)
-
-
-def call_text(call: Call) -> str:
-    """Smoothers print their call on longer lines than linear models do."""
-    return "Call:\n" + "".join(line + "\n" for line in deparse_lines(call.node, 70))

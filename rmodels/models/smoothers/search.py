@@ -1,7 +1,7 @@
 """Brent's (1973) search for a minimum on an interval.
 
 R reports the count of steps and keeps the last trial, so the steps themselves must agree with R's. scipy's
-version has another relative tolerance, and keeps parabolic steps inside the current bracket.
+version has a fixed relative tolerance, which is not R's.
 """
 
 import math
@@ -24,9 +24,13 @@ def minimize(
             break
         near, far = (best - second) * (at_best - at_third), (best - third) * (at_best - at_second)
         to_vertex = ((best - second) * near - (best - third) * far) / (2 * (far - near)) if far != near else math.nan
-        if abs(earlier_step) > least_step and abs(to_vertex) < abs(earlier_step) / 2 and low < best + to_vertex < high:
+        if (
+            abs(earlier_step) > least_step
+            and abs(to_vertex) < abs(earlier_step) / 2
+            and left < best + to_vertex < right
+        ):
             earlier_step, step = step, to_vertex
-            if min(best + step - low, high - best - step) < 2 * least_step:
+            if min(best + step - left, right - best - step) < 2 * least_step:
                 step = math.copysign(least_step, middle - best)
         else:
             earlier_step = (left if best >= middle else right) - best

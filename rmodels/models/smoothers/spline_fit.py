@@ -9,7 +9,7 @@ import pandas as pd
 
 from rmodels.errors import ArgumentError, FitError, suggestion, warn
 from rmodels.generics import HasVerbs
-from rmodels.models.smoothers.points import as_number, as_points, call_text
+from rmodels.models.smoothers.points import as_number, as_points
 from rmodels.models.smoothers.search import minimize
 from rmodels.models.smoothers.spline_points import Pooled, knot_sequence, pool, scaled_weights
 from rmodels.numerics import Floats
@@ -110,7 +110,7 @@ class SmoothingSpline(HasVerbs):
         search = f" ({self.iterations} iterations)" if self.iterations else ""
         weighted = "weighted " if np.ptp(self.rows["w"]) else ""
         text = (
-            f"{call_text(self.call)}\nSmoothing Parameter  spar= {format_number(self.spar, digits)}"
+            f"Call:\n{self.call}\n\nSmoothing Parameter  spar= {format_number(self.spar, digits)}"
             f"  lambda= {format_number(self.lambda_, digits)}{search}\n"
             f"Equivalent Degrees of Freedom (Df): {format_number(self.df, digits)}\n"
             f"Penalized Criterion ({weighted}RSS): {format_number(self.pen_crit, digits)}\n"
@@ -185,7 +185,9 @@ def smooth_spline(
     else:  # R keeps the last trial, which is within the tolerance of the best
         spar, crit, iterations = minimize(try_spar, **_search_settings(control_spar or {}))
     if not 0 < trial.df < len(scaled) + 1:
-        raise FitError(f"smoothing parameter value too small or too large: lambda = {trial.lambda_:.3g} loses all digits")
+        raise FitError(
+            f"smoothing parameter value too small or too large: lambda = {trial.lambda_:.3g} loses all digits"
+        )
     return SmoothingSpline(
         call=call,
         rows=rows,

@@ -88,7 +88,9 @@ class SplineSystem:
         factor, failed = lapack.dpbtrf((self.products + lambda_ * self.penalty).T, lower=1, overwrite_ab=1)
         if failed:
             size = "large" if lambda_ > self.ratio else "small"
-            raise FitError(f"smoothing parameter value too {size}: lambda = {lambda_:.3g} leaves the equations singular")
+            raise FitError(
+                f"smoothing parameter value too {size}: lambda = {lambda_:.3g} leaves the equations singular"
+            )
         inverse = np.zeros(self.products.shape)
         spline_loops.invert_band(factor.T, inverse)
         coefficients = lapack.dpbtrs(factor, self.moments, lower=1)[0]

@@ -1,0 +1,170 @@
+"""`bs`, `ns` and `poly` outside formulas: the same bases, as matrices with R's attributes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from rmodels import generics
+from rmodels.design import bases
+from rmodels.design.inputs import to_value
+from rmodels.design.values import Columns, numbers
+from rmodels.errors import ArgumentError, DataError
+from rmodels.models.smoothers.points import as_number, as_vector, check_finite
+from rmodels.numerics import Floats
+from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
+from rmodels.printing.render import bracketed_rows
+from rmodels.syntax.arguments import public
+
+
+class _UnnamedRows(Matrix):
+    """A matrix on the data's index. A column of an R data frame has no names, so its rows print as `[1,]`."""
+
+    @property
+    def _constructor(self) -> type:
+        return _UnnamedRows
+
+    def row_names(self) -> list[str]:
+        return bracketed_rows(range(len(self))) if self._bracketed else super().row_names()
+
+
+class BasisMatrix(_UnnamedRows):
+    """A basis that `predict` can evaluate at new points. R's attributes, such as `knots`, are its own too."""
+
+    _metadata: ClassVar = [*Matrix._metadata, "_replay", "_inputs"]
+    _replay: Callable[..., Columns]
+    _inputs: int
+
+    predict = generics.predict
+
+    def __getattr__(self, name: str) -> Any:
+        r_name = name.replace("_", ".")
+        return self._attributes[r_name] if r_name in self._attributes else super().__getattr__(name)
+
+
+def _labelled(columns: Columns, x: Any, attributes: Mapping[str, Any]) -> BasisMatrix:
+    index = x.index if isinstance(x, pd.Series | pd.DataFrame) else None
+    matrix = BasisMatrix(columns.values, index=index, columns=columns.names).with_attributes(attributes)
+    matrix._replay, matrix._inputs = columns.replay, columns.inputs  # type: ignore[assignment]
+    return matrix if isinstance(x, NamedVector) else matrix.without_row_names()
+
+
+def _state(columns: Columns) -> dict[str, Any]:
+    return columns.replay.keywords  # type: ignore[union-attr]
+
+
+def _spline_matrix(columns: Columns, x: Any, kind: str) -> BasisMatrix:
+    state = _state(columns)
+    attributes = {
+        "degree": state.get("degree", 3),
+        "knots": state["knots"].copy().view(Array),
+        "Boundary.knots": state["boundary"].copy().view(Array),
+        "intercept": state["intercept"],
+        "class": [kind, "basis", "matrix"],
+    }
+    return _labelled(columns, x, attributes)
+
+
+def _spline_arguments(df: Any, knots: Any, boundary: Any) -> tuple[int | None, Floats | None, Floats | None]:
+    knots, boundary = (
+        None if given is None else check_finite(as_vector(given, name), name)
+        for given, name in ((knots, "knots"), (boundary, "Boundary_knots"))
+    )
+    if boundary is not None and len(boundary) != 2:
+        raise ArgumentError(f"'Boundary_knots' must be two numbers, not {len(boundary)}")
+    return None if df is None else int(as_number(df, "df")), knots, boundary
+
+
+@public
+def bs(
+    x: Any,
+    df: int | None = None,
+    knots: Any = None,
+    degree: int = 3,
+    intercept: bool = False,
+    Boundary_knots: Any = None,
+) -> BasisMatrix:
+    """A B-spline basis, with the given `knots` or with `df` columns and knots at quantiles (R's `splines::bs`).
+
+    >>> bs(data("women")["height"], df=5).knots
+    [1] 62.66667 67.33333
+    """
+    df, knots, boundary = _spline_arguments(df, knots, Boundary_knots)
+    columns = bases.b_spline(as_vector(x, "x"), df, knots, int(as_number(degree, "degree")), bool(intercept), boundary)
+    return _spline_matrix(columns, x, "bs")
+
+
+@public
+def ns(
+    x: Any, df: int | None = None, knots: Any = None, intercept: bool = False, Boundary_knots: Any = None
+) -> BasisMatrix:
+    """A natural cubic spline basis, which is linear outside the boundary knots (R's `splines::ns`).
+
+    >>> head(ns([1, 2, 3, 4], df=2), 2)
+                 1          2
+    [1,] 0.0000000  0.0000000
+    [2,] 0.4505112 -0.2509581
+    """
+    df, knots, boundary = _spline_arguments(df, knots, Boundary_knots)
+    return _spline_matrix(bases.natural_spline(as_vector(x, "x"), df, knots, bool(intercept), boundary), x, "ns")
+
+
+@public
+def poly(
+    x: Any, *more: Any, degree: int = 1, coefs: Any = None, raw: bool = False, simple: bool = False
+) -> BasisMatrix:
+    """Orthonormal polynomials of one or several vectors, or plain powers if `raw` (R's `poly`).
+
+    A single number after the vectors is the degree. `coefs` are those of an earlier basis.
+
+    >>> predict(poly([1, 2, 3, 4], 2), [1, 2])
+                  1    2
+    [1,] -0.6708204  0.5
+    [2,] -0.2236068 -0.5
+    """
+    if more and np.ndim(more[-1]) == 0:
+        more, degree = more[:-1], more[-1]
+    inputs, degree = _columns_of((x, *more)), int(as_number(degree, "degree"))
+    if coefs is None or raw:
+        columns = bases.polynomial(inputs, degree, raw)
+    else:
+        columns = bases.polynomial_at(*inputs, degree=degree, recurrences=_recurrences(coefs, degree, len(inputs)))
+    if simple:
+        return _labelled(columns, x, {})
+    attributes: dict[str, Any] = {"degree": [sum(map(int, name.split("."))) for name in columns.names or ()]}
+    if not raw:
+        found = [
+            NamedList(alpha=centres.copy().view(Array), norm2=norms.copy().view(Array))
+            for centres, norms in _state(columns)["recurrences"]
+        ]
+        attributes = {"coefs": found[0]} | attributes if len(found) == 1 else attributes | {"coefs": found}
+    return _labelled(columns, x, attributes | {"class": ["poly", "matrix"]})
+
+
+def _columns_of(given: Sequence[Any]) -> list[Floats]:
+    matrices = [numbers(to_value(each, "x"), "'x'") for each in given]
+    if len({len(matrix) for matrix in matrices}) > 1:
+        raise DataError("arguments must have the same length")
+    return list(np.column_stack(matrices).T)
+
+
+def _recurrences(coefs: Any, degree: int, count: int) -> list[tuple[Floats, Floats]]:
+    each = coefs if isinstance(coefs, list) else [coefs]
+    if len(each) == count and all(isinstance(one, Mapping) and {"alpha", "norm2"} <= one.keys() for one in each):
+        found = [(as_vector(one["alpha"], "alpha").copy(), as_vector(one["norm2"], "norm2").copy()) for one in each]
+        if all(1 <= degree <= min(len(centres), len(norms) - 2) for centres, norms in found):
+            return found
+    raise ArgumentError(f"'coefs' must hold the 'alpha' and 'norm2' of a basis of degree {degree}, for each vector")
+
+
+@generics.predict.register(BasisMatrix)
+def _predict(basis: BasisMatrix, newx: Any = None, newdata: Any = None) -> BasisMatrix:
+    given = newdata if newx is None else newx
+    if given is None:
+        return basis
+    inputs = _columns_of([given])
+    if len(inputs) != basis._inputs:
+        raise DataError(f"the new values must have {basis._inputs} column(s), not {len(inputs)}")
+    is_spline = "knots" in basis._attributes
+    return _labelled(basis._replay(*inputs), given, basis._attributes if is_spline else {})
