@@ -1,6 +1,7 @@
 """Generalized linear models and their families."""
 
 from rmodels.models.generalized import anova, summary  # noqa: F401 (they register the verbs)
+from rmodels.models.generalized.cross_validation import cv_glm
 from rmodels.models.generalized.families import (
     Gamma,
     binomial,
@@ -17,6 +18,6 @@ from rmodels.models.generalized.links import power
 from rmodels.models.generalized.verbs import family
 
 __all__ = [
-    "Gamma", "binomial", "confint_default", "family", "gaussian", "glm", "glm_control", "inverse_gaussian", "poisson",
-    "power", "quasi", "quasibinomial", "quasipoisson",
+    "Gamma", "binomial", "confint_default", "cv_glm", "family", "gaussian", "glm", "glm_control", "inverse_gaussian",
+    "poisson", "power", "quasi", "quasibinomial", "quasipoisson",
 ]  # fmt: skip

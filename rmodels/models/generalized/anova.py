@@ -14,6 +14,7 @@ from rmodels.models.generalized.summary import chosen_dispersion
 from rmodels.models.linear.anova import comparable, comparison_tests, differences, models_heading
 from rmodels.numerics import Floats
 from rmodels.printing.containers import AnovaTable
+from rmodels.printing.numbers import undefined
 from rmodels.syntax.arguments import choose
 
 _TITLE = "Analysis of Deviance Table"
@@ -76,4 +77,6 @@ def _tests(columns: dict[str, Floats], test: str, largest: GeneralizedModel, dis
     if test == "F" and not is_estimated:
         warn(f"using F test with a '{largest.family.family}' family is inappropriate")
     change = columns["Rao" if test == "Rao" else "Deviance"]
-    return comparison_tests(test, columns["Df"], change, scale, largest.df_residual if is_estimated else np.inf)
+    tests = comparison_tests(test, columns["Df"], change, scale, largest.df_residual if is_estimated else np.inf)
+    is_undefined = np.isnan(change) & ~np.isnan(columns["Df"])  # a null model outside the link's range
+    return {name: np.where(is_undefined, undefined(np.nan), values) for name, values in tests.items()}

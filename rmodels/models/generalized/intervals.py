@@ -59,7 +59,7 @@ def _profile(fit: GeneralizedModel, x: Rows, column: int, reach: float, by_score
             offset = fixed * value if base is None else base + fixed * value
             trial = irls(others, fit.response, fit.family, offset, fit.iteration_control, eta=eta)
             eta = trial.eta
-            loss = (trial.score_statistic(x) if by_score else trial.deviance - fit.deviance) / fit.dispersion
+            loss = (trial.score_statistic(x, False) if by_score else trial.deviance - fit.deviance) / fit.dispersion
             if loss <= -_DEVIANCE_NOISE:
                 raise FitError("profiling has found a better solution, so original fit had not converged")
             points.append((value, sign * math.sqrt(max(loss, 0.0))))

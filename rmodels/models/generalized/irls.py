@@ -76,11 +76,11 @@ class Estimate(Record):
         with np.errstate(all="ignore"):
             return self.family.aic(self.response, self.mu, self.deviance) + 2 * self.rank
 
-    def score_statistic(self, larger: Rows) -> float:
+    def score_statistic(self, larger: Rows, has_same_intercept: bool = True) -> float:
         """Rao's statistic, unscaled, for the columns that `larger` adds to this fit's."""
         triangle = reduce_rows(larger, self.working_residuals, self.working_weights)
         effects = solve_reduced(triangle, larger.shape[1], _aliasing_tolerance(Control()), self.response.nobs).effects
-        return float(np.square(effects[int(larger.has_intercept) :]).sum())
+        return float(np.square(effects[int(larger.has_intercept and has_same_intercept) :]).sum())
 
 
 def chunks(count: int) -> Iterator[slice]:

@@ -71,7 +71,7 @@ def _rows_used(fit: GeneralizedModel) -> int:
 
 @generics.sigma.register(GeneralizedModel)
 def _sigma(fit: GeneralizedModel) -> float:
-    return undefined(math.sqrt(fit.dispersion))
+    return undefined(math.sqrt(chosen_dispersion(fit, None)))
 
 
 @generics.logLik.register(GeneralizedModel)
