@@ -1,0 +1,1 @@
+"""Best subsets of columns, as in R's leaps package."""

@@ -1,0 +1,1 @@
+"""The searches and reports of R's olsrr package."""

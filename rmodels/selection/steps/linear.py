@@ -1,0 +1,70 @@
+"""Single-term changes to a linear model, all worked out on a triangle."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from rmodels.design.matrix import build_design
+from rmodels.design.terms import Term, Terms
+from rmodels.models.linear.fit import LinearModel
+from rmodels.models.linear.verbs import selection_criterion
+from rmodels.selection.pool import ColumnPool
+from rmodels.selection.regressions import Fits
+from rmodels.selection.steps import stage
+from rmodels.selection.steps.stage import Columns, Request, Stage
+from rmodels.syntax.nodes import Node
+
+
+class LinearStage(Stage):
+    tests = ("none", "Chisq", "F")
+
+    def __init__(self, origin: LinearModel, terms: Terms, pool: ColumnPool) -> None:
+        self.origin, self.terms, self.pool = origin, terms, pool
+        self.deviance, rank = pool.fit(terms.terms)
+        self.rows, self.df_residual = len(origin.frame), origin.nobs - rank
+
+    def criterion(self, request: Request) -> float:
+        return selection_criterion(self.deviance, self.rows - self.df_residual, self.rows, request.scale, request.k)
+
+    def deletions(self, terms: Sequence[Term], request: Request) -> Columns:
+        groups = dict(zip(self.terms.terms, self.pool.groups(self.terms.terms)))
+        columns = self.pool.joined(list(groups.values()))
+        fits = self.pool.regressions.without_each(columns, [groups[term] for term in terms])
+        return self._table(fits, self.rows, False, request)
+
+    def additions(self, terms: Sequence[Term], variables: Mapping[str, Node], request: Request) -> Columns:
+        pool, everything, count = self.pool, [*self.terms.terms, *terms], len(self.terms.terms)
+        if (frame := stage.widened(pool.frame, terms, variables)) is not pool.frame:
+            design = build_design(frame, pool.contrasts, sorted(everything, key=len))
+            pool = ColumnPool(frame, self.origin.settings, design, None)
+            if len(frame) == self.rows:
+                self.pool = pool
+        groups = pool.groups(everything)
+        fits = pool.regressions.with_each(pool.joined(groups[:count]), groups[count:])
+        return self._table(fits, len(frame), True, request)
+
+    def _table(self, fits: Fits, rows: int, adding: bool, request: Request) -> Columns:
+        scale, k, test = request
+        df, squares = stage.df_changes(fits, adding), stage.changes(fits.deviance, adding)
+        criteria = selection_criterion(fits.deviance, fits.rank, rows, scale, k)
+        columns = {"Df": df, "Sum of Sq": squares, "RSS": fits.deviance, "Cp" if scale else "AIC": criteria}
+        if test == "Chisq":
+            ratios = squares / scale if scale else rows * stage.changes(np.log(fits.deviance), adding)
+            return columns | stage.chi_squared_test(ratios, df)
+        return columns | stage.f_test(fits, self.df_residual, adding) if test == "F" else columns
+
+    def moved(self, terms: Terms) -> Stage:
+        frame = self.pool.frame
+        if frame.deleted or not terms.variables.keys() <= frame.values.keys():  # the rows may change
+            return stage.stage_of(stage.refitted(self.origin, terms))
+        return LinearStage(self.origin, terms, self.pool)
+
+    def model(self) -> LinearModel:
+        if self.terms is self.origin.terms:
+            return self.origin.replace(call=self.origin.call.updated(formula=self.terms.formula.node))
+        return stage.refitted(self.origin, self.terms)
+
+
+@stage.stage_of.register
+def _linear_stage(fit: LinearModel) -> Stage:
+    return LinearStage(fit, fit.terms, ColumnPool.of(fit))
