@@ -1,0 +1,88 @@
+"""Variance inflation factors.
+
+Fox and Monette's (1992) generalised factor of a term is det(V) det(C), where V is the term's block of the
+coefficients' unscaled covariance and C its block of the centred cross-products. For one column that is
+1 / (1 - R^2), from the regression of the column on the others.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from rmodels.design.inputs import as_table, to_value
+from rmodels.design.values import Columns
+from rmodels.diagnostics.regression import Regression, tell
+from rmodels.errors import DataError, FitError, warn
+from rmodels.numerics import Floats
+from rmodels.numerics.least_squares import invert_triangle, reduce_rows, solve_columns, solve_reduced
+from rmodels.numerics.rows import DenseRows
+from rmodels.printing.containers import Frame, Matrix, NamedVector
+from rmodels.printing.result import Result
+from rmodels.syntax.arguments import public
+
+
+@public
+def vif(mod: Any) -> NamedVector | Matrix | Frame:
+    """Variance inflation factors of an lm or glm (car's `vif`), or of a table's columns (usdm's `vif`).
+
+    If a term has several columns, the result is a table of generalised factors.
+
+    >>> vif(lm("mpg ~ wt + hp + qsec", data=data("mtcars")))
+          wt       hp     qsec
+    2.530443 4.921958 2.873804
+    """
+    return _of_fit(Regression.of(mod, "vif")) if isinstance(mod, Result) else _of_table(mod)
+
+
+def _of_fit(model: Regression) -> NamedVector | Matrix:
+    design = model.fit.design
+    model.refuse_aliased("drop the terms that the others determine")
+    if not design.intercept:
+        warn("No intercept: vifs may not be sensible.")
+    if len(design.terms) < 2:
+        raise FitError("model contains fewer than 2 terms, so none can inflate another's variance")
+    if any(len(term) > 1 for term in design.terms):
+        tell("there are higher-order terms (interactions) in this model")
+    # The rows of the triangle after the intercept's are the factor of the centred columns.
+    centred, root = model.solution.r[int(design.intercept) :], model.solution.covariance_root()
+    factors = (np.square(centred).sum(axis=0) * np.square(root).sum(axis=1))[[span.start for span in design.spans]]
+    df = np.array([span.stop - span.start for span in design.spans])
+    if (df == 1).all():
+        return NamedVector(factors, index=design.labels)
+    for term in np.flatnonzero(df > 1):
+        span = design.spans[term]
+        factors[term] = np.exp(_log_volume(centred[:, span]) + _log_volume(root[span].T))
+    values = np.column_stack((factors, df, factors ** (0.5 / df)))
+    return Matrix(values, index=design.labels, columns=["GVIF", "Df", "GVIF^(1/(2*Df))"])
+
+
+def _log_volume(columns: Floats) -> float:
+    """The log determinant of the columns' cross-products."""
+    return 2 * np.log(np.abs(np.linalg.qr(columns, mode="r").diagonal())).sum()
+
+
+def _of_table(table: Any) -> Frame:
+    columns = to_value(table, "mod") if isinstance(table, np.ndarray) else as_table(table, "mod").matrix("mod")
+    if not isinstance(columns, Columns) or (size := columns.values.shape[1]) < 2:
+        raise DataError("vif() of a table needs at least two columns")
+    values = columns.values
+    if not np.isfinite(values.sum()):
+        values = values[~np.isnan(values).any(axis=1)]
+    if len(values) < 2 or not np.isfinite(values).all():
+        raise DataError("vif() of a table needs finite numbers, and at least two rows with no missing value")
+    triangle = reduce_rows(DenseRows(np.ones((len(values), 1)), has_intercept=True), values)
+    totals = np.square(triangle[1:, 1:]).sum(axis=0)
+    padded = np.column_stack((triangle, np.zeros(size + 1)))
+    if solve_reduced(padded, size + 1).rank > size:
+        factors = totals * np.square(invert_triangle(triangle)[1:]).sum(axis=1)
+    else:
+        factors = totals / [_unexplained(triangle, column) for column in range(1, size + 1)]
+    names = columns.names or [f"V{number + 1}" for number in range(size)]
+    return Frame({"Variables": list(names), "VIF": np.where(np.isnan(factors), np.inf, factors)})
+
+
+def _unexplained(triangle: Floats, column: int) -> float:
+    """What the other columns leave of this one's sum of squares: exactly zero if they determine it."""
+    others = np.delete(np.arange(len(triangle)), column)
+    rss = float(solve_columns(np.column_stack((triangle, triangle[:, column])), others).rss)
+    return rss if rss > 1e-14 * np.square(triangle[:, column]).sum() else 0.0

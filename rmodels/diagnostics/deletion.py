@@ -1,0 +1,123 @@
+"""What leaving out each row would do to a fit, without refitting.
+
+With leverage h, weighted residual e and weighted row x, leaving the row out changes the coefficients by
+(X'WX)^-1 x e / (1 - h) and the residual sum of squares by e^2 / (1 - h). A glm gets the same one-step formulas,
+on its working weights and deviance residuals. Rows of zero weight take no part.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rmodels.design.labels import RowLabels
+from rmodels.diagnostics.regression import Regression
+from rmodels.numerics import Floats, Integers
+from rmodels.printing.containers import Matrix, NamedVector
+from rmodels.printing.numbers import undefined
+
+_EPSILON = np.finfo(float).eps
+_LEVERAGE_NOISE = 1e-11  # what the least-squares core promises for a well-conditioned design
+
+
+def _defined(values: Floats) -> Floats:
+    """A row of leverage one has no scaled residual."""
+    return values if np.isfinite(values.sum()) else undefined(np.where(np.isinf(values), np.nan, values))
+
+
+class Deletion:
+    """Deletion statistics of an lm or glm, as arrays over the rows of positive weight."""
+
+    def __init__(self, fit: Any, caller: str) -> None:
+        self.model = Regression.of(fit, caller)
+        self.frame, self.solution = fit.frame, self.model.solution
+        self.rank, self.df = self.solution.rank, fit.df_residual
+        weights = self.model.prior_weights
+        self.used: Integers | slice = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
+
+    @cached_property
+    def hat(self) -> Floats:
+        root, weights = self.solution.covariance_root(), self.model.weights
+        hat = self.model.rows.squared_norms(root)
+        if weights is not None:
+            hat *= weights
+        condition = np.linalg.norm(root[self.solution.kept].T * np.linalg.norm(self.solution.r, axis=0))
+        hat[hat > 1 - max(_LEVERAGE_NOISE, 10 * _EPSILON * condition)] = 1.0
+        return hat[self.used]
+
+    def residuals(self, kind: str) -> Floats:
+        """Weighted residuals: "deviance" or "pearson", which differ only for a glm."""
+        return self.model.residuals(kind)[self.used]
+
+    @cached_property
+    def errors(self) -> Floats:
+        return self.residuals("deviance")
+
+    @cached_property
+    def prediction_errors(self) -> Floats:
+        """Each row's residual from the fit without it, or zero where that fit could not predict it."""
+        return np.where(self.hat < 1, self.errors / (1 - self.hat), 0.0)
+
+    @cached_property
+    def overall_sigma(self) -> float:
+        return undefined(np.sqrt(self.errors @ self.errors / self.df))
+
+    @cached_property
+    def sigma(self) -> Floats:
+        """The residual standard deviation without each row."""
+        squares = self.errors @ self.errors - self.errors * self.prediction_errors
+        return undefined(np.sqrt(squares / (self.df - 1))) if self.df > 1 else undefined(squares * np.nan)
+
+    @cached_property
+    def dfbeta(self) -> Floats:
+        root, weights = self.solution.covariance_root(), self.model.weights
+        changes = self.model.rows.times(root @ root[self.solution.kept].T)[self.used]
+        changes *= (self.prediction_errors * (1.0 if weights is None else np.sqrt(weights[self.used])))[:, None]
+        return changes
+
+    def dfbetas(self) -> Floats:
+        scaled = self.dfbeta / np.sqrt(self.solution.unscaled_covariance().diagonal())
+        scaled /= self.sigma[:, None]
+        return scaled
+
+    def standardized(self, kind: str = "deviance") -> Floats:
+        return _defined(self.residuals(kind) / np.sqrt(self.model.dispersion * (1 - self.hat)))
+
+    def externally_standardized(self) -> Floats:
+        return _defined(self.errors / (self.sigma * np.sqrt(1 - self.hat)))
+
+    def studentized(self) -> Floats:
+        """For a glm, Williams' (1987) approximation to the signed root of the fall in deviance."""
+        if self.model.is_linear:
+            return self.externally_standardized()
+        fall = np.square(self.errors) + self.hat * np.square(self.residuals("pearson")) / (1 - self.hat)
+        roots = np.sign(self.errors) * np.sqrt(fall)
+        return _defined(roots if self.model.has_unit_dispersion else roots / self.sigma)
+
+    def cooks_distance(self) -> Floats:
+        scaled = np.square(self.residuals("pearson") / (1 - self.hat))
+        return _defined(scaled * self.hat / (self.model.dispersion * self.rank))
+
+    def dffits(self) -> Floats:
+        return _defined(self.errors * np.sqrt(self.hat) / (self.sigma * (1 - self.hat)))
+
+    def covariance_ratio(self) -> Floats:
+        return (self.sigma / self.overall_sigma) ** (2 * self.rank) / (1 - self.hat)
+
+    @property
+    def coefficient_names(self) -> list[str]:
+        return [self.model.names[column] for column in self.solution.kept]
+
+    @property
+    def rows(self) -> RowLabels:
+        return self.frame.rows if isinstance(self.used, slice) else self.frame.rows.take(self.used)
+
+    def labelled(self, values: Floats, fill: Any = np.nan, columns: Any = None) -> NamedVector | Matrix:
+        """Values under their rows' labels, with `fill` in the rows that `na.exclude` dropped."""
+        if isinstance(self.used, slice):
+            return self.frame.padded(values, columns, fill)
+        spread = np.zeros((len(self.frame), *values.shape[1:]))
+        spread[self.used] = values
+        weighted = np.zeros(len(self.frame))
+        weighted[self.used] = 1.0
+        return self.frame.padded(spread, columns, fill).loc[self.frame.padded(weighted).to_numpy() != 0]

@@ -1,0 +1,102 @@
+"""Score tests of constant error variance: regressions of the squared residuals."""
+
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from rmodels.basics.hypothesis.result import HypothesisTest
+from rmodels.design.matrix import DesignMatrix, build_design
+from rmodels.diagnostics.regression import Regression, least_squares_fit, variables_on_rows
+from rmodels.errors import ArgumentError, FitError
+from rmodels.models.linear.fit import LinearModel
+from rmodels.numerics.least_squares import reduce_rows, solve_reduced
+from rmodels.numerics.rows import DenseRows, Rows
+from rmodels.printing.numbers import format_number, format_p_value
+from rmodels.printing.result import Result
+from rmodels.syntax.arguments import public, records_call
+from rmodels.syntax.call import Call
+from rmodels.syntax.formula import Formula, to_formula
+
+
+def _variance_design(fit: LinearModel, formula: Any, data: Any) -> DesignMatrix:
+    frame = variables_on_rows(fit, Formula(None, to_formula(formula).predictors), data)
+    return build_design(frame).on(frame)
+
+
+@records_call
+def bptest(
+    call: Call, /, formula: Any, varformula: Any = None, studentize: bool = True, data: Any = None, weights: Any = None
+) -> HypothesisTest:
+    """The Breusch-Pagan test of a fit, or of a formula on `data` (lmtest's `bptest`).
+
+    The variance may depend on the terms of `varformula`, which are the model's own unless given.
+    `studentize` chooses Koenker's form, which does not assume normal errors.
+
+    >>> bptest(lm("dist ~ speed", data=data("cars"))).statistic
+         BP
+    3.21488
+    """
+    fit = least_squares_fit(formula, data, "bptest", weights)
+    rows = fit.rows if varformula is None else _variance_design(fit, varformula, data)
+    if rows.shape[1] < 2:
+        raise FitError("the auxiliary variance regression requires at least an intercept and a regressor")
+    weights, squares = fit.frame.weights, np.square(fit.residual_array)
+    variance = fit.deviance / fit.nobs
+    excess = squares - variance
+    solution = solve_reduced(reduce_rows(rows, excess, weights), rows.shape[1])
+    spread = excess @ excess / fit.nobs if studentize else 2 * variance**2
+    statistic, df = float(solution.effects @ solution.effects / spread), solution.rank - 1
+    return HypothesisTest(
+        method="studentized Breusch-Pagan test" if studentize else "Breusch-Pagan test",
+        data_name=call.text_of("formula"),
+        statistics={"BP": statistic},
+        parameters={"df": df},
+        p_value=float(special.chdtrc(df, statistic)),
+    )
+
+
+class VarianceScoreTest(Result):
+    """The result of `ncvTest`."""
+
+    formula: Formula
+    ChiSquare: float
+    Df: int
+    p: float
+    formula_name = "Variance"
+    test = "Non-constant Variance Score Test"
+
+    r_fields = ("formula", "formula_name", "ChiSquare", "Df", "p", "test")
+
+    def r_text(self, digits: int | None = None) -> str:
+        terms = str(self.formula).removeprefix("~").replace("\n    ", "")
+        return (
+            f"{self.test} \n{self.formula_name} formula: ~ {terms} \n"
+            f"Chisquare = {format_number(self.ChiSquare)}, Df = {self.Df}, p = {format_p_value(self.p, digits or 5)}\n"
+        )
+
+
+@public
+def ncvTest(model: Any, var_formula: Any = None, data: Any = None) -> VarianceScoreTest:
+    """Test whether an lm's error variance follows its fitted values, or the terms of `var_formula` (car's `ncvTest`).
+
+    >>> ncvTest(lm("dist ~ speed", data=data("cars")))
+    Non-constant Variance Score Test
+    Variance formula: ~ fitted.values
+    Chisquare = 4.650233, Df = 1, p = 0.031049
+    """
+    if not Regression.of(model, "ncvTest").is_linear:
+        raise ArgumentError("ncvTest() requires lm object, not a glm")
+    rows: Rows = (
+        DenseRows(np.array([np.ones(len(model.frame)), model.fitted_array]).T, has_intercept=True)
+        if var_formula is None
+        else _variance_design(model, var_formula, data)
+    )
+    weights = model.frame.weights
+    scaled = np.square(model.weighted_residuals) * np.divide(model.nobs, model.deviance)
+    counted = None if weights is None else (weights > 0).astype(float)
+    solution = solve_reduced(reduce_rows(rows, scaled, counted), rows.shape[1])
+    explained = solution.effects[int(rows.has_intercept) :]
+    statistic, df = float(explained @ explained / 2), 1 if var_formula is None else len(explained)
+    formula = to_formula(var_formula or "~ fitted.values")
+    return VarianceScoreTest(formula=formula, ChiSquare=statistic, Df=df, p=float(special.chdtrc(df, statistic)))
