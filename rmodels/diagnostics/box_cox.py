@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from rmodels import generics
 from rmodels.design.inputs import to_value
@@ -90,8 +89,3 @@ def _interpolated(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     ahead = (grid - x[at]) / gaps[at]
     bend = (ahead**3 - ahead) * curvatures[at + 1] + ((1 - ahead) ** 3 - (1 - ahead)) * curvatures[at]
     return grid, y[at] + ahead * (y[at + 1] - y[at]) + gaps[at] ** 2 * bend
-
-
-def confidence_cutoff(profile: BoxCoxProfile) -> float:
-    """The log-likelihood above which a power lies in the 95% interval."""
-    return float(np.max(profile["y"]) - special.chdtri(1, 0.05) / 2)

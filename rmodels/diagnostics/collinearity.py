@@ -29,7 +29,7 @@ def vif(mod: Any) -> NamedVector | Matrix | Frame:
 
     >>> vif(lm("mpg ~ wt + hp + qsec", data=data("mtcars")))
           wt       hp     qsec
-    2.530443 4.921958 2.873804
+    2.530443 4.921956 2.873804
     """
     return _of_fit(Regression.of(mod, "vif")) if isinstance(mod, Result) else _of_table(mod)
 

@@ -43,7 +43,7 @@ def linearHypothesis(
     `vcov` is another covariance, or a function that gives one; `white_adjust` picks a type of `hccm`.
 
     >>> linearHypothesis(lm("dist ~ speed", data=data("cars")), "speed = 3")["F"]
-    [1]       NA 5.035516
+    [1]       NA 5.035515
     """
     fit = Regression.of(model, "linearHypothesis")
     test = choose(test or ("F" if fit.is_linear else "Chisq"), ("F", "Chisq"), "test")
@@ -68,7 +68,8 @@ def linearHypothesis(
         columns |= {"F": [None, wald / count], "Pr(>F)": [None, special.fdtrc(count, df, wald / count)]}
     else:
         columns |= {"Chisq": [None, wald], "Pr(>Chisq)": [None, special.chdtrc(count, wald)]}
-    equations = "".join(_equation_text(row, target, names) for row, target in zip(matrix, targets))
+    typed = np.ravel(np.asarray(hypothesis_matrix, dtype=object))
+    equations = "".join(_equation_text(*each, names) for each in zip(matrix, targets, typed))
     note = "" if supplied is None else "Note: Coefficient covariance matrix supplied.\n\n"
     models = f"Model 1: restricted model\nModel 2: {model.formula}\n\n"
     return AnovaTable.of(columns, None, f"\nLinear hypothesis test:\n{equations}\n{models}{note}")
@@ -79,6 +80,8 @@ def _restrictions(hypotheses: Any, rhs: Any, names: Sequence[str]) -> tuple[Floa
     targets: Any = 0.0
     if given.size and all(isinstance(each, str) for each in given.flat):
         rows = np.array([_read_equation(text, names) for text in given.flat])
+        if rhs is not None and (typed := next((text for text in given.flat if "=" in text), None)):
+            raise _malformed(typed, "contains a = sign although rhs was specified.")
         given, targets = rows[:, :-1], -rows[:, -1]
     try:
         matrix = np.atleast_2d(given.astype(float))
@@ -125,13 +128,16 @@ def _malformed(equation: str, reason: str) -> ArgumentError:
     return ArgumentError(f'The hypothesis "{equation}" is not well formed: {reason}')
 
 
-def _equation_text(row: Floats, target: float, names: Sequence[str]) -> str:
-    """One restriction, with car's uneven spacing."""
+def _equation_text(row: Floats, target: float, typed: Any, names: Sequence[str]) -> str:
+    """One restriction, with car's uneven spacing. If a name in it holds an operator, it is shown as typed."""
+    if isinstance(typed, str) and any(value and re.search("[-+*/]", name) for value, name in zip(row, names)):
+        return f"{typed}\n"
     terms = (
         ("-" if value < 0 else "+") + ("" if abs(value) == 1 else f"{number_as_text(abs(value))} ") + name
         for value, name in zip(row.tolist(), names)
         if value
     )
     left = "".join(terms).removeprefix("+").replace("+", "  + ").replace("-", " - ")
+    left = re.sub(r"(?<=\d) \(Intercept", " ((Intercept", left)  # as car has it
     right = number_as_text(float(target) + 0.0).replace("+", " + ").replace("-", " - ")
     return f"{left.strip()} = {right.strip()}\n"

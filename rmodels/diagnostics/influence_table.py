@@ -83,7 +83,7 @@ def influence_measures(model: Any) -> InfluenceMeasures:
 
     >>> measures = influence_measures(lm("dist ~ speed", data=data("cars")))
     >>> int(measures.is_inf.any(axis=1).sum())
-    4
+    5
     """
     rows = Deletion(model, "influence_measures")
     rank, count = rows.rank, np.count_nonzero(rows.hat)

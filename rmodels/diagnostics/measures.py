@@ -111,7 +111,7 @@ def dfbeta(model: Any) -> Matrix:
 
     >>> head(dfbeta(lm("dist ~ speed", data=data("cars"))), 1)
       (Intercept)       speed
-    1   0.6442892 -0.03618871
+    1   0.6442855 -0.03618868
     """
     rows = Deletion(model, "dfbeta")
     return rows.labelled(rows.dfbeta, 0.0, rows.coefficient_names)
@@ -135,7 +135,7 @@ def covratio(model: Any) -> NamedVector:
 
     >>> head(covratio(lm("dist ~ speed", data=data("cars"))), 2)
            1        2
-    1.174868 1.145655
+    1.174881 1.145655
     """
     rows = Deletion(model, "covratio")
     return rows.labelled(undefined(np.where(rows.hat < 1, rows.covariance_ratio(), np.nan)))

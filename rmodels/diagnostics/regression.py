@@ -11,6 +11,8 @@ from rmodels.design.inputs import as_table
 from rmodels.design.matrix import DesignMatrix
 from rmodels.design.values import Factor, take
 from rmodels.errors import ArgumentError, DataError, FitError, some_of
+from rmodels.models.generalized.fit import GeneralizedModel
+from rmodels.models.generalized.irls import columns_of
 from rmodels.models.linear.fit import LinearModel, lm
 from rmodels.models.linear.summary import is_perfect
 from rmodels.numerics import Floats, Integers
@@ -39,6 +41,8 @@ class Regression:
     def of(fit: Any, caller: str) -> "Regression":
         if isinstance(fit, LinearModel):
             return Regression(fit)
+        if isinstance(fit, GeneralizedModel):
+            return WorkingRegression(fit)
         raise ArgumentError(
             f"no applicable method for '{caller}' applied to an object of class {type(fit).__name__}: "
             "it needs an lm of one response, or a glm"
@@ -90,13 +94,41 @@ class Regression:
             raise FitError("residual sum of squares is 0 (within rounding error)")
 
 
+class WorkingRegression(Regression):
+    """The last least-squares step of a glm."""
+
+    is_linear = False
+
+    def __init__(self, fit: GeneralizedModel) -> None:
+        super().__init__(fit)
+        self.has_unit_dispersion = not fit.family.estimates_dispersion
+
+    @property
+    def prior_weights(self) -> Floats:
+        return self.fit.response.weights
+
+    @property
+    def weights(self) -> Floats:
+        return self.fit.estimate.working_weights
+
+    def residuals(self, kind: str) -> Floats:
+        residuals = self.fit.residuals_of(kind)
+        return residuals * np.sqrt(self.weights) if kind == "working" else residuals
+
+    def on_columns(self, columns: Integers) -> tuple[int, float]:
+        estimate = self.fit.estimate_on(columns_of(self.rows, columns))
+        return estimate.rank, estimate.deviance
+
+
 def least_squares_fit(source: Any, data: Any, caller: str, weights: Any = None) -> LinearModel:
     """An lm as it is, or the lm of a formula on `data`."""
     if isinstance(source, str | Formula):
         source = lm(source, data, weights=weights)
     elif weights is not None:
         raise ArgumentError(f"{caller}() takes 'weights' only with a formula: a fit has its own")
-    return Regression.of(source, caller).fit
+    if not Regression.of(source, caller).is_linear:
+        raise ArgumentError(f"{caller}() tests a least-squares fit, and would ignore a glm's family: fit an lm for it")
+    return source
 
 
 def variables_on_rows(fit: Any, formula: Any, data: Any) -> ModelFrame:

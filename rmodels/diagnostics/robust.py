@@ -83,7 +83,7 @@ def hccm(model: Any, type: str = "hc3") -> Matrix:
 
     >>> hccm(lm("dist ~ speed", data=data("cars"))).loc["speed"]
     (Intercept)       speed
-      -2.389877    0.182788
+     -2.3898767   0.1827881
     """
     return vcovHC(model, choose(type, ("hc3", "hc0", "hc1", "hc2", "hc4"), "type").upper())
 
@@ -139,7 +139,7 @@ def coeftest(x: Any, vcov: Any = None, df: float | None = None, **vcov_options: 
 
     >>> coeftest(lm("dist ~ speed", data=data("cars")), vcovHC, type="HC1")["Std. Error"]
     (Intercept)       speed
-      5.6561496   0.4069020
+       5.656150    0.406902
     """
     model = Regression.of(x, "coeftest")
     if vcov_options and not callable(vcov):

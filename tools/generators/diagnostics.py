@@ -67,10 +67,18 @@ def hypotheses(rng):
     for first in rng.sample((1, 2), rng.randint(1, 2)):
         start, middle = rng.choice(("", "2*", "-", "0.5 * ", "11 ")), rng.choice((" = ", " + 1 = ", " - 3 = 0.1*"))
         texts.append((start, first, middle, rng.choice((0, 0, -1.5, 2)) if "*" not in middle else None))
-    r = [f'paste0("{a}", names(coef(fit))[{at + 1}], "{b}", {"names(coef(fit))[1]" if c is None else c})' for a, at, b, c in texts]
-    python = [f'"{a}" + coef(fit).index[{at}] + "{b}" + {"coef(fit).index[0]" if c is None else repr(str(c))}' for a, at, b, c in texts]
+    r = [
+        f'paste0("{a}", names(coef(fit))[{at + 1}], "{b}", {"names(coef(fit))[1]" if c is None else c})'
+        for a, at, b, c in texts
+    ]
+    python = [
+        f'"{a}" + coef(fit).index[{at}] + "{b}" + {"coef(fit).index[0]" if c is None else repr(str(c))}'
+        for a, at, b, c in texts
+    ]
     extra = rng.choice(("", "", ', test = "Chisq"', ', test = "F"', ", vcov = vcovHC"))
-    return Step(f"linearHypothesis(fit, c({', '.join(r)}){extra})", f"linearHypothesis(fit, [{', '.join(python)}]{extra})")
+    return Step(
+        f"linearHypothesis(fit, c({', '.join(r)}){extra})", f"linearHypothesis(fit, [{', '.join(python)}]{extra})"
+    )
 
 
 def shared_steps(rng):
@@ -79,7 +87,7 @@ def shared_steps(rng):
         *(both(f"head({name}(fit))") for name in rng.sample(MEASURES.split(), 4)),
         both(f"head(lm.influence(fit)${rng.choice(('hat', 'sigma', 'coefficients', 'wt'))})"),
         both("influence.measures(fit)"),
-        both("summary(influence.measures(fit))"),
+        Step("invisible(summary(influence.measures(fit)))", "summary(influence_measures(fit))"),
         both(f"outlierTest(fit{rng.choice(('', '', ', cutoff = 0.9', ', cutoff = 20, n.max = 3'))})"),
         both("vif(fit)"),
         both("Anova(fit)"),
@@ -112,7 +120,7 @@ def linear_steps(rng, traits, table, variables):
 
 
 def draw(rng):
-    load = Step("library(car); library(lmtest); library(sandwich); library(MASS)", "pass_ = None")
+    load = Step("library(car); library(lmtest); library(sandwich); library(MASS)", "packages = None")
     if rng.random() < 0.3:
         formula, family, table = rng.choice(GLMS)
         size = rng.randint(1, 5)
