@@ -121,13 +121,13 @@ class WorkingRegression(Regression):
 
 
 def least_squares_fit(source: Any, data: Any, caller: str, weights: Any = None) -> LinearModel:
-    """An lm as it is, or the lm of a formula on `data`."""
+    """An lm as it is, the lm of a formula on `data` or, as in R, the lm of a glm's variables."""
     if isinstance(source, str | Formula):
         source = lm(source, data, weights=weights)
     elif weights is not None:
         raise ArgumentError(f"{caller}() takes 'weights' only with a formula: a fit has its own")
     if not Regression.of(source, caller).is_linear:
-        raise ArgumentError(f"{caller}() tests a least-squares fit, and would ignore a glm's family: fit an lm for it")
+        return lm(source.formula, source.frame.environment, **source.frame.arguments)
     return source
 
 

@@ -15,7 +15,7 @@ TABLES = {
     "attitude": ("rating advance", "complaints privileges learning raises", "I(critical>75)", "raises", "raises > 50"),
 }
 GLMS = (
-    ("am ~ wt + qsec", "binomial", "mtcars"),
+    ("am ~ wt + hp", "binomial", "mtcars"),
     ("vs ~ mpg + factor(am)", "binomial", "mtcars"),
     ("case ~ spontaneous * induced + education", "binomial", "infert"),
     ("cbind(ncases, ncontrols) ~ agegp + alcgp", "binomial", "esoph"),
