@@ -1,3 +1,5 @@
-"""Reading delimited files."""
+"""Reading tables from text files."""
 
-__all__: list[str] = []
+from rmodels.basics.reading.readers import read_csv, read_csv2, read_delim, read_table
+
+__all__ = ["read_csv", "read_csv2", "read_delim", "read_table"]
