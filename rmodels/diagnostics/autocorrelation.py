@@ -86,7 +86,7 @@ def _row_order(fit: LinearModel, order_by: Any, data: Any) -> Integers:
 def _eigenvalues(basis: Floats, tol: float) -> Floats:
     """With differences D and an orthonormal basis Q of the design, they are those of D (I - QQ') D'."""
     size, steps = len(basis) - 1, np.diff(basis, axis=0)
-    values = np.linalg.eigvalsh(2 * np.eye(size) - np.eye(size, k=-1) - steps @ steps.T)
+    values: Any = np.linalg.eigvalsh(2 * np.eye(size) - np.eye(size, k=-1) - steps @ steps.T)
     return values[values > tol]
 
 

@@ -58,7 +58,7 @@ def _of_fit(model: Regression) -> NamedVector | Matrix:
 
 def _log_volume(columns: Floats) -> float:
     """The log determinant of the columns' cross-products."""
-    return 2 * np.log(np.abs(np.linalg.qr(columns, mode="r").diagonal())).sum()
+    return 2 * np.log(np.abs(np.diag(np.linalg.qr(columns, mode="r")))).sum()
 
 
 def _of_table(table: Any) -> Frame:

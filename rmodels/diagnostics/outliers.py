@@ -67,7 +67,7 @@ def outlierTest(model: Any, cutoff: float = 0.05, n_max: float = 10, order: bool
         raise ArgumentError(f"'cutoff' must be a p-value and 'n_max' a count, not {cutoff!r} and {n_max!r}")
     rows = Deletion(model, "outlierTest")
     residuals = rows.studentized()
-    if not (count := np.count_nonzero(residuals == residuals)):
+    if not (count := int(np.count_nonzero(residuals == residuals))):
         raise FitError(f"no row has a studentized residual: the fit has {rows.df} residual degrees of freedom")
     # Only the most extreme rows can be shown in order, so the others need no p-value.
     sizes = np.nan_to_num(np.abs(residuals), nan=-1.0)
