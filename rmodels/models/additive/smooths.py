@@ -9,8 +9,8 @@ import numpy as np
 from rmodels.design import checks
 from rmodels.design.frame import ModelFrame
 from rmodels.design.limits import MAX_CELLS, check_size
-from rmodels.design.values import Factor, Logical, Value, length, logical_factor, numbers
-from rmodels.errors import DataError, FormulaError, warn
+from rmodels.design.values import Factor, Logical, length, numbers
+from rmodels.errors import DataError, warn
 from rmodels.models.additive.bases import Basis, Penalized, RandomEffect, TensorProduct, Values, row_products
 from rmodels.models.additive.specification import Margin, Specification
 from rmodels.models.additive.splines import CubicSpline, cubic_spline, p_spline
@@ -75,15 +75,14 @@ def build_smooths(
     by = None if call.by is None else values[call.by]
     _check_size(specification, values, len(by.levels) if isinstance(by, Factor) else 1)
     built = _margin(margins[0], values, knots) if call.function == "s" else _tensor(specification, values, knots)
-    built = _scaled(built)
-    is_random = call.function == "s" and margins[0].basis == "re"
+    is_random = all(margin.basis == "re" for margin in margins)
+    lacks_constant = call.function == "s" and margins[0].omits_polynomials
+    built = _scaled(_less_means(built) if lacks_constant else built)
     if call.function == "s" and margins[0].fixed:
         built = built._replace(penalties=[], ranks=[])
-    # A numeric `by` that varies makes the constant function identifiable.
+    # Without a constraint, a smooth's level would be confounded with the intercept, unless `by` makes it vary.
     varying = by is not None and not isinstance(by, Factor) and np.ptp(numbers(by)) > 0
-    if call.function == "s" and margins[0].basis in ("tp", "ts") and margins[0].orders[0] and not margins[0].orders[1]:
-        built = _less_means(built)
-    elif not (is_random or varying or call.function == "ti"):
+    if not (lacks_constant or varying or call.function == "ti" or any(margin.basis == "re" for margin in margins)):
         built = built.centred()
     if select and built.penalties:
         built = _with_null_space_penalty(built)
@@ -118,6 +117,8 @@ def _check_variables(specification: Specification, frame: ModelFrame) -> None:
                     f"{call.label} needs numbers, and {label} is {'text' if value.is_text else 'a factor'}: "
                     f'use it as a plain term, as by = {label}, or as s({label}, bs = "re")'
                 )
+        elif isinstance(value, Logical):
+            raise DataError(f"{label} in {call.label} holds truth values: write factor({label}) or as.numeric({label})")
         elif numbers(value).size != length(value):
             raise DataError(f"{label} in {call.label} is a matrix; give a smooth one column for each variable")
         elif label in frame.infinite:

@@ -44,6 +44,11 @@ class Margin(NamedTuple):
     fixed: bool
     centred: bool = False
 
+    @property
+    def omits_polynomials(self) -> bool:
+        """`m = c(2, 0)` asks for a thin plate spline without the functions that its penalty leaves free."""
+        return self.basis in ("tp", "ts") and bool(self.orders[0]) and self.orders[1] == 0
+
 
 class Specification(NamedTuple):
     call: SmoothCall

@@ -81,8 +81,7 @@ def thin_plate_spline(margin: Margin, values: Values, given: dict[str, Floats]) 
         )
     powers = _powers(dimension, order)
     weights, penalty = _truncated(knots, _polynomials(knots, powers), order, size)
-    # m = c(2, 0) leaves out the polynomials.
-    powers = [] if margin.orders[0] and margin.orders[1] == 0 else powers
+    powers = [] if margin.omits_polynomials else powers
     rank, size = len(weights), len(weights) + len(powers)
     basis = ThinPlateSpline(
         variables=margin.variables,
