@@ -25,7 +25,7 @@ def upper_tail(bound: float, weights: Sequence[float], dfs: Sequence[float]) -> 
     if not math.isfinite(bound + sum(weight for weight, _ in terms)):
         return math.nan
     below = _Sum(terms, float(bound)).distribution() if terms else float(bound >= 0)
-    return _matching_moments(bound, terms) if below is None else min(1.0, max(0.0, 1 - below))
+    return _matching_moments(bound, terms) if below is None else max(0.0, 1 - below)
 
 
 def _matching_moments(bound: float, terms: list[tuple[float, float]]) -> float:
@@ -137,7 +137,9 @@ class _Sum:
                 shared += df * math.log1p(x)
         modulus = _exp(-(shared + exact) / 4) / math.pi
         by_powers = 2 * _exp(-(shared + powers) / 4) / (math.pi * count) if count else 1.0
-        return min(by_powers, 2.5 * modulus if exact > 1 else 1.0, 2 * modulus / normal if normal > 2 * modulus else 1.0)
+        return min(
+            by_powers, 2.5 * modulus if exact > 1 else 1.0, 2 * modulus / normal if normal > 2 * modulus else 1.0
+        )
 
     def reach(self, guess: float, accuracy: float) -> float:
         """Nearly the shortest range of integration that is accurate enough."""

@@ -107,7 +107,9 @@ def build_penalties(smooths: Sequence[Smooth], sp: Any, r: Floats, shortest: boo
     free = np.flatnonzero(np.isnan(given))
     logs = np.log(given)
     for at in np.flatnonzero(given == 0):  # too small to matter, and yet it has a logarithm
-        logs[at] = np.log(0.1 * _EPSILON * np.square(r[:, each[at].smooth.span]).sum() / np.linalg.norm(each[at].matrix))
+        logs[at] = np.log(
+            0.1 * _EPSILON * np.square(r[:, each[at].smooth.span]).sum() / np.linalg.norm(each[at].matrix)
+        )
     owners = np.repeat(np.arange(len(each)), [penalty.rank for penalty in each])
     return Penalties(
         each=each,

@@ -42,6 +42,7 @@ class Smooth(Record):
     """The `sp` written in the term."""
     is_random: bool
     is_tensor: bool
+    is_centred: bool
     start: int = 0
 
     @property
@@ -82,7 +83,8 @@ def build_smooths(
         built = built._replace(penalties=[], ranks=[])
     # Without a constraint, a smooth's level would be confounded with the intercept, unless `by` makes it vary.
     varying = by is not None and not isinstance(by, Factor) and np.ptp(numbers(by)) > 0
-    if not (lacks_constant or varying or call.function == "ti" or any(margin.basis == "re" for margin in margins)):
+    is_centred = not (lacks_constant or varying or call.function == "ti" or any(m.basis == "re" for m in margins))
+    if is_centred:
         built = built.centred()
     if select and built.penalties:
         built = _with_null_space_penalty(built)
@@ -101,6 +103,7 @@ def build_smooths(
             smoothing=specification.smoothing,
             is_random=is_random,
             is_tensor=call.function != "s",
+            is_centred=is_centred,
         )
         yield smooth, smooth.times_by(built.values, values)
 
