@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from rmodels.printing import render
+from rmodels.printing.export import Exported
 from rmodels.printing.result import Printed, match_field
 from rmodels.printing.tables import Cells, anova_cells
 
 
-class _Decorated(Printed):
+class _Decorated(Printed, Exported):
     """What R keeps beside the values, and pandas carries through its operations."""
 
     _metadata: ClassVar = ["_attributes", "_numbered_by", "_bracketed", "_heading"]
@@ -34,6 +35,11 @@ class _Decorated(Printed):
 
     def row_names(self) -> list[str]:
         return render.index_text(self.index, self._numbered_by)
+
+    def cells(self, digits: int | None = None) -> Cells:
+        table = pd.DataFrame(self)
+        cells = render.frame_cells(table, digits)._replace(row_names=self.row_names())
+        return cells if len(self.shape) == 2 else cells._replace(column_names=[str(getattr(self, "name", 0) or "")])
 
     def __finalize__(self, other: Any, method: str | None = None, **options: Any) -> Self:
         super().__finalize__(other, method, **options)  # type: ignore[misc]

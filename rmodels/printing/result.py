@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, dataclass_transform
 
-from rmodels.errors import FieldError, suggestion
+from rmodels.errors import ArgumentError, FieldError, suggestion
+from rmodels.printing.export import Exported
 from rmodels.printing.render import render
+from rmodels.printing.tables import Cells
 from rmodels.printing.text import encodable
 from rmodels.syntax.spelling import python_name
 
@@ -58,11 +60,15 @@ class Record:
             raise FieldError(f"cannot set '{name}': results are frozen")
 
 
-class Result(Printed, Record):
+class Result(Printed, Exported, Record):
     """A record that users see. A unique prefix of a field's name finds it, as with R's `$`."""
 
     r_fields: ClassVar[tuple[str, ...]] = ()
     """The fields that R's object has. Where it is left empty, all fields and properties count."""
+
+    def cells(self, digits: int | None = None) -> Cells:
+        """The result's main table, for export."""
+        raise ArgumentError(f"a {type(self).__name__} has no table to export: try its summary(), anova() or coef()")
 
     def field_names(self) -> Sequence[str]:
         if self.r_fields:

@@ -18,6 +18,10 @@ settings: dict[str, Any] = {
 _RANGES = {"digits": (1, 22), "width": (10, 10000), "scipen": (-9, 9999), "max_print": (1, 2**31 - 1)}
 
 
+class _Replaced(dict[str, Any]):
+    is_invisible = True  # `rmodels run` does not print it, as R does not
+
+
 def checked_setting(name: str, value: Any) -> Any:
     if name not in settings:
         raise ArgumentError(f"unknown option '{name}'{suggestion(name, settings)}")
@@ -48,7 +52,7 @@ def options(saved: dict[str, Any] | None = None, /, **changes: Any) -> dict[str,
     new = {name: checked_setting(name, value) for name, value in given.items()}
     old = {name: settings[name] for name in new or settings}
     settings.update(new)
-    return old
+    return _Replaced(old) if new else old
 
 
 def getOption(name: str, default: Any = None) -> Any:
