@@ -1,18 +1,19 @@
-"""Looking at part of a value, or at fewer of its digits."""
+"""Part of a value: its first or last rows, its complete rows, or fewer of its digits."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rmodels.design.inputs import is_foreign, snapshot
-from rmodels.errors import ArgumentError
+from rmodels.design import functions
+from rmodels.design.inputs import as_table, is_foreign, snapshot, to_value
+from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Frame, Matrix, Vector
 from rmodels.printing.numbers import round_significant
 from rmodels.printing.result import Printed
 from rmodels.syntax.arguments import public
 
-__all__ = ["head", "signif", "tail"]
+__all__ = ["complete_cases", "head", "na_exclude", "na_fail", "na_omit", "signif", "tail"]
 
 
 def _part(x: Any, rows: slice) -> Any:
@@ -53,6 +54,51 @@ def tail(x: Any, n: int = 6) -> Any:
     50    25   85
     """
     return _part(x, slice(-int(n), None) if n else slice(0))
+
+
+@public
+def complete_cases(x: Any) -> Array:
+    """Whether each row has no missing value (R's `complete.cases`).
+
+    >>> complete_cases([1, None])
+    [1]  TRUE FALSE
+    """
+    is_table = isinstance(x, pd.DataFrame | dict) or hasattr(x, "columns")
+    return (functions.complete_cases(as_table(x) if is_table else to_value(x, "x")).values == 1).view(Array)
+
+
+@public
+def na_omit(x: Any) -> Any:
+    """The complete rows (R's `na.omit`). As `na_action`, it drops the others from a fit.
+
+    >>> len(na_omit(data("airquality")))
+    111
+    """
+    x = snapshot(x)
+    x = pd.DataFrame(x) if isinstance(x, dict) else np.array(x) if isinstance(x, list | tuple) else x
+    return x[np.asarray(complete_cases(x))]
+
+
+@public
+def na_exclude(x: Any) -> Any:
+    """The complete rows (R's `na.exclude`). As `na_action`, it also pads residuals and fitted values with NA.
+
+    >>> len(resid(lm("Ozone ~ Wind", data=data("airquality"), na_action=na_exclude)))
+    153
+    """
+    return na_omit(x)
+
+
+@public
+def na_fail(x: Any) -> Any:
+    """`x` itself, or an error if a value is missing (R's `na.fail`).
+
+    >>> len(na_fail(data("cars")))
+    50
+    """
+    if not complete_cases(x).all():
+        raise DataError("missing values in object")
+    return x
 
 
 @public

@@ -1,6 +1,7 @@
 """Polynomial and spline bases, and scaling. Each learns its state once, and replays it on new data."""
 
 import itertools
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -26,9 +27,14 @@ def polynomial(inputs: list[Floats], degree: int, raw: bool) -> Columns:
     """R's `poly`: orthonormal on the data unless `raw`, with all products up to `degree` for several inputs."""
     if degree < 1:
         raise DataError("'degree' must be at least 1")
-    _check_shape(len(inputs[0]), (degree + 1.0) ** len(inputs) if degree < MAX_COLUMNS else degree)
-    recurrences = [None if raw else _recurrence(x, degree) for x in inputs]
+    variables = _variables(inputs)
+    _check_shape(len(variables[0]), min((degree + 1) ** min(len(variables), 64), 10**18))
+    recurrences = [None if raw else _recurrence(x, degree) for x in variables]
     return polynomial_at(*inputs, degree=degree, recurrences=recurrences)
+
+
+def _variables(inputs: Sequence[Floats]) -> list[Floats]:
+    return [column for x in inputs for column in (x.T if x.ndim == 2 else (x,))]
 
 
 def _recurrence(x: Floats, degree: int) -> tuple[Floats, Floats]:
@@ -59,8 +65,8 @@ def _powers(x: Floats, degree: int, recurrence: tuple[Floats, Floats] | None) ->
 
 
 def polynomial_at(*inputs: Floats, degree: int, recurrences: list[Any]) -> Columns:
-    each = [_powers(x, degree, recurrence) for x, recurrence in zip(inputs, recurrences)]
-    every = (powers[::-1] for powers in itertools.product(range(degree + 1), repeat=len(inputs)))
+    each = [_powers(x, degree, recurrence) for x, recurrence in zip(_variables(inputs), recurrences)]
+    every = (powers[::-1] for powers in itertools.product(range(degree + 1), repeat=len(each)))
     chosen = [powers for powers in every if 0 < sum(powers) <= degree]
     columns = [np.prod([basis[power] for basis, power in zip(each, powers)], axis=0) for powers in chosen]
     return Columns(

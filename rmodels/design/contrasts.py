@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rmodels.design.inputs import snapshot, to_value
-from rmodels.design.values import Columns, Factor, numbers
+from rmodels.design.limits import MAX_COLUMNS, check_size
+from rmodels.design.values import Columns, Factor, Value, numbers, to_factor
 from rmodels.errors import DataError
 from rmodels.numerics import Floats
 from rmodels.printing.settings import settings
@@ -62,17 +63,31 @@ def coding(contrast: Any, levels: Sequence[str]) -> Coding:
 
 
 def _given_coding(contrast: Any, count: int) -> Coding:
-    """A user's matrix. R completes one with too few columns by contrasts orthogonal to it."""
     value = to_value(snapshot(contrast), "contrasts")
     values = numbers(value, "'contrasts'")
     if len(values) != count:
         raise DataError(f"wrong number of contrast matrix rows: {len(values)} for {count} levels")
     values = values.reshape(count, -1)[:, : count - 1]
-    given = values.shape[1]
-    if given < count - 1:
-        with_ones = np.column_stack((np.ones(count), values))
-        if np.linalg.matrix_rank(with_ones) <= given:
-            raise DataError("singular contrast matrix")
-        values = np.column_stack((values, np.linalg.qr(with_ones, mode="complete").Q[:, given + 1 :]))
     names = value.names if isinstance(value, Columns) else None
-    return Coding(values, [*names[:given], *[""] * (count - 1 - given)] if names else _numbers(count - 1))
+    return Coding(values, (names or _numbers(count))[: values.shape[1]])
+
+
+def with_contrast(x: Value, contr: Value | None = None, how_many: int | None = None, base: int = 1) -> Factor:
+    """R's `C`. A matrix with too few columns is completed by contrasts orthogonal to it."""
+    factor = to_factor(x)
+    count = len(factor.levels)
+    contrast = contr.levels[0] if isinstance(contr, Factor) else contr
+    contrast = default_contrast(factor) if contrast is None else contrast
+    if isinstance(contrast, str) and base == 1 and how_many is None:
+        return factor.replace(contrast=contrast)
+    check_size("the number of levels", count, MAX_COLUMNS)
+    if base not in range(1, count + 1):
+        raise DataError("baseline group number out of range")
+    values, names = coding(contrast, factor.levels) if base == 1 else indicators(factor.levels, base - 1)
+    with_ones = np.column_stack((np.ones(count), values))
+    if np.linalg.matrix_rank(with_ones) <= len(names):
+        raise DataError("singular contrast matrix")
+    values = np.column_stack((values, np.linalg.qr(with_ones, mode="complete").Q[:, len(names) + 1 :]))
+    names = _numbers(count) if list(names) == _numbers(len(names)) else [*names, *[""] * count]
+    kept = slice(min(how_many or count, count - 1))
+    return factor.replace(contrast=Columns(values=values[:, kept], names=tuple(names[kept])))

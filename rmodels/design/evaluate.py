@@ -10,12 +10,14 @@ import numpy as np
 import pandas as pd
 
 from rmodels.design import operators
+from rmodels.design.contrasts import KINDS
 from rmodels.design.environment import Environment
 from rmodels.design.factors import texts
-from rmodels.design.functions import FUNCTIONS, NUMPY_SPELLINGS, VERBS, bind_columns
+from rmodels.design.functions import FUNCTIONS, NUMPY_ONLY, NUMPY_SPELLINGS, VERBS, bind_columns
 from rmodels.design.inputs import Table, to_value
-from rmodels.design.values import Columns, Factor, Value, length, numbers, to_factor, to_python
+from rmodels.design.values import Columns, Value, length, numbers, to_python
 from rmodels.errors import DataError, FormulaError, RModelsError, suggestion
+from rmodels.printing.render import index_text
 from rmodels.printing.result import Result
 from rmodels.syntax.deparser import deparse
 from rmodels.syntax.nodes import EMPTY, INDEXERS, Apply, Chain, Constant, Name, Node, Unary
@@ -51,10 +53,7 @@ class _Evaluator:
         return to_value(found, node.name if isinstance(node, Name) else "the expression")
 
     def table_or_value(self, node: Node) -> Any:
-        found = self.anything(node)
-        if isinstance(found, pd.DataFrame | Mapping):
-            return Table(found)
-        return found if isinstance(found, Table) else to_value(found, deparse(node))
+        return _table_or_value(self.anything(node), node)
 
     def anything(self, node: Node) -> Any:
         """An expression that may also be a table, a fit or a Python scalar."""
@@ -90,7 +89,11 @@ class _Evaluator:
             table = owner if isinstance(owner, Table) else Table(owner)
             return table.column(table.full_name(field.name))
         picks = [None if index == EMPTY else self.value(index) for index in indexes]
-        return operators.subscript(self.table_or_value(target), picks, deparse(target))
+        found = self.anything(target)
+        if isinstance(found, pd.Series) and len(picks) == 1:
+            rows = operators.positions(picks[0], len(found), lambda: index_text(found.index))
+            return found.iloc[rows]
+        return operators.subscript(_table_or_value(found, target), picks, deparse(target))
 
     def called(self, node: Apply) -> Any:
         bare = node.function.rpartition("::")[2].removeprefix("np.").removeprefix("numpy.")
@@ -98,8 +101,10 @@ class _Evaluator:
         if name == "cbind":
             labelled = ((label or getattr(each, "name", ""), each) for label, each in node.arguments)
             return bind_columns([(label, self.table_or_value(each)) for label, each in labelled])
-        if name == "C" and node.arguments:
-            return self.with_contrast(*(argument for _, argument in node.arguments))
+        if name == "C":
+            node = Apply("C", tuple((label, _contrast_name(each)) for label, each in node.arguments))
+        if name in NUMPY_ONLY and bare != node.function:
+            return self.from_table(NUMPY_ONLY[name], node)
         if name in FUNCTIONS:
             return self.from_table(FUNCTIONS[name], node)
         function = VERBS.get(name) or self.environment.function(node.function)
@@ -117,17 +122,6 @@ class _Evaluator:
             found = to_value(found, deparse(node))
         found = to_python(found)
         return int(found) if isinstance(found, float) and found.is_integer() else found
-
-    def with_contrast(self, target: Node, contrast: Node | None = None) -> Factor:
-        """R's `C(f, sum)`, where the contrast is a bare name, a string or a matrix."""
-        coded = to_factor(self.value(target))
-        if contrast is None:
-            return coded
-        name = getattr(contrast, "name", None) or getattr(contrast, "value", None)
-        kinds = ("treatment", "sum", "helmert", "poly", "SAS")
-        if isinstance(name, str) and name.removeprefix("contr.") in kinds:
-            return coded.replace(contrast="contr." + name.removeprefix("contr."))
-        return coded.replace(contrast=self.value(contrast))
 
     def from_table(self, function: Callable[..., Any], node: Apply) -> Any:
         """Match the arguments as R does: by name or a unique prefix, and then by position."""
@@ -156,6 +150,19 @@ class _Evaluator:
             if argument not in (EMPTY, Constant(None))
         }
         return function(*map(self.table_or_value, rest), **given)
+
+
+def _table_or_value(found: Any, node: Node) -> Any:
+    if isinstance(found, pd.DataFrame | Mapping):
+        return Table(found)
+    return found if isinstance(found, Table | Columns) else to_value(found, getattr(node, "name", "the expression"))
+
+
+def _contrast_name(node: Node) -> Node:
+    """In `C(f, sum)`, a contrast may go by a bare name, with or without `contr.`."""
+    name = getattr(node, "name", None) or getattr(node, "value", None)
+    full = "contr." + name.removeprefix("contr.") if isinstance(name, str) else None
+    return Constant(full) if full in KINDS else node
 
 
 @cache

@@ -72,6 +72,17 @@ def add_na(x: Value, ifany: bool = False) -> Factor:
     return coded.replace(codes=np.where(missing, levels.index("NA"), coded.codes), levels=levels)
 
 
+def group_means(x: Value, groups: Factor) -> np.ndarray:
+    present, count = groups.codes >= 0, len(groups.levels)
+    codes = groups.codes[present]
+    return np.bincount(codes, numbers(x).ravel()[present], count) / np.bincount(codes, minlength=count)
+
+
+def reorder(x: Value, X: Value) -> Factor:
+    coded = to_factor(x)
+    return coded.with_levels(coded.levels[at] for at in np.argsort(group_means(X, coded), kind="stable"))
+
+
 def interaction(*values: Value, drop: bool = False, sep: str = ".", lex_order: bool = False) -> Factor:
     combined = crossed([to_factor(value) for value in values], sep, first_fastest=not lex_order)
     return combined.without_unused_levels() if drop else combined
@@ -119,7 +130,9 @@ def _even_edges(values: np.ndarray, count: float) -> np.ndarray:
 
 def _intervals(edges: np.ndarray, fewest_digits: int, right: bool, include_lowest: bool) -> list[str]:
     for digits in range(fewest_digits, max(12, fewest_digits) + 1):
-        ends = [f"{edge + 0.0:.{digits}g}".replace("-inf", "-Inf").replace("inf", " Inf") for edge in edges]
+        ends = [f"{edge + 0.0:.{digits}g}".replace("inf", "Inf") for edge in edges]
+        if edges[0] == -np.inf and edges[-1] == np.inf:  # R gives the two a common width
+            ends[-1] = " Inf"
         if len(set(ends)) == len(ends):
             break
     else:

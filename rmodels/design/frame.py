@@ -111,7 +111,7 @@ class ModelFrame(Record):
         values = {}
         for label in nodes if labels is None else labels:
             node, old = nodes.get(label) or self.terms.variables[label], self.values[label]
-            checks.check_new_columns(label, list(names_in(node)), environment, self.environment)
+            checks.check_new_columns(label, list(names_in(node, fields=False)), environment, self.environment)
             new = evaluate(node, environment, old if isinstance(old, Columns) else None)
             values[label] = checks.like_fitted(label, new, old)
         rows = _row_labels(environment, values)

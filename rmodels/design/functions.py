@@ -12,9 +12,10 @@ from scipy import special
 
 from rmodels import generics
 from rmodels.design import bases, factors
+from rmodels.design.contrasts import with_contrast
 from rmodels.design.inputs import Table
 from rmodels.design.limits import MAX_CELLS, MAX_MADE_LENGTH, check_size
-from rmodels.design.operators import recycled, scalar, sequence, shaped_like
+from rmodels.design.operators import binary, recycled, scalar, sequence, shaped_like
 from rmodels.design.values import (
     Columns,
     Factor,
@@ -30,6 +31,8 @@ from rmodels.design.values import (
 from rmodels.errors import DataError, warn
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import QUARTILES, quantiles
+from rmodels.printing.numbers import round_significant
+from rmodels.printing.render import index_text
 
 
 def _elementwise(name: str, compute: Callable[[Floats], Floats]) -> Callable[[Value], Value]:
@@ -74,6 +77,10 @@ def _log(x: Value, base: float | None = None) -> Value:
 
 def _round(x: Value, digits: int = 0) -> Value:
     return shaped_like(np.round(numbers(x, "round()"), digits), x)
+
+
+def _signif(x: Value, digits: int = 6) -> Value:
+    return shaped_like(np.vectorize(round_significant, otypes=[float])(numbers(x, "signif()"), digits), x)
 
 
 def _quantile(x: Value, probs: Value | None = None, na_rm: bool = False, names: bool = True) -> Value:
@@ -179,7 +186,7 @@ def _optional(value: Value | None, use: str) -> Floats | None:
 def _poly(*x: Value, degree: int = 1, raw: bool = False, simple: bool = False) -> Columns:
     if len(x) > 1 and length(x[-1]) == 1:
         x, degree = x[:-1], int(scalar(x[-1], "'degree'"))
-    return bases.polynomial([numbers(each, "poly()").ravel() for each in x], degree, raw)
+    return bases.polynomial([numbers(each, "poly()") for each in x], degree, raw)
 
 
 def _bs(
@@ -232,6 +239,21 @@ def _paste(*x: Value, sep: str = " ") -> Factor:
     return Factor.of_text(codes, list(distinct))
 
 
+def _average_by_group(x: Value, by: Value) -> Floats:
+    groups = to_factor(by)
+    return groups.per_level(factors.group_means(x, groups).tolist())
+
+
+def _row_names(x: Table) -> Factor:
+    names = index_text(x.index)
+    return Factor.of_text(np.arange(len(names)), names)
+
+
+def complete_cases(*x: Value | Table) -> Logical:
+    columns = [column for each in x for column in (map(each.column, each.names) if isinstance(each, Table) else [each])]
+    return Logical.of(~np.any([missing_rows(column) for column in columns], axis=0))
+
+
 def _row_count(x: Value | Table) -> Floats:
     return np.array([float(length(x.column(x.names[0]) if isinstance(x, Table) else x))])
 
@@ -242,7 +264,7 @@ _MATHEMATICAL: dict[str, Any] = {
     "cos": np.cos, "tan": np.tan, "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan, "sinh": np.sinh,
     "cosh": np.cosh, "tanh": np.tanh, "asinh": np.arcsinh, "acosh": np.arccosh, "atanh": np.arctanh,
     "gamma": special.gamma, "lgamma": special.gammaln, "plogis": special.expit, "qlogis": special.logit,
-    "cumsum": np.cumsum, "cumprod": np.cumprod, "square": np.square, "cbrt": np.cbrt,
+    "cumsum": np.cumsum, "cumprod": np.cumprod,
 }  # fmt: skip
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -251,6 +273,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "offset": lambda x: x,
     "log": _log,
     "round": _round,
+    "signif": _signif,
     "mean": _reduction("mean", _mean),
     "median": _reduction("median", np.median),
     "sd": _reduction("sd", lambda values: values.std(ddof=1), 2),
@@ -287,6 +310,11 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "as_logical": lambda x: Logical.of(numbers(x, "as.logical()").ravel() != 0, missing_rows(x)),
     "as_character": _text,
     "as_matrix": _as_matrix,
+    "as_vector": lambda x: _text(x) if isinstance(x, Factor) else _concatenate(x),
+    "unname": lambda x: _as_matrix(x).replace(names=None) if isinstance(x, Columns | Table) else x,
+    "rownames": _row_names,
+    "row_names": _row_names,
+    "complete_cases": complete_cases,
     "paste": _paste,
     "paste0": lambda *x: _paste(*x, sep=""),
     "factor": factors.factor,
@@ -297,6 +325,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "relevel": factors.relevel,
     "addNA": factors.add_na,
     "interaction": factors.interaction,
+    "reorder": factors.reorder,
+    "ave": _average_by_group,
+    "C": with_contrast,
     "cut": _cut,
     "scale": _scale,
     "poly": _poly,
@@ -307,6 +338,12 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 VERBS = {name: getattr(generics, name) for name in ("coef", "fitted", "fitted_values", "predict", "resid", "residuals")}
 """These take a fitted model, and are called as the caller's own functions are."""
+
+NUMPY_ONLY: dict[str, Callable[..., Any]] = {
+    "square": _elementwise("square", np.square),
+    "cbrt": _elementwise("cbrt", np.cbrt),
+    "power": lambda x, y: binary("^", x, y),
+}
 
 NUMPY_SPELLINGS = {
     "absolute": "abs", "ceil": "ceiling", "arcsin": "asin", "arccos": "acos", "arctan": "atan",

@@ -97,8 +97,8 @@ def _from_foreign(x: Any) -> Any:
         return {name: _from_foreign(native[name]) for name in native.columns}
     if not isinstance(native, narwhals.Series):
         return np.array(x)
-    if native.dtype == narwhals.Enum:
-        return pd.Categorical(native.to_list(), native.cat.get_categories().to_list())
+    if isinstance(native.dtype, narwhals.Enum):
+        return pd.Categorical(native.to_list(), list(native.dtype.categories))
     return np.array(native.to_numpy() if native.dtype.is_numeric() else native.to_list())
 
 

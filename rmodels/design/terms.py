@@ -55,9 +55,10 @@ class Terms(Record):
 
 def expand_terms(formula: Formula, columns: Sequence[str] | None = None) -> Terms:
     """The terms of a formula, where `.` stands for the `columns` that the response does not use."""
-    terms, repeats_response = _expand(formula, tuple(columns) if columns and formula.has_dot else None)
-    if repeats_response:
+    terms, repeated_at = _expand(formula, tuple(columns) if columns and formula.has_dot else None)
+    if repeated_at:
         warn("the response appeared on the right-hand side and was dropped")
+        warn(f"problem with term {repeated_at} in model.matrix: no columns are assigned")
     return terms
 
 
@@ -72,7 +73,8 @@ def update_formula(old: Formula, change: Formula) -> Formula:
 
 
 @lru_cache(maxsize=256)
-def _expand(formula: Formula, columns: tuple[str, ...] | None) -> tuple[Terms, bool]:
+def _expand(formula: Formula, columns: tuple[str, ...] | None) -> tuple[Terms, int]:
+    """The terms, and the number of the term that only repeats the response, or 0."""
     if columns is not None:
         used = set(names_in(formula.response)) if formula.response else set()
         others: list[Node] = [Name(column) for column in columns if column not in used]
@@ -84,16 +86,16 @@ def _expand(formula: Formula, columns: tuple[str, ...] | None) -> tuple[Terms, b
     labels = list(algebra.nodes)
     offsets = [label for label, node in algebra.nodes.items() if getattr(node, "function", "") == "offset"]
     offset_bits = sum(algebra.bits[label] for label in offsets)
-    kept = sorted((term for term in found if not term & offset_bits and term != response_bit), key=int.bit_count)
+    kept = sorted((term for term in found if not term & offset_bits), key=int.bit_count)
     terms = Terms(
         formula=formula,
         variables=algebra.nodes,
         response=response,
         offsets=tuple(offsets),
-        terms=tuple(_labels_of(term, labels) for term in kept),
+        terms=tuple(_labels_of(term, labels) for term in kept if term != response_bit),
         intercept=algebra.intercept,
     )
-    return terms, response_bit in found
+    return terms, kept.index(response_bit) + 1 if response_bit in kept else 0
 
 
 def _labels_of(term: int, labels: list[str]) -> Term:

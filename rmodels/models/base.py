@@ -1,5 +1,6 @@
 """What every model fitted from a formula shares: its frame, its design, and refitting."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -74,7 +75,7 @@ def update(call: Call, /, x: FormulaModel, formula: Any = None, **changes: Any) 
     if formula is not None:
         new = update_formula(new, to_formula(formula))
         shown["formula"] = new.node
-    return x.refit(x.call.updated(**shown), new, **changes)
+    return x.refit(x.call.updated(**shown).ordered(list(inspect.signature(x.fitter).parameters)), new, **changes)
 
 
 generics.update.register(FormulaModel)(update)

@@ -71,6 +71,11 @@ class Call:
         merged = self.arguments | changes
         return Call(self.function, {name: value for name, value in merged.items() if value is not None})
 
+    def ordered(self, parameters: Sequence[str]) -> "Call":
+        """This call with its arguments in the order of the function's parameters, as R records them."""
+        arguments = self.arguments
+        return Call(self.function, {name: arguments[name] for name in parameters if name in arguments} | arguments)
+
     def __repr__(self) -> str:
         return "\n".join(deparse_lines(self.node))
 

@@ -93,16 +93,31 @@ def rewritten(node: Node, change: Callable[[Node], Node | None]) -> Node:
     return node
 
 
-def names_in(node: Node) -> Iterator[str]:
-    """The variables that an expression mentions, in order and with repeats (R's `all.vars`)."""
+def functions_in(node: Node) -> set[str]:
+    """The names of the functions that an expression calls."""
+    called = set()
+
+    def note(each: Node) -> None:
+        if isinstance(each, Apply):
+            called.add(each.function)
+
+    rewritten(node, note)
+    return called
+
+
+def names_in(node: Node, fields: bool = True) -> Iterator[str]:
+    """The variables that an expression mentions, in order and with repeats (R's `all.vars`).
+
+    `fields` says whether the x of `d$x` counts.
+    """
     match node:
         case Name(name) if name:
             yield name
         case Unary(_, operand):
-            yield from names_in(operand)
+            yield from names_in(operand, fields)
         case Chain(operands):
             for operand in operands:
-                yield from names_in(operand)
-        case Apply(_, arguments):
-            for _, argument in arguments:
-                yield from names_in(argument)
+                yield from names_in(operand, fields)
+        case Apply(function, arguments):
+            for _, argument in arguments if fields or function != "$" else arguments[:1]:
+                yield from names_in(argument, fields)

@@ -21,6 +21,7 @@ _RENAMED = {
     "DataFrame": "data.frame", "array": "c", "dict": "list", "len": "length", "where": "ifelse",
     "nan": "NA", "inf": "Inf", "Categorical": "factor", "column_stack": "cbind",
 }  # fmt: skip
+_DOTTED = ("na_omit", "na_exclude", "na_fail", "inverse_gaussian")
 _LONGEST_LITERAL = 20
 
 
@@ -66,7 +67,7 @@ def spell_source(source: ast.expr) -> Node:
         case ast.Constant(value):
             return spell_value(value)
         case ast.Name(name):
-            return Name(name)
+            return Name(r_name(name) if name.startswith("contr_") or name in _DOTTED else name)
         case ast.Attribute(ast.Name(module), name) if module in _MODULES:
             return Name(_RENAMED.get(name, name))
         case ast.Attribute(target, "values"):

@@ -146,7 +146,7 @@ def _predict(
             result |= {name: frame.padded(x, columns).with_attributes(attributes) for name, x in limits.items()}
         else:
             table = np.column_stack((values, values - margin, values + margin))
-            result["fit"] = frame.padded(table, ["fit", "lwr", "upr"]).with_attributes(attributes)
+            result["fit"] = frame.padded(table, ["fit", "lwr", "upr"])
             if not se_fit:
                 return result["fit"]
     result |= {"df": df, "residual.scale": undefined(np.sqrt(variance))}

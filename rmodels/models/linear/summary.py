@@ -154,7 +154,7 @@ def _summarize_each(fit: MultipleResponseModel, correlation: bool = False) -> Su
     summaries = SummaryList()
     for at, each in enumerate(fits):
         name = fit.response_names[at] if fit.response_names else ""
-        node = Name(name or f"Y{at + 1}") if name or len(written) != len(fits) else written[at][1]
+        node = Name(name or f"Y{at + 1}") if fit.response_names or len(written) != len(fits) else written[at][1]
         predictors = getattr(fit.call.arguments["formula"], "operands", [fit.formula.predictors])[-1]
         call = fit.call.updated(formula=Formula(node, predictors).node)
         label = name or repr(Formula(None, node))[1:]

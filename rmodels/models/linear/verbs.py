@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special
 
 from rmodels import generics
+from rmodels.errors import warn
 from rmodels.models.base import chosen_positions, interval_table, named
 from rmodels.models.likelihood import LogLikelihood
 from rmodels.models.linear.fit import LeastSquaresModel, LinearModel, MultipleResponseModel
@@ -52,6 +53,8 @@ def _joint_covariance(fit: MultipleResponseModel) -> Matrix:
 
 @generics.confint.register(LeastSquaresModel)
 def _intervals(fit: LeastSquaresModel, parm: Any = None, level: float = 0.95) -> Matrix:
+    if not fit.df_residual:
+        warn("NaNs produced: the fit has no residual degrees of freedom")
     covariance = generics.vcov(fit)
     names = covariance.index.tolist()
     chosen = chosen_positions(names, parm)
