@@ -167,8 +167,8 @@ def array_text(x: Any, digits: int | None = None, quote: bool = True) -> str:
     return table_text(pd.DataFrame(values), None, digits, quote)
 
 
-def bracketed_rows(numbers: Sequence[int], largest: int) -> list[str]:
-    label_width = len(str(largest + 1)) + 3
+def bracketed_rows(numbers: Sequence[int]) -> list[str]:
+    label_width = len(str(max(numbers, default=0) + 1)) + 3
     return [f"[{number + 1},]".rjust(label_width) for number in numbers]
 
 
@@ -183,7 +183,7 @@ def table_text(x: pd.DataFrame, row_names: Sequence[str] | None, digits: int | N
     names = [f"[,{at + 1}]" for at in x.columns] if is_numbering(x.columns) else index_text(x.columns)
     titled = x.columns.name is not None
     text = matrix_text(
-        bracketed_rows(x.index[:shown].tolist(), x.index.max()) if row_names is None else row_names[:shown],
+        (bracketed_rows(x.index.tolist()) if row_names is None else row_names)[:shown],
         names,
         [cells for cells, _ in formatted],
         right=not any(is_text for _, is_text in formatted),

@@ -47,7 +47,7 @@ def sequential_table(fit: LinearModel) -> AnovaTable:
 def comparable(fits: Sequence[Any], kind: type[FormulaModel]) -> list[Any]:
     """The fits that share the first one's response. They must be of one kind, and on as many rows."""
     for fit in fits:
-        if not isinstance(fit, kind):
+        if not isinstance(fit, kind) and not getattr(type(fit), "compares_with_any", False):
             raise ArgumentError(f"anova() compares fits of one kind, not {kind.__name__} with {type(fit).__name__}")
     same = [fit for fit in fits if fit.terms.response == fits[0].terms.response]
     if len(same) < len(fits):
