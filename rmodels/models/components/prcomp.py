@@ -10,6 +10,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from scipy.linalg import lapack
 
 from rmodels import generics
 from rmodels.design.inputs import to_value
@@ -136,8 +137,7 @@ def prcomp(
     values, variables = read_variables(x, data, subset, na_action)
     standardized, centres, scales = _standardize(values, variables, center, scale)
     reduced = _fewer_rows(standardized)
-    upright = reduced.T if len(reduced) < variables.count else reduced  # LAPACK is quicker down the columns
-    deviations = np.linalg.svd(upright, compute_uv=False) / np.sqrt(max(1, len(values) - 1))
+    deviations = _singular_values(reduced) / np.sqrt(max(1, len(values) - 1))
     kept = len(deviations) if tol is None else int(np.sum(deviations > tol * deviations[0]))
     return PrincipalComponents(
         variables=variables,
@@ -190,6 +190,13 @@ def _fewer_rows(values: Floats) -> Floats:
         return values
     rest = values[columns:]
     return np.vstack((values[:columns], reduce_rows(DenseRows(rest), rest[:, :0])))
+
+
+def _singular_values(values: Floats) -> Floats:
+    rows, columns = values.shape
+    if columns > 3 * rows:  # the recursive QR is several times as quick as the one inside the SVD
+        values = np.triu(lapack.dgeqrt(min(rows, 16), values.T)[0][:rows])
+    return np.linalg.svd(values, compute_uv=False)
 
 
 @generics.summary.register(PrincipalComponents)

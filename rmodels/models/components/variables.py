@@ -16,6 +16,8 @@ from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.render import index_text, is_numbering
 from rmodels.printing.result import Record
 
+_FEWEST_CELLS_FOR_BLAS = 50_000
+
 
 class Variables(Record):
     """The names of the rows and columns of a matrix, and how to find the same columns in new data."""
@@ -123,7 +125,10 @@ def read_variables(x: Any, data: Any, subset: Any, na_action: Any) -> tuple[Floa
 
 def column_means(values: Floats, variables: Variables, complaint: str = "infinite or missing values in 'x'") -> Floats:
     """The means, which also show in one pass whether every value is finite."""
-    means = values.mean(axis=0, dtype=np.longdouble).astype(float)  # as R sums, which decides how ties are rounded
+    if values.size < _FEWEST_CELLS_FOR_BLAS:  # R's long sums decide how a short decimal such as 3.5965625 is rounded
+        means = (values.sum(axis=0, dtype=np.longdouble) / len(values)).astype(float)
+    else:
+        means = np.ones(len(values)) @ values / len(values)
     if not np.isfinite(means).all():
         column = int(np.argmin(np.isfinite(means)))
         row = int(np.argmin(np.isfinite(values[:, column])))

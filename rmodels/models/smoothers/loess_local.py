@@ -11,7 +11,8 @@ from rmodels.models.smoothers.loess_tree import Blend, Tree
 from rmodels.numerics import Booleans, Floats
 from rmodels.printing.result import Record
 
-_BLOCK_CELLS = 100_000
+_BLOCK_CELLS = 16_000
+_LEAST_EIGENVALUE = 1e-4  # so that cross-products keep twelve digits
 _SINGULAR = 100 * np.finfo(float).eps
 
 
@@ -48,44 +49,50 @@ class LocalRegression(Record):
         """For each block of targets, its start and the maps from the responses to the values and slopes there."""
         count, dimensions = self.x.shape
         outputs, step = 1 if self.tree is None else dimensions + 1, max(1, _BLOCK_CELLS // count)
-        columns, singular = np.ascontiguousarray(self.x.T), []
+        columns, root_weights, singular = np.ascontiguousarray(self.x.T), np.sqrt(weights), []
         for start in range(0, len(targets), step):
             block = targets[start : start + step]
-            each = np.arange(len(block))[:, None]
-            distances = np.square(columns[self.is_local] - block[:, self.is_local, None]).sum(axis=1)
-            near = distances.argpartition(self.neighbours - 1)[:, : self.neighbours]
-            distances = distances[each, near]
-            radii = distances[:, -1:] * max(1, self.span)
-            shares = distances / radii
-            closeness = 1 - shares * np.sqrt(shares)
-            roots = closeness * np.sqrt(closeness * weights[near])
-            _check_neighbourhoods(radii, roots)
-            offsets = columns[:, near] - block.T[:, :, None]
+            offsets = columns[:, None] - block.T[:, :, None]
+            roots, radii = self._root_tricubes(offsets)
+            roots *= root_weights
             inverse, conditions = _pseudoinverse(self._weighted_design(offsets, roots), outputs)
-            singular += [(block[at], radii.item(at), conditions[at]) for at in np.flatnonzero(conditions <= _SINGULAR)]
-            maps = np.zeros((len(block), outputs, count))
-            for output in range(inverse.shape[1]):
-                maps[each, output, near] = inverse[:, output] * roots
-            yield start, maps
+            singular += [(block[at], radii.item(at), found) for at, found in conditions.items() if found <= _SINGULAR]
+            inverse *= roots[:, None]
+            yield start, inverse if self.degree else np.pad(inverse, ((0, 0), (0, outputs - 1), (0, 0)))
         if warns and singular:
             _warn_of_singularities(singular)
 
+    def _root_tricubes(self, offsets: Floats) -> tuple[Floats, Floats]:
+        """The square root of each row's tricube weight about each target, and each target's squared radius."""
+        local = offsets if self.is_local.all() else offsets[self.is_local]
+        shares, last = np.einsum("ijk,ijk->jk", local, local), self.neighbours - 1
+        radii = np.partition(shares, last)[:, last, None] * max(1, self.span)
+        if not radii.all():  # R goes on, to a surface that means nothing
+            raise FitError("zero-width neighborhood. make span bigger: more points share one value than a span holds")
+        shares /= radii
+        shares *= np.sqrt(shares)
+        closeness = 1 - np.minimum(shares, 1, out=shares)
+        closeness *= np.sqrt(closeness)
+        return closeness, radii
+
     def _weighted_design(self, offsets: Floats, roots: Floats) -> Floats:
-        design = np.empty((len(roots), len(self.monomials) + 1, roots.shape[1]))
-        design[:, 0] = roots
+        design = np.empty((len(self.monomials) + 1, *roots.shape))
+        design[0] = roots
         for at, (first, *other) in enumerate(self.monomials):
-            np.multiply(offsets[first], design[:, other[0] + 1] if other else roots, out=design[:, at + 1])
-        return design
+            np.multiply(offsets[first], design[other[0] + 1] if other else roots, out=design[at + 1])
+        return design.swapaxes(0, 1)
 
     def local_fits(self, targets: Floats, y: Floats, weights: Floats) -> Floats:
         return np.concatenate([maps @ y for _, maps in self.operators(targets, weights)])
 
     def fits_and_trace(self, targets: Floats, blend: Blend, y: Floats, weights: Floats) -> tuple[Floats, float]:
         """The local fits, and the trace of the smoother matrix, for a blend at the data's own points."""
-        fits, trace = [], 0.0
+        fits, trace, used = [], 0.0, blend.vertices.ravel()
+        by_vertex = used.astype(np.min_scalar_type(len(targets))).argsort(kind="stable")  # a radix sort, if narrow
+        ends = np.bincount(used + 1, minlength=len(targets) + 1).cumsum()
         for start, maps in self.operators(targets, weights, warns=True):
             fits.append(maps @ y)
-            rows, slots = np.nonzero((blend.vertices >= start) & (blend.vertices < start + len(maps)))
+            rows, slots = np.divmod(by_vertex[ends[start] : ends[start + len(maps)]], blend.vertices.shape[1])
             trace += np.vdot(blend.weights[rows, slots], maps[blend.vertices[rows, slots] - start, :, rows])
         return np.concatenate(fits), float(trace)
 
@@ -112,27 +119,33 @@ class LocalRegression(Record):
             return np.concatenate([np.square(block) @ noise for block in blocks])
         stacked = self._stacked_operators(self.tree.vertices, weights) * np.sqrt(noise)
         root = np.linalg.qr(stacked.T, mode="r").T
-        parts = np.array_split(points, 1 + len(points) * len(root) // (10 * _BLOCK_CELLS))
+        parts = np.array_split(points, 1 + len(points) * len(root) // (64 * _BLOCK_CELLS))
         blends = (self.tree.blend(part).dense(len(self.tree.vertices)) for part in parts)
         return np.concatenate([np.square(blend @ root).sum(axis=1) for blend in blends])
 
 
-def _pseudoinverse(design: Floats, rows: int) -> tuple[Floats, Floats]:
-    """The first rows of each design's pseudoinverse, after equalising its terms, and its reciprocal condition."""
-    lengths = np.sqrt(np.einsum("ijk,ijk->ij", design, design))[:, :, None]
-    lengths[lengths == 0] = 1
-    left, values, right = np.linalg.svd((design / lengths).mT, full_matrices=False)
-    reciprocals = np.where(values > _SINGULAR * values[:, :1], 1 / values, 0)
-    inverse = (right.mT * reciprocals[:, None] / lengths)[:, :rows] @ left.mT
-    return inverse, values[:, -1] / values[:, 0] * (values.shape[1] == design.shape[1])
+def _pseudoinverse(design: Floats, rows: int) -> tuple[Floats, dict[int, float]]:
+    """The first rows of each design's pseudoinverse, after its terms are scaled to one length.
 
-
-def _check_neighbourhoods(radii: Floats, roots: Floats) -> None:
-    """R goes on in these cases, with zero for the surface."""
-    if not radii.all():
-        raise FitError("zero-width neighborhood. make span bigger: more points share one value than a span holds")
-    if not roots.any(axis=1).all():
+    Cross-products serve most designs. The rest take the SVD, and their reciprocal conditions are returned.
+    """
+    products = np.einsum("ijn,ikn->ijk", design, design) if design.shape[1] < 5 else design @ design.mT
+    lengths = np.sqrt(products.diagonal(0, 1, 2))[:, :, None]
+    if not lengths[:, 0].all():  # R goes on, with zero for the surface
         raise FitError("all data on boundary of neighborhood. make span bigger: a local fit has no point of any weight")
+    lengths[lengths == 0] = 1
+    if not np.isfinite(products).all():
+        raise FitError("the predictors of loess are too large for their powers to fit in a double: rescale them")
+    squares, vectors = np.linalg.eigh(products / lengths / lengths.mT)
+    vectors /= lengths
+    inverse = (vectors[:, :rows] / squares[:, None]) @ vectors.mT @ design
+    (hard,) = np.nonzero(squares[:, 0] < _LEAST_EIGENVALUE)
+    if not len(hard):
+        return inverse, {}
+    left, values, right = np.linalg.svd((design[hard] / lengths[hard]).mT, full_matrices=False)
+    reciprocals = np.where(values > _SINGULAR * values[:, :1], 1 / values, 0)
+    inverse[hard] = (right.mT * reciprocals[:, None] / lengths[hard])[:, :rows] @ left.mT
+    return inverse, dict(zip(hard.tolist(), (values[:, -1] / values[:, 0]).tolist()))
 
 
 def _warn_of_singularities(found: list[tuple[Floats, float, float]]) -> None:

@@ -57,7 +57,7 @@ def in_order(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 def as_number(value: Any, argument: str, least: float = -math.inf, above: float = -math.inf) -> float:
     """A finite number that is at least `least` and more than `above`."""
-    if not (isinstance(value, Real) and least <= float(value) < math.inf and float(value) > above):
+    if not (isinstance(value, (float, int, Real)) and least <= float(value) < math.inf and float(value) > above):
         bound = f" and > {above:g}" if above > -math.inf else f" and >= {least:g}" if least > -math.inf else ""
         raise ArgumentError(f"'{argument}' must be finite{bound}, not {value!r}")
     return float(value)

@@ -1,7 +1,6 @@
 """`smooth_spline` and its result."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ from rmodels.printing.numbers import format_number
 from rmodels.syntax.arguments import records_call
 from rmodels.syntax.call import Call
 
-_SEARCH = {"low": -1.5, "high": 1.5, "tol": 1e-4, "eps": 2e-8, "maxit": 500}
+_SEARCH: dict[str, Any] = {"low": -1.5, "high": 1.5, "tol": 1e-4, "eps": 2e-8, "maxit": 500}
 
 
 class SmoothingSpline(HasVerbs):
@@ -41,6 +40,7 @@ class SmoothingSpline(HasVerbs):
     ratio: float
     lambda_: float
     crit: float
+    pen_crit: float
     iterations: int
 
     r_fields = (
@@ -92,10 +92,6 @@ class SmoothingSpline(HasVerbs):
         totals = self.pooled.weights
         return (self.leverages / np.where(totals > 0, totals, 1))[self.pooled.point_of_row] * self.rows["w"]
 
-    @cached_property
-    def pen_crit(self) -> float:
-        return float(self.pooled.weights @ np.square(self.pooled.y - self.curve))
-
     @property
     def cv_crit(self) -> float:
         weights = self.rows["w"]
@@ -108,7 +104,7 @@ class SmoothingSpline(HasVerbs):
 
     def r_text(self, digits: int | None = None) -> str:
         search = f" ({self.iterations} iterations)" if self.iterations else ""
-        weighted = "weighted " if np.ptp(self.rows["w"]) else ""
+        weighted = "weighted " if (self.rows["w"] != self.rows["w"][0]).any() else ""
         text = (
             f"Call:\n{self.call}\n\nSmoothing Parameter  spar= {format_number(self.spar, digits)}"
             f"  lambda= {format_number(self.lambda_, digits)}{search}\n"
@@ -165,16 +161,14 @@ def smooth_spline(
     def criterion() -> float:
         if df is not None:
             return 3 + (df - trial.df) ** 2
-        errors = pooled.y - system.basis.times(trial.coefficients)
         if cv:
-            errors /= 1 - system.leverages(trial)
-            return float(pooled.weights @ np.square(errors) / len(errors))
-        squares = pooled.within + pooled.weights @ np.square(errors)
-        return float(squares / total_weight / (1 - (df_offset + penalty * trial.df) / total_weight) ** 2)
+            return trial.left_out_squares / len(scaled)
+        spent = (df_offset + penalty * trial.df) / total_weight
+        return float((pooled.within + trial.squares) / total_weight / (1 - spent) ** 2)
 
     def try_spar(value: float) -> float:
         nonlocal trial
-        trial = system.solve(system.ratio * float(np.power(256.0, 3 * value - 1)))
+        trial = system.solve(system.ratio * 256.0 ** min(3 * value - 1, 100))
         return criterion()
 
     if lambda_ is not None:
@@ -183,11 +177,10 @@ def smooth_spline(
     elif spar is not None:
         crit, iterations = try_spar(as_number(spar, "spar")), 0
     else:  # R keeps the last trial, which is within the tolerance of the best
-        spar, crit, iterations = minimize(try_spar, **_search_settings(control_spar or {}))
+        spar, crit, iterations = minimize(try_spar, **(_search_settings(control_spar) if control_spar else _SEARCH))
     if not 0 < trial.df < len(scaled) + 1:
-        raise FitError(
-            f"smoothing parameter value too small or too large: lambda = {trial.lambda_:.3g} loses all digits"
-        )
+        size = "large" if trial.lambda_ > system.ratio else "small"
+        raise FitError(f"smoothing parameter value too {size}: at lambda = {trial.lambda_:.3g}, rounding hides the fit")
     return SmoothingSpline(
         call=call,
         rows=rows,
@@ -195,8 +188,8 @@ def smooth_spline(
         pooled=pooled,
         knots=knots,
         coefficients=trial.coefficients,
-        curve=system.basis.times(trial.coefficients),
-        leverages=system.leverages(trial),
+        curve=trial.curve,
+        leverages=trial.leverages,
         cv=cv,
         df_offset=df_offset,
         penalty=penalty,
@@ -205,6 +198,7 @@ def smooth_spline(
         ratio=system.ratio if lambda_ is None else np.nan,
         lambda_=trial.lambda_,
         crit=crit,
+        pen_crit=trial.squares,
         iterations=iterations,
     )
 

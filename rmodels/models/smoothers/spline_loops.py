@@ -4,6 +4,10 @@ At any point four cubic B-splines are not zero: a row of `values`, for the coeff
 A symmetric band matrix is held as `band[i, k] = M[i, i + k]`, for k from 0 to 3.
 """
 
+import math
+
+import numpy as np
+
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.compiled import compiled
 
@@ -48,11 +52,30 @@ def combine(values: Floats, firsts: Integers, coefficients: Floats, curve: Float
 
 
 @compiled()
-def invert_band(factor: Floats, inverse: Floats) -> None:
-    """The band of the inverse of R'R, from the band of R (Hutchinson and de Hoog 1985)."""
-    count = len(factor)
+def solve_band(
+    products: Floats, penalty: Floats, lambda_: float, moments: Floats, solution: Floats, inverse: Floats
+) -> None:
+    """Solve by the Cholesky factor R'R, and find the band of the inverse (Hutchinson and de Hoog 1985).
+
+    Both are NaN or infinite if the penalized products are not positive definite.
+    """
+    count, factor = len(moments), np.empty(products.shape)
+    for i in range(count):
+        for k in range(min(4, count - i)):
+            total = 0.0
+            for j in range(min(3 - k, i), 0, -1):
+                total += factor[i - j, j] * factor[i - j, j + k]
+            total = products[i, k] + lambda_ * penalty[i, k] - total
+            factor[i, k] = total / factor[i, 0] if k else math.sqrt(total)
+        total = 0.0
+        for j in range(min(3, i), 0, -1):
+            total += factor[i - j, j] * solution[i - j]
+        solution[i] = (moments[i] - total) / factor[i, 0]
     for i in range(count - 1, -1, -1):
         reach = min(4, count - i)
+        for j in range(reach - 1, 0, -1):
+            solution[i] -= factor[i, j] * solution[i + j]
+        solution[i] /= factor[i, 0]
         for k in range(reach - 1, -1, -1):
             total = 1 / factor[i, 0] if k == 0 else 0.0
             for j in range(1, reach):
@@ -61,13 +84,21 @@ def invert_band(factor: Floats, inverse: Floats) -> None:
 
 
 @compiled()
-def quadratic_forms(values: Floats, firsts: Integers, band: Floats, forms: Floats) -> None:
-    """The diagonal of X M X'."""
-    for row in range(len(forms)):
+def assess(
+    values: Floats, firsts: Integers, weights: Floats, y: Floats, curve: Floats, inverse: Floats, leverages: Floats
+) -> tuple[float, float, float]:
+    """Fill in the leverages. Return their sum, and the weighted squares of the errors, plain and left out."""
+    trace = squares = left_out = 0.0
+    for row in range(len(y)):
         total = 0.0
         for i in range(4):
-            inner = band[firsts[row] + i, 0] * values[row, i]
+            inner = inverse[firsts[row] + i, 0] * values[row, i]
             for j in range(i + 1, 4):
-                inner += 2 * band[firsts[row] + i, j - i] * values[row, j]
+                inner += 2 * inverse[firsts[row] + i, j - i] * values[row, j]
             total += inner * values[row, i]
-        forms[row] = total
+        leverages[row] = total * weights[row]
+        square = weights[row] * (y[row] - curve[row]) ** 2
+        trace += leverages[row]
+        squares += square
+        left_out += square / (1 - leverages[row]) ** 2
+    return trace, squares, left_out

@@ -41,20 +41,20 @@ def scaled_weights(given: Any, count: int) -> Floats:
 
 
 def pool(x: Floats, y: Floats, weights: Floats, tol: float | None) -> Pooled:
-    order = np.argsort(x)
+    order = x.argsort()
     ordered = x[order]
     if tol is None:
         lower, upper = quantiles(ordered, (0.25, 0.75))
         tol = 1e-6 * (upper - lower)
         if not tol:
             raise DataError("'tol' must be strictly positive and finite: the quartiles of 'x' are equal, so give one")
-    bins = np.rint((ordered - x.mean()) / as_number(tol, "tol", above=0))
+    bins = np.rint((ordered - x.sum() / len(x)) / as_number(tol, "tol", above=0))
     is_new = np.concatenate(([True], bins[1:] != bins[:-1]))
     count = np.count_nonzero(is_new)
     if count < 4:
         raise DataError(f"need at least four unique 'x' values, and there are {count}")
     points = np.empty(len(x), np.intp)
-    points[order] = np.cumsum(is_new) - 1
+    points[order] = is_new.cumsum() - 1
     first_rows = np.full(count, len(x))
     np.minimum.at(first_rows, points, np.arange(len(x)))
     totals = np.bincount(points, weights)
@@ -83,5 +83,5 @@ def knot_sequence(x: Floats, all_knots: Any, nknots: Any) -> Floats:
         count = int(as_number(rule(len(x)) if callable(rule) else rule, "nknots", least=4))
         if count > len(x):
             raise ArgumentError(f"cannot use more inner knots than unique 'x' values, of which there are {len(x)}")
-        inner = x[np.linspace(1, len(x), count).astype(np.intp) - 1]
+        inner = x if count == len(x) else x[np.linspace(1, len(x), count).astype(np.intp) - 1]
     return np.concatenate((np.zeros(3), inner, np.ones(3)))

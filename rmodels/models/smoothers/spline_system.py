@@ -7,9 +7,7 @@ band matrices, formed once, so each trial of lambda costs a pass over the coeffi
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
 
-from rmodels.errors import FitError
 from rmodels.models.smoothers import spline_loops
 from rmodels.numerics import Floats, Integers
 
@@ -25,7 +23,7 @@ class Basis(NamedTuple):
 
     @classmethod
     def at(cls, knots: Floats, x: Floats, derivative: int = 0, firsts: Integers | None = None) -> "Basis":
-        firsts = np.searchsorted(knots[4:-4], x, "right") if firsts is None else firsts
+        firsts = knots[4:-4].searchsorted(x, "right") if firsts is None else firsts
         values = np.empty((len(x), 4))
         spline_loops.evaluate_basis(knots, x, firsts, derivative, values)
         return cls(values, firsts)
@@ -55,7 +53,7 @@ def curve_at(knots: Floats, coefficients: Floats, x: Floats, derivative: int) ->
 
 def _penalty(knots: Floats) -> Floats:
     """On an interval of width h, a line with middle m and rise r has the square integral h (m^2 + r^2 / 12)."""
-    intervals, widths = np.arange(len(knots) - 7), np.diff(knots[3:-3])
+    intervals, widths = np.arange(len(knots) - 7), knots[4:-3] - knots[3:-4]
     left, right = (Basis.at(knots, ends, 2, intervals).values for ends in (knots[3:-4], knots[4:-3]))
     both = Basis(np.concatenate(((left + right) / 2, right - left)), np.concatenate((intervals, intervals)))
     weights = np.concatenate((widths, widths * (_THIRD - 0.25)))
@@ -67,36 +65,27 @@ class Trial(NamedTuple):
 
     lambda_: float
     coefficients: Floats
-    inverse: Floats
-    """The band of the inverse of the penalized cross-products."""
+    curve: Floats
+    leverages: Floats
     df: float
+    squares: float
+    left_out_squares: float
 
 
 class SplineSystem:
     """The problem for distinct, increasing points."""
 
     def __init__(self, knots: Floats, x: Floats, y: Floats, weights: Floats) -> None:
-        self.weights = weights
+        self.y, self.weights = y, weights
         self.basis = Basis.at(knots, x)
         self.products, self.moments = self.basis.products(len(knots) - 4, weights, y)
         self.penalty = _penalty(knots)
-        self._both_triangles = self.products * (1, 2, 2, 2)
         self.ratio = float(self.products[2:-3, 0].sum() / self.penalty[2:-3, 0].sum())
         """The lambda at which fit and penalty weigh about the same."""
 
     def solve(self, lambda_: float) -> Trial:
-        factor, failed = lapack.dpbtrf((self.products + lambda_ * self.penalty).T, lower=1, overwrite_ab=1)
-        if failed:
-            size = "large" if lambda_ > self.ratio else "small"
-            raise FitError(
-                f"smoothing parameter value too {size}: lambda = {lambda_:.3g} leaves the equations singular"
-            )
-        inverse = np.zeros(self.products.shape)
-        spline_loops.invert_band(factor.T, inverse)
-        coefficients = lapack.dpbtrs(factor, self.moments, lower=1)[0]
-        return Trial(lambda_, coefficients, inverse, float(np.vdot(inverse, self._both_triangles)))
-
-    def leverages(self, trial: Trial) -> Floats:
-        forms = np.empty(len(self.weights))
-        spline_loops.quadratic_forms(self.basis.values, self.basis.firsts, trial.inverse, forms)
-        return forms * self.weights
+        coefficients, inverse = np.empty(len(self.moments)), np.empty(self.products.shape)
+        spline_loops.solve_band(self.products, self.penalty, lambda_, self.moments, coefficients, inverse)
+        curve, leverages = self.basis.times(coefficients), np.empty(len(self.y))
+        sums = spline_loops.assess(*self.basis, self.weights, self.y, curve, inverse, leverages)
+        return Trial(lambda_, coefficients, curve, leverages, *sums)
