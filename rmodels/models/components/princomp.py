@@ -115,7 +115,7 @@ class EigenComponentsSummary(Importance, EigenComponents):
     def r_text(self, digits: int | None = None, loadings: bool | None = None, cutoff: float | None = None) -> str:
         text = f"Importance of components:\n{self.cells().text()}"
         if self.print_loadings if loadings is None else loadings:
-            # Here R compares the loadings with the cutoff before it rounds them, and `digits` is for them alone.
+            # As in R, `digits` is for the loadings alone.
             text += self.loadings.entries_text(digits or 3, self.cutoff if cutoff is None else cutoff)
         return text
 

@@ -155,6 +155,7 @@ def loess(
     Each polynomial of `degree` 0, 1 or 2 is fitted to the nearest share `span` of the rows, 0.75 by default.
     `family="symmetric"` discounts outliers. `parametric` predictors do not count in distances, and those in
     `drop_square` have no square. The keywords after `control` are those of `loess_control`.
+    The model frame is always kept, whatever `model` says.
 
     >>> fit = loess("dist ~ speed", data=data("cars"))
     >>> predict(fit, [10, 15, 20])
@@ -237,6 +238,8 @@ def _check_variables(frame: ModelFrame, y: Floats, x: Floats, names: tuple[str, 
 def _marked(given: Any, names: tuple[str, ...], argument: str) -> Booleans:
     """The predictors chosen by name, by number from 1, or by a truth value for each."""
     marks = np.zeros(len(names), bool)
+    if given is None:
+        return marks
     if np.asarray(given).dtype != bool:
         marks[chosen_positions(names, given, argument)] = True
     elif np.size(given) in (1, len(names)):

@@ -28,7 +28,7 @@ _SHAPES = (
          (1.8538268688, 0.3501989, 0.4371032), (2.3565149649, 0.4291632, 0.493037)),
     ),
 )  # fmt: skip
-_KNOTS = (-0.005, 0.1204, 0.2017, 0.2815, 0.3705, 0.4536, 0.5591, 0.7132, 0.8751, 1.005)
+KNOTS = (-0.005, 0.1204, 0.2017, 0.2815, 0.3705, 0.4536, 0.5591, 0.7132, 0.8751, 1.005)
 _VALUES = (
     -1.3040498343, -1.1176708343, -1.1873258343, -1.2454038343, -1.2671958343,
     -1.2776478343, -1.2718648343, -1.2341138343, -1.1733058343, -1.2243338343,
@@ -37,9 +37,9 @@ _SLOPES = (4.4844, -0.7978, -0.7286, -0.4457, -0.3495, 0.032813, 0.1611, 0.335, 
 
 
 def _correction(z: float) -> float:
-    at = bisect.bisect(_KNOTS, z) - 1
-    width = _KNOTS[at + 1] - _KNOTS[at]
-    ahead = (z - _KNOTS[at]) / width
+    at = bisect.bisect(KNOTS, z) - 1
+    width = KNOTS[at + 1] - KNOTS[at]
+    ahead = (z - KNOTS[at]) / width
     level = _VALUES[at] + (_VALUES[at + 1] - _VALUES[at]) * ahead**2 * (3 - 2 * ahead)
     return math.exp(level + width * ahead * (1 - ahead) * (_SLOPES[at] * (1 - ahead) - _SLOPES[at + 1] * ahead))
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rmodels.design.checks import check_row_order
 from rmodels.design.inputs import to_value
 from rmodels.design.values import numbers
 from rmodels.errors import ArgumentError, DataError
@@ -42,6 +43,8 @@ def as_points(x: Any, y: Any) -> tuple[Floats, Floats]:
         else:
             values = numbers(to_value(x, "x"), "'x'")
             x, y = (np.arange(1.0, len(values) + 1), values) if values.size == len(values) else values.T[:2]
+    elif isinstance(x, pd.Series):
+        check_row_order("y", y, x.index)
     x, y = as_vector(x, "x"), as_vector(y, "y")
     if len(x) != len(y):
         raise DataError(f"'x' and 'y' lengths differ: {len(x)} and {len(y)}")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rmodels.design.checks import check_row_order
 from rmodels.errors import ArgumentError, FitError, suggestion, warn
 from rmodels.generics import HasVerbs
 from rmodels.models.smoothers.points import as_number, as_points
@@ -138,7 +139,8 @@ def smooth_spline(
 
     The smoothness is `spar` or `lambda_`, or gives `df` degrees of freedom. Without any, it minimises generalized
     cross-validation or, with `cv=True`, the leave-one-out error. `control_spar` may set that search's `low`,
-    `high`, `tol`, `eps` and `maxit`. Values of x within `tol` are pooled.
+    `high`, `tol`, `eps` and `maxit`. Values of x within `tol` are pooled. The data is always kept, whatever
+    `keep_data` says.
 
     >>> cars = data("cars")
     >>> rprint(smooth_spline(cars["speed"], cars["dist"]).df)
@@ -148,6 +150,8 @@ def smooth_spline(
 
     index = next((given.index for given in (x, y) if isinstance(given, pd.Series | pd.DataFrame)), None)
     x, y = as_points(x, y)
+    if index is not None:
+        check_row_order("w", w, index)
     rows = {"x": x.copy(), "y": y.copy(), "w": scaled_weights(w, len(x))}
     pooled = pool(rows["x"], rows["y"], rows["w"], tol)
     cv = None if pd.isna(cv) else bool(cv)
