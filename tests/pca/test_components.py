@@ -40,7 +40,8 @@ def test_results_match_columns_by_name_follow_the_index_and_are_frozen(analysis)
     table = data("USArrests").sample(frac=1, random_state=1).astype(float)
     fit, original = analysis(table), table.copy()
     table.iloc[:] = 0
-    fit.sdev[:] = fit.center[:] = 0
+    for part in (fit.sdev, fit.center):
+        part[:] = 0
     again = pickle.loads(pickle.dumps(fit))
     assert predict(again).index.equals(original.index)
     assert np.allclose(predict(again), predict(again, original.iloc[:, ::-1].assign(note="a")))

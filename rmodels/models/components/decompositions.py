@@ -80,7 +80,7 @@ def svd(x: Any, nu: int | None = None, nv: int | None = None) -> NamedList:
     fewest = min(matrix.shape)
     counts = [fewest if given is None else given for given in (nu, nv)]
     for name, count, most in zip(("nu", "nv"), counts, matrix.shape):
-        if not (isinstance(count, Real) and 0 <= count <= most):
+        if not (isinstance(count, Real) and 0 <= float(count) <= most):
             raise ArgumentError(f"'{name}' must be a number from 0 to {most}, not {count!r}")
     if not any(counts):
         return NamedList(d=np.linalg.svd(matrix, compute_uv=False).view(Array))

@@ -167,6 +167,8 @@ def _standardize(values: Floats, variables: Variables, center: Any, scale: Any) 
     if flat or not scale.all():
         flat = flat or variables.name_of(int(np.argmin(scale != 0)))
         raise DataError(f"cannot rescale a constant/zero column to unit variance: see column {flat}")
+    if not np.isfinite(scale).all():
+        raise DataError(f"column {variables.name_of(int(np.argmax(scale)))} is too large for its squares to be summed")
     standardized /= scale
     return standardized, centres, scale
 
@@ -196,7 +198,7 @@ def _singular_values(values: Floats) -> Floats:
     rows, columns = values.shape
     if columns > 3 * rows:  # the recursive QR is several times as quick as the one inside the SVD
         values = np.triu(lapack.dgeqrt(min(rows, 16), values.T)[0][:rows])
-    return np.linalg.svd(values, compute_uv=False)
+    return np.asarray(np.linalg.svd(values, compute_uv=False), float)
 
 
 @generics.summary.register(PrincipalComponents)

@@ -34,7 +34,7 @@ class Loadings(Matrix):
 
     def entries_text(self, digits: int, cutoff: float, sort: bool = False) -> str:
         values = self.to_numpy()
-        names = bracketed_rows(range(len(values))) if is_numbering(self.index) else self.row_names()
+        names = bracketed_rows(range(len(self)), len(self) - 1) if is_numbering(self.index) else self.row_names()
         if sort:
             sizes = np.abs(values)
             order = np.argsort(np.where(sizes.max(axis=1) < 0.5, values.shape[1], sizes.argmax(axis=1)), kind="stable")
@@ -125,14 +125,14 @@ def princomp(
     call: Call,
     /,
     x: Any = None,
-    cor: Any = False,
-    scores: bool = True,
-    covmat: Any = None,
-    *,
-    formula: Any = None,
     data: Any = None,
+    *,
     subset: Any = None,
     na_action: Any = None,
+    cor: bool = False,
+    scores: bool = True,
+    covmat: Any = None,
+    formula: Any = None,
     fix_sign: bool = True,
 ) -> EigenComponents:
     """Principal components from the covariance matrix, with divisor n, or the correlations (R's `princomp`).
@@ -146,12 +146,11 @@ def princomp(
     """
     x = formula if x is None else x
     if is_formula(x):
-        renamed = {"x": "formula"}
-        if not isinstance(cor, bool | np.bool_):  # R's formula method takes the data second
-            data, cor, renamed["cor"] = cor, False, "data"
-        given = {renamed.get(name, name): node for name, node in call.arguments.items()}
-        first = {name: given[name] for name in ("formula", "data", "subset", "na_action") if name in given}
-        call = Call(call.function, first | given)
+        given = {"formula" if name == "x" else name: node for name, node in call.arguments.items()}
+        call = Call(call.function, {"formula": given["formula"]} | given)
+    elif isinstance(data, bool):  # without a formula, R takes `cor` second
+        data, cor = None, data
+        call = Call(call.function, {"cor" if name == "data" else name: node for name, node in call.arguments.items()})
     values, variables = (None, None) if x is None and covmat is not None else read_variables(x, data, subset, na_action)
     if values is not None and variables is not None:
         centres = column_means(values, variables, "'x' must contain finite values only")
@@ -221,7 +220,7 @@ def loadings(x: Any, /) -> Any:
 
 @generics.summary.register(EigenComponents)
 def _summary(fit: EigenComponents, loadings: bool = False, cutoff: float = 0.1) -> EigenComponentsSummary:
-    shown = {"kept": len(fit.deviations), "print_loadings": loadings, "cutoff": cutoff}
+    shown: dict[str, Any] = {"kept": len(fit.deviations), "print_loadings": loadings, "cutoff": cutoff}
     return EigenComponentsSummary(**(vars(fit) | shown))
 
 

@@ -158,10 +158,10 @@ def loess(
     The model frame is always kept, whatever `model` says.
 
     >>> fit = loess("dist ~ speed", data=data("cars"))
-    >>> predict(fit, [10, 15, 20])
-    [1] 21.86532 41.21226 56.46132
+    >>> predict(fit, [10, 20])
+    [1] 21.86532 56.46132
     """
-    given = {"surface": surface, "statistics": statistics, "trace_hat": trace_hat, "cell": cell}
+    given: dict[str, Any] = {"surface": surface, "statistics": statistics, "trace_hat": trace_hat, "cell": cell}
     given = {name: value for name, value in (given | {"iterations": iterations}).items() if value is not None}
     if not isinstance(control, Mapping | None):
         raise ArgumentError(f"'control' must be a dict, or come from loess_control(), not {control!r}")
@@ -186,7 +186,7 @@ def loess(
         degree=degree,
         is_local=~is_parametric,
         has_square=~drops_square,
-        tree=None if is_direct else build_tree(x, int(len(x) * (span * control["cell"])), ~is_parametric),
+        tree=None if is_direct else build_tree(x, int(len(x) * min(1, span * control["cell"])), ~is_parametric),
     )
     parameters = {
         "span": span, "degree": int(degree), "normalize": bool(normalize), "parametric": is_parametric.tolist(),

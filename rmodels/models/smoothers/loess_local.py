@@ -30,7 +30,7 @@ class LocalRegression(Record):
 
     @property
     def neighbours(self) -> int:
-        return min(len(self.x), int(len(self.x) * self.span + 1e-5))
+        return int(len(self.x) * min(1, self.span) + 1e-5)
 
     @cached_property
     def monomials(self) -> list[tuple[int, ...]]:
@@ -118,7 +118,7 @@ class LocalRegression(Record):
             blocks = (maps[:, 0] for _, maps in self.operators(points, weights * robustness))
             return np.concatenate([np.square(block) @ noise for block in blocks])
         stacked = self._stacked_operators(self.tree.vertices, weights) * np.sqrt(noise)
-        root = np.linalg.qr(stacked.T, mode="r").T
+        root = np.transpose(np.linalg.qr(stacked.T, mode="r"))
         parts = np.array_split(points, 1 + len(points) * len(root) // (64 * _BLOCK_CELLS))
         blends = (self.tree.blend(part).dense(len(self.tree.vertices)) for part in parts)
         return np.concatenate([np.square(blend @ root).sum(axis=1) for blend in blends])

@@ -122,7 +122,8 @@ def build_tree(x: Floats, most_in_leaf: int, is_local: Booleans) -> Tree:
             add_cell([*box[:axis], (cut, high), *box[axis + 1 :]], points[:, lower_count:], depth + 1)
     if is_cramped:
         warn(f"k-d tree limited by memory. {'ncmax' if len(cells) + 2 > room else 'nvmax'}= {room}")
-    return Tree(np.array(list(numbers)), np.array(corners), *map(np.array, zip(*splits)), depth=cells[-1][2])
+    axes, cuts, lower_halves = map(np.array, zip(*splits))
+    return Tree(np.array(list(numbers)), np.array(corners), axes, cuts, lower_halves, depth=cells[-1][2])
 
 
 def _lower_count(ordered: Floats) -> int:

@@ -8,15 +8,21 @@ import math
 from collections.abc import Callable
 
 _GOLDEN = (3 - math.sqrt(5)) / 2
+_WORST = 1e300
 
 
 def minimize(
     function: Callable[[float], float], low: float, high: float, tol: float, eps: float, maxit: int
 ) -> tuple[float, float, int]:
     """The best point found, its value, and the number of iterations."""
+
+    def finite(point: float) -> float:
+        value = function(point)
+        return value if math.isfinite(value) else _WORST
+
     left, right = low, high
     best = second = third = low + _GOLDEN * (high - low)
-    at_best = at_second = at_third = function(best)
+    at_best = at_second = at_third = finite(best)
     step = earlier_step = 0.0
     for iteration in range(1, maxit + 2):
         middle, least_step = (left + right) / 2, eps * abs(best) + tol / 3
@@ -36,8 +42,7 @@ def minimize(
             earlier_step = (left if best >= middle else right) - best
             step = _GOLDEN * earlier_step
         trial = best + math.copysign(max(abs(step), least_step), step)
-        value = function(trial)
-        value = value if math.isfinite(value) else 2e100
+        value = finite(trial)
         if value <= at_best:
             left, right = (best, right) if trial >= best else (left, best)
             third, at_third, second, at_second, best, at_best = second, at_second, best, at_best, trial, value

@@ -146,7 +146,7 @@ def smooth_spline(
     >>> rprint(smooth_spline(cars["speed"], cars["dist"]).df)
     [1] 2.635278
     """
-    from rmodels.models.smoothers.spline_system import SplineSystem
+    from rmodels.models.smoothers.spline_system import SplineSystem, Trial
 
     index = next((given.index for given in (x, y) if isinstance(given, pd.Series | pd.DataFrame)), None)
     x, y = as_points(x, y)
@@ -161,6 +161,7 @@ def smooth_spline(
     knots = knot_sequence(scaled, all_knots, nknots)
     system = SplineSystem(knots, scaled, pooled.y, pooled.weights)
     total_weight = pooled.weights.sum()
+    trial: Trial
 
     def criterion() -> float:
         if df is not None:

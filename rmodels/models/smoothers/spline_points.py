@@ -57,7 +57,7 @@ def pool(x: Floats, y: Floats, weights: Floats, tol: float | None) -> Pooled:
     points[order] = is_new.cumsum() - 1
     first_rows = np.full(count, len(x))
     np.minimum.at(first_rows, points, np.arange(len(x)))
-    totals = np.bincount(points, weights)
+    totals = np.bincount(points, weights).astype(float, copy=False)
     means = np.bincount(points, weights * y) / np.where(totals > 0, totals, 1)
     return Pooled(x[first_rows], means, totals, points, float(weights @ np.square(y - means[points])), tol)
 
