@@ -34,7 +34,7 @@ class Loadings(Matrix):
 
     def entries_text(self, digits: int, cutoff: float, sort: bool = False) -> str:
         values = self.to_numpy()
-        names = bracketed_rows(range(len(self)), len(self) - 1) if is_numbering(self.index) else self.row_names()
+        names = bracketed_rows(range(len(self))) if is_numbering(self.index) else self.row_names()
         if sort:
             sizes = np.abs(values)
             order = np.argsort(np.where(sizes.max(axis=1) < 0.5, values.shape[1], sizes.argmax(axis=1)), kind="stable")

@@ -26,7 +26,7 @@ class _UnnamedRows(Matrix):
         return _UnnamedRows
 
     def row_names(self) -> list[str]:
-        return bracketed_rows(range(len(self)), len(self) - 1) if self._bracketed else super().row_names()
+        return bracketed_rows(range(len(self))) if self._bracketed else super().row_names()
 
 
 class BasisMatrix(_UnnamedRows):

@@ -140,4 +140,4 @@ def _anova(first: Loess, *others: Any) -> AnovaTable:
     models = "".join(f"Model {at + 1}: {deparse(fit.call.node)}\n" for at, fit in enumerate(fits))
     denominator = format_number(round_decimals(_lookup_df(largest), 2))
     heading = f"{models}\nAnalysis of Variance:   denominator df {denominator}\n\n"
-    return AnovaTable.of(columns, bracketed_rows(range(len(fits)), len(fits) - 1), heading)
+    return AnovaTable.of(columns, bracketed_rows(range(len(fits))), heading)
