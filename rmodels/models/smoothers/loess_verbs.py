@@ -16,7 +16,7 @@ from rmodels.models.smoothers.loess_fit import Loess, predictors_of
 from rmodels.models.smoothers.points import unnamed
 from rmodels.numerics import Floats
 from rmodels.printing.containers import AnovaTable, Array, NamedList
-from rmodels.printing.numbers import format_number, round_decimals
+from rmodels.printing.numbers import format_number, round_decimals, undefined
 from rmodels.printing.render import bracketed_rows, label_text
 from rmodels.syntax.deparser import deparse
 
@@ -134,8 +134,8 @@ def _anova(first: Loess, *others: Any) -> AnovaTable:
     columns = {
         "ENP": [round_decimals(fit.enp, 2) for fit in fits],
         "RSS": sums,
-        "F-value": [np.nan, *ratios],
-        "Pr(>F)": [np.nan, *p_values],
+        "F-value": [np.nan, *undefined(ratios)],
+        "Pr(>F)": [np.nan, *undefined(p_values)],
     }
     models = "".join(f"Model {at + 1}: {deparse(fit.call.node)}\n" for at, fit in enumerate(fits))
     denominator = format_number(round_decimals(_lookup_df(largest), 2))
