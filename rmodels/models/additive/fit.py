@@ -81,6 +81,11 @@ class AdditiveModel(FormulaModel):
         """mgcv's vectors have no names, so these keep the data's index and do not print it."""
         return Vector(values, index=self.frame.rows.index, copy=True)
 
+    def padded(self, values: Floats, from_fit: bool = False) -> Vector | NamedVector:
+        """With gaps under `na.exclude`. R's direct search names what comes `from_fit` if there is a random effect."""
+        is_named = from_fit and self.optimizer == "magic" and any(each.is_random for each in self.layout.smooths)
+        return self.frame.padded(values) if is_named else Vector(self.frame.padded(values))
+
     @property
     def coefficients(self) -> NamedVector:
         return named(self.estimate.coefficients, self.layout.names)
@@ -216,7 +221,8 @@ class AdditiveModel(FormulaModel):
     def aic(self) -> float:
         found, deviance = self.estimate, self.deviance
         # The family estimates its scale as a mean deviance, and R makes that come out as the fit's own scale.
-        if found.optimizer != "magic" and not (self.family.family == "gaussian" and found.scale_is_estimated):
+        keeps_deviance = found.optimizer == "magic" or (self.family.family == "gaussian" and found.scale_is_estimated)
+        if self.family.scale_parameters and not keeps_deviance:
             deviance = (found.likelihood_scale or found.scale) * self.response.weights.sum()
         with np.errstate(all="ignore"):
             return self.family.aic(self.response, self.mu, deviance) + 2 * float(found.edf.sum())

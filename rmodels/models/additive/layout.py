@@ -20,6 +20,7 @@ from rmodels.numerics.rows import DenseRows, Rows
 from rmodels.printing.result import Record
 
 _TOLERANCE = float(np.finfo(float).eps) ** 0.5
+_NOISE = float(np.finfo(float).eps) ** 0.75
 
 
 class Layout(Record):
@@ -76,7 +77,7 @@ def build_layout(
 
 
 def _drop_repeated_functions(smooths: list[Smooth], blocks: list[Floats], intercept: bool) -> None:
-    """Where smooths share a variable, as in s(x) + s(x, z), the later loses what the earlier ones span."""
+    """Where smooths share a variable, as in s(x) + s(x, z), the later loses the unpenalized functions that repeat."""
     names = [{(label, each.by, each.by_level) for label in each.term} for each in smooths]
     if len(set().union(*names)) == sum(map(len, names)):
         return
@@ -87,7 +88,10 @@ def _drop_repeated_functions(smooths: list[Smooth], blocks: list[Floats], interc
         if earlier := [other for other in order[:position] if names[other] & names[at]]:
             if len(names[at]) == 1:
                 warn(f"model has repeated 1-d smooths of same variable. See {smooths[at].label}")
-            kept = _independent(np.concatenate(constant + [blocks[other + 1] for other in earlier]), blocks[at + 1])
+            involved = [*earlier, at]
+            columns = np.concatenate(constant + [blocks[each + 1] for each in involved]).T
+            roots = [_balanced_root(smooths[each], blocks[each + 1]) for each in involved]
+            kept = _independent(columns, linalg.block_diag(np.zeros((len(constant),) * 2), *roots), smooths[at].size)
             if len(kept) < smooths[at].size:
                 smooths[at], blocks[at + 1] = _restricted(smooths[at], kept), blocks[at + 1][kept]
 
@@ -97,12 +101,21 @@ def _spans_constant(columns: Floats) -> bool:
     return bool(len(columns)) and np.allclose(np.linalg.lstsq(columns.T, ones)[0] @ columns, ones)
 
 
-def _independent(earlier: Floats, own: Floats) -> list[int]:
-    """The functions among `own` that a pivoted QR keeps, once `earlier` is projected out."""
-    count = len(earlier)
-    triangle = reduce_rows(DenseRows(earlier.T), own.T)
-    r, pivots = linalg.qr(triangle[count:, count:], mode="r", pivoting=True)
-    threshold, rank = _TOLERANCE * np.linalg.norm(earlier, axis=1).max(), len(own)
+def _balanced_root(smooth: Smooth, values: Floats) -> Floats:
+    """A square root of the smooth's penalties, each brought to the size of its columns."""
+    total = np.zeros((smooth.size, smooth.size))
+    for penalty in smooth.penalties:
+        touched = penalty.any(axis=0)
+        total += penalty * (np.abs(values[touched]).mean() ** 2 / np.abs(penalty[touched][:, touched]).mean())
+    eigenvalues, vectors = np.linalg.eigh(total)
+    return (vectors * np.sqrt(np.where(eigenvalues > eigenvalues.max(initial=0) * _NOISE, eigenvalues, 0))).T
+
+
+def _independent(columns: Floats, roots: Floats, count: int) -> list[int]:
+    """Those of the last `count` columns that a pivoted QR keeps, once the others are projected out."""
+    stacked = np.concatenate((reduce_rows(DenseRows(columns), np.empty((len(columns), 0))), roots))
+    r, pivots = linalg.qr(np.linalg.qr(stacked, "r")[-count:, -count:], mode="r", pivoting=True)
+    threshold, rank = _TOLERANCE * np.linalg.norm(stacked[:, :-count], axis=0).max(initial=0), count
     while rank and np.abs(r[rank - 1 :, rank - 1 :]).mean() < threshold:
         rank -= 1
     return sorted(pivots[:rank].tolist())
@@ -122,4 +135,4 @@ def _restricted(smooth: Smooth, kept: list[int]) -> Smooth:
 
 
 def _rank(penalty: Floats) -> int:
-    return int(np.linalg.matrix_rank(penalty, rtol=np.finfo(float).eps ** 0.75, hermitian=True))
+    return int(np.linalg.matrix_rank(penalty, rtol=_NOISE, hermitian=True))

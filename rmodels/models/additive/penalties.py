@@ -180,7 +180,8 @@ def _checked(sp: Any, count: int, owner: str) -> Floats:
         raise ArgumentError(f"'sp' must be numbers, not {sp!r}") from None
     if len(values) != count or not np.isfinite(values).all():
         raise ArgumentError(
-            f"incorrect number of smoothing parameters supplied: 'sp' needs {count} finite number{'s' * (count != 1)} "
+            f"incorrect number of smoothing parameters supplied{' for a smooth term' * (owner != 'the model')}: "
+            f"'sp' needs {count} finite number{'s' * (count != 1)} "
             f"for {owner}, one for each penalty, and negative for those to estimate"
         )
     return values

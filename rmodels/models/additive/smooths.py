@@ -79,8 +79,6 @@ def build_smooths(
     is_random = all(margin.basis == "re" for margin in margins)
     lacks_constant = call.function == "s" and margins[0].omits_polynomials
     built = _scaled(_less_means(built) if lacks_constant else built)
-    if call.function == "s" and margins[0].fixed:
-        built = built._replace(penalties=[], ranks=[])
     # Without a constraint, a smooth's level would be confounded with the intercept, unless `by` makes it vary.
     varying = by is not None and not isinstance(by, Factor) and np.ptp(numbers(by)) > 0
     is_centred = not (lacks_constant or varying or call.function == "ti" or any(m.basis == "re" for m in margins))
@@ -88,6 +86,8 @@ def build_smooths(
         built = built.centred()
     if select and built.penalties:
         built = _with_null_space_penalty(built)
+    if call.function == "s" and margins[0].fixed:
+        built = built._replace(penalties=[], ranks=[])
     levels = by.levels[by.ordered :] if isinstance(by, Factor) else (None,)
     for level in levels:
         smooth = Smooth(

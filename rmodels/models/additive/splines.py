@@ -5,12 +5,14 @@ B and D, and its integrated squared second derivative is b' D' B^-1 D b (Wood 20
 """
 
 import numpy as np
+from scipy.linalg import lapack
 
 from rmodels.design.values import numbers
 from rmodels.errors import DataError, FormulaError, warn
 from rmodels.models.additive.bases import Basis, Penalized, Values, shrunk
 from rmodels.models.additive.specification import Margin
 from rmodels.numerics import Floats
+from rmodels.numerics.quantiles import quantiles
 
 _DEFAULT_SIZE = 10
 
@@ -47,25 +49,40 @@ def cubic_spline(margin: Margin, values: Values, knots: dict[str, Floats]) -> Pe
     (variable,), cyclic = margin.variables, margin.basis == "cc"
     size = at_least(margin.size, _DEFAULT_SIZE, 4 if cyclic else 3, variable)
     places = _cubic_knots(variable, numbers(values[variable]).ravel(), size, knots.get(variable), cyclic)
-    gaps, count = np.diff(places), size - cyclic
-    here = np.arange(size - 1)
-    after = (here + 1) % count
-    # Each interval adds its share to the equations of the knots at its ends.
-    b, d = np.zeros((2, count, count))
-    for own, other in ((here, after), (after, here)):
-        b[own, own] += gaps / 3
-        b[own, other] += gaps / 6
-        d[own, own] -= 1 / gaps
-        d[own, other] += 1 / gaps
-    free = slice(None) if cyclic else slice(1, -1)
-    curvatures = np.zeros((count, count))
-    curvatures[free] = np.linalg.solve(b[free, free], d[free])
-    penalty = d[free].T @ curvatures[free]
+    curvatures, penalty = (_cyclic_equations if cyclic else _natural_equations)(np.diff(places))
     penalty, null_dimension = (penalty + penalty.T) / 2, 1 if cyclic else 2
     if margin.basis == "cs":
         penalty, null_dimension = shrunk(penalty, (0.01, 0.1)), 0
     basis = CubicSpline(variable=variable, knots=places, curvatures=curvatures.T.copy(), cyclic=cyclic)
-    return Penalized(basis, basis.at(values), [penalty], [count - null_dimension], null_dimension)
+    return Penalized(basis, basis.at(values), [penalty], [len(penalty) - null_dimension], null_dimension)
+
+
+def _natural_equations(gaps: Floats) -> tuple[Floats, Floats]:
+    """The second derivatives at the knots, and the penalty.
+
+    Rounding error decides which null vector of the penalty "cs" shrinks the more, so the order of these sums
+    matters: this one gives R's result.
+    """
+    before, after = 1 / gaps[:-1, None], 1 / gaps[1:, None]
+    shape = (len(gaps) - 1, len(gaps) + 1)
+    d = before * np.eye(*shape) - (before + after) * np.eye(*shape, 1) + after * np.eye(*shape, 2)
+    diagonal = (gaps[:-1] + gaps[1:]) / 3
+    curvatures, penalty = np.zeros((2, shape[1], shape[1]))
+    curvatures[1:-1] = inner = lapack.dptsv(diagonal, gaps[1:-1] / 6, d)[2] if len(d) > 1 else d / diagonal
+    penalty[2:] += after * inner
+    penalty[1:-1] -= (before + after) * inner
+    penalty[:-2] += before * inner
+    return curvatures, penalty
+
+
+def _cyclic_equations(gaps: Floats) -> tuple[Floats, Floats]:
+    """Each interval adds its share to the equations of the knots at its ends."""
+    starts = np.eye(len(gaps))
+    ends = np.roll(starts, 1, axis=1)
+    b = (starts.T * gaps) @ (starts / 3 + ends / 6) + (ends.T * gaps) @ (ends / 3 + starts / 6)
+    d = ((ends - starts).T / gaps) @ (starts - ends)
+    curvatures = np.linalg.solve(b, d)
+    return curvatures, d @ curvatures
 
 
 def _cubic_knots(variable: str, x: Floats, size: int, given: Floats | None, cyclic: bool) -> Floats:
@@ -83,7 +100,7 @@ def _cubic_knots(variable: str, x: Floats, size: int, given: Floats | None, cycl
         if cyclic:
             raise DataError(f"more knots than unique data values is not allowed: {cure}")
         raise DataError(f"{variable} has insufficient unique values to support {size} knots: reduce k. {cure}")
-    return np.interp(np.linspace(0, len(distinct) - 1, size), np.arange(len(distinct)), distinct)
+    return np.array(quantiles(distinct, np.linspace(0, 1, size)))
 
 
 def at_least(size: int | None, default: int, least: int, name: str) -> int:

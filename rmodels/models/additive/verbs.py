@@ -15,29 +15,25 @@ from rmodels.models.generalized.fit import GeneralizedModel
 from rmodels.models.likelihood import LogLikelihood
 from rmodels.models.linear.anova import comparable, comparison_tests, differences, models_heading
 from rmodels.numerics import Floats
-from rmodels.printing.containers import AnovaTable, Array, Matrix, Vector
+from rmodels.printing.containers import AnovaTable, Array, Matrix, NamedVector, Vector
 from rmodels.syntax.arguments import choose
 
 
-def _padded(fit: AdditiveModel, values: Floats) -> Vector:
-    return Vector(fit.frame.padded(values))
-
-
 @generics.fitted.register(AdditiveModel)
-def _fitted(fit: AdditiveModel) -> Vector:
-    return _padded(fit, fit.mu)
+def _fitted(fit: AdditiveModel) -> Vector | NamedVector:
+    return fit.padded(fit.mu, from_fit=True)
 
 
 @generics.residuals.register(AdditiveModel)
-def _residuals(fit: AdditiveModel, type: str = "deviance") -> Vector:
+def _residuals(fit: AdditiveModel, type: str = "deviance") -> Vector | NamedVector:
     kind = choose(type, ("deviance", "pearson", "scaled.pearson", "working", "response"), "type")
-    return _padded(fit, fit.residuals_of(kind))
+    return fit.padded(fit.residuals_of(kind), from_fit=kind != "working")
 
 
 @generics.weights.register(AdditiveModel)
-def _weights(fit: AdditiveModel, type: str = "prior") -> Vector:
+def _weights(fit: AdditiveModel, type: str = "prior") -> Vector | NamedVector:
     is_prior = choose(type, ("prior", "working"), "type") == "prior"
-    return _padded(fit, fit.response.weights if is_prior else fit.working_weights)
+    return fit.padded(fit.response.weights if is_prior else fit.working_weights)
 
 
 def posterior_covariance(fit: AdditiveModel, unconditional: bool) -> Floats:
