@@ -75,16 +75,22 @@ class AdditiveModel(FormulaModel):
             return np.copysign(np.sqrt(np.maximum(self.family.dev_resids(y, mu, weights), 0.0)), y - mu)
         if kind.endswith("pearson"):
             return (y - mu) * np.sqrt(weights / self.family.variance(mu) / (1 if kind == "pearson" else self.scale))
-        return (y - mu) / self.family.mu_eta(self.estimate.eta) if kind == "working" else y - mu
+        if kind == "response":
+            return y - mu
+        # R's working residuals are those of Newton's method, which differ from glm's if the link is not canonical.
+        family, eta = self.family, self.estimate.eta
+        slope = family.mu_eta(eta)
+        bend = family.link_function.bends(eta)[0] / slope - family.variance_derivatives(mu)[0] / family.variance(mu)
+        return (y - mu) / slope / (1 if family.is_canonical else 1 - (y - mu) * bend)
 
     def _by_row(self, values: Floats) -> Vector:
         """mgcv's vectors have no names, so these keep the data's index and do not print it."""
-        return Vector(values, index=self.frame.rows.index, copy=True)
+        return Vector(values, index=self.frame.rows.index, name=self.terms.response, copy=True)
 
     def padded(self, values: Floats, from_fit: bool = False) -> Vector | NamedVector:
         """With gaps under `na.exclude`. R's direct search names what comes `from_fit` if there is a random effect."""
         is_named = from_fit and self.optimizer == "magic" and any(each.is_random for each in self.layout.smooths)
-        return self.frame.padded(values) if is_named else Vector(self.frame.padded(values))
+        return self.frame.padded(values) if is_named else Vector(self.frame.padded(values), name=self.terms.response)
 
     @property
     def coefficients(self) -> NamedVector:
@@ -131,11 +137,11 @@ class AdditiveModel(FormulaModel):
     def null_deviance(self) -> float:
         response, offset, count = self.response, self.frame.offset, len(self.frame)
         with np.errstate(all="ignore"):
-            if not self.design.intercept:
+            if not self.design.intercept and self.optimizer == "magic":
                 return self.family.deviance(
                     response, self.family.linkinv(np.zeros(count) if offset is None else offset)
                 )
-            if offset is not None:
+            if self.design.intercept and offset is not None:
                 return irls(DenseRows(np.ones((count, 1)), True), response, self.family, offset, Control()).deviance
             return self.family.deviance(
                 response, np.full(count, response.weights @ response.y / response.weights.sum())
@@ -221,8 +227,7 @@ class AdditiveModel(FormulaModel):
     def aic(self) -> float:
         found, deviance = self.estimate, self.deviance
         # The family estimates its scale as a mean deviance, and R makes that come out as the fit's own scale.
-        keeps_deviance = found.optimizer == "magic" or (self.family.family == "gaussian" and found.scale_is_estimated)
-        if self.family.scale_parameters and not keeps_deviance:
+        if self.family.scale_parameters and not (self.family.family == "gaussian" and found.scale_is_estimated):
             deviance = (found.likelihood_scale or found.scale) * self.response.weights.sum()
         with np.errstate(all="ignore"):
             return self.family.aic(self.response, self.mu, deviance) + 2 * float(found.edf.sum())

@@ -58,7 +58,7 @@ def smooth_test(coefficients: Floats, covariance: Floats, r: Floats, df: float, 
     available = int(np.count_nonzero(values > values[0] * _EPSILON**0.9))
     if not (available and df > 0):
         return Test(0.0, math.nan, math.nan)
-    df = min(df, available)
+    df = min(round(df, 11), available)  # an unpenalized term has a whole number, but for rounding error
     whole, fraction = int(df), df % 1
     used = math.ceil(df)
     scores = (r @ coefficients) @ vectors[:, :used] * np.where(vectors[0, :used] < 0, -1, 1)
@@ -98,7 +98,8 @@ def random_effect_test(
         r = np.linalg.cholesky(np.eye(size) + effects @ effects.T).T @ r
     order = np.concatenate((np.flatnonzero(~own & ~random), np.flatnonzero(own)))
     precision_root = _triangle(np.concatenate((r, roots))[:, order])[-smooth.size :, -smooth.size :]
-    statistic = float(np.square(precision_root @ found.coefficients[own]).sum() / scale)
+    statistic = float(np.square(precision_root @ found.coefficients[own]).sum() / found.scale)
     weights = np.square(np.linalg.svd(precision_root @ found.unscaled[own] @ r.T, compute_uv=False))
+    weights *= scale / found.scale
     df = np.count_nonzero(weights > weights[0] * _EPSILON**0.8)
     return Test(df, statistic, min(1.0, _mixture_tail(statistic, weights.tolist(), [1] * len(weights), residual_df)))

@@ -3,7 +3,7 @@
 import math
 from functools import cached_property
 from numbers import Real
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -36,6 +36,9 @@ class AdditiveSummary(Result):
     """The residual degrees of freedom of F and t tests, or None where the scale is known."""
     r_sq: float
     dev_expl: float
+
+    _aligned: ClassVar[tuple[int, ...]] = (0,)
+    """The columns of the table of smooths that share their decimals."""
 
     r_fields = (
         "p_coeff", "se", "p_t", "p_pv", "residual_df", "m", "chi_sq", "s_pv", "scale", "r_sq", "family", "formula", "n",
@@ -168,9 +171,9 @@ class AdditiveSummary(Result):
         return self.table.cells(digits or fewer_digits(), signif_stars)
 
     def smooth_cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
-        columns = ["edf", "Ref.df", self.statistic, "p-value"]
-        values = self._shown(self.tests)
-        return coefficient_cells(self.labels, columns, values, digits or fewer_digits(), signif_stars, estimates=(0,))
+        columns, values = ["edf", "Ref.df", self.statistic, "p-value"], self._shown(self.tests)
+        digits = digits or fewer_digits()
+        return coefficient_cells(self.labels, columns, values, digits, signif_stars, estimates=self._aligned)
 
     def smooths_text(self, digits: int | None, signif_stars: bool | None) -> str:
         if not self.labels:
@@ -194,13 +197,15 @@ class AdditiveSummary(Result):
 class TermTests(AdditiveSummary):
     """The result of `anova` on one `gam` fit: the summary, with a test for each parametric term."""
 
+    _aligned = (0, 1)
+
     def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
         labels, columns = self.fit.design.labels, ["df", self.statistic, "p-value"]
         if not labels:
             return self.smooth_cells(digits, False)
         values = self._shown(self.term_tests)
         return coefficient_cells(
-            labels, columns, values, digits or fewer_digits(), False, estimates=(), statistics=(1,)
+            labels, columns, values, digits or fewer_digits(), False, estimates=(0,), statistics=(1,)
         )
 
     def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
@@ -232,7 +237,7 @@ def summarize(
             df = min(smooth.size, float(found.reference_edf[at].sum()))
             test = smooth_test(found.coefficients[at], bayesian[at, at], found.r[:, at], df, test_df)
         elif re_test:
-            test = random_effect_test(found, smooth, smooths, scale, test_df)
+            test = random_effect_test(found, smooth, smooths, scale, fit.df_residual if fit.scale_estimated else None)
         else:
             continue
         labels.append(smooth.label)
