@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from rmodels.design.frame import ModelFrame
-from rmodels.design.matrix import Design, Part, build_design
+from rmodels.design.matrix import Design, DesignMatrix, Part, build_design
 from rmodels.design.terms import Term
+from rmodels.errors import DataError
 from rmodels.models.linear.fit import LinearModel, numeric_response
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import reduce_rows
@@ -23,7 +24,18 @@ def _coding(parts: Sequence[Part]) -> _Coding:
 
 def net_response(frame: ModelFrame) -> Floats:
     response, offset = numeric_response(frame), frame.offset
+    if response.ndim > 1:
+        raise DataError(f"terms are chosen for one response at a time, and {frame.terms.response} has several")
     return response if offset is None else response - offset
+
+
+def regressions_on(rows: DesignMatrix, tol: float = 1e-7) -> Regressions:
+    """Read the rows, once."""
+    weights = rows.frame.weights
+    triangle = reduce_rows(rows, net_response(rows.frame), weights)
+    if not np.isfinite(triangle).all():
+        raise DataError("NA/NaN/Inf in 'x': a product of variables is too large for a double")
+    return Regressions(triangle, len(rows.frame) if weights is None else int(np.count_nonzero(weights)), tol)
 
 
 class ColumnPool:
@@ -36,25 +48,23 @@ class ColumnPool:
     design: Design
     regressions: Regressions
 
-    def __init__(self, frame: ModelFrame, settings: dict[str, Any], design: Design, triangle: Floats | None) -> None:
+    def __init__(
+        self, frame: ModelFrame, settings: dict[str, Any], design: Design, regressions: Regressions | None = None
+    ) -> None:
         self.frame, self.contrasts, self.tol = frame, settings.get("contrasts"), settings.get("tol", 1e-7)
         self.constant = [0] if design.intercept else []
         self._blocks: dict[_Coding, Group] = {}
         self._fixed: dict[Term, Group] = {}
-        self._adopt(design, triangle)
+        self._adopt(design, regressions)
 
     @classmethod
     def of(cls, fit: LinearModel) -> "ColumnPool":
-        # One response of several shares its triangle with the others.
-        is_own = fit.triangle.shape[1] == len(fit.design.names) + 1
-        return cls(fit.frame, fit.settings, fit.design, fit.triangle if is_own else None)
+        return cls(
+            fit.frame, fit.settings, fit.design, Regressions(fit.triangle, fit.nobs, fit.settings.get("tol", 1e-7))
+        )
 
-    def _adopt(self, design: Design, triangle: Floats | None) -> None:
-        weights = self.frame.weights
-        if triangle is None:
-            triangle = reduce_rows(design.on(self.frame), net_response(self.frame), weights)
-        rows = len(self.frame) if weights is None else int(np.count_nonzero(weights))
-        self.design, self.regressions = design, Regressions(triangle, rows, self.tol)
+    def _adopt(self, design: Design, regressions: Regressions | None = None) -> None:
+        self.design, self.regressions = design, regressions or regressions_on(design.on(self.frame), self.tol)
         for parts, span in zip(design.parts, design.spans):
             self._blocks[_coding(parts)] = list(range(span.start, span.stop))
         self._note_fixed(design)
@@ -74,7 +84,7 @@ class ColumnPool:
             return [self._fixed[term] for term in terms]
         design = build_design(self.frame, self.contrasts, sorted(terms, key=len))
         if new := [at for at, parts in enumerate(design.parts) if _coding(parts) not in self._blocks]:
-            self._adopt(_extended(self.design, design, new), None)
+            self._adopt(_extended(self.design, design, new))
         self._note_fixed(design)
         coded = dict(zip(design.terms, design.parts))
         return [self._blocks[_coding(coded[term])] for term in terms]

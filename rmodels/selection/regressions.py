@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
+from rmodels.errors import FitError
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.least_squares import Solution, invert_triangle, solve_columns
 
@@ -31,6 +32,12 @@ class Fits(NamedTuple):
         return cls(np.array([each[0] for each in pairs], dtype=float), np.array([each[1] for each in pairs], dtype=int))
 
 
+def without_noise(values: Floats) -> Floats:
+    """Twelve digits, so that equivalent models tie and keep their order."""
+    fractions, exponents = np.frexp(values)
+    return np.ldexp(fractions.round(12), exponents)
+
+
 class Regressions:
     """Regressions of a triangle's last column on others. `rows` is the number of rows behind it."""
 
@@ -44,6 +51,13 @@ class Regressions:
     def fit(self, columns: Group) -> tuple[float, int]:
         """The residual sum of squares and the rank."""
         return self._measured(self.solve(columns))
+
+    def total(self, constant: Group) -> float:
+        """The sum of squares that a search sets out to explain. `constant` is the first column, or empty."""
+        squares = np.square(self.triangle[:, -1])
+        if not (total := float(squares[len(constant) :].sum())) > 1e-28 * squares.sum():
+            raise FitError("the response is constant, so no term can explain any of it")
+        return total
 
     def _measured(self, solution: Solution) -> tuple[float, int]:
         return float(solution.rss) if solution.rank < self.rows else 0.0, solution.rank

@@ -16,8 +16,8 @@ from rmodels.selection.progress import Progress
 _NODES_BETWEEN_PAUSES = 20_000  # so that the bar moves and Ctrl-C works
 
 
-def best_subsets(triangle: Floats, most: int, keep: int) -> list[list[int]]:
-    """Up to `keep` best subsets of each size to `most`. The predictors' triangle must be invertible."""
+def best_subsets(triangle: Floats, most: int, keep: int) -> list[tuple[float, list[int]]]:
+    """The `keep` best subsets of each size to `most`, after their sums of squares. No column may be aliased."""
     count = len(triangle) - 1
     triangles, costs = np.empty((count + 1, count + 1, count + 1)), np.empty((count + 1, count))
     orders = np.empty((count + 1, count), dtype=np.int64)
@@ -29,7 +29,8 @@ def best_subsets(triangle: Floats, most: int, keep: int) -> list[list[int]]:
         while depth >= 0:
             depth = _explore(depth, triangles, costs, orders, fixed, children, best, members)
             progress.advance(_NODES_BETWEEN_PAUSES)
-    return [members[size, at, :size].tolist() for size, at in np.argwhere(np.isfinite(best)).tolist()]
+    found = np.argwhere(np.isfinite(best)).tolist()
+    return [(best[size, at], members[size, at, :size].tolist()) for size, at in found]
 
 
 @compiled()

@@ -1,4 +1,4 @@
-"""The three ways in which `regsubsets` finds subsets of columns. Each returns the subsets worth recording."""
+"""The three ways in which `regsubsets` finds subsets of columns. Each yields the subsets worth recording."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import numpy as np
 from rmodels.errors import LimitError
 from rmodels.selection.checks import count_text, subset_count
 from rmodels.selection.progress import Progress
-from rmodels.selection.regressions import Group, Regressions
+from rmodels.selection.regressions import Group, Regressions, without_noise
 
 MAX_ORDINARY_COLUMNS = 50
 MAX_EXHAUSTIVE_COLUMNS = 300
@@ -30,19 +30,36 @@ class Problem(NamedTuple):
     nested: bool
 
 
-def exhaustive(problem: Problem) -> Iterator[Group]:
+class Found(NamedTuple):
+    rss: float
+    columns: Group
+    """The free ones."""
+    is_incidental: bool = False
+    """Whether a stepwise search only passed it on the way."""
+
+
+def _refitted(problem: Problem, columns: Group, is_incidental: bool = False) -> Iterator[Found]:
+    """The subset, unless it has a dependency."""
+    rss, rank = problem.regressions.fit(problem.forced + columns)
+    if rank == len(problem.forced) + len(columns):
+        yield Found(rss, columns, is_incidental)
+
+
+def exhaustive(problem: Problem) -> Iterator[Found]:
     from rmodels.selection.leaps.branch_and_bound import best_subsets
 
     regressions, free = problem.regressions, problem.free
     left, _ = regressions.residuals(problem.forced, [*free, -1])
-    lengths = np.linalg.norm(left, axis=0)
-    is_usable = np.append(np.square(lengths[:-1]) > regressions.negligible[free], True)
+    squares = np.einsum("ij,ij->j", left, left)
+    is_usable = np.append(squares[:-1] > regressions.negligible[free], True)
     free = [column for column, usable in zip(free, is_usable) if usable]
     # A trace of ridge on dependent columns makes the triangle invertible, and lets their equals win ties.
-    ridge = np.diag([*(0.0 if column in problem.independent else _RIDGE for column in free), 0.0])
-    scaled = (left / np.where(lengths > 0, lengths, 1.0))[:, is_usable]
-    for subset in best_subsets(np.linalg.qr(np.vstack((scaled, ridge)), mode="r"), problem.most, problem.keep):
-        yield [free[at] for at in subset]
+    ridge = [0.0 if column in problem.independent else _RIDGE for column in free]
+    scaled = left[:, is_usable] / np.sqrt(squares[is_usable])
+    triangle = np.linalg.qr(np.vstack((scaled, np.diag([*ridge, 0.0]))), mode="r")
+    for share, subset in best_subsets(triangle, problem.most, problem.keep):
+        columns = [free[at] for at in subset]
+        yield from _refitted(problem, columns) if any(ridge) else [Found(share * squares[-1], columns)]
 
 
 def check_exhaustive(problem: Problem, really_big: bool) -> None:
@@ -59,35 +76,34 @@ def check_exhaustive(problem: Problem, really_big: bool) -> None:
         raise LimitError(f"Exhaustive search will be S L O W, must specify really.big=T: {size}; {cure}")
 
 
-def _leading(problem: Problem, order: Group) -> Iterator[Group]:
-    """leaps also records the first one, two, three... columns of each order that it passes through."""
-    if not problem.nested:
-        yield from (order[:size] for size in range(1, min(problem.most, len(order)) + 1))
+def _leading(problem: Problem, order: Group) -> Iterator[Found]:
+    """Unless `nested`, leaps also records the first one, two, three... columns of the order that it works in."""
+    for size in () if problem.nested else range(1, min(problem.most, len(order)) + 1):
+        yield from _refitted(problem, order[:size], is_incidental=True)
 
 
-def forward(problem: Problem) -> Iterator[Group]:
+def forward(problem: Problem) -> Iterator[Found]:
     chosen: Group = []
     waiting = list(problem.free)
     yield from _leading(problem, waiting)
     with Progress("steps", problem.most) as progress:
         for _ in range(problem.most):
             rss, rank = problem.regressions.with_each(problem.forced + chosen, [[column] for column in waiting])
-            # Earlier columns win the ties that rounding would decide.
-            losses = np.where(rank[1:] > rank[0], rss[1:] * (1 + 1e-13 * np.arange(len(waiting))), np.inf)
-            ranked = np.argsort(losses, kind="stable")[: problem.keep].tolist()
-            yield from ([*chosen, waiting[at]] for at in ranked)
+            usable = np.flatnonzero(rank[1:] > rank[0])
+            if not (ranked := usable[np.argsort(without_noise(rss[1:][usable]), kind="stable")].tolist()):
+                return
+            yield from (Found(rss[at + 1], [*chosen, waiting[at]]) for at in ranked[: problem.keep])
             chosen.append(waiting.pop(ranked[0]))
-            yield from _leading(problem, chosen + waiting)
             progress.advance()
 
 
-def backward(problem: Problem) -> Iterator[Group]:
+def backward(problem: Problem) -> Iterator[Found]:
     chosen = list(problem.independent)
     with Progress("steps", len(chosen)) as progress:
         while chosen:
+            rss, _ = problem.regressions.without_each(problem.forced + chosen, [[column] for column in chosen])
             yield from _leading(problem, chosen)
             if len(chosen) <= problem.most:
-                yield list(chosen)
-            rss, _ = problem.regressions.without_each(problem.forced + chosen, [[column] for column in chosen])
+                yield Found(rss[0], list(chosen))
             del chosen[int(np.argmin(rss[1:]))]
             progress.advance()

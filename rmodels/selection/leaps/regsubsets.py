@@ -7,19 +7,17 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from rmodels.design.frame import build_frame
+from rmodels.design.frame import ModelFrame, build_frame
 from rmodels.design.inputs import to_value
 from rmodels.design.matrix import INTERCEPT, DesignMatrix, build_design
 from rmodels.design.values import Columns
 from rmodels.errors import ArgumentError, DataError, LimitError, some_of, warn
 from rmodels.models.base import chosen_positions
-from rmodels.numerics.least_squares import reduce_rows
 from rmodels.selection.checks import check_count
 from rmodels.selection.leaps import methods
 from rmodels.selection.leaps.results import SubsetSearch
-from rmodels.selection.pool import net_response
+from rmodels.selection.pool import regressions_on
 from rmodels.selection.regressions import Group, Regressions
 from rmodels.syntax.arguments import check_names, choose, records_call
 from rmodels.syntax.call import Call
@@ -39,13 +37,15 @@ def regsubsets(call: Call, /, *args: Any, **options: Any) -> SubsetSearch:
 
     >>> best = regsubsets("mpg ~ .", data=data("mtcars"), nvmax=3)
     >>> summary(best).bic
-    [1] -37.79462 -46.34824 -46.77323
+    [1] -37.79462 -46.34824 -46.77320
     >>> coef(best, 3)
     (Intercept)          wt        qsec          am
        9.617781   -3.916504    1.225886    2.935837
     """
     # The call is shown as it was written, without names for positional arguments, so `_search` binds them.
     check_names(_search, options, "regsubsets")
+    if not args and "x" not in options:
+        raise ArgumentError("regsubsets() needs a formula and 'data', or a matrix 'x' and a response 'y'")
     return _search(call, *args, **options)
 
 
@@ -71,58 +71,52 @@ def _search(
     method, keep = choose(method, tuple(_METHODS), "method"), check_count(nbest, "nbest")
     if keep > MAX_NBEST:
         raise LimitError(f"'nbest' is {keep:,}, past the limit of {MAX_NBEST:,}")
-    is_formula = isinstance(x, str | Formula) or type(x).__module__.startswith("formulaic.")
-    if is_formula and y is not None:
-        raise ArgumentError("'y' goes with a matrix: a formula has its own response")
-    source = (x, data) if is_formula else _as_formula(x, data if y is None else y)
-    frame = build_frame(*source, subset, weights, na_action=na_action or (None if is_formula else "na.fail"))
-    rows = _without_intercept(build_design(frame).on(frame)) if not intercept else build_design(frame).on(frame)
-    constant = [0] if rows.has_intercept else []
-    names = (
-        rows.design.names
-        if is_formula
-        else [INTERCEPT] * len(constant) + _column_names(x, rows.shape[1] - len(constant))
-    )
-    if (response := net_response(frame)).ndim > 1:
-        raise DataError("regsubsets() takes one response")
-    used = len(frame) if frame.weights is None else int(np.count_nonzero(frame.weights))
-    regressions = Regressions(reduce_rows(rows, response, frame.weights), used)
+    if is_formula := isinstance(x, str | Formula) or type(x).__module__.startswith("formulaic."):
+        if y is not None:
+            raise ArgumentError("'y' goes with a matrix: a formula has its own response")
+        rows = _design_matrix(build_frame(x, data, subset, weights, na_action=na_action), intercept)
+        names = rows.design.names
+    else:
+        table = _as_table(x, data if y is None else y)
+        rows = _design_matrix(build_frame("y ~ x", table, subset, weights, na_action=na_action), intercept)
+        names = [INTERCEPT] * rows.has_intercept + _column_names(rows.frame.values["x"])
+    regressions, constant = regressions_on(rows), [0] * rows.has_intercept
+    nullrss = regressions.total(constant)
+
     forced = constant + _marked(names, len(constant), force_in, "force_in")
     banned = _marked(names, len(constant), force_out, "force_out")
     if both := [names[column] for column in forced if column in banned]:
         raise ArgumentError(f"Can't force the same variable in and out: {some_of(both)}")
     free = sorted(set(range(len(names))).difference(forced, banned))
     order = forced + free + banned
-    whole = regressions.solve(order)
-    dependent = _dependent(order, whole.kept.tolist(), forced, names)
-    independent = [column for column in free if column not in dependent]
-    if not independent:
+    dependent = _dependent(regressions, order, forced, names)
+    if not (independent := [column for column in free if column not in dependent]):
         raise ArgumentError("there is no column to choose from")
-    forced_count = len(forced) - len(constant)
-    most = min(
-        len(independent), len(names) if nvmax is None else check_count(nvmax, "nvmax", forced_count + 1) - forced_count
-    )
-    problem = methods.Problem(
-        regressions, forced, free, independent, most, keep, keep == 1 if nested is None else nested
-    )
+    largest = len(names) - len(dependent)
+    if nvmax is not None:
+        largest = min(largest, check_count(nvmax, "nvmax", len(forced) - len(constant) + 1) + len(constant))
+
+    most, is_nested = min(len(independent), largest - len(forced)), keep == 1 if nested is None else nested
+    problem = methods.Problem(regressions, forced, free, independent, most, keep, is_nested)
     if method == "exhaustive":
         methods.check_exhaustive(problem, really_big)
     found = _ranked(problem, _METHODS[method](problem))
+    _warn_of_detours(found, len(forced) - len(constant))
     return SubsetSearch(
         call=call if is_formula else None,
         method=method,
         nbest=keep,
-        nvmax=len(forced) + most,
+        nvmax=largest,
         intercept=rows.has_intercept,
         names=tuple(names),
         order=tuple(order),
         dependent=tuple(dependent),
         forced_in=tuple(forced),
         forced_out=tuple(banned),
-        subsets=tuple(subset for _, subset in found),
-        subset_rss=np.array([rss for rss, _ in found]),
+        subsets=tuple((*forced, *each.columns) for each in found),
+        subset_rss=np.array([each.rss for each in found]),
         regressions=regressions,
-        nullrss=regressions.fit(constant)[0],
+        nullrss=nullrss,
         sserr=regressions.fit(order)[0],
     )
 
@@ -134,43 +128,43 @@ regsubsets.__signature__ = inspect.signature(
 )
 
 
-def _as_formula(x: Any, y: Any) -> tuple[str, dict[str, Any]]:
+def _as_table(x: Any, y: Any) -> dict[str, Any]:
     if y is None:
-        raise ArgumentError("regsubsets() needs a formula and 'data', or a matrix 'x' and a response 'y'")
+        raise ArgumentError("a matrix 'x' needs a response 'y'")
     if not isinstance(to_value(x, "x"), Columns):
-        raise DataError("'x' must be a numeric matrix, with a column for each predictor")
-    return "y ~ x", {"y": y, "x": x}
+        raise DataError("'x' must be a formula, or a numeric matrix with a column for each predictor")
+    return {"y": y, "x": x}
 
 
-def _column_names(x: Any, count: int) -> list[str]:
-    """The matrix's own names, or else leaps': a, b, c..."""
-    if names := getattr(to_value(x, "x"), "names", None):
-        return list(names)
-    return list(string.ascii_lowercase[:count]) if count <= 26 else [f"X{at + 1}" for at in range(count)]
+def _column_names(x: Any) -> list[str]:
+    """A matrix's own names, or else leaps': letters while they last."""
+    count = x.values.shape[1]
+    return list(x.names or (string.ascii_lowercase[:count] if count <= 26 else [str(at + 1) for at in range(count)]))
 
 
-def _without_intercept(rows: DesignMatrix) -> DesignMatrix:
-    """The same columns but the first, so that factors keep their contrasts."""
-    design = rows.design
-    if not design.intercept:
-        return rows
-    spans = [slice(span.start - 1, span.stop - 1) for span in design.spans]
-    return design.replace(intercept=False, names=design.names[1:], spans=spans).on(rows.frame)
+def _design_matrix(frame: ModelFrame, intercept: bool) -> DesignMatrix:
+    """Where `intercept` is false, only the first column goes, and factors keep their contrasts."""
+    design = build_design(frame)
+    if design.intercept and not intercept:
+        spans = [slice(span.start - 1, span.stop - 1) for span in design.spans]
+        design = design.replace(intercept=False, names=design.names[1:], spans=spans)
+    return design.on(frame)
 
 
 def _marked(names: list[str], first: int, given: Any, argument: str) -> Group:
     """The columns that an argument picks from those after the intercept."""
     if given is None:
         return []
-    if pd.api.types.infer_dtype(np.ravel(given)) == "boolean":
+    if np.asarray(given).dtype == bool:
         if np.size(given) != len(names) - first:
             raise ArgumentError(f"'{argument}' has {np.size(given)} truth values for {len(names) - first} columns")
         given = np.flatnonzero(given) + 1
     return sorted({first + at for at in chosen_positions(names[first:], given, argument)})
 
 
-def _dependent(order: Group, kept: list[int], forced: Group, names: list[str]) -> Group:
-    dependent = [order[at] for at in sorted(set(range(len(order))).difference(kept))]
+def _dependent(regressions: Regressions, order: Group, forced: Group, names: list[str]) -> Group:
+    """The columns that those before them determine."""
+    dependent = np.delete(order, regressions.solve(order).kept).tolist()
     if stuck := [names[column] for column in dependent if column in forced]:
         raise DataError(f"Linear dependency in force.in variable(s): {some_of(stuck)}")
     if dependent:
@@ -179,12 +173,18 @@ def _dependent(order: Group, kept: list[int], forced: Group, names: list[str]) -
     return dependent
 
 
-def _ranked(problem: methods.Problem, subsets: Iterable[Group]) -> list[tuple[float, tuple[int, ...]]]:
-    """The best few of each size, with their residual sums of squares. A subset with a dependency is left out."""
-    scored = []
-    for subset in dict.fromkeys(tuple(problem.forced + sorted(subset)) for subset in subsets):
-        rss, rank = problem.regressions.fit(list(subset))
-        if rank == len(subset):
-            scored.append((rank, rss, subset))
-    by_size = groupby(sorted(scored), key=lambda entry: entry[0])
-    return [(rss, subset) for _, entries in by_size for _, rss, subset in list(entries)[: problem.keep]]
+def _ranked(problem: methods.Problem, found: Iterable[methods.Found]) -> list[methods.Found]:
+    """The best few of each size, from the smallest size and the best fit on."""
+    distinct: dict[frozenset[int], methods.Found] = {}
+    for each in found:
+        if not each.is_incidental or frozenset(each.columns) not in distinct:
+            distinct[frozenset(each.columns)] = each
+    ordered = sorted(distinct.values(), key=lambda each: (len(each.columns), each.rss))
+    by_size = [list(group)[: problem.keep] for _, group in groupby(ordered, key=lambda each: len(each.columns))]
+    return [each for group in by_size for each in group]
+
+
+def _warn_of_detours(found: list[methods.Found], forced: int) -> None:
+    best = {len(each.columns): each for each in reversed(found)}
+    if sizes := [str(size + forced) for size in sorted(best) if best[size].is_incidental]:
+        warn(f"model with initial ({','.join(sizes)}) variables was better, and is reported")

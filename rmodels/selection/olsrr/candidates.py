@@ -8,13 +8,13 @@ from scipy import special
 
 from rmodels.design.matrix import DesignMatrix, build_design
 from rmodels.design.terms import Term, expand_terms
-from rmodels.errors import ArgumentError, FitError, suggestion
+from rmodels.errors import ArgumentError, suggestion
 from rmodels.models.base import chosen_positions
 from rmodels.models.linear.fit import LinearModel
 from rmodels.numerics import Floats, Integers
-from rmodels.numerics.least_squares import Solution, reduce_rows, solve_reduced
+from rmodels.numerics.least_squares import Solution, solve_reduced
 from rmodels.printing.result import Record
-from rmodels.selection.pool import ColumnPool, net_response
+from rmodels.selection.pool import ColumnPool, net_response, regressions_on
 from rmodels.selection.regressions import Fits, Group
 
 
@@ -128,7 +128,7 @@ class Candidates:
         self.full = linear_model(model)
         self.terms = list(self.full.terms.terms)
         self.pool = ColumnPool.of(self.full)
-        self.total = self.pool.fit([])[0]
+        self.total = self.pool.regressions.total(self.pool.constant)
         weights = self.full.frame.weights
         self.log_weights = 0.0 if weights is None else float(np.log(weights[weights > 0]).sum())
 
@@ -137,8 +137,6 @@ class Candidates:
         candidates = cls(model)
         if not candidates.terms:
             raise ArgumentError("the model has no terms to choose from: fit it with all the candidates")
-        if not candidates.total > candidates.pool.regressions.negligible[-1] * 1e-14:
-            raise FitError("the response is constant, so no term can explain any of it")
         return candidates
 
     def restricted(self, include: Any, exclude: Any) -> tuple[list[Term], list[Term]]:
@@ -219,10 +217,11 @@ class Candidates:
             infinite=tuple(label for label in full.frame.infinite if label not in unused),
         )
         design = build_design(frame, self.pool.contrasts)
-        triangle = reduce_rows(design.on(frame), net_response(frame), frame.weights)
+        triangle = regressions_on(design.on(frame)).triangle
         solution = solve_reduced(triangle, len(design.names), self.pool.tol, full.nobs)
+        shared = {name: getattr(full, name) for name in ("fitter", "settings", "response", "nobs")}
         call = full.call.updated(formula=formula.node)
-        return full.replace(call=call, frame=frame, design=design, triangle=triangle, solution=solution)
+        return LinearModel(call=call, frame=frame, design=design, triangle=triangle, solution=solution, **shared)
 
 
 def _without(terms: Sequence[Term], *gone: Term) -> list[Term]:

@@ -8,7 +8,7 @@ from rmodels.design.terms import Term
 from rmodels.printing.numbers import format_number
 from rmodels.printing.text import pad_left
 from rmodels.selection.olsrr.candidates import Candidates, Scores, Trial
-from rmodels.selection.olsrr.layout import Column, Table, each_fixed, fixed, labels_column, underlined
+from rmodels.selection.olsrr.layout import Column, Table, fixed, labels_column, numbers_column, underlined
 from rmodels.selection.olsrr.search import ByCriterion, ByPValue, Move, Rule
 from rmodels.selection.progress import say
 
@@ -26,7 +26,7 @@ def labels_of(terms: Sequence[Term]) -> list[str]:
 
 def score_columns(scores: Scores) -> list[Column]:
     shown = {"AIC": scores.aic, "SBC": scores.sbc, "SBIC": scores.sbic, "R2": scores.rsquare, "Adj. R2": scores.adjr}
-    return [Column(name, each_fixed(values, 5 if "R2" in name else 3)) for name, values in shown.items()]
+    return [numbers_column(name, values, 5 if "R2" in name else 3) for name, values in shown.items()]
 
 
 def _facts(width: int, facts: dict[str, object]) -> str:
@@ -97,10 +97,10 @@ class Detailed(Brief):
             order = np.arange(1) if self.rule.hierarchical else np.argsort(trial.p_values, kind="stable")
             scores, title = trial.scores.take(order), "Selection Metrics Table"
             columns = [
-                Column("Pr(>|t|)", each_fixed(trial.p_values[order], 5)),
-                Column("R-Squared", each_fixed(scores.rsquare, 3)),
-                Column("Adj. R-Squared", each_fixed(scores.adjr, 3)),
-                Column("AIC", each_fixed(scores.aic, 3)),
+                numbers_column("Pr(>|t|)", trial.p_values[order], 5),
+                numbers_column("R-Squared", scores.rsquare, 3),
+                numbers_column("Adj. R-Squared", scores.adjr, 3),
+                numbers_column("AIC", scores.aic, 3),
             ]
         else:
             return

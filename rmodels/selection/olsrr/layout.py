@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from rmodels.printing.numbers import format_number, round_decimals, undefined
+from rmodels.printing.numbers import format_number, format_numbers, round_decimals, undefined
 from rmodels.printing.text import pad_left, pad_right, widest, width
 
 GAP = "    "
@@ -53,6 +53,13 @@ class Table:
         rule = "-" * (self.width + overhang) + "\n"
         above = f"{self.above} \n" if self.above.strip() else ""
         return f"{centre(title, self.width + overhang)} \n{rule}{above}{self.heading} \n{rule}{self.body}{rule}"
+
+
+def numbers_column(heading: str, values: Iterable[float], decimals: int) -> Column:
+    """A column as wide as the numbers would be if formatted together."""
+    rounded = [round_decimals(undefined(value), decimals) for value in values]
+    cells = [format_number(value, nsmall=decimals) for value in rounded]
+    return Column(heading, cells, least=widest(format_numbers(rounded, nsmall=decimals)))
 
 
 def labels_column(heading: str, labels: Sequence[str]) -> Column:

@@ -109,7 +109,7 @@ class Regression(Result):
             Column("DF", df, pad_left, least=widest(df) + 4),
             Column("Mean Square", [*each_fixed((self.rms, self.ems), 3), ""], pad_left),
             Column("F", (fixed(self.f, 3, padded=False), "", ""), least=len(fixed(self.f, 3))),
-            Column("Sig.", (fixed(self.p, 4), "", ""), pad_left),
+            Column("Sig.", (fixed(self.p, 4), "", ""), pad_left, least=6),
         ]
         return Table(columns).text("ANOVA", overhang=1)
 

@@ -12,6 +12,7 @@ from rmodels.design.terms import Term
 from rmodels.numerics import Floats
 from rmodels.selection.olsrr.candidates import Candidates, Scores, Trial
 from rmodels.selection.progress import Progress
+from rmodels.selection.regressions import without_noise
 
 if TYPE_CHECKING:
     from rmodels.selection.olsrr.commentary import Commentary
@@ -57,8 +58,7 @@ Rule = ByPValue | ByCriterion
 
 def _first_least(values: Floats) -> int:
     """The first of the smallest values, where rounding noise decides no tie."""
-    values = np.where(np.isnan(values), np.inf, values)
-    return int(np.argmax((values == values.min()) | (values <= values.min() + 1e-12 * abs(values.min()))))
+    return int(np.argmin(without_noise(np.where(np.isnan(values), np.inf, values))))
 
 
 class Move(NamedTuple):

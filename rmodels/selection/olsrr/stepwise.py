@@ -88,7 +88,7 @@ def _stepwise(
         raise FitError("None of the variables satisfy the criteria for entering the model.")
     if by_p_value and direction == "forward":  # here olsrr counts the forced terms as steps
         moves[:0] = [Move(term, True, forced[: at + 1]) for at, term in enumerate(forced)]
-    models = [allowed if backward else forced, *(move.model for move in moves)]
+    models = [candidates.terms if backward else forced, *(move.model for move in moves)]
     scores = candidates.score_each(models)
     if backward and not by_p_value:  # here olsrr's SBIC takes each model's own variance
         scores = scores.replace(variance=scores.mean_square)
@@ -97,7 +97,7 @@ def _stepwise(
         criterion="p" if by_p_value else "aic" if rule is _AIC else "adj_r2",
         moves=tuple(moves),
         scores=scores,
-        model=candidates.model(models[-1]),
+        model=candidates.model(moves[-1].model if moves else allowed if backward else forced),
         full_model=candidates.full,
         base_terms=tuple(forced),
     )

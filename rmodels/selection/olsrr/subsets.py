@@ -17,9 +17,9 @@ from rmodels.printing.result import Result
 from rmodels.printing.text import pad_right
 from rmodels.selection.checks import check_count, count_text, subset_count
 from rmodels.selection.olsrr.candidates import Candidates, Scores
-from rmodels.selection.olsrr.layout import GAP, Column, Table, centre, each_fixed
+from rmodels.selection.olsrr.layout import GAP, Column, Table, centre, each_fixed, numbers_column
 from rmodels.selection.progress import Progress
-from rmodels.selection.regressions import Fits
+from rmodels.selection.regressions import Fits, without_noise
 from rmodels.syntax.arguments import choose, public
 
 MAX_LISTED = 2**20
@@ -109,7 +109,7 @@ class BestSubsets(Subsets):
         for name, above in zip(_LARGER_IS_BETTER, ("", "Adj.", "Pred")):
             columns.append(Column("R-Square", each_fixed(self._measure(name), 4, name != "predrsq"), above=above))
         for name in ("cp", "aic", "sbic", "sbc", "msep", "fpe", "hsp", "apc"):
-            columns.append(Column("C(p)" if name == "cp" else name.upper(), each_fixed(self._measure(name), 4)))
+            columns.append(numbers_column("C(p)" if name == "cp" else name.upper(), self._measure(name), 4))
         table = Table(columns)
         rule, title = "-" * table.width, centre("Subsets Regression Summary", table.width)
         return f"{title}\n{rule}\n{table.above} \n{table.heading}\n{rule}\n{table.body}{rule}\n"
@@ -200,16 +200,10 @@ def ols_step_all_possible(
     members, rss, rank = map(np.concatenate, zip(*found))
     sizes = _sizes(members)
     listed = np.lexsort((*members.T[::-1], sizes))
-    numbers = np.lexsort((_without_noise(rss[listed] / candidates.total), sizes[listed]))
+    numbers = np.lexsort((without_noise(rss[listed] / candidates.total), sizes[listed]))
     order = listed[numbers]
     scores = candidates.scores(Fits(rss[order], rank[order]), sizes[order])
     return AllSubsets(full_model=candidates.full, members=members[order], scores=scores, numbers=numbers)
-
-
-def _without_noise(values: Floats) -> Floats:
-    """Twelve digits, so that equivalent subsets tie and keep their order."""
-    fractions, exponents = np.frexp(values)
-    return np.ldexp(fractions.round(12), exponents)
 
 
 @public
@@ -253,7 +247,7 @@ def ols_step_best_subset(
                 values = -fits.deviance if metric == "rsquare" else getattr(candidates.scores(fits, sizes), metric)
                 losses = -values if metric in _LARGER_IS_BETTER else values
                 bar.advance(len(members))
-            losses = _without_noise(np.where(np.isnan(losses), np.inf, losses))
+            losses = without_noise(np.where(np.isnan(losses), np.inf, losses))
             least = np.full(members.shape[1] + 1, np.inf)
             np.minimum.at(least, sizes, losses)
             for at in np.flatnonzero(losses == least[sizes]).tolist():

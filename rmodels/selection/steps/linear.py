@@ -36,7 +36,7 @@ class LinearStage(Stage):
         pool, everything, count = self.pool, [*self.terms.terms, *terms], len(self.terms.terms)
         if (frame := stage.widened(pool.frame, terms, variables)) is not pool.frame:
             design = build_design(frame, pool.contrasts, sorted(everything, key=len))
-            pool = ColumnPool(frame, self.origin.settings, design, None)
+            pool = ColumnPool(frame, self.origin.settings, design)
             if len(frame) == self.rows:
                 self.pool = pool
         groups = pool.groups(everything)

@@ -14,6 +14,7 @@ from rmodels.printing.numbers import format_number, round_decimals
 from rmodels.printing.tables import anova_cells
 from rmodels.selection.checks import check_count
 from rmodels.selection.progress import Progress, say
+from rmodels.selection.regressions import without_noise
 from rmodels.selection.steps.scope import addable, bounds, changed, droppable
 from rmodels.selection.steps.single_terms import checked_request
 from rmodels.selection.steps.stage import Columns, Request, Stage, stage_of
@@ -65,8 +66,7 @@ def _best_move(
     if not moves:
         return None
     rows = np.flatnonzero(table["Df"] != 0)
-    # Rounded, so that equivalent models tie and keep their order.
-    rows = rows[np.argsort(table["Cp" if "Cp" in table else "AIC"][rows].round(10), kind="stable")]
+    rows = rows[np.argsort(without_noise(table["Cp" if "Cp" in table else "AIC"][rows]), kind="stable")]
     if trace:
         names = [_label(moves[row - 1]) if row else "<none>" for row in rows]
         say(anova_cells(names, list(table), np.column_stack(list(table.values()))[rows]).text())
