@@ -6,7 +6,7 @@ So one factorisation scores every neighbour of a model.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
@@ -36,6 +36,10 @@ def without_noise(values: Floats) -> Floats:
     """Twelve digits, so that equivalent models tie and keep their order."""
     fractions, exponents = np.frexp(values)
     return np.ldexp(fractions.round(12), exponents)
+
+
+def triangle_of(columns: Floats) -> Floats:
+    return np.triu(lapack.dgeqrf(columns)[0][: columns.shape[1]])
 
 
 class Regressions:
@@ -68,8 +72,8 @@ class Regressions:
         rss, rank = self._measured(solution)
         pairs = [(rss, rank)]
         if rank < len(columns):  # an aliased column may take the place of the one dropped
-            for group in map(set, groups):
-                smaller = self.fit([column for column in columns if column not in group])
+            for gone in map(set, groups):
+                smaller = self.fit([column for column in columns if column not in gone])
                 pairs.append(smaller if smaller[1] < rank else (rss, rank))
             return Fits.of(pairs)
         root, coefficients = invert_triangle(solution.r), solution.coefficients
@@ -80,7 +84,7 @@ class Regressions:
                 rise = rises[place[group[0]]]
             else:
                 places = [place[column] for column in group]
-                factor = np.linalg.qr(root[places].T, mode="r")
+                factor = triangle_of(root[places].T)
                 rise = np.square(lapack.dtrtrs(factor, coefficients[places], trans=1)[0]).sum()
             pairs.append((rss + rise, rank - len(group)))
         return Fits.of(pairs)
@@ -117,7 +121,7 @@ class Regressions:
         step of modified Gram-Schmidt on all of them at once.
         """
         left, rank = self.residuals(columns, [*(column for group in groups for column in group), -1])
-        stack = [(0, np.linalg.qr(left, mode="r").T[None], np.full((1, most), -1), np.array([rank]))]
+        stack: list[tuple[Any, ...]] = [(0, triangle_of(left).T[None], np.full((1, most), -1), np.array([rank]))]
         while stack:
             number, left, members, ranks = stack.pop()
             group, sizes = groups[number], np.count_nonzero(members >= 0, axis=1)
@@ -134,7 +138,7 @@ class Regressions:
             rss = np.einsum("sj,sj->s", grown[:, -1], grown[:, -1])
             yield grown_members, Fits(np.where(grown_ranks < self.rows, rss, 0.0), grown_ranks)
             if number + 1 < len(groups):
-                batches = [(left[:, len(group) :], members, ranks)]
+                batches: list[tuple[Any, ...]] = [(left[:, len(group) :], members, ranks)]
                 if can_grow.any():
                     batches.append((grown[can_grow], grown_members[can_grow], grown_ranks[can_grow]))
                 if left.size < _BATCH_CELLS:

@@ -8,7 +8,7 @@ import numpy as np
 from rmodels.errors import LimitError
 from rmodels.selection.checks import count_text, subset_count
 from rmodels.selection.progress import Progress
-from rmodels.selection.regressions import Group, Regressions, without_noise
+from rmodels.selection.regressions import Group, Regressions, triangle_of, without_noise
 
 MAX_ORDINARY_COLUMNS = 50
 MAX_EXHAUSTIVE_COLUMNS = 300
@@ -56,7 +56,7 @@ def exhaustive(problem: Problem) -> Iterator[Found]:
     # A trace of ridge on dependent columns makes the triangle invertible, and lets their equals win ties.
     ridge = [0.0 if column in problem.independent else _RIDGE for column in free]
     scaled = left[:, is_usable] / np.sqrt(squares[is_usable])
-    triangle = np.linalg.qr(np.vstack((scaled, np.diag([*ridge, 0.0]))), mode="r")
+    triangle = triangle_of(np.vstack((scaled, np.diag([*ridge, 0.0]))))
     for share, subset in best_subsets(triangle, problem.most, problem.keep):
         columns = [free[at] for at in subset]
         yield from _refitted(problem, columns) if any(ridge) else [Found(share * squares[-1], columns)]

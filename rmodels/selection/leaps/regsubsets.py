@@ -3,6 +3,7 @@
 import inspect
 import string
 from collections.abc import Iterable
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -121,11 +122,7 @@ def _search(
     )
 
 
-regsubsets.__signature__ = inspect.signature(
-    _search
-).replace(  # type: ignore[attr-defined]
-    parameters=list(inspect.signature(_search).parameters.values())[1:]
-)
+regsubsets.__signature__ = inspect.signature(partial(_search, Call("", {})))  # type: ignore[attr-defined]
 
 
 def _as_table(x: Any, y: Any) -> dict[str, Any]:

@@ -72,7 +72,9 @@ class SubsetSearch(HasVerbs):
     def r_text(self, digits: int | None = None) -> str:
         text = "Subset selection object\n"
         if self.call is not None:
-            arguments = tuple((None if name[:2] == ".." else name, node) for name, node in self.call.node.arguments)
+            arguments = tuple(
+                (None if str(name).startswith("..") else name, node) for name, node in self.call.node.arguments
+            )
             text += "Call: " + "\n".join(deparse_lines(Apply("regsubsets.formula", arguments))) + "\n"
         # As in leaps, the names are reordered and the flags are not, and the first row always goes.
         names = [self.names[column] for column in sorted(self.order, key=self.dependent.__contains__)]

@@ -110,7 +110,8 @@ def _search(
             # A table may promise more than the fit gives, as when a dispersion is estimated afresh.
             if criterion >= path[-1].criterion + 1e-7:
                 break
-            deviance = before.deviance if stage.df_residual == before.df_residual else stage.deviance
+            # Dropping an aliased term changes nothing, though arithmetic would leave noise.
+            deviance = path[-1].deviance if stage.df_residual == before.df_residual else stage.deviance
             path.append(Visit(_label(move), stage.df_residual, deviance, criterion))
             kept += [keep(stage.model(), criterion)] if keep else []
             progress.advance()
