@@ -17,7 +17,7 @@ from rmodels.models.base import FormulaModel, coefficients_text, named
 from rmodels.models.generalized.distributions import Response
 from rmodels.models.generalized.families import Family, gaussian, to_family
 from rmodels.models.generalized.irls import Control, Estimate, chunks, irls
-from rmodels.models.generalized.response import prepare_response
+from rmodels.models.generalized.response import prepare_response, starting_means
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution
 from rmodels.numerics.rows import DenseRows, Rows
@@ -167,7 +167,10 @@ class GeneralizedModel(FormulaModel):
 
     def estimate_on(self, x: Rows) -> Estimate:
         """Fit other columns to this fit's rows, response and offset, from the family's own start."""
-        return irls(x, self.response, self.family, self.frame.offset, self.iteration_control)
+        family, eta = self.family, None
+        if self.response.trials is not None:  # R's refits see only the proportions and their total weights
+            eta = family.linkfun(starting_means(family, self.response.replace(trials=None)))
+        return irls(x, self.response, family, self.frame.offset, self.iteration_control, eta=eta)
 
     def r_text(self, digits: int | None = None) -> str:
         digits = digits or fewer_digits()
