@@ -19,6 +19,8 @@ _NUMERIC_KINDS = ("floating", "integer", "mixed-integer-float", "decimal", "inte
 
 def to_value(x: Any, name: str) -> Value:
     """Any vector or matrix as a value. The result may share memory with `x`: see `snapshot`."""
+    if type(x) is np.ndarray and x.ndim == 1 and x.dtype == float:
+        return x
     if isinstance(x, pd.Series | pd.Index):
         x = x.values if isinstance(x.dtype, np.dtype) else x.array
     if isinstance(x, np.ndarray):
@@ -121,30 +123,37 @@ class Table:
     def __init__(self, source: pd.DataFrame | Mapping[Any, Any]) -> None:
         self.source = source
         self.index = source.index if isinstance(source, pd.DataFrame) else None
-        keys = source.columns.tolist() if isinstance(source, pd.DataFrame) else list(source)
+        self._keys = keys = source.columns.tolist() if isinstance(source, pd.DataFrame) else list(source)
         is_numbered = isinstance(source, pd.DataFrame) and is_numbering(source.columns)
         self.names = [f"V{key + 1}" if is_numbered else str(key) for key in keys]
-        self._keys = dict(zip(self.names, keys))
-        self._repeats = len(self._keys) < len(keys)
+        self._positions = dict(zip(self.names, range(len(keys))))
         self._values: dict[str, Value] = {}
 
     def __contains__(self, name: str) -> bool:
-        return name in self._keys
+        return name in self._positions
+
+    def _position(self, name: str) -> int:
+        if len(self._positions) < len(self.names) and self.names.count(name) > 1:
+            raise DataError(f"duplicated name '{name}' in the data: rename one of those columns")
+        return self._positions[name]
 
     def raw(self, name: str) -> Any:
         """A column as the user gave it."""
-        if self._repeats and self.names.count(name) > 1:
-            raise DataError(f"duplicated name '{name}' in the data: rename one of those columns")
-        return self.source[self._keys[name]]
+        return self.source[self._keys[self._position(name)]]
 
     def column(self, name: str) -> Value:
         if name not in self._values:
-            self._values[name] = to_value(self.raw(name), name)
+            # Making a Series of each column would be a tenth of a small fit, and most of a wide one.
+            source = self.source
+            cells = (
+                source._get_column_array(self._position(name)) if isinstance(source, pd.DataFrame) else self.raw(name)
+            )
+            self._values[name] = to_value(cells, name)
         return self._values[name]
 
     def full_name(self, prefix: str) -> str:
         """The column that `prefix` is or uniquely begins, as with R's `$`."""
-        begun = [prefix] if prefix in self else [name for name in self._keys if name.startswith(prefix)]
+        begun = [prefix] if prefix in self else [name for name in self._positions if name.startswith(prefix)]
         if len(begun) != 1:
             hint = f"; it could be {' or '.join(begun[:5])}" if begun else suggestion(prefix, self.names)
             raise DataError(f"undefined columns selected: no column '{prefix}'{hint}")

@@ -12,6 +12,12 @@ from rmodels.printing.result import Printed, match_field
 from rmodels.printing.tables import Cells, anova_cells
 
 
+def _labels(names: Any) -> Any:
+    """Names as a plain index. Left to itself, pandas converts them to Arrow, which takes longer than a small fit."""
+    is_names = isinstance(names, list | tuple) and names and isinstance(names[0], str)
+    return pd.Index(np.array(names, dtype=object), dtype=object, copy=False) if is_names else names
+
+
 class _Decorated(Printed, Exported):
     """What R keeps beside the values, and pandas carries through its operations."""
 
@@ -22,6 +28,11 @@ class _Decorated(Printed, Exported):
     _heading = ""
     index: pd.Index
     shape: tuple[int, ...]
+
+    def __init__(self, data: Any = None, index: Any = None, *args: Any, **options: Any) -> None:
+        if "columns" in options:
+            options["columns"] = _labels(options["columns"])
+        super().__init__(data, _labels(index), *args, **options)  # type: ignore[call-arg]
 
     def with_attributes(self, attributes: Mapping[str, Any]) -> Self:
         """Print these after the values, as `attr(,"name")`."""
@@ -136,14 +147,15 @@ class AnovaTable(_Decorated, pd.DataFrame):
     @classmethod
     def of(cls, columns: Mapping[str, Any], rows: Sequence[str] | None, heading: str) -> Self:
         """A table of these columns. `heading` is printed as it is, and so ends with its own newline."""
-        table = cls(np.array(list(columns.values()), dtype=float).T, index=rows, columns=list(columns))
+        table = cls(np.array(list(columns.values()), dtype=float).T, index=rows, columns=list(columns), copy=False)
         table._heading = heading
         return table
 
     def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
-        if self.empty or any(dtype.kind not in "fiu" for dtype in self.dtypes):
+        values = self.to_numpy()
+        if not values.size or values.dtype.kind not in "fiu":
             return render.frame_cells(self, digits)
-        return anova_cells(self.row_names(), render.index_text(self.columns), self, digits, signif_stars)
+        return anova_cells(self.row_names(), render.index_text(self.columns), values, digits, signif_stars)
 
     def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
         return self._heading + self.cells(digits, signif_stars).text()

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 
 from rmodels.printing.settings import settings
-from rmodels.printing.text import pad_left, pad_right, widest, width
+from rmodels.printing.text import justified, widest, width
 
 
 def vector_text(cells: Sequence[str], right: bool = True) -> str:
     """Cells in rows that start with `[1]`."""
-    cell_width, label_width = widest(cells), len(str(len(cells))) + 2
-    pad = pad_left if right else pad_right
-    padded = [pad(cell, cell_width) for cell in cells]
+    (padded, cell_width), label_width = justified(cells, right), len(str(len(cells))) + 2
     step = max(1, (settings["width"] - label_width) // (cell_width + 1))
     return "".join(
         f"[{start + 1}]".rjust(label_width) + " " + " ".join(padded[start : start + step]) + "\n"
@@ -20,12 +18,11 @@ def vector_text(cells: Sequence[str], right: bool = True) -> str:
 
 def named_vector_text(names: Sequence[str], cells: Sequence[str], gap: int = 1) -> str:
     """Rows of names over rows of cells."""
-    cell_width, space = max(widest(names), widest(cells)), " " * gap
+    (padded, cell_width), space = justified([*names, *cells]), " " * gap
+    rows = padded[: len(names)], padded[len(names) :]
     step = max(1, settings["width"] // (cell_width + gap))
     return "".join(
-        space.join([pad_left(text, cell_width) for text in row[start : start + step]]) + space + "\n"
-        for start in range(0, len(cells), step)
-        for row in (names, cells)
+        space.join(row[start : start + step]) + space + "\n" for start in range(0, len(cells), step) for row in rows
     )
 
 
@@ -42,19 +39,18 @@ def matrix_text(
 
     The titles are the names of the two dimensions, as `table` shows them.
     """
-    label_width = widest(row_names)
     if row_title is not None:
-        indent = 2 if width(row_title) < label_width + 2 else width(row_title) - label_width
-        row_names, label_width = [" " * indent + name for name in row_names], label_width + indent
-    pad = pad_left if right else pad_right
-    panels = [[[pad_right(name, label_width) for name in (row_title or "", *row_names)]]]
+        spare = width(row_title) - widest(row_names)
+        row_names = [" " * max(2, spare) + name for name in row_names]
+    labels, label_width = justified([row_title or "", *row_names], right=False)
+    panels = [[labels]]
     used = label_width
     for name, cells in zip(column_names, columns):
-        column_width = max(width(name), widest(cells))
+        column, column_width = justified([name, *cells], right)
         if len(panels[-1]) > 1 and used + gap + column_width >= settings["width"]:
-            panels.append([panels[0][0]])
+            panels.append([labels])
             used = label_width
-        panels[-1].append([pad(text, column_width) for text in (name, *cells)])
+        panels[-1].append(column)
         used += gap + column_width
     heading = "" if column_title is None else f"{' ' * label_width} {column_title}\n"
     return "".join(heading + "\n".join(map((" " * gap).join, zip(*panel))) + "\n" for panel in panels)

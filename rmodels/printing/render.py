@@ -76,7 +76,7 @@ def index_text(index: pd.Index, numbered_by: pd.Index | None = None) -> list[str
     if numbered_by is not None and (positions := numbered_by.get_indexer(index)).min(initial=0) >= 0:
         index = pd.Index(positions)
     if not is_numbering(index):
-        return [label_text(label) for label in index.tolist()]
+        return [label if type(label) is str else label_text(label) for label in index.tolist()]
     labels = [str(number + 1) for number in index.tolist()]
     return labels if index.is_unique else made_unique(labels)
 

@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,9 +37,12 @@ def stars(p_value: float) -> str:
 
 
 def legend_text() -> str:
-    quotes = single_quoted("%s")
+    return _legend(single_quoted("%s"), settings["width"])
+
+
+@cache
+def _legend(quotes: str, columns: int) -> str:
     legend = "0 " + " ".join(f"{quotes % mark} {bound}" for bound, mark in (*_STARS, (1, " ")))
-    columns = settings["width"]
     lines = [legend] if len(legend) <= columns else ["  " + line for line in wrap(legend, columns - 4)]
     # R fills lines by bytes, and allows for the extra bytes of the quotes.
     room = columns + 4 + max(len(line.encode()) - len(line) for line in lines)

@@ -2,7 +2,8 @@
 
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 from rmodels.printing.settings import settings
 
@@ -19,6 +20,15 @@ def widest(texts: Iterable[str]) -> int:
     return max(map(width, texts), default=0)
 
 
+def justified(texts: Sequence[str], right: bool = True) -> tuple[list[str], int]:
+    """The texts padded to the width of the widest, and that width."""
+    if "".join(texts).isascii():  # most are, and then str's own methods do
+        columns = max(map(len, texts), default=0)
+        return list(map(str.rjust if right else str.ljust, texts, repeat(columns))), columns
+    columns = widest(texts)
+    return list(map(pad_left if right else pad_right, texts, repeat(columns))), columns
+
+
 def pad_left(text: str, columns: int) -> str:
     """Right-justify."""
     return text.rjust(columns) if text.isascii() else " " * (columns - width(text)) + text
@@ -31,6 +41,8 @@ def pad_right(text: str, columns: int) -> str:
 
 def encodable(text: str) -> str:
     """The text, with escapes for what the console cannot encode."""
+    if text.isascii():
+        return text
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     return text.encode(encoding, "backslashreplace").decode(encoding)
 

@@ -33,11 +33,11 @@ def sequential_table(fit: LinearModel) -> AnovaTable:
     df, squares = df[present], squares[present]
     ratios = undefined(squares / df / fit.dispersion)
     columns = {
-        "Df": [*df, fit.df_residual],
-        "Sum Sq": [*squares, fit.deviance],
-        "Mean Sq": [*squares / df, fit.dispersion],
-        "F value": [*ratios, np.nan],
-        "Pr(>F)": [*undefined(special.fdtrc(df, fit.df_residual, ratios)), np.nan],
+        "Df": [*df.tolist(), fit.df_residual],
+        "Sum Sq": [*squares.tolist(), fit.deviance],
+        "Mean Sq": [*(squares / df).tolist(), fit.dispersion],
+        "F value": [*ratios.tolist(), np.nan],
+        "Pr(>F)": [*undefined(special.fdtrc(df, fit.df_residual, ratios)).tolist(), np.nan],
     }
     rows = [*(labels[at] for at in present), "Residuals"]
     response = fit.terms.plain_name(fit.terms.response)
