@@ -1,0 +1,119 @@
+"""The `rmodels` command: run a script as Rscript does, check it against slides, or fit one model."""
+
+import argparse
+import sys
+import traceback
+import warnings
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from rmodels.basics.reading import read_csv
+from rmodels.basics.reading.source import read_text
+from rmodels.cli.check import differences
+from rmodels.cli.script import printed_lines, run_script, saving_figures
+from rmodels.errors import RModelsError
+from rmodels.generics import summary
+from rmodels.models.additive import gam
+from rmodels.models.generalized import glm
+from rmodels.models.linear import lm
+from rmodels.printing.render import rprint
+from rmodels.syntax.call import Call
+from rmodels.syntax.formula import to_formula
+from rmodels.syntax.nodes import Constant, Name, Node, call_node, functions_in
+
+_DIFFERENT, _FAILED = 1, 2
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    with saving_figures(Path("Rplots.pdf")):
+        run_script(arguments.script, arguments.arguments, arguments.echo)
+    return 0
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    expected = read_text(arguments.expected, None, arguments.encoding)
+    with saving_figures(None):
+        printed = printed_lines(arguments.script, arguments.arguments)
+    found = differences(expected, printed, arguments.script, arguments.expected, arguments.exact)
+    print(*found, sep="\n", end="\n" * bool(found))
+    print(f"{len(found)} difference{'s' * (len(found) > 1)}" if found else "The output matches.")
+    return _DIFFERENT if found else 0
+
+
+def _fit(arguments: argparse.Namespace) -> int:
+    formula = to_formula(arguments.formula)
+    reading = {name: getattr(arguments, name) for name in ("sep", "dec", "skip", "fileEncoding")}
+    table = read_csv(arguments.file, **{name: value for name, value in reading.items() if value is not None})
+    is_smooth = not {"s", "te", "ti"}.isdisjoint(functions_in(formula.node))
+    fitter: Any = gam if is_smooth else glm if arguments.family else lm
+    family = {"family": arguments.family} if arguments.family else {}
+    shown: dict[str, Node] = {"formula": formula.node, **{name: Name(value) for name, value in family.items()}}
+    shown["data"] = call_node("read.csv", Constant(arguments.file))
+    rprint(summary(fitter.__wrapped__(Call(fitter.__name__, shown), formula, data=table, **family)))
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="rmodels", description="Regression with R's formulas and R's output.")
+    parser.add_argument("--version", action="version", version=f"rmodels {version('rmodels')}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    run = commands.add_parser("run", help="run a script as Rscript does; figures go to Rplots.pdf")
+    run.add_argument("script", type=Path)
+    run.add_argument("arguments", nargs="*", help="passed to the script; put -- before any that start with -")
+    run.add_argument("--echo", action="store_true", help="also print each line behind '> '")
+    run.set_defaults(action=_run)
+
+    check = commands.add_parser(
+        "check", help="compare a script's output with R's; exits 0, 1 if it differs, 2 on error"
+    )
+    check.add_argument("script", type=Path)
+    check.add_argument("expected", type=Path, help="text saved from R or pasted from slides")
+    check.add_argument("arguments", nargs="*", help="passed to the script")
+    check.add_argument("--exact", action="store_true", help="overlook nothing, not even spacing")
+    check.add_argument("--encoding", help="of the expected text, where it cannot be told")
+    check.set_defaults(action=_check)
+
+    fit = commands.add_parser("fit", help="print the summary of a model fitted to a file")
+    fit.add_argument("formula", help='such as "headcirc ~ gestage"; one with a smooth goes to gam')
+    fit.add_argument("file")
+    fit.add_argument("--family", help="such as binomial, for a glm or gam")
+    fit.add_argument("--sep", help="the separator, where the file is ambiguous")
+    fit.add_argument("--dec", help="the decimal mark")
+    fit.add_argument("--skip", type=int, help="lines above the header")
+    fit.add_argument("--fileEncoding", "--encoding", help="such as cp1252 or gbk")
+    fit.set_defaults(action=_fit)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    parser = _parser()
+    # Unknown words, as after an option, belong to the script.
+    arguments, rest = parser.parse_known_args(argv)
+    if rest and (not hasattr(arguments, "arguments") or any(word.startswith("-") for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    arguments.arguments = [*getattr(arguments, "arguments", ()), *rest]
+    for stream in (sys.stdout, sys.stderr):
+        getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: print(f"Warning message:\n{message}", file=sys.stderr)
+            return arguments.action(arguments)
+    except Exception as error:
+        _report(error, getattr(arguments, "script", None))
+        return _FAILED
+
+
+def _report(error: Exception, script: Path | None) -> None:
+    """Say what went wrong, and at which lines of the script."""
+    sys.stdout.flush()
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(script)]
+    for frame in frames:
+        print(f"{frame.filename}:{frame.lineno}: {frame.line}", file=sys.stderr)
+    is_worded = isinstance(error, RModelsError | OSError)
+    print(
+        f"Error: {error}\n" if is_worded else "".join(traceback.format_exception_only(error)), end="", file=sys.stderr
+    )
