@@ -1,0 +1,126 @@
+"""Each family's log-likelihood as a quadratic about the current fit, for the compiled path."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rmodels.models.penalized.descent import RESIDUAL_SUM, SHIFT, WEIGHT_SUM, Penalty, Quadratic, inner
+from rmodels.numerics import Floats
+
+GAUSSIAN, BINOMIAL, POISSON, MULTINOMIAL = range(4)
+LEAST_CHANCE = 1e-9  # a probability nearer to 0 or 1 than this is taken to be there
+_LARGEST_EXPONENT = 250.0
+
+
+class Likelihood(NamedTuple):
+    """Arrays have a row for each class of a multinomial response, and otherwise one row."""
+
+    family: int
+    y: Floats
+    weights: Floats
+    """They sum to 1."""
+    links: Floats
+    odds: Floats
+    """`exp(links)`, for a multinomial response."""
+    means: Floats
+    drifts: Floats
+    """How far the weighted residuals have travelled since the start."""
+
+
+@inner
+def expand(data: Likelihood, model: Quadratic, k: int) -> None:
+    """Make `model` the quadratic for class `k`, with the other classes held still."""
+    travelled, residual_sum, weight_sum = 0.0, 0.0, 0.0
+    for i in range(len(data.weights)):
+        link, weight = data.links[k, i], data.weights[i]
+        if data.family == GAUSSIAN:
+            mean, variance = link, 1.0
+        elif data.family == POISSON:
+            mean = variance = np.exp(min(link, 700.0))
+        else:
+            if data.family == BINOMIAL:
+                mean = 1 / (1 + np.exp(-link))
+            else:
+                total = 0.0
+                for other in range(len(data.y)):
+                    total += data.odds[other, i]
+                mean = data.odds[k, i] / total
+            mean = 0.0 if mean < LEAST_CHANCE else 1.0 if mean > 1 - LEAST_CHANCE else mean
+            variance = mean * (1 - mean)
+        change = weight * (mean - data.means[k, i])
+        data.means[k, i] = mean
+        model.residuals[i], model.weights[i] = weight * (data.y[k, i] - mean), weight * variance
+        travelled += change * change
+        residual_sum += model.residuals[i]
+        weight_sum += model.weights[i]
+    data.drifts[k] += np.sqrt(travelled)
+    model.sums[RESIDUAL_SUM], model.sums[WEIGHT_SUM], model.curvatures[-1] = residual_sum, weight_sum, weight_sum
+
+
+@inner
+def accept(data: Likelihood, model: Quadratic, k: int) -> None:
+    """Add the moves made on the quadratic to the linear predictor of class `k`."""
+    for i in range(len(data.weights)):
+        data.links[k, i] += model.moved[i] + model.sums[SHIFT]
+        model.moved[i] = 0.0
+        if data.family != MULTINOMIAL:
+            continue
+        if abs(data.links[k, i]) < _LARGEST_EXPONENT:
+            data.odds[k, i] = np.exp(data.links[k, i])
+            continue
+        highest = -np.inf  # only differences between classes matter
+        for other in range(len(data.y)):
+            highest = max(highest, data.links[other, i])
+        for other in range(len(data.y)):
+            data.links[other, i] -= highest
+            data.odds[other, i] = np.exp(data.links[other, i])
+    model.sums[SHIFT] = 0.0
+
+
+@inner
+def loss(data: Likelihood) -> float:
+    """The residual sum of squares, or else minus the log-likelihood, up to a constant."""
+    total = 0.0
+    for k in range(len(data.y)):
+        for i in range(len(data.weights)):
+            y, mean, weight = data.y[k, i], data.means[k, i], data.weights[i]
+            if data.family == GAUSSIAN:
+                total += weight * (y - mean) * (y - mean)
+            elif data.family == POISSON:
+                total += weight * (mean - y * data.links[k, i])
+            else:
+                mean = min(max(mean, LEAST_CHANCE), 1 - LEAST_CHANCE)
+                if y > 0:
+                    total -= weight * y * np.log(mean)
+                if y < 1 and data.family == BINOMIAL:
+                    total -= weight * (1 - y) * np.log(1 - mean)
+    return total
+
+
+@inner
+def recenter(beta: Floats, penalty: Penalty, j: int) -> None:
+    """Shift one column's coefficients in all classes alike, which leaves the fit, to where their penalty is least.
+
+    That lies between their mean and their median (Theorem 1 of Friedman, Hastie and Tibshirani 2010).
+    """
+    count, alpha = len(beta), penalty.alpha if penalty.factors[j] > 0 else 0.0
+    mean, lowest, highest = 0.0, np.inf, -np.inf
+    for k in range(count):
+        mean, lowest, highest = mean + beta[k, j] / count, min(lowest, beta[k, j]), max(highest, beta[k, j])
+    # The penalty's slope rises with the shift. Find the values on either side of where it passes zero.
+    left, right, balance = lowest, highest, 0
+    for k in range(count):
+        value, below, above = beta[k, j], 0, 0
+        for other in range(count):
+            below, above = below + (beta[other, j] < value), above + (beta[other, j] > value)
+        ridge = (1 - alpha) * count * (value - mean)
+        if ridge + alpha * (2 * below - count) <= 0 and value >= left:
+            left, balance = value, count - 2 * above
+        if ridge + alpha * (count - 2 * above) >= 0:
+            right = min(right, value)
+    shift = (left + right) / 2
+    if alpha < 1:
+        shift = max(left, min(right, mean - alpha * balance / ((1 - alpha) * count)))
+    shift = max(highest - penalty.upper[j], min(lowest - penalty.lower[j], shift))
+    for k in range(count):
+        beta[k, j] -= shift

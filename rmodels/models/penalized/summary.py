@@ -1,0 +1,57 @@
+"""`summary` of a path: the path itself, and the order in which predictors enter. R has no such method."""
+
+import numpy as np
+
+from rmodels import generics
+from rmodels.errors import some_of
+from rmodels.models.penalized.cross_validation import CrossValidatedNet
+from rmodels.models.penalized.fit import ElasticNet
+from rmodels.numerics import Integers
+from rmodels.printing.containers import Frame
+from rmodels.printing.render import frame_text
+from rmodels.printing.result import Result
+from rmodels.printing.settings import fewer_digits
+from rmodels.printing.tables import Cells
+
+
+class PathSummary(Result):
+    """The summary of a `glmnet` or `cv_glmnet` result."""
+
+    fit: ElasticNet | CrossValidatedNet
+    net: ElasticNet
+
+    def _entries(self) -> tuple[Integers, Integers]:
+        """The columns that enter, in order, and the step at which each does."""
+        used = self.net.path.values[:, :, 1:].any(axis=1)
+        places = np.flatnonzero(used.any(axis=0))
+        steps = used[:, places].argmax(axis=0)
+        order = np.argsort(steps, kind="stable")
+        return self.net.path.active[places[order]], steps[order]
+
+    @property
+    def path(self) -> Frame:
+        net = self.net
+        return Frame({"Df": net.df, "%Dev": 100 * net.path.explained, "Lambda": net.lambda_})
+
+    @property
+    def entry(self) -> Frame:
+        """For each predictor that enters: the step, counted from 1, with its lambda and deviance explained."""
+        (columns, steps), path = self._entries(), self.net.path
+        table = {"Step": steps + 1, "Lambda": path.lambdas[steps], "%Dev": np.round(100 * path.explained[steps], 2)}
+        return Frame(table, index=[self.net.names[column] for column in columns])
+
+    def cells(self, digits: int | None = None) -> Cells:
+        return self.fit.cells(digits)
+
+    def r_text(self, digits: int | None = None) -> str:
+        entry, text = self.entry, self.fit.r_text(digits)
+        if len(entry):
+            text += "\nOrder of entry:\n" + frame_text(entry, digits or fewer_digits())
+        if absent := [self.net.names[at] for at in np.setdiff1d(np.arange(len(self.net.names)), self._entries()[0])]:
+            text += f"\nNever entered: {some_of(absent)}\n"
+        return text
+
+
+@generics.summary.register(ElasticNet, CrossValidatedNet)
+def _summary(fit: ElasticNet | CrossValidatedNet) -> PathSummary:
+    return PathSummary(fit=fit, net=fit if isinstance(fit, ElasticNet) else fit.whole)
