@@ -12,6 +12,7 @@ from rmodels.printing.numbers import format_numbers
 from rmodels.printing.render import index_text, table_text
 
 _MOST_NAMED_COLUMNS = 9
+_BLANKS = str.maketrans(".e+", "   ")
 
 
 class Path(NamedTuple):
@@ -68,11 +69,17 @@ class SparseMatrix(Matrix):
 def _dotted(column: Floats, digits: int | None) -> list[str]:
     stored = np.flatnonzero((column != 0) | np.signbit(column))
     texts = format_numbers([*(column[stored] + 0.0).tolist(), *[0.0] * (len(stored) < len(column))], digits)
-    zero = texts[-1].strip() if texts else ""
-    cells = [".".ljust(len(zero) - ("." in zero)).rjust(len(texts[-1]))] * len(column) if texts else []
+    cells = [texts[-1].translate(_BLANKS).replace("0", ".", 1).replace("0", " ")] * len(column) if texts else []
     for at, text in zip(stored.tolist(), texts):
         cells[at] = text
     return cells
+
+
+class NumberedMatrix(Matrix):
+    """A DataFrame that keeps the data's index, where R prints no row names."""
+
+    def r_text(self, digits: int | None = None, quote: bool = True) -> str:
+        return table_text(self.reset_index(drop=True), None, digits, quote)
 
 
 class ClassArray(Array):

@@ -24,9 +24,8 @@ from rmodels.models.penalized.observations import Observations, read_observation
 from rmodels.models.penalized.options import Options, read_options
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import Array, Matrix, NamedVector
-from rmodels.printing.numbers import format_numbers
 from rmodels.printing.settings import fewer_digits
-from rmodels.printing.tables import Cells
+from rmodels.printing.tables import Cells, anova_cells
 from rmodels.syntax.arguments import check_names, choose, records_call
 from rmodels.syntax.call import Call
 
@@ -125,12 +124,10 @@ class CrossValidatedNet(HasVerbs):
 
     def cells(self, digits: int | None = None) -> Cells:
         chosen = self._chosen()
-        lambdas, errors, spreads = (
-            format_numbers(values[chosen].tolist(), digits or fewer_digits())
-            for values in (self.lambda_, self.errors, self.standard_errors)
-        )
-        columns = [lambdas, [str(at + 1) for at in chosen], errors, spreads, list(map(str, self._nonzero()[chosen]))]
-        return Cells(["min", "1se"], ["Lambda", "Index", "Measure", "SE", "Nonzero"], columns)
+        places = np.arange(len(self.steps)) + 1
+        table = np.column_stack((self.lambda_, places, self.errors, self.standard_errors, self._nonzero()))[chosen]
+        names = ["Lambda", "Index", "Measure", "SE", "Nonzero"]
+        return anova_cells(["min", "1se"], names, table, digits or fewer_digits())
 
     def r_text(self, digits: int | None = None) -> str:
         title = measure_title(self.measure, self.whole.family)
@@ -236,7 +233,9 @@ def _paths(seen: Observations, parts: list[Observations], folds: Integers, optio
     path, fold_paths = solve(seen, options, whole), []
     for fold in range(len(parts)):
         try:
-            fold_paths.append(solve(seen, options, others[fold]) if others else solve(seen.take(folds != fold), options))
+            fold_paths.append(
+                solve(seen, options, others[fold]) if others else solve(seen.take(folds != fold), options)
+            )
         except DataError as error:
             raise DataError(f"{error}, once fold {fold + 1} is left out") from None
     return path, fold_paths

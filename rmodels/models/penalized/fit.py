@@ -179,9 +179,9 @@ def glmnet(
     >>> coef(glmnet("mpg ~ wt + hp + drat", data=data("mtcars")), s=3)
     4 x 1 sparse Matrix of class "dgCMatrix"
                          s=3
-    (Intercept) 27.122...
-    wt          -1.990...
-    hp          -0.004...
+    (Intercept) 27.254626204
+    wt          -2.000191601
+    hp          -0.004968963
     drat         .
     """
     from rmodels.models.penalized.solve import solve

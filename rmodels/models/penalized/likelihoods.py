@@ -9,7 +9,8 @@ from rmodels.numerics import Floats
 
 GAUSSIAN, BINOMIAL, POISSON, MULTINOMIAL = range(4)
 LEAST_CHANCE = 1e-9  # a probability nearer to 0 or 1 than this is taken to be there
-_LARGEST_EXPONENT = 250.0
+_LEAST_ODDS = LEAST_CHANCE / (1 - LEAST_CHANCE)
+_LARGEST_SUM = 1e100
 
 
 class Likelihood(NamedTuple):
@@ -21,7 +22,7 @@ class Likelihood(NamedTuple):
     """They sum to 1."""
     links: Floats
     odds: Floats
-    """`exp(links)`, for a multinomial response."""
+    """For a multinomial response, `exp(links)`, held back from making a class certain or impossible."""
     means: Floats
     drifts: Floats
     """How far the weighted residuals have travelled since the start."""
@@ -65,15 +66,15 @@ def accept(data: Likelihood, model: Quadratic, k: int) -> None:
         model.moved[i] = 0.0
         if data.family != MULTINOMIAL:
             continue
-        if abs(data.links[k, i]) < _LARGEST_EXPONENT:
-            data.odds[k, i] = np.exp(data.links[k, i])
-            continue
-        highest = -np.inf  # only differences between classes matter
+        others = 0.0
         for other in range(len(data.y)):
-            highest = max(highest, data.links[other, i])
-        for other in range(len(data.y)):
-            data.links[other, i] -= highest
-            data.odds[other, i] = np.exp(data.links[other, i])
+            others += data.odds[other, i] * (other != k)
+        odds = np.exp(data.links[k, i])
+        data.odds[k, i] = min(max(odds, others * _LEAST_ODDS), others / _LEAST_ODDS)
+        if not 1 / _LARGEST_SUM < others < _LARGEST_SUM:  # only the ratios between classes matter
+            for other in range(len(data.y)):
+                data.links[other, i] -= np.log(others)
+                data.odds[other, i] /= others
     model.sums[SHIFT] = 0.0
 
 

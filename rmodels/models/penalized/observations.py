@@ -89,7 +89,9 @@ def read_matrix(x: Any, name: str) -> tuple[Any, Sequence[str] | None, RowLabels
         return x.tocsc().astype(float, copy=False), None, None
     if isinstance(x, dict) or (is_foreign(x) and len(getattr(x, "shape", "..")) == 2):
         x = as_table(x, name)
-    rows = RowLabels(index=x.index, numbered_by=getattr(x, "_numbered_by", None)) if isinstance(x, pd.DataFrame) else None
+    rows = (
+        RowLabels(index=x.index, numbered_by=getattr(x, "_numbered_by", None)) if isinstance(x, pd.DataFrame) else None
+    )
     value = to_value(x, name)
     if isinstance(x, pd.Series):
         return numbers(value, f"'{name}'"), [str(label) for label in x.index], None
@@ -192,7 +194,9 @@ def _weights(given: Any, count: int, rows: RowLabels | None) -> Floats:
         return np.ones(count)
     weights = numbers(to_value(given, "weights"), "'weights'").ravel()
     if len(weights) != count:
-        raise DataError(f"number of elements in weights ({len(weights)}) not equal to the number of rows of x ({count})")
+        raise DataError(
+            f"number of elements in weights ({len(weights)}) not equal to the number of rows of x ({count})"
+        )
     checks.check_weights(weights, rows or RowLabels(index=pd.RangeIndex(count)))
     return weights
 

@@ -73,9 +73,9 @@ def _refresh(
             expand(data, model, k)
         for j in range(len(screen.lengths)):
             drift = data.drifts[k] - screen.drifts[k, j]
-            if drift and not search.strong[j]:
-                if screen.slopes[k, j] + screen.lengths[j] * drift > level * penalty.factors[j]:
-                    screen.slopes[k, j], screen.drifts[k, j] = abs(gradient(columns, model, j)), data.drifts[k]
+            bound = screen.slopes[k, j] + screen.lengths[j] * drift
+            if bound > level * penalty.factors[j] and drift and not search.strong[j]:
+                screen.slopes[k, j], screen.drifts[k, j] = abs(gradient(columns, model, j)), data.drifts[k]
 
 
 @inner

@@ -10,7 +10,7 @@ from rmodels import generics
 from rmodels.basics.probability.parameters import as_numbers
 from rmodels.design.labels import RowLabels
 from rmodels.errors import ArgumentError, DataError, suggestion
-from rmodels.models.penalized.coefficients import ClassArray
+from rmodels.models.penalized.coefficients import ClassArray, NumberedMatrix
 from rmodels.models.penalized.cross_validation import CrossValidatedNet
 from rmodels.models.penalized.families import mean_of
 from rmodels.models.penalized.fit import ElasticNet
@@ -67,7 +67,7 @@ def _predict(
         labels = np.array(fit.classes, dtype=object)[(links[:, :, 0] > 0) * 1 if is_binary else links.argmax(axis=2)]
         labels[np.isnan(links[:, :, 0])] = None
         table = _table(labels, rows, columns)
-        return table if is_binary else table.without_row_names()
+        return table if is_binary else NumberedMatrix(table)
     predictions = mean_of(fit.family, links) if kind == "response" else links
     if fit.family != "multinomial":
         return _table(predictions[:, :, 0], rows, columns)

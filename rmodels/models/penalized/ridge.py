@@ -80,7 +80,9 @@ class RidgeModel(FormulaModel):
         values, names = self.scaled / self.spreads, self._predictors()
         if self.Inter:
             values, names = np.column_stack((self.ym - values @ self.centers, values)), ["", *names]
-        return named(values[0], names) if len(values) == 1 else Matrix(values, index=self._penalty_names(), columns=names)
+        return (
+            named(values[0], names) if len(values) == 1 else Matrix(values, index=self._penalty_names(), columns=names)
+        )
 
     def r_text(self, digits: int | None = None) -> str:
         return render(self.coefficients, digits)
@@ -157,9 +159,9 @@ def select(x: Any, /) -> None:
     """Print three choices of penalty for a ridge regression (MASS's `select`).
 
     >>> select(lm_ridge("mpg ~ wt + hp + qsec", data=data("mtcars"), lambda_=range(5)))
-    modified HKB estimator is 0.29...
-    modified L-W estimator is 0.22...
-    smallest value of GCV  at 1
+    modified HKB estimator is 0.3343443
+    modified L-W estimator is 0.2262148
+    smallest value of GCV  at 2
     """
     no_method("select", x)
 

@@ -111,7 +111,7 @@ def _from_rows(seen: Observations, options: Options) -> _Standardized:
         intercepts = null_intercepts(family, y, weights, seen.offset)
     links = links + intercepts
     if family == "multinomial":
-        links -= links.max(axis=1, keepdims=True)
+        links = np.maximum(links - links.max(axis=1, keepdims=True), -200)
     deviance = float(weights @ deviances(family, y, mean_of(family, links)))
     if not np.isfinite(deviance):
         raise DataError("the offset is too large: it should be on the scale of the linear predictor, as log(n) is")
@@ -131,7 +131,10 @@ def _schedule(problem: _Standardized, options: Options) -> Schedule:
     if options.lambdas is None:
         span = options.lambda_min_ratio
         span = (0.01 if problem.count < width else 1e-4) if span is None else span
-        lambdas, ratio = np.empty(options.nlambda), max(span, control["eps"], 1e-300) ** (1 / max(1, options.nlambda - 1))
+        lambdas, ratio = (
+            np.empty(options.nlambda),
+            max(span, control["eps"], 1e-300) ** (1 / max(1, options.nlambda - 1)),
+        )
     else:
         lambdas, ratio = options.lambdas / problem.y_scale, 0.0
     fewest, most = int(max(2, min(control["mnlam"], len(lambdas)))), int(min(control["dfmax"], width))
@@ -181,7 +184,13 @@ def _follow(problem: _Standardized, options: Options) -> Path:
     if not np.isfinite(values).all():
         raise FitError("the path diverged; try larger lambdas, or check the scale of the offset")
     return Path(
-        lambdas, active, values, explained[:steps], float(problem.null_deviance), int(search.counts[descent.PASSES]), code
+        lambdas,
+        active,
+        values,
+        explained[:steps],
+        float(problem.null_deviance),
+        int(search.counts[descent.PASSES]),
+        code,
     )
 
 
