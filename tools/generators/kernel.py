@@ -68,8 +68,8 @@ def draw(rng):
             flush = "; spare <- npregbw(dist ~ speed, data = cars, nmulti = 2)"
     formula, (in_r, in_python) = f"{response} ~ {' + '.join(predictors)}", both(options)
     steps = [
+        Step("library(np); options(np.messages = FALSE); npseed(42)", "npseed(42)"),
         Step(
-            "library(np); options(np.messages = FALSE); npseed(42); "
             f"fit <- suppressWarnings(npreg({formula}, data = {table}{in_r}, gradients = TRUE)){flush}",
             f'fit = npreg("{formula}", data={table}{in_python}, gradients=True)',
         ),

@@ -2,6 +2,7 @@
 
 from rmodels.models.kernel.bandwidth import npregbw
 from rmodels.models.kernel.regression import gradients, npreg, se
+from rmodels.models.kernel.restarts import npseed
 from rmodels.models.kernel.significance import npsigtest
 
-__all__ = ["gradients", "npreg", "npregbw", "npsigtest", "se"]
+__all__ = ["gradients", "npreg", "npregbw", "npseed", "npsigtest", "se"]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rmodels import generics
+from rmodels.basics.probability.stream import SHARED
 from rmodels.design.frame import ModelFrame, build_frame
 from rmodels.errors import ArgumentError, DataError
 from rmodels.generics import HasVerbs
@@ -213,9 +214,11 @@ def npregbw(
     if choose(bwtype, ("fixed", "generalized_nn", "adaptive_nn"), "bwtype") != "fixed" or ckerorder != 2:
         raise ArgumentError('only bwtype="fixed" and ckerorder=2 are covered')
     inherited = earlier.smoother.method if earlier else _DEFAULT_METHOD
-    options = zip((regtype, ckertype, ukertype, okertype), inherited, (ESTIMATORS, CONTINUOUS, UNORDERED, ORDERED))
     method = Method(
-        *(choose(given or usual, list(known), name) for (given, usual, known), name in zip(options, Method._fields))
+        choose(regtype or inherited.regtype, list(ESTIMATORS), "regtype"),
+        choose(ckertype or inherited.ckertype, list(CONTINUOUS), "ckertype"),
+        choose(ukertype or inherited.ukertype, list(UNORDERED), "ukertype"),
+        choose(okertype or inherited.okertype, list(ORDERED), "okertype"),
     )
     for name, value in (("ftol", ftol), ("tol", tol), ("small", small)):
         if not (isinstance(value, Real) and float(value) > 0):
@@ -228,6 +231,7 @@ def npregbw(
     )
     smoother = Smoother(Predictors.of(frame), method)
     widths = None if bws is None else _given_widths(earlier.bw if earlier else bws, smoother)
+    SHARED.uniform(4)  # as np does, which moves a script's later random numbers
     history = earlier.history if earlier else []
     if bandwidth_compute:
         widths, history = find_bandwidths(smoother, response, search, widths)
@@ -247,7 +251,7 @@ def npregbw(
 def bandwidths_for(call: Call, first: Any, data: Any, bws: Any, options: dict[str, Any]) -> Bandwidths:
     """The bandwidths that a call to `npreg` or `npsigtest` gives, or else asks to be found."""
     formula, bws = (None, first) if isinstance(first, Bandwidths) else (first, bws)
-    if isinstance(bws, str):
+    if isinstance(bws, str) and formula is None:
         formula, bws = bws, None
     if isinstance(bws, Bandwidths) and formula is None:
         if data is not None:

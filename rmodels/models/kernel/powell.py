@@ -102,6 +102,7 @@ def minimise(
     function: Callable[[Floats], float], point: Floats, directions: list[Floats], limits: Tolerances
 ) -> tuple[Floats, float, bool]:
     """The lowest point found, its value, and whether the search converged."""
+    value, origin, directions = function(point), point, list(directions)
 
     def descend(direction: Floats) -> float:
         """Move to the lowest point along a direction, and say what that gained."""
@@ -112,7 +113,6 @@ def minimise(
             point = point + step * direction
         return start - value
 
-    value, origin, directions = function(point), point, list(directions)
     for _ in range(limits.itmax):
         before, gains = value, [descend(direction) for direction in directions]
         if 2 * abs(before - value) <= limits.ftol * (abs(before) + abs(value)):

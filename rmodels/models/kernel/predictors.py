@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from rmodels.design import checks
-from rmodels.design.frame import ModelFrame, build_frame
 from rmodels.design.environment import Environment
+from rmodels.design.frame import ModelFrame, build_frame
 from rmodels.design.inputs import as_table, snapshot
 from rmodels.design.values import Factor, Logical, Value, logical_factor, numbers, text_as_number
 from rmodels.errors import ArgumentError, DataError, FormulaError

@@ -152,11 +152,13 @@ def evaluate(bws: Bandwidths, newdata: Any = None, observed: Any = None) -> Kern
         points = smoother.x.points(frame)
     if observed is not None and len(observed) != len(points):
         raise DataError(f"'eydat' has {len(observed)} values for {len(points)} evaluation points")
-    is_complete = np.isfinite(points).all(axis=1)
+    is_complete: Any = np.isfinite(points).all(axis=1)
     points = np.where(is_complete[:, None], points, smoother.points[0])
     fits = smoother.fit(bws.widths, bws.response[None], points)
     if unreached := int(np.count_nonzero(is_complete & (fits.mass == 0))):
         warn(f"no training row has any weight at {counted(unreached, 'point')}, so NA stands there: widen 'bws'")
+    if ridged := int(np.count_nonzero(is_complete & (fits.mass > 0) & (fits.pivot == 0))):
+        warn(f"too few neighbours for a local line at {counted(ridged, 'point')}, where the fit is shrunk: widen 'bws'")
     levels = np.where(is_complete & (fits.mass > 0), fits.levels[:, 0], np.nan)
     return KernelRegression(bws=bws, frame=frame, points=points, levels=levels, observed=observed)
 
@@ -187,7 +189,7 @@ def npreg(
 
     >>> fit = npreg("dist ~ speed", data=data("cars"), regtype="ll", bws=3)
     >>> predict(fit, newdata={"speed": [10, 20]})
-    [1] 21.47946 56.98958
+    [1] 21.88117 59.02846
     """
     check_names(npregbw, options, "npreg")
     if txdat is not None or tydat is not None:
@@ -208,7 +210,7 @@ def gradients(x: Any, /, errors: bool = False) -> Any:
 
     >>> head(gradients(npreg("dist ~ speed", data=data("cars"), regtype="ll", bws=3)), 1)
              [,1]
-    [1,] 2.541427
+    [1,] 2.575747
     """
     return (x.gerr if errors else x.grad) if isinstance(x, KernelRegression) else no_method("gradients", x)
 
@@ -218,7 +220,7 @@ def se(x: Any, /) -> Any:
     """The asymptotic standard errors of a kernel regression's fitted values (np's `se`).
 
     >>> head(se(npreg("dist ~ speed", data=data("cars"), bws=3)), 2)
-    [1] 3.5 3.5
+    [1] 3.657877 3.657877
     """
     return x.merr if isinstance(x, KernelRegression) else no_method("se", x)
 

@@ -64,7 +64,7 @@ class SignificanceTest(HasVerbs):
         names, p_values = [self.bws.xnames[at] for at in self.positions], self.P.tolist()
         stars = [next((mark for level, mark in _STARS if p < level), "") for p in p_values]
         cells = format_p_values(p_values, digits or max(1, settings["digits"] - 2))
-        results = [f"{pad_right(cell, widest(cells))} {pad_right(mark, widest(stars))}" for cell, mark in zip(cells, stars)]
+        results = [f"{pad_right(cell, widest(cells))} {mark}" for cell, mark in zip(cells, stars)]
         if self.joint:
             verdict = f"Joint Significance Test\nP Value:  {results[0]}"
         else:
@@ -93,7 +93,7 @@ def _statistics(smoother: Smoother, widths: Floats, y: Floats, tested: Integers,
 
 
 def _null_samples(
-    bws: Bandwidths, tested: Integers, method: str, count: int, stream: Stream
+    bws: Bandwidths, tested: Integers, method: str, count: int, batch: int, stream: Stream
 ) -> Iterator[tuple[Smoother, Floats]]:
     """Batches of responses on which the tested predictors have no effect, each with its smoother."""
     smoother, y, rows = bws.smoother, bws.response, bws.nobs
@@ -109,8 +109,8 @@ def _null_samples(
     null = smoother.fit(bws.widths, y[None], held).levels[:, 0]
     residuals = y - null - np.mean(y - null)
     residuals *= np.std(y - smoother.fit(bws.widths, y[None]).levels[:, 0]) / (residuals.std() or 1)
-    for done in range(0, count, _BATCH):
-        size = min(_BATCH, count - done) * rows
+    for done in range(0, count, batch):
+        size = min(batch, count - done) * rows
         if method == "iid":
             yield smoother, null + residuals[stream.sample(rows, size, replace=True)].reshape(-1, rows)
         else:
@@ -157,14 +157,12 @@ def npsigtest(
     for tested in [places] if joint else places[:, None]:
         statistics.append(_statistics(chosen.smoother, chosen.widths, chosen.response[None], tested, pivot)[0])
         found: list[float] = []
-        widths, start = chosen.widths.copy(), None
-        for smoother, samples in _null_samples(chosen, tested, method, count, stream):
-            for batch in [samples] if kind == "I" else samples[:, None]:
-                if kind == "II":
-                    search = chosen.search if start is None else chosen.search._replace(nmulti=1)
-                    start = find_bandwidths(smoother, batch[0], search, widths if start is None else start)[0]
-                    widths[tested] = start[tested]
-                found.extend(_statistics(smoother, widths, batch, tested, pivot))
+        widths = chosen.widths.copy()
+        for smoother, samples in _null_samples(chosen, tested, method, count, _BATCH if kind == "I" else 1, stream):
+            if kind == "II":
+                stream.uniform(2)  # as np's search does
+                widths[tested] = find_bandwidths(smoother, samples[0], chosen.search, chosen.widths)[0][tested]
+            found.extend(_statistics(smoother, widths, samples, tested, pivot))
         replications.append(found)
     return SignificanceTest(
         bws=chosen,

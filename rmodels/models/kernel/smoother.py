@@ -24,6 +24,8 @@ class LocalFits(NamedTuple):
     mass: Floats
     """The sum of the weights at each point."""
     leverage: Floats
+    pivot: Floats
+    """Zero where a local line was not determined, and so took a ridge."""
 
     @property
     def levels(self) -> Floats:
@@ -69,7 +71,7 @@ class Smoother:
         is_one_gaussian = len(x.values) == len(x.continuous) == 1 and self.method.ckertype == "gaussian"
         if not is_one_gaussian or min(count, len(points)) < _FEWEST_TO_CONDENSE:
             estimates, measures = self._sum(kernel, points, left_out, x.values, values, linear, size)
-            return LocalFits(estimates, measures[0], measures[1] * kernel.peak)
+            return LocalFits(estimates, measures[0], measures[1] * kernel.peak, measures[2])
         ordered = x.values[0, self._order]
         origin = ordered[count // 2]  # nodes far from zero would be rounded
         nodes, sums = condense(ordered - origin, values[:, self._order], bandwidths[0])
@@ -83,7 +85,7 @@ class Smoother:
         if len(rest := np.flatnonzero(~trusted)):
             exact = self._sum(kernel, points[rest], left_out[rest], x.values, values, linear, size)
             estimates[rest], measures[:, rest] = exact
-        return LocalFits(estimates, measures[0], measures[1] * kernel.peak)
+        return LocalFits(estimates, measures[0], measures[1] * kernel.peak, measures[2])
 
     def criterion(self, bwmethod: str, bandwidths: Floats, y: Floats) -> float:
         """The leave-one-out squared error, or the corrected AIC of Hurvich, Simonoff and Tsai (1998)."""
