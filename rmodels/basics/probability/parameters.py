@@ -28,3 +28,12 @@ def as_count(n: Any, name: str) -> int:
     if not (isinstance(n, Real) and 0 <= float(n) < 2**52):
         raise ArgumentError(f"invalid arguments: '{name}' must be a number from 0 up, not {n!r}")
     return int(float(n))
+
+
+def gamma_scale(rate: Any, scale: Any) -> Any:
+    """The scale of a gamma distribution, which may be given as its rate."""
+    if rate is None:
+        return 1 if scale is None else scale
+    if scale is not None:
+        raise ArgumentError("specify 'rate' or 'scale' but not both")
+    return 1 / (np.float64(rate) if isinstance(rate, float | int) else as_numbers(rate, "rate"))

@@ -4,6 +4,7 @@
 """
 
 import threading
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -16,7 +17,8 @@ from rmodels.numerics import Floats, Integers
 _WORDS = 624
 _BLOCK = 1 << 15  # uniforms at a time, so that they stay in the processor's cache
 _SMALLEST = 0.5 / (2**32 - 1)  # stands in for a word of zero
-_FEW = 5000  # up to this many draws, Python finishes before numba has loaded
+_FEW = 30_000  # Python takes this many steps long before numba has loaded
+_steps_taken: Counter[Callable[..., Any]] = Counter()
 
 Loop = Callable[..., tuple[int, int]]
 """`loop(uniforms, out, done, ...)` goes on filling `out`, and returns how far it got and how many uniforms it used."""
@@ -123,8 +125,9 @@ def _draw_positions(uniforms: Floats, out: Integers, done: int, population: int,
 
 
 def fitting(loop: Callable[..., Any], steps: int) -> Callable[..., Any]:
-    """The loop as it is for a small job, and compiled for a large one."""
-    return loop if steps <= _FEW else _compile(loop)
+    """The loop as it is while there is little to do, and compiled after a large job or many small ones."""
+    _steps_taken[loop] += steps
+    return loop if _steps_taken[loop] <= _FEW else _compile(loop)
 
 
 @cache

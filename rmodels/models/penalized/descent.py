@@ -11,21 +11,16 @@ R stops long before the optimum, so the order of the sweeps and the stopping rul
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
 from rmodels.numerics import Booleans, Floats, Integers
 from rmodels.numerics.compiled import compiled
+from rmodels.numerics.inner_loops import ANY_ORDER, inner, summing
 
 GRAM, DENSE, SPARSE = range(3)
 SHIFT, RESIDUAL_SUM, WEIGHT_SUM = range(3)
 ACTIVE, PASSES, HAS_CYCLED = range(3)
 SOLVED, SATURATED, TOO_MANY_PASSES, TOO_MANY_ACTIVE = range(4)
 UNKNOWN = -1.0
-
-# Sums may be reordered, so that they use vector instructions. Nothing here allocates, so nothing counts references.
-_ANY_ORDER = {"reassoc", "contract"}
-inner = register_jitable(error_model="numpy", _nrt=False)
-summing = register_jitable(error_model="numpy", _nrt=False, fastmath=_ANY_ORDER)
 
 
 class Columns(NamedTuple):
@@ -160,7 +155,7 @@ def descend(
         active_only, counts[HAS_CYCLED] = not settled, 1
 
 
-@compiled(fastmath=_ANY_ORDER)
+@compiled(fastmath=ANY_ORDER)
 def center_and_scale(columns: Columns, weights: Floats, center: bool, scale: bool, found: Floats) -> None:
     """Standardize in place. The rows of `found` get each column's mean, standard deviation and final length."""
     for j in range(found.shape[1]):
