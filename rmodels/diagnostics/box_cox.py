@@ -21,6 +21,8 @@ _MOST_CELLS_AT_ONCE = 8_000_000
 class BoxCoxProfile(NamedList):
     """The result of `boxcox`: the powers `x` and their log-likelihoods `y`."""
 
+    is_invisible = True
+
 
 @public
 def boxcox(

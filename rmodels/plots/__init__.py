@@ -1,3 +1,14 @@
-"""Figures with R's layout, on matplotlib."""
+"""R's plots, on matplotlib, which loads with the first of them."""
 
-__all__: list[str] = []
+from rmodels.plots import residuals, selection  # noqa: F401 (they register with `plot`)
+from rmodels.plots.additions import abline, legend, lines, points, rug, segments, text, title
+from rmodels.plots.components import biplot, screeplot
+from rmodels.plots.device import dev_off, graphics_off, par, pdf, png
+from rmodels.plots.distributions import barplot, boxplot, hist, qqline, qqnorm
+from rmodels.plots.scatters import curve, matlines, matplot, pairs, panel_smooth
+
+__all__ = [
+    "abline", "barplot", "biplot", "boxplot", "curve", "dev_off", "graphics_off", "hist", "legend", "lines",
+    "matlines", "matplot", "pairs", "panel_smooth", "par", "pdf", "png", "points", "qqline", "qqnorm", "rug",
+    "screeplot", "segments", "text", "title",
+]  # fmt: skip

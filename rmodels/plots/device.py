@@ -1,0 +1,248 @@
+"""Pages and panels. A page is a pyplot figure, and each new plot takes the next cell of `par(mfrow=)`."""
+
+import re
+import sys
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rmodels.errors import ArgumentError, suggestion
+from rmodels.plots.style import PARAMETERS, Axes, Style, checked_style
+from rmodels.printing.containers import NamedList
+from rmodels.syntax.arguments import choose, public
+
+_LAYOUT = {"mfrow": (1, 1), "mfcol": None, "mar": (5.1, 4.1, 4.1, 2.1), "oma": (0, 0, 0, 0), "pty": "m"}
+_PER_CALL = ("type", "main", "sub", "xlab", "ylab", "xlim", "ylim", "log", "asp", "axes", "frame_plot", "ax")
+_DEFAULTS = _LAYOUT | {name: getattr(Style, name) for name in PARAMETERS if name not in _PER_CALL} | {"ask": False}
+_INCHES_PER_LINE = 0.2
+_MOST_CELLS_ACROSS = 30
+
+
+class Device:
+    """Where plots go: the screen or a notebook, or a file until `dev_off`."""
+
+    is_pdf = False
+
+    def __init__(self, path: Path | None = None, inches: tuple[float, float] = (7, 7), dpi: float = 100) -> None:
+        self.path, self.inches, self.dpi = path, inches, dpi
+        self.parameters: dict[str, Any] = {}
+        self.pages: list[Any] = []
+        self.cells_used = 0
+        """On the last page. Zero starts a new one."""
+
+    def __getitem__(self, name: str) -> Any:
+        return self.parameters.get(name, _DEFAULTS[name])
+
+    def new_page(self) -> Any:
+        from matplotlib import pyplot
+
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "More than .* figures")
+            figure = pyplot.figure(figsize=self.inches, dpi=self.dpi, facecolor="white", layout="none")
+        self.pages = [*self.pages, figure] if self.path else [figure]
+        self.cells_used = 0
+        if hasattr(sys, "ps1") and figure.canvas.required_interactive_framework and not self.path:
+            figure.show()  # at a prompt, as R does; it does not block
+        return figure
+
+    def next_cell(self) -> Axes:
+        rows, columns = self["mfrow"]
+        if not (0 < self.cells_used < rows * columns and _is_open(self.pages[-1])):
+            self.new_page()
+        row, column = divmod(self.cells_used, rows)[::-1] if self["mfcol"] else divmod(self.cells_used, columns)
+        self.cells_used += 1
+        return panel_in(self.pages[-1], (rows, columns), (row, column), self["mar"], self["oma"], self["pty"] == "s")
+
+
+_devices = [Device()]
+
+
+def device() -> Device:
+    return _devices[-1]
+
+
+def _is_open(figure: Any) -> bool:
+    from matplotlib import pyplot
+
+    return pyplot.fignum_exists(figure.number) and pyplot.figure(figure.number) is figure
+
+
+def panel_in(
+    figure: Any, grid: tuple[int, int], cell: tuple[int, int], mar: Any, oma: Any, square: bool = False
+) -> Axes:
+    """The axes of one cell. Margins are in lines of text: below, left, above and right."""
+    scale = 0.66 if max(grid) > 2 else 0.83 if grid == (2, 2) else 1.0
+    line = _INCHES_PER_LINE * scale / figure.get_size_inches()
+    corner = line * (oma[1], oma[0])
+    size = (1 - corner - line * (oma[3], oma[2])) / grid[::-1]
+    margins = line * (mar[1] + mar[3], mar[0] + mar[2])
+    squeeze = np.minimum(1, 0.7 * size / np.maximum(margins, 1e-9))  # where R would say "figure margins too large"
+    start = corner + size * (cell[1], grid[0] - 1 - cell[0]) + squeeze * line * (mar[1], mar[0])
+    ax = figure.add_axes((*start, *(size - squeeze * margins)), box_aspect=1 if square else None)
+    ax.rmodels_text_scale = scale
+    return ax
+
+
+def text_scale(ax: Axes) -> float:
+    """R shrinks text and symbols when a page has many panels."""
+    return getattr(ax, "rmodels_text_scale", 1.0)
+
+
+def new_panel(ax: Axes = None) -> Axes:
+    """The given axes, or those of the next cell. Later additions go there."""
+    return make_current(device().next_cell() if ax is None else ax)
+
+
+def make_current(ax: Axes) -> Axes:
+    from matplotlib import axes, pyplot
+
+    if not isinstance(ax, axes.Axes):
+        raise ArgumentError(f"'ax' must be one matplotlib Axes, not {type(ax).__name__}")
+    canvas = ax.figure.canvas
+    if canvas.manager is not None and pyplot.fignum_exists(canvas.manager.num):
+        pyplot.sca(ax)
+    if canvas.required_interactive_framework:
+        canvas.draw_idle()
+    return ax
+
+
+def current_panel(ax: Axes = None) -> Axes:
+    from matplotlib import pyplot
+
+    if ax is None and not (pyplot.get_fignums() and pyplot.gcf().axes):
+        raise ArgumentError("plot.new has not been called yet: draw a plot first, in the same cell of a notebook")
+    return make_current(pyplot.gca() if ax is None else ax)
+
+
+def style_of(options: Mapping[str, Any], function: str) -> Style:
+    """A call's graphical parameters, over those set by `par`."""
+    standing = {name: value for name, value in device().parameters.items() if name in PARAMETERS and name != "bg"}
+    return checked_style(options, function).over(**standing)
+
+
+class Invisible(NamedList):
+    """A list that R returns without printing."""
+
+    is_invisible = True
+
+
+@public
+def par(*given: Any, no_readonly: bool = False, **changes: Any) -> Any:
+    """Set the layout (`mfrow`, `mfcol`, `mar`, `oma`, `pty`) or defaults such as `pch` for later plots (R's `par`).
+
+    It returns the old values, which `par(old)` puts back. `par("mfrow")` reads one.
+
+    >>> old = par(mfrow=(2, 2))
+    >>> par("mfrow")
+    (2, 2)
+    >>> _ = par(old)
+    """
+    current, asked = device(), [name for name in given if isinstance(name, str)]
+    for values in given:
+        if not isinstance(values, str | Mapping):
+            raise ArgumentError("par() takes keywords, the names of parameters, or what an earlier par() returned")
+        changes = ({} if isinstance(values, str) else dict(values)) | changes
+    for name in (*asked, *changes):
+        if name not in _DEFAULTS:
+            raise ArgumentError(f'"{name}" is not a graphical parameter{suggestion(name, _DEFAULTS)}')
+    if asked:
+        return current[asked[0]] if len(asked) == 1 else NamedList({name: current[name] for name in asked})
+    if "mfrow" in changes or "mfcol" in changes:
+        name = "mfcol" if changes.get("mfcol") is not None else "mfrow"
+        grid = tuple(int(count) for count in _measures(changes.get(name), name, 2, 1))
+        changes |= {"mfrow": grid, "mfcol": grid if name == "mfcol" else None}
+        current.cells_used = 0
+    changes |= {name: _measures(changes[name], name, 4, 0) for name in ("mar", "oma") if name in changes}
+    old = Invisible({name: current[name] for name in changes or _DEFAULTS})
+    current.parameters |= changes
+    for name, value in changes.items():
+        if np.array_equal(value, _DEFAULTS[name]):  # so that each plot's own default applies again
+            del current.parameters[name]
+    return old
+
+
+def _measures(given: Any, name: str, count: int, least: int) -> tuple[float, ...]:
+    values = np.asarray(given)
+    if (
+        values.shape != (count,)
+        or values.dtype.kind not in "fiu"
+        or not least <= values.min() <= values.max() <= _MOST_CELLS_ACROSS
+    ):
+        raise ArgumentError(f"'{name}' must be {count} numbers from {least} to {_MOST_CELLS_ACROSS}, not {given!r}")
+    return tuple(values.tolist())
+
+
+def _open_file(file: Any, width: float, height: float, dpi: float) -> None:
+    path = Path(file).expanduser().absolute()
+    if not path.parent.is_dir():
+        raise ArgumentError(f"cannot open file '{file}': there is no folder {path.parent}")
+    if not (0.5 <= width <= 200 and 0.5 <= height <= 200 and 0 < width * height * dpi**2 <= 2e8):
+        raise ArgumentError(f"a page of {width:g} by {height:g} inches at {dpi:g} dots an inch is too small or large")
+    _devices.append(Device(path, (width, height), dpi))
+
+
+@public
+def pdf(file: Any = "Rplots.pdf", width: float = 7, height: float = 7) -> None:
+    """Send the next plots to a PDF file, which `dev_off` writes (R's `pdf`). The size is in inches.
+
+    >>> pdf("cars.pdf"); plot(data("cars")); dev_off()  # doctest: +SKIP
+    """
+    _open_file(file, width, height, 200)
+    device().is_pdf = True
+
+
+@public
+def png(
+    filename: Any = "Rplot%03d.png", width: float = 480, height: float = 480, units: str = "px", res: float = 72
+) -> None:
+    """Send the next plots to PNG files, which `dev_off` writes (R's `png`). `%d` in the name numbers the pages.
+
+    >>> png("cars.png", 800, 600); plot(data("cars")); dev_off()  # doctest: +SKIP
+    """
+    per_inch = {"px": res, "in": 1, "cm": 2.54, "mm": 25.4}[choose(units, ("px", "in", "cm", "mm"), "units")]
+    _open_file(filename, width / per_inch, height / per_inch, res)
+
+
+@public
+def dev_off() -> None:
+    """Write and close the file that `pdf` or `png` began, or else just reset `par` (R's `dev.off`).
+
+    >>> _ = par(mfrow=(1, 2)); dev_off(); par("mfrow")
+    (1, 1)
+    """
+    closing = _devices.pop()
+    if not _devices:
+        _devices.append(Device())
+    if closing.path and closing.pages:
+        _write(closing, closing.path)
+
+
+def _write(closing: Device, path: Path) -> None:
+    from matplotlib import pyplot
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    if closing.is_pdf:
+        with PdfPages(path) as file:
+            for page in closing.pages:
+                file.savefig(page, dpi=closing.dpi)
+    else:
+        for number, page in enumerate(closing.pages, 1):
+            name = re.sub(r"%\d*d", lambda mark: mark[0] % number, path.name)  # noqa: B023 (it is used at once)
+            page.savefig(path.with_name(name), dpi=closing.dpi, format="png")
+    for page in closing.pages:
+        pyplot.close(page)
+
+
+@public
+def graphics_off() -> None:
+    """Write any open files, close every figure and reset `par` (R's `graphics.off`).
+
+    >>> graphics_off()
+    """
+    for _ in range(len(_devices)):
+        dev_off()
+    if "matplotlib.pyplot" in sys.modules:
+        sys.modules["matplotlib.pyplot"].close("all")

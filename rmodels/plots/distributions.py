@@ -1,0 +1,239 @@
+"""Pictures of a distribution: normal quantiles, histograms, boxes and bars."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from rmodels.design.inputs import to_value
+from rmodels.design.limits import check_size
+from rmodels.design.values import Factor, numbers, to_factor
+from rmodels.errors import ArgumentError, DataError
+from rmodels.numerics import Floats
+from rmodels.numerics.quantiles import quantiles
+from rmodels.plots.coordinates import Variable, as_written, columns_in, formula_variables, is_formula
+from rmodels.plots.device import Invisible, current_panel, style_of
+from rmodels.plots.panel import draw, draw_line, draw_rule, draw_segments, name_ticks, open_panel, pretty, scatter
+from rmodels.plots.style import Axes, Style, colour, recycled
+from rmodels.printing.containers import Array, NamedList
+from rmodels.printing.render import index_text, is_numbering, label_text
+from rmodels.syntax.arguments import choose, public
+
+MAX_BARS = 100_000
+
+
+def _sample(given: Any, name: str) -> Floats:
+    values = numbers(to_value(given, name), f"'{name}'").flatten()
+    if not np.isfinite(values).any():
+        raise DataError(f"{name} is empty or has only NAs")
+    return values
+
+
+def expected_scores(y: Floats, quantile: Callable[[Floats], Floats] = special.ndtri) -> Floats:
+    """Each value's quantile at R's plotting positions (`ppoints`), and NaN where it is missing."""
+    count = np.count_nonzero(y == y)
+    offset = 3 / 8 if count <= 10 else 1 / 2
+    scores = np.full(len(y), np.nan)
+    scores[np.argsort(y, kind="stable")[:count]] = quantile(
+        (np.arange(1, count + 1) - offset) / (count + 1 - 2 * offset)
+    )
+    return scores
+
+
+def quartile_line(
+    y: Floats, quantile: Callable[[Floats], Floats] = special.ndtri, probs: Any = (0.25, 0.75)
+) -> tuple[float, float]:
+    """The intercept and slope of the line through two quantiles."""
+    across, up = np.asarray(quantile(np.array(probs))), quantiles(y[y == y], probs)
+    slope = (up[1] - up[0]) / (across[1] - across[0])
+    return up[0] - slope * across[0], slope
+
+
+@public
+def qqnorm(y: Any, *, plot_it: bool = True, datax: bool = False, **options: Any) -> Any:
+    """Plot a sample against normal quantiles (R's `qqnorm`). With `plot_it=False`, give the points as `x` and `y`.
+
+    >>> qqnorm([4, 1, 2], plot_it=False).x
+    [1]  0.8694238 -0.8694238  0.0000000
+    """
+    values, turn = _sample(y, "y"), -1 if datax else 1
+    x, y = (expected_scores(values), values)[::turn]
+    xlab, ylab = ("Theoretical Quantiles", "Sample Quantiles")[::turn]
+    style = style_of(options, "qqnorm").over(main="Normal Q-Q Plot", xlab=xlab, ylab=ylab)
+    return scatter(x, y, style) if plot_it else NamedList(x=x.view(Array), y=y.view(Array))
+
+
+@public
+def qqline(
+    y: Any, datax: bool = False, distribution: Any = special.ndtri, probs: Any = (0.25, 0.75), **options: Any
+) -> Axes:
+    """Add the line through the quartiles to a plot of quantiles (R's `qqline`).
+
+    >>> errors = resid(lm("dist ~ speed", data=data("cars")))
+    >>> ax = qqnorm(errors); ax = qqline(errors, col="red")
+    """
+    style = style_of(options, "qqline")
+    intercept, slope = quartile_line(_sample(y, "y"), distribution, probs)
+    draw_rule(ax := current_panel(style.ax), style, *((-intercept / slope, 1 / slope) if datax else (intercept, slope)))
+    return ax
+
+
+def _breaks(values: Floats, given: Any) -> Floats:
+    if isinstance(given, str):
+        rule = choose(given.lower(), ("sturges", "scott", "fd", "freedman-diaconis"), "breaks")
+        spread = 3.5 * values.std(ddof=1) if rule == "scott" else 2 * np.ptp(quantiles(values, (0.25, 0.75)))
+        by_width = np.ptp(values) * len(values) ** (1 / 3) / spread if spread > 0 else 1
+        given = max(1, math.ceil(math.log2(len(values)) + 1 if rule == "sturges" else by_width))
+    breaks = np.unique(_sample(given, "breaks"))
+    if not np.isfinite(breaks).all() or (len(breaks) == 1 and breaks[0] < 1):
+        raise ArgumentError("invalid number of 'breaks': give a count from 1, or finite break points")
+    check_size("the number of bars", breaks[0] if len(breaks) == 1 else len(breaks), MAX_BARS)
+    return pretty(values.min(), values.max(), int(breaks[0])) if len(breaks) == 1 else breaks
+
+
+def histogram(values: Floats, breaks: Any = "Sturges", right: bool = True) -> dict[str, Floats]:
+    values = values[np.isfinite(values)]
+    edges = _breaks(values, breaks)
+    widths = np.diff(edges)
+    fuzz = 1e-7 * np.median(widths)  # a value on a break belongs to the closed side, whatever rounding did to either
+    if values.min() < edges[0] - fuzz or values.max() > edges[-1] + fuzz:
+        raise DataError("some 'x' not counted; maybe 'breaks' do not span range of 'x'")
+    counts = np.bincount(np.searchsorted(edges[1:-1] + (fuzz if right else -fuzz), values), minlength=len(widths))
+    return {
+        "breaks": edges,
+        "counts": counts,
+        "density": counts / len(values) / widths,
+        "mids": edges[:-1] + widths / 2,
+    }
+
+
+def _draw_bars(ax: Axes, lefts: Floats, rights: Floats, heights: Floats, col: Any, border: Any = 1) -> Axes:
+    from matplotlib.collections import PolyCollection
+
+    corners = np.array([(lefts, lefts, rights, rights), (0 * heights, heights, heights, 0 * heights)]).T
+    fills = [colour(each) for each in recycled(col, len(heights))]
+    ax.add_collection(PolyCollection(list(corners), facecolors=fills, edgecolors=colour(border), linewidths=0.75))
+    return ax
+
+
+def draw_histogram(bins: dict[str, Floats], freq: bool, style: Style, border: Any = 1, add: bool = False) -> Axes:
+    edges, heights = bins["breaks"], bins["counts" if freq else "density"]
+    style = style.over(col="lightgray", ylab="Frequency" if freq else "Density", frame_plot=False)
+    ax = current_panel(style.ax) if add else open_panel(edges, [0, heights.max()], style)
+    return _draw_bars(ax, edges[:-1], edges[1:], heights, style.col, border)
+
+
+@public
+def hist(
+    x: Any,
+    breaks: Any = "Sturges",
+    freq: bool | None = None,
+    probability: bool | None = None,
+    *,
+    prob: bool | None = None,
+    right: bool = True,
+    border: Any = "black",
+    plot: bool = True,
+    add: bool = False,
+    **options: Any,
+) -> NamedList:
+    """A histogram, with R's breaks (R's `hist`). It gives `breaks`, `counts`, `density`, `mids` and the axes `ax`.
+
+    `breaks` is a suggested count, the break points, or the rule "Sturges", "Scott" or "FD".
+
+    >>> hist(data("mtcars")["mpg"]).counts
+    [1]  6 12  8  2  4
+    """
+    bins, (name,) = histogram(_sample(x, "x"), breaks, right), as_written("hist", x=x)
+    widths = np.diff(bins["breaks"])
+    is_even = bool(np.ptp(widths) < 1e-7 * widths.sum())
+    found = {key: values.view(Array) for key, values in bins.items()} | {"xname": name, "equidist": is_even}
+    style = style_of(options, "hist").over(main=f"Histogram of {name}", xlab=name)
+    if not plot:
+        return NamedList(found)
+    freq = is_even and not (probability or prob) if freq is None else freq
+    return Invisible(found, ax=draw_histogram(bins, freq, style, border, add))
+
+
+def bars(heights: Any, names: Sequence[str] | None, style: Style) -> Axes:
+    """Bars one unit wide and a fifth apart, as R places them."""
+    rights, style = 1.2 * np.arange(1, len(heights) + 1), style.over(col="gray", frame_plot=False, yaxs="i")
+    ax = open_panel([0.2, rights[-1]], [0, *heights], style)
+    name_ticks(ax.xaxis, rights - 0.5 if names else [], names or [])
+    ax.tick_params("x", length=0)
+    ax.spines["bottom"].set_visible(False)
+    return _draw_bars(ax, rights - 1, rights, np.asarray(heights, dtype=float), style.col)
+
+
+@public
+def barplot(height: Any, names_arg: Any = None, **options: Any) -> Axes:
+    """A bar for each number, under its name (R's `barplot` of a vector).
+
+    >>> ax = barplot(vif(lm("mpg ~ wt + hp + qsec", data=data("mtcars"))), main="VIF")
+    """
+    heights = Variable("'height'", to_value(height, "height")).positions
+    if not len(heights):
+        raise DataError("'height' has no values")
+    names = None if names_arg is None else [label_text(name) for name in recycled(np.asarray(names_arg), len(heights))]
+    if names is None and isinstance(height, pd.Series) and not is_numbering(height.index):
+        names = index_text(height.index)
+    return bars(heights, names, style_of(options, "barplot"))
+
+
+def _boxes(samples: Sequence[Floats], names: Sequence[str], style: Style) -> Axes:
+    """Tukey's hinges, with whiskers to the last values within 1.5 times their distance."""
+    ax = open_panel([0.5, len(samples) + 0.5], np.concatenate(samples), style)
+    name_ticks(ax.xaxis, range(1, len(names) + 1), names)
+    fills = recycled(style.over(col="lightgray").col, len(samples))
+    for at, (sample, fill) in enumerate(zip(samples, fills), 1):
+        if count := len(values := np.sort(sample[np.isfinite(sample)])):
+            depth = (count + 3) // 2 / 2
+            depths = np.array([depth, (count + 1) / 2, count + 1 - depth]) - 1
+            low, middle, high = (values[np.floor(depths).astype(int)] + values[np.ceil(depths).astype(int)]) / 2
+            inside = (values >= low - 1.5 * (high - low)) & (values <= high + 1.5 * (high - low))
+            ends = values[inside][[0, -1]]
+            ax.fill(
+                [at - 0.4, at - 0.4, at + 0.4, at + 0.4],
+                [low, high, high, low],
+                facecolor=colour(fill),
+                edgecolor="black",
+                linewidth=0.75,
+            )
+            draw_line(ax, [at - 0.4, at + 0.4], [middle, middle], lwd=3)
+            draw_segments(ax, at, ends, at, [low, high], Style(lty=2))
+            draw_segments(ax, at - 0.2, ends, at + 0.2, ends, Style())
+            draw(ax, np.full(count, at)[~inside], values[~inside], Style(pch=style.pch, cex=style.cex))
+    return ax
+
+
+def boxes_by_group(values: Floats, groups: Factor, style: Style) -> Axes:
+    return _boxes([values[groups.codes == code] for code in range(len(groups.levels))], groups.levels, style)
+
+
+@public
+def boxplot(x: Any, *others: Any, data: Any = None, subset: Any = None, names: Any = None, **options: Any) -> Axes:
+    """Boxes for a formula's groups, a table's columns, or several samples (R's `boxplot`).
+
+    >>> [label.get_text() for label in boxplot("len ~ supp", data=data("ToothGrowth")).get_xticklabels()]
+    ['OJ', 'VC']
+    """
+    style = style_of(options, "boxplot")
+    if is_formula(x):
+        (response, *factors), _, style = formula_variables(x, others[0] if others else data, subset, style)
+        samples, labels = [np.ones(len(values := response.positions), dtype=bool)], [""]
+        for factor in (to_factor(each.value) for each in factors):
+            samples = [rows & (factor.codes == code) for code in range(len(factor.levels)) for rows in samples]
+            labels = [f"{label}.{level}" if label else level for level in factor.levels for label in labels]
+        columns = [Variable(label, values[rows]) for label, rows in zip(labels, samples)]
+        style = style.over(xlab=" : ".join(each.label for each in factors), ylab=response.label)
+    else:
+        loose = (Variable(str(at) * bool(others), to_value(each, "x")) for at, each in enumerate((x, *others), 1))
+        columns = columns_in(x) or list(loose)
+    labels = [
+        label_text(name)
+        for name in recycled([each.label for each in columns] if names is None else names, len(columns))
+    ]
+    return _boxes([each.positions for each in columns], labels, style)

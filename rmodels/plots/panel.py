@@ -1,0 +1,257 @@
+"""One panel in R's manner: its frame, axes and titles, and the marks that go in it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rmodels.errors import ArgumentError, DataError, warn
+from rmodels.numerics import Floats
+from rmodels.plots.device import new_panel, text_scale
+from rmodels.plots.style import Axes, Style, colour, each, line_look, recycled, size, symbol
+from rmodels.printing.render import label_text
+from rmodels.syntax.arguments import choose
+
+_FONT_POINTS = 11.0
+_SYMBOL_POINTS = 5.4
+_MOST_VECTOR_POINTS = 20_000  # more are stored as an image, which keeps a PDF small and quick
+_PLACES = {
+    None: (0, 0, "center", "center"),
+    1: (0, -1, "center", "top"),
+    2: (-1, 0, "right", "center"),
+    3: (0, 1, "center", "bottom"),
+    4: (1, 0, "left", "center"),
+}
+
+
+def font(ax: Axes, cex: float = 1.0) -> dict[str, Any]:
+    """matplotlib's keywords for text. Names from the data stay text, whatever dollar signs they hold."""
+    return {"fontsize": _FONT_POINTS * text_scale(ax) * cex, "parse_math": False}
+
+
+def span(values: Any, extend: float = 0.0) -> tuple[float, float]:
+    """The range of the finite values, widened by a share of itself, or (0, 1) if there are none."""
+    values = np.asarray(values, dtype=float)
+    finite = values[np.isfinite(values)]
+    low, high = (finite.min(), finite.max()) if finite.size else (0.0, 1.0)
+    return low - extend * (high - low), high + extend * (high - low)
+
+
+def pretty(low: float, high: float, count: float = 5) -> Floats:
+    """About `count` steps of 1, 2 or 5 times a power of ten that cover the range (R's `pretty`)."""
+    cell = (high - low) / count or abs(high) or 1.0
+    power = 10.0 ** np.floor(np.log10(cell))
+    unit = power * next(step for step in (1, 2, 5, 10) if cell <= 1.4 * step * power * (1 + 1e-10))
+    first, last = np.floor(low / unit + 1e-7), np.ceil(high / unit - 1e-7)
+    return np.arange(min(first, last - 1), last + 1) * unit + 0.0
+
+
+def _limits(values: Any, given: Any, name: str, is_log: bool, is_tight: bool) -> Floats:
+    if given is None:
+        values = np.asarray(values, dtype=float)
+        if is_log and (omitted := np.count_nonzero(values <= 0)):
+            warn(f"{omitted} {name} value{'s' * (omitted > 1)} <= 0 omitted from logarithmic plot")
+            values = values[values > 0]
+        if not np.isfinite(values).any():
+            raise DataError(f"need finite '{name}lim' values: there is no finite {name} to plot")
+        given = span(values)
+    ends = np.asarray(given)
+    if ends.shape != (2,) or ends.dtype.kind not in "fiu" or not np.isfinite(ends).all() or (is_log and min(ends) <= 0):
+        raise ArgumentError(
+            f"invalid '{name}lim' value: give two finite numbers, positive on a log scale, not {given!r}"
+        )
+    ends = np.log10(ends) if is_log else ends.astype(float)
+    if abs(ends[1] - ends[0]) <= 1e-14 * abs(ends[0]):
+        ends = ends + np.array([-1, 1]) * (0.4 * abs(ends[0]) or 1)
+    if not is_tight:
+        ends = ends + np.array([-0.04, 0.04]) * (ends[1] - ends[0])
+    return 10**ends if is_log else ends
+
+
+def open_panel(x: Any, y: Any, style: Style) -> Axes:
+    """Start a plot whose limits hold these values. As in R, what is added later does not move them."""
+    xlim = _limits(x, style.xlim, "x", "x" in style.log, style.xaxs == "i")
+    ylim = _limits(y, style.ylim, "y", "y" in style.log, style.yaxs == "i")
+    ax = new_panel(style.ax)
+    for name in style.log:
+        ax.set(**{f"{choose(name, ('x', 'y'), 'log')}scale": "log"})
+    ax.set(xlim=xlim, ylim=ylim)
+    if style.asp:
+        ax.set_aspect(style.asp, adjustable="box")
+    dress_axis(ax, ax.xaxis, style, style.axes and style.xaxt != "n")
+    dress_axis(ax, ax.yaxis, style, style.axes and style.yaxt != "n")
+    boxed = (style.axes if style.frame_plot is None else style.frame_plot) and style.bty != "n"
+    for side, spine in ax.spines.items():
+        spine.set(linewidth=0.75, visible=style.axes if side in ("left", "bottom") else boxed and style.bty != "l")
+    add_titles(ax, style)
+    return ax
+
+
+def dress_axis(ax: Axes, axis: Any, style: Style, shown: bool = True) -> None:
+    from matplotlib import ticker
+
+    is_x = axis.axis_name == "x"
+    if not shown:
+        axis.set_ticks([])
+    elif axis.get_scale() == "log":
+        axis.set_major_locator(
+            ticker.LogLocator(subs=(1, 2, 5) if np.ptp(np.log10(axis.get_view_interval())) < 3 else (1,))
+        )
+        axis.set_major_formatter("{x:g}")
+    else:  # these are the steps of R's `pretty`
+        axis.set_major_locator(ticker.MaxNLocator(7, steps=(1, 2, 5, 10)))
+        axis.get_major_formatter().set_useOffset(False)
+    axis.set_minor_locator(ticker.NullLocator())
+    upright = style.las in ((0, 1) if is_x else (1, 2))
+    points = font(ax, style.cex_axis)["fontsize"]
+    axis.set_tick_params(
+        labelsize=points, labelrotation=0 if upright else 90, length=0.55 * points, width=0.75, pad=0.5 * points
+    )
+    if not (is_x or upright):
+        axis.majorTicks[0].label1.set_verticalalignment("center")  # later ticks copy the first
+        axis.majorTicks[0].label2.set_verticalalignment("center")
+
+
+def name_ticks(axis: Any, places: Any, names: Sequence[str]) -> None:
+    axis.set_ticks(places, names, parse_math=False)
+
+
+def _lines_of(text: Any) -> str:
+    return "\n".join(label_text(line) for line in each(text) if line is not None)
+
+
+def add_titles(ax: Axes, style: Style) -> None:
+    gap = font(ax)["fontsize"]
+    if style.main is not None:
+        weight = "bold" if style.font_main in (2, 4) else "normal"
+        ax.set_title(
+            _lines_of(style.main),
+            pad=1.8 * gap,
+            weight=weight,
+            color=colour(style.col_main),
+            **font(ax, style.cex_main),
+        )
+    for label, setter in ((style.xlab, ax.set_xlabel), (style.ylab, ax.set_ylabel)):
+        if label is not None:
+            setter(_lines_of(label), labelpad=gap, color=colour(style.col_lab), **font(ax, style.cex_lab))
+    if style.sub is not None:
+        ax.annotate(
+            _lines_of(style.sub), (0.5, 0), (0, -5.9 * gap), "axes fraction", "offset points", ha="center", **font(ax)
+        )
+
+
+def draw(ax: Axes, x: Floats, y: Floats, style: Style) -> Axes:
+    """Points, lines or both, as the style's `type` says."""
+    kind = choose(style.type[:1], ("p", "l", "b", "o", "c", "h", "s", "S", "n"), "type")
+    if kind in "lbocsS":
+        steps = {"s": "steps-post", "S": "steps-pre"}.get(kind, "default")
+        ax.plot(x, y, drawstyle=steps, **line_look(style.col, style.lty, style.lwd))
+    if kind == "h":
+        draw_segments(ax, x, np.zeros(len(x)), x, y, style)
+    if kind in "pbo":
+        _draw_points(ax, x, y, style, "white" if kind == "b" else "none")
+    return ax
+
+
+def draw_line(ax: Axes, x: Any, y: Any, col: Any = 1, lty: Any = 1, lwd: Any = 1) -> None:
+    ax.plot(x, y, **line_look(col, lty, lwd))
+
+
+def draw_segments(ax: Axes, x0: Any, y0: Any, x1: Any, y1: Any, style: Style) -> None:
+    """One broken line for each colour, which is much quicker than a line for each segment."""
+    x0, y0, x1, y1 = np.broadcast_arrays(*np.atleast_1d(x0, y0, x1, y1))
+    colours, gaps = np.array(recycled(style.col, len(x0)), dtype=object), np.full(len(x0), np.nan)
+    for each_colour in dict.fromkeys(colours):
+        x, y = (np.column_stack((*ends, gaps))[colours == each_colour].ravel() for ends in ((x0, x1), (y0, y1)))
+        ax.plot(x, y, solid_capstyle="butt", **line_look(each_colour, style.lty, style.lwd))
+
+
+def marker_look(ax: Axes, pch: Any, col: Any, bg: Any, cex: Any, hollow: str = "none") -> dict[str, Any]:
+    marker, factor, fill = symbol(pch)
+    return {
+        "marker": marker,
+        "markersize": _SYMBOL_POINTS * factor * size(cex, "cex") * text_scale(ax),
+        "markeredgecolor": colour(col),
+        "markerfacecolor": colour(col if fill == "col" else bg) if fill else hollow,
+        "markeredgewidth": 0.75,
+    }
+
+
+def _draw_points(ax: Axes, x: Floats, y: Floats, style: Style, hollow: str) -> None:
+    """One artist for each look, since matplotlib stamps identical markers quickly."""
+    parameters = [each(value) for value in (style.pch, style.col, style.bg, style.cex)]
+    groups: dict[tuple[Any, ...], Any] = {tuple(values[0] for values in parameters): slice(None)}
+    if any(len(values) > 1 for values in parameters):
+        groups = {}
+        for row, look in enumerate(zip(*(recycled(values, len(x)) for values in parameters))):
+            groups.setdefault(look, []).append(row)
+    is_dense = len(x) > _MOST_VECTOR_POINTS
+    looks = [(marker_look(ax, *look, hollow=hollow), rows) for look, rows in groups.items()]
+    if len(looks) <= 100:
+        for keywords, rows in looks:
+            ax.plot(x[rows], y[rows], linestyle="none", rasterized=is_dense, **keywords)
+        return
+    for marker in {keywords["marker"] for keywords, _ in looks} - {"none"}:  # a scale of colours or sizes
+        rows, own = zip(*((row, keywords) for keywords, rows in looks if keywords["marker"] == marker for row in rows))
+        sizes, edges, faces = ([one[f"marker{name}"] for one in own] for name in ("size", "edgecolor", "facecolor"))
+        points = ax.scatter(x[list(rows)], y[list(rows)], np.square(sizes), marker=marker, rasterized=is_dense)
+        points.set(edgecolors=edges, facecolors=faces, linewidths=0.75)
+
+
+def draw_text(
+    ax: Axes, x: float, y: float, text: str, pos: Any = None, cex: float = 1.0, col: Any = 1, offset: float = 0.5
+) -> Any:
+    """Text on a point or, with `pos` from 1 to 4, below, left of, above or right of it."""
+    if pos not in _PLACES:
+        raise ArgumentError(f"invalid 'pos' value {pos!r}: give 1, 2, 3 or 4")
+    across, up, horizontal, vertical = _PLACES[pos]
+    gap = offset * font(ax)["fontsize"]
+    return ax.annotate(
+        text,
+        (x, y),
+        (across * gap, up * gap),
+        textcoords="offset points",
+        ha=horizontal,
+        va=vertical,
+        color=colour(col),
+        annotation_clip=False,
+        **font(ax, cex),
+    )
+
+
+def draw_rule(ax: Axes, style: Style, intercept: float, slope: float) -> None:
+    """A straight line across the panel. On a log axis, it is straight in the logarithms, as in R."""
+    x = np.array(ax.get_xlim())
+    y = intercept + slope * (np.log10(x) if ax.get_xscale() == "log" else x)
+    ax.plot(x, 10**y if ax.get_yscale() == "log" else y, **line_look(style.col, style.lty, style.lwd))
+
+
+def draw_rug(ax: Axes, x: Floats, col: Any = 1, side: int = 1) -> None:
+    """A short tick at each value, along the bottom (1), left (2), top (3) or right (4)."""
+    marker = {1: 2, 2: 1, 3: 3, 4: 0}[side]  # matplotlib's numbers for ticks that point inwards
+    edge = np.full(len(x), float(side > 2))
+    place, transform = ((x, edge), ax.get_xaxis_transform()) if side % 2 else ((edge, x), ax.get_yaxis_transform())
+    ax.plot(
+        *place,
+        transform=transform,
+        linestyle="none",
+        marker=marker,
+        markersize=9 * text_scale(ax),
+        markeredgewidth=0.4,
+        color=colour(col),
+        rasterized=len(x) > _MOST_VECTOR_POINTS,
+    )
+
+
+def scatter(x: Floats, y: Floats, style: Style) -> Axes:
+    return draw(open_panel(x, y, style), x, y, style)
+
+
+def chosen_panels(which: Any, count: int, argument: str, style: Style) -> list[int]:
+    """The numbers, from 1, of the panels to draw."""
+    numbers = each(list(which) if isinstance(which, range) else which)
+    if not all(number in range(1, count + 1) for number in numbers):
+        raise ArgumentError(f"'{argument}' must be in 1:{count}, not {which!r}")
+    if style.ax is not None and len(set(numbers)) > 1:
+        raise ArgumentError(f"'ax' holds one panel: choose it with '{argument}'")
+    return sorted({int(number) for number in numbers})

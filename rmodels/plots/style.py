@@ -1,0 +1,144 @@
+"""R's graphical parameters, and what its colours, symbols and line types are in matplotlib."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rmodels.errors import ArgumentError, suggestion
+from rmodels.printing.result import Record
+
+Axes = Any
+"""A matplotlib `Axes`. The real name would load matplotlib with the package."""
+
+PALETTE = ("black", "#DF536B", "#61D04F", "#2297E6", "#28E2E5", "#CD0BBC", "#F5C710", "#9E9E9E")
+# R's names are X11's, which these CSS names differ from or lack.
+_COLOURS = {
+    "green": "#00FF00", "gray": "#BEBEBE", "purple": "#A020F0", "maroon": "#B03060", "navyblue": "navy",
+    "violetred": "#D02090", "transparent": "none",
+}  # fmt: skip
+_SHADES = {"1": 1.0, "2": 0.932, "3": 0.804, "4": 0.545}
+_LINE_TYPES = {
+    "blank": None, "solid": "", "dashed": "44", "dotted": "13", "dotdash": "1343", "longdash": "73", "twodash": "2262",
+}  # fmt: skip
+# The marker for each `pch` from 0. The overlaid symbols, 7 to 14, get the nearest plain one.
+_MARKERS = "so^+xDvX*PphH8d" + "so^Doo" + "osD^v"
+_SOLID, _FILLED_BY_BG = range(15, 21), range(21, 26)
+_MARKER_SIZES = {18: 0.8, 20: 0.67, 2: 1.2, 6: 1.2, 17: 1.2, 3: 1.3}
+
+
+class Style(Record):
+    """The graphical parameters of one call, with R's names and defaults."""
+
+    type: str = "p"
+    col: Any = "black"
+    bg: Any = "none"
+    pch: Any = 1
+    cex: Any = 1.0
+    lty: Any = 1
+    lwd: Any = 1.0
+    main: Any = None
+    sub: Any = None
+    xlab: Any = None
+    ylab: Any = None
+    xlim: Any = None
+    ylim: Any = None
+    log: str = ""
+    asp: float | None = None
+    axes: bool = True
+    frame_plot: bool | None = None
+    bty: str = "o"
+    xaxt: str = "s"
+    yaxt: str = "s"
+    xaxs: str = "r"
+    yaxs: str = "r"
+    las: int = 0
+    cex_axis: float = 1.0
+    cex_lab: float = 1.0
+    cex_main: float = 1.2
+    col_main: Any = "black"
+    col_lab: Any = "black"
+    font_main: int = 2
+    ax: Axes = None
+
+    def over(self, **defaults: Any) -> "Style":
+        """This style, with these values for whatever the caller did not set."""
+        return Style(**(defaults | vars(self)))
+
+
+PARAMETERS = tuple(Style.__annotations__)
+
+
+def checked_style(options: Mapping[str, Any], function: str) -> Style:
+    for name in options:
+        if name not in PARAMETERS:
+            raise ArgumentError(f"unused argument '{name}' in {function}(){suggestion(name, PARAMETERS)}")
+    return Style(**{name: value for name, value in options.items() if value is not None})
+
+
+def each(values: Any) -> list[Any]:
+    """A parameter as a list. A factor stands for its codes from 1, as in R."""
+    if isinstance(getattr(values, "dtype", None), pd.CategoricalDtype):
+        return [code + 1 if code >= 0 else None for code in pd.Categorical(values).codes.tolist()]
+    items = np.ravel(np.asarray(values, dtype=object)).tolist()
+    return [None if item is pd.NA or item != item else item for item in items] or [None]
+
+
+def recycled(values: Any, count: int) -> list[Any]:
+    items = each(values)
+    return (items * -(-count // len(items)))[:count]
+
+
+def colour(value: Any) -> Any:
+    """A number in the palette, one of R's names, or "#RRGGBB"."""
+    from matplotlib import colors
+
+    if value is None:
+        return "none"
+    if not isinstance(value, str) or value.isdigit():
+        if not isinstance(value, str | int | float) or not 0 <= float(value) < np.inf:
+            raise ArgumentError(f"a colour is a name or a number from 0, not {value!r}")
+        return PALETTE[(int(value) - 1) % len(PALETTE)] if int(value) else "none"
+    name = value.lower().replace(" ", "").replace("grey", "gray")
+    if (level := re.fullmatch(r"gray(\d+)", name)) and int(level[1]) <= 100:
+        return colors.to_hex((int(level[1]) / 100,) * 3)
+    if name[-1:] in _SHADES and name[:-1] in colors.CSS4_COLORS:  # such as red3: the brightest form, dimmed
+        channels = np.array(colors.to_rgb(colour(name[:-1])))
+        return colors.to_hex(tuple(channels / (channels.max() or 1) * _SHADES[name[-1]]))
+    if not colors.is_color_like(name := _COLOURS.get(name, name)):
+        raise ArgumentError(f"invalid color name '{value}'{suggestion(value, colors.CSS4_COLORS)}")
+    return name
+
+
+def line_look(col: Any, lty: Any, lwd: Any) -> dict[str, Any]:
+    """matplotlib's keywords for a line. `lty` is a number, a name, or hexadecimal lengths of dashes and gaps."""
+    kind = each(lty)[0]
+    if isinstance(kind, int | float):
+        kind = list(_LINE_TYPES)[(int(kind) - 1) % 6 + 1 if kind else 0]
+    pattern = _LINE_TYPES.get(kind or "blank", kind)
+    if pattern and not re.fullmatch("([1-9A-Fa-f]{2}){1,4}", str(pattern)):
+        raise ArgumentError(f"invalid line type {lty!r}: give 0 to 6, or one of {', '.join(_LINE_TYPES)}")
+    dashes = "none" if pattern is None else (0, [int(digit, 16) for digit in pattern]) if pattern else "-"
+    return {"color": colour(each(col)[0]), "linestyle": dashes, "linewidth": 0.75 * size(each(lwd)[0], "lwd")}
+
+
+def size(value: Any, argument: str) -> float:
+    if value is not None and not (isinstance(value, int | float) and value >= 0):
+        raise ArgumentError(f"'{argument}' must be a number from 0, not {value!r}")
+    return float(value or 0)
+
+
+def symbol(pch: Any) -> tuple[str, float, str]:
+    """The marker, its relative size, and which parameter fills it: "col", "bg" or neither."""
+    if pch is None or pch == "":
+        return "none", 0.0, ""
+    if pch in (".", 46):
+        return "s", 0.08, "col"
+    if isinstance(pch, str):
+        return (f"${pch[0]}$" if pch[0].isalnum() else {"*": "*", "-": "_", "|": "|"}.get(pch[0], "+")), 1.2, "col"
+    if pch not in range(len(_MARKERS)):
+        raise ArgumentError(f"'pch' must be a character or a number from 0 to 25, not {pch!r}")
+    fill = "col" if pch in _SOLID else "bg" if pch in _FILLED_BY_BG else ""
+    return _MARKERS[int(pch)], _MARKER_SIZES.get(pch, 1.0), fill
