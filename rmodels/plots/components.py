@@ -89,8 +89,8 @@ def biplot(
     rows, arrows = scores.to_numpy()[:, chosen] / lengths, loadings.to_numpy()[:, chosen] * lengths
     check_size("the number of variables in a biplot", len(arrows), 20_000)
     xlab, ylab = scores.columns[chosen]
-    limits, reach = np.array(span([0, *span(rows)])), np.array([span([0, *column]) for column in arrows.T])
-    ratio = np.nanmax(reach / [span([0, *column]) for column in rows.T]) / expand
+    limits, reach = np.array(span([0, *span(rows)])), np.array(span([0, *span(arrows)]))
+    ratio = np.nanmax(reach / limits) / expand
     style = style_of(options, "biplot").over(xlab=xlab, ylab=ylab, xlim=limits, ylim=limits, col=(1, 2))
     (row_colour, arrow_colour), (row_size, arrow_size) = recycled(style.col, 2), recycled(style.cex, 2)
     ax = open_panel(rows[:, 0], rows[:, 1], style)
@@ -113,4 +113,4 @@ def biplot(
 def _write(ax: Axes, places: Floats, names: Any, cex: float, col: Any) -> None:
     for (x, y), name in zip(places, recycled(np.asarray(names), len(places))):
         if np.isfinite(x):
-            draw_text(ax, x, y, label_text(name), cex=0.9 * cex, col=col).set_clip_on(True)
+            draw_text(ax, x, y, label_text(name), cex=0.8 * cex, col=col)

@@ -136,7 +136,7 @@ def add_titles(ax: Axes, style: Style) -> None:
             setter(_lines_of(label), labelpad=gap, color=colour(style.col_lab), **font(ax, style.cex_lab))
     if style.sub is not None:
         ax.annotate(
-            _lines_of(style.sub), (0.5, 0), (0, -5.9 * gap), "axes fraction", "offset points", ha="center", **font(ax)
+            _lines_of(style.sub), (0.5, 0), (0, -5.7 * gap), "axes fraction", "offset points", ha="center", **font(ax)
         )
 
 

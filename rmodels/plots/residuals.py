@@ -172,7 +172,8 @@ class Panels(Record):
         }
         if not factors:
             tell(
-                f"hat values (leverages) are all = {self.rows.hat[0]:.7g}\n and there are no factor predictors; no plot no. 5"
+                f"hat values (leverages) are all = {self.rows.hat[0]:.7g}\n"
+                " and there are no factor predictors; no plot no. 5"
             )
             return None
         shape = [len(factor.levels) for factor in factors.values()]
