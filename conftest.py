@@ -1,10 +1,15 @@
-"""Examples in docstrings and pages run after `from rmodels import *`, and no test changes another's options."""
+"""Examples in docstrings and pages run after `from rmodels import *`, and no test leaves options or figures to another."""
+
+import os
+import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import rmodels
+
+os.environ["MPLBACKEND"] = "agg"
 
 
 @pytest.fixture(autouse=True)
@@ -13,3 +18,5 @@ def _clean_state(doctest_namespace):
     saved = rmodels.options()
     yield
     rmodels.options(saved)
+    if "matplotlib.pyplot" in sys.modules:
+        rmodels.graphics_off()

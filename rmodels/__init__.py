@@ -30,6 +30,7 @@ from rmodels.models import (
     additive,
     components,
     generalized,
+    kernel,
     likelihood,
     linear,
     nonlinear,
@@ -40,6 +41,7 @@ from rmodels.models import (
 from rmodels.models.additive import *
 from rmodels.models.components import *
 from rmodels.models.generalized import *
+from rmodels.models.kernel import *
 from rmodels.models.likelihood import *
 from rmodels.models.linear import *
 from rmodels.models.nonlinear import *
@@ -51,8 +53,7 @@ from rmodels.printing.render import rprint
 from rmodels.printing.settings import getOption, options
 from rmodels.selection import *
 from rmodels.tidying import *
-
-__version__ = "0.1.0"
+from rmodels.version import __version__ as __version__
 
 __all__ = [
     "ArgumentError", "DataError", "FieldError", "FitError", "FormulaError", "LimitError", "RModelsError",
@@ -60,7 +61,7 @@ __all__ = [
 ]  # fmt: skip
 for _area in (
     _generics, datasets, describing, factors, hypothesis, probability, reading, viewing, likelihood, linear,
-    generalized, penalized, additive, smoothers, components, nonlinear, variance, _diagnostics, _selection,
+    generalized, penalized, additive, kernel, smoothers, components, nonlinear, variance, _diagnostics, _selection,
     _tidying, _plots,
 ):  # fmt: skip
     __all__ += _area.__all__

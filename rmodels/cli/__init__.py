@@ -5,7 +5,6 @@ import sys
 import traceback
 import warnings
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +21,7 @@ from rmodels.printing.render import rprint
 from rmodels.syntax.call import Call
 from rmodels.syntax.formula import to_formula
 from rmodels.syntax.nodes import Constant, Name, Node, call_node, functions_in
+from rmodels.version import __version__
 
 _DIFFERENT, _FAILED = 1, 2
 
@@ -57,7 +57,7 @@ def _fit(arguments: argparse.Namespace) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="rmodels", description="Regression with R's formulas and R's output.")
-    parser.add_argument("--version", action="version", version=f"rmodels {version('rmodels')}")
+    parser.add_argument("--version", action="version", version=f"rmodels {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     run = commands.add_parser("run", help="run a script as Rscript does; figures go to Rplots.pdf")

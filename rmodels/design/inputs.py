@@ -21,6 +21,8 @@ def to_value(x: Any, name: str) -> Value:
     """Any vector or matrix as a value. The result may share memory with `x`: see `snapshot`."""
     if type(x) is np.ndarray and x.ndim == 1 and x.dtype == float:
         return x
+    if isinstance(x, float):
+        return np.array([x])
     if isinstance(x, pd.Series | pd.Index):
         x = x.values if isinstance(x.dtype, np.dtype) else x.array
     if isinstance(x, np.ndarray):

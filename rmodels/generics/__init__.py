@@ -222,7 +222,11 @@ def model_matrix(x: Any, /, *args: Any, **options: Any) -> Any:
 
 @Verb
 def plot(x: Any, /, *args: Any, **options: Any) -> Any:
-    """Draw a result, a formula or points (R's `plot`)."""
+    """Draw a result, a formula or points (R's `plot`).
+
+    >>> plot("dist ~ speed", data=data("cars")).get_xlabel()
+    'speed'
+    """
     no_method("plot", x)
 
 

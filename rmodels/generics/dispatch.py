@@ -15,6 +15,9 @@ from rmodels.syntax.caller import discards_value
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# What R's generics call the argument that they dispatch on.
+_FIRST_ARGUMENTS = ("object", "x", "model", "mod", "fit", "formula")
+
 
 class Verb:
     """A generic function. The decorated body serves the types that nothing is registered for."""
@@ -33,12 +36,17 @@ class Verb:
 
         return add
 
-    def __call__(self, x: Any, /, *args: Any, **kwargs: Any) -> Any:
-        implementation = self._registry.dispatch(type(x))
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if not args:
+            first = next((name for name in _FIRST_ARGUMENTS if name in kwargs), None)
+            if first is None:
+                raise ArgumentError(f"{self.__name__}() needs something to work on as its first argument")
+            args = (kwargs.pop(first),)
+        implementation = self._registry.dispatch(type(args[0]))
         if kwargs:
             check_names(implementation, kwargs, self.__name__)
         with np.errstate(all="ignore"):
-            return implementation(x, *args, **kwargs)
+            return implementation(*args, **kwargs)
 
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         """A verb that is a class attribute works as a method."""
@@ -54,8 +62,8 @@ class Verb:
 class PrintingVerb(Verb):
     """A verb that prints its value when the caller throws that value away, as R does at top level."""
 
-    def __call__(self, x: Any, /, *args: Any, **kwargs: Any) -> Any:
-        value = super().__call__(x, *args, **kwargs)
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        value = super().__call__(*args, **kwargs)
         if discards_value(sys._getframe(1)):
             rprint(value)
         return value

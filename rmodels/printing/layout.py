@@ -52,5 +52,5 @@ def matrix_text(
             used = label_width
         panels[-1].append(column)
         used += gap + column_width
-    heading = "" if column_title is None else f"{' ' * label_width} {column_title}\n"
+    heading = "" if column_title is None else f"{' ' * label_width}{column_title}\n"
     return "".join(heading + "\n".join(map((" " * gap).join, zip(*panel))) + "\n" for panel in panels)

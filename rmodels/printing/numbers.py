@@ -108,6 +108,6 @@ def round_significant(value: float, digits: int) -> float:
 def zap_small(values: Iterable[float], digits: int) -> list[float]:
     """Round to `digits` significant digits of the largest, so that noise becomes zero (R's `zapsmall`)."""
     numbers = [float(value) for value in values]
-    largest = max((abs(value) for value in numbers if math.isfinite(value)), default=0.0)
+    largest = max((abs(value) for value in numbers if value == value), default=0.0)
     decimals = math.floor(max(0.0, digits - math.log10(largest)) + 0.5) if largest else digits
     return [round_decimals(value, decimals) for value in numbers]

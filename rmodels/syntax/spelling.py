@@ -67,9 +67,9 @@ def spell_source(source: ast.expr) -> Node:
         case ast.Constant(value):
             return spell_value(value)
         case ast.Name(name):
-            return Name(r_name(name) if name.startswith("contr_") or name in _DOTTED else name)
+            return Name(r_name(name) if name.startswith(("contr_", "psi_")) or name in _DOTTED else name)
         case ast.Attribute(ast.Name(module), name) if module in _MODULES:
-            return Name(_RENAMED.get(name, name))
+            return spell_source(ast.Name(_RENAMED.get(name, name)))
         case ast.Attribute(target, "values"):
             return spell_source(target)
         case ast.Attribute(target, name):
