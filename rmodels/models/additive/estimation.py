@@ -120,7 +120,7 @@ def estimate(
     """`scale` is None where it is unknown."""
     name = method if method != "GCV.Cp" else "GCV" if scale is None else "UBRE"
     is_direct = data.is_linear and method == "GCV.Cp"
-    penalties = build_penalties(smooths, sp, data.start.triangle[:, :-1], shortest=is_direct)
+    penalties = build_penalties(smooths, sp, data.start.triangle[:, :-1], is_direct)
     count = data.response.nobs if is_direct else len(data.response.y)
     criterion = Criterion(name=name, data=data, penalties=penalties, gamma=gamma, scale=scale, count=count)
     trial, search = criterion.at(_start(criterion, is_direct)), None

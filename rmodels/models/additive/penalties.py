@@ -83,10 +83,11 @@ class Penalties(Record):
         return np.log(start * factor)[self.free]
 
 
-def build_penalties(smooths: Sequence[Smooth], sp: Any, r: Floats, shortest: bool) -> Penalties:
+def build_penalties(smooths: Sequence[Smooth], sp: Any, r: Floats, is_direct: bool) -> Penalties:
     """`r` has the cross-products of the model matrix.
 
-    If the coefficients are not identifiable, `shortest` asks for the shortest solution, not one with zeros.
+    R's direct search keeps a penalty's tiniest eigenvalues, and takes the shortest solution where the coefficients
+    are not identifiable. Its outer search takes those eigenvalues for zero, and sets some coefficients to zero.
     """
     each = [
         Penalty(smooth.label + str(at + 1) * (len(smooth.penalties) > 1), smooth, matrix, rank)
@@ -98,11 +99,11 @@ def build_penalties(smooths: Sequence[Smooth], sp: Any, r: Floats, shortest: boo
     roots, row = np.zeros((sum(penalty.rank for penalty in each), size)), 0
     for smooth in smooths:
         if smooth.penalties:
-            axes[smooth.span, smooth.span], parts = _rotation(smooth)
+            axes[smooth.span, smooth.span], parts = _rotation(smooth, is_direct)
             columns = slice(smooth.start, smooth.start + parts.shape[1])
             roots[row : row + len(parts), columns], penalized[columns] = parts, True
             row += len(parts)
-    free_axes = _identifiable(axes[:, ~penalized], r, shortest)
+    free_axes = _identifiable(axes[:, ~penalized], r, shortest=is_direct)
     given = _given_smoothing(smooths, sp, len(each))
     free = np.flatnonzero(np.isnan(given))
     logs = np.log(given)
@@ -129,13 +130,14 @@ def _descending(matrix: Floats) -> tuple[Floats, Floats]:
     return np.maximum(values[::-1], values[-1] * _EPSILON**2), vectors[:, ::-1]
 
 
-def _rotation(smooth: Smooth) -> tuple[Floats, Floats]:
+def _rotation(smooth: Smooth, keeps_tiny: bool) -> tuple[Floats, Floats]:
     """A smooth's axes, the penalized ones first, and its penalties' square roots on those."""
-    if len(smooth.penalties) == 1:
-        values, vectors = _descending(smooth.penalties[0])
-        return vectors, np.diag(np.sqrt(values[: smooth.ranks[0]]))
-    values, axes = _descending(sum(each / np.linalg.norm(each) for each in smooth.penalties))
-    penalized = axes[:, : max(*smooth.ranks, np.count_nonzero(values > values[0] * NULL_EIGENVALUE))]
+    first, *others = smooth.penalties
+    values, axes = _descending(sum(each / np.linalg.norm(each) for each in smooth.penalties) if others else first)
+    rank = max(int(np.count_nonzero(values > values[0] * NULL_EIGENVALUE)), max(smooth.ranks) * keeps_tiny)
+    if not others:
+        return axes, np.diag(np.sqrt(values[: smooth.ranks[0]]))[:, :rank]
+    penalized = axes[:, :rank]
     parts = []
     for penalty, rank in zip(smooth.penalties, smooth.ranks):
         values, vectors = _descending(penalty)
