@@ -70,7 +70,9 @@ def _table(rng, count):
     columns = {name: [row[name] for row in rows] for name in rows[0]}
     if rng.random() < 0.15:
         columns["x"][rng.randrange(5, count)] = None
-    text = ", ".join(f"{name} = c({json.dumps(values)[1:-1].replace('null', 'NA')})" for name, values in columns.items())
+    text = ", ".join(
+        f"{name} = c({json.dumps(values)[1:-1].replace('null', 'NA')})" for name, values in columns.items()
+    )
     return Step(f"library(mgcv); d <- data.frame({text}, stringsAsFactors = TRUE)", f"d = pd.DataFrame({columns})")
 
 

@@ -78,7 +78,7 @@ def _convergence_text(fit: AdditiveModel) -> str:
     )
 
 
-def _range_text(values: Floats) -> str:
+def _range_text(values: np.ndarray) -> str:
     return f"[{format_number(values.min())},{format_number(values.max())}]"
 
 
@@ -90,8 +90,8 @@ def gam_check(b: Any, /, *, type: str = "deviance", k_sample: int = 5000, k_rep:
 
     >>> set_seed(1)
     >>> gam_check(gam("dist ~ s(speed)", data=data("cars"))).k_check.round(2)
-             k' edf k-index p-value
-    s(speed)  9 1.63    1.13    0.78
+             k'  edf k-index p-value
+    s(speed)  9 1.63    0.89    0.22
     """
     _check_arguments(b, k_sample=k_sample, k_rep=k_rep)
     kind = choose(type, ("deviance", "pearson", "response"), "type")
@@ -106,7 +106,7 @@ def k_check(b: AdditiveModel, subsample: int = 5000, n_rep: int = 400) -> Matrix
 
     >>> k_check(gam("dist ~ s(speed)", data=data("cars")))["k-index"].round(2)
     s(speed)
-        1.13
+        0.89
     """
     _check_arguments(b, subsample=subsample, n_rep=n_rep)
     return _table(b, _basis_tests(b, int(subsample), int(n_rep)))

@@ -66,8 +66,8 @@ class Trial(Record):
     @cached_property
     def edf(self) -> float:
         """The trace of the influence matrix."""
-        whitened = (self.fit.roots @ self.fit.fisher).ravel()
-        return len(self.fit.fisher) - whitened @ whitened
+        whitened = self.fit.roots @ self.fit.fisher
+        return len(self.fit.fisher) - np.vdot(whitened, whitened)
 
     @cached_property
     def scale_estimate(self) -> float:
@@ -78,7 +78,7 @@ class Trial(Record):
         residuals = data.response.y - state.mu
         scaled = residuals / data.family.variance(state.mu)
         skew = max(-0.9, float(np.mean(data.family.variance_derivatives(state.mu)[0] * scaled)))
-        return (data.response.weights * residuals) @ scaled / df / (1 + skew)
+        return np.vdot(data.response.weights * residuals, scaled) / df / (1 + skew)
 
     @cached_property
     def _penalty_shares(self) -> Floats:
@@ -224,7 +224,7 @@ class LikelihoodTrial(Trial):
     def _misfit(self) -> float:
         """The penalized deviance over twice the scale."""
         penalty = self.fit.roots @ self.fit.coordinates
-        return (self.fit.deviance + penalty @ penalty) / (2 * self.scale)
+        return (self.fit.deviance + np.vdot(penalty, penalty)) / (2 * self.scale)
 
     @cached_property
     def _saturated(self) -> tuple[float, float, float]:

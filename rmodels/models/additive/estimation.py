@@ -18,6 +18,7 @@ from rmodels.numerics.least_squares import invert_triangle
 from rmodels.printing.result import Record
 
 _SMOOTHING_PRIOR_PRECISION = 0.1
+_SEPARATED = 1e-4
 
 
 class Convergence(Record):
@@ -134,6 +135,10 @@ def estimate(
         _report(search, is_direct)
     if not trial.fit.converged:
         warn("Algorithm did not converge: try another link, or a smaller k")
+    if data.family.distribution.varfun == "mu(1-mu)" and trial.fit.deviance < _SEPARATED and data.response.is_binary:
+        warn("fitted probabilities numerically 0 or 1 occurred: the terms separate the two classes")
+    if name == "GCV" and gamma > 1 and gamma * trial.edf >= count:
+        warn("gamma times the degrees of freedom exceeds the number of rows, where GCV has no meaning: reduce gamma")
     coefficients = penalties.axes @ trial.fit.coordinates
     is_likelihood = isinstance(trial, LikelihoodTrial)
     return Estimate(

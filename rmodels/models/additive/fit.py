@@ -318,8 +318,8 @@ def gam(
     >>> fit = gam("Ozone ~ s(Temp) + s(Wind)", data=data("airquality"), method="REML")
     >>> summary(fit).s_table[["edf", "F"]].round(2)
              edf     F
-    s(Temp) 3.37 12.08
-    s(Wind) 3.00 13.49
+    s(Temp) 3.43 15.94
+    s(Wind) 3.39 10.54
     """
     family, method = to_family(family), choose(method, ("GCV.Cp", "REML", "ML"), "method")
     if not isinstance(gamma, Real) or not 0 < gamma < math.inf:

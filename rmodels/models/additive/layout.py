@@ -12,7 +12,7 @@ from rmodels.design.matrix import Design
 from rmodels.design.values import take
 from rmodels.errors import FormulaError, warn
 from rmodels.models.additive.bases import Combinations
-from rmodels.models.additive.smooths import MAX_COEFFICIENTS, Smooth, build_smooths
+from rmodels.models.additive.smooths import MAX_COEFFICIENTS, Smooth, balanced_sum, build_smooths
 from rmodels.models.additive.specification import SmoothCall, specify
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import reduce_rows
@@ -40,7 +40,7 @@ class Layout(Record):
 
 
 class AdditiveRows(Rows):
-    """A layout on the rows of a frame."""
+    """A layout on the rows of a frame. A smooth whose variables the frame lacks has columns of zeros."""
 
     def __init__(self, layout: Layout, frame: ModelFrame) -> None:
         self.layout, self.frame = layout, frame
@@ -51,23 +51,26 @@ class AdditiveRows(Rows):
         design = self.layout.design
         design.on(self.frame).fill(out[:, : len(design.names)], rows)
         for smooth in self.layout.smooths:
-            values = {label: take(self.frame.values[label], rows) for label in smooth.variables}
-            out.T[smooth.span] = smooth.at(values)
+            values = {
+                label: take(self.frame.values[label], rows) for label in smooth.variables if label in self.frame.values
+            }
+            out.T[smooth.span] = smooth.at(values) if len(values) == len(set(smooth.variables)) else 0.0
 
 
 def build_layout(
     frame: ModelFrame, design: Design, calls: Sequence[SmoothCall], knots: dict[str, Floats], select: bool
 ) -> tuple[Layout, DenseRows]:
     """The layout, and its matrix on the fitted rows."""
-    smooths, blocks = [], [design.on(frame).dense().T]
     count = len(design.names)
+    check_size("the number of coefficients", count, MAX_COEFFICIENTS)
+    smooths, blocks = [], [design.on(frame).dense().T]
     for call in calls:
         for smooth, values in build_smooths(specify(call, frame.environment), frame, knots, select):
             smooths.append(smooth)
             blocks.append(values)
             count += smooth.size
+            check_size("the number of coefficients", count, MAX_COEFFICIENTS, "reduce k")
             check_size("the number of cells in the model matrix", count * len(frame), MAX_CELLS, "reduce k")
-    check_size("the number of coefficients", count, MAX_COEFFICIENTS)
     if not count:
         raise FormulaError(f"the model {frame.terms.formula} has no coefficients")
     _drop_repeated_functions(smooths, blocks, design.intercept)
@@ -113,8 +116,9 @@ def _balanced_root(smooth: Smooth, values: Floats) -> Floats:
 
 def _independent(columns: Floats, roots: Floats, count: int) -> list[int]:
     """Those of the last `count` columns that a pivoted QR keeps, once the others are projected out."""
+    size = columns.shape[1]
     stacked = np.concatenate((reduce_rows(DenseRows(columns), np.empty((len(columns), 0))), roots))
-    r, pivots = linalg.qr(np.linalg.qr(stacked, "r")[-count:, -count:], mode="r", pivoting=True)
+    r, pivots = linalg.qr(linalg.qr(stacked, mode="r")[0][size - count : size, -count:], mode="r", pivoting=True)
     threshold, rank = _TOLERANCE * np.linalg.norm(stacked[:, :-count], axis=0).max(initial=0), count
     while rank and np.abs(r[rank - 1 :, rank - 1 :]).mean() < threshold:
         rank -= 1
@@ -124,13 +128,12 @@ def _independent(columns: Floats, roots: Floats, count: int) -> list[int]:
 def _restricted(smooth: Smooth, kept: list[int]) -> Smooth:
     parts = [each[np.ix_(kept, kept)] for each in smooth.penalties if kept]
     penalties = [each for each in parts if each.any()]
-    total = sum(each / np.linalg.norm(each) for each in penalties)
     return smooth.replace(
         basis=Combinations(basis=smooth.basis, weights=np.eye(smooth.size)[:, kept]),
         size=len(kept),
         penalties=penalties,
         ranks=[_rank(each) for each in penalties],
-        null_dimension=len(kept) - _rank(total) if penalties else smooth.null_dimension,
+        null_dimension=len(kept) - _rank(balanced_sum(penalties)) if penalties else smooth.null_dimension,
     )
 
 

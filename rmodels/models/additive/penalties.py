@@ -13,7 +13,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from rmodels.errors import ArgumentError
-from rmodels.models.additive.smooths import NULL_EIGENVALUE, Smooth
+from rmodels.models.additive.smooths import NULL_EIGENVALUE, Smooth, balanced_sum
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.result import Record
 
@@ -133,7 +133,7 @@ def _descending(matrix: Floats) -> tuple[Floats, Floats]:
 def _rotation(smooth: Smooth, keeps_tiny: bool) -> tuple[Floats, Floats]:
     """A smooth's axes, the penalized ones first, and its penalties' square roots on those."""
     first, *others = smooth.penalties
-    values, axes = _descending(sum(each / np.linalg.norm(each) for each in smooth.penalties) if others else first)
+    values, axes = _descending(balanced_sum(smooth.penalties) if others else first)
     rank = max(int(np.count_nonzero(values > values[0] * NULL_EIGENVALUE)), max(smooth.ranks) * keeps_tiny)
     if not others:
         return axes, np.diag(np.sqrt(values[: smooth.ranks[0]]))[:, :rank]

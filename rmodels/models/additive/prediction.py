@@ -59,7 +59,8 @@ def _predict(
     kind = choose(type, ("link", "response", "terms", "iterms", "lpmatrix"), "type")
     if unconditional and fit.estimate.corrected is None:
         warn("Smoothness uncertainty corrected covariance not available: it needs method REML or ML")
-    frame, spans = _frame(fit, newdata), _chosen_spans(fit, terms, exclude)
+    spans = _chosen_spans(fit, terms, exclude)
+    frame = _frame(fit, newdata, spans)
     rows, covariance = AdditiveRows(fit.layout, frame), posterior_covariance(fit, unconditional)
     missing = np.any([missing_rows(frame.values[label]) for label in frame.values] or [np.zeros(len(frame), bool)], 0)
     if kind in ("terms", "iterms"):
@@ -85,14 +86,20 @@ def _predict(
     return NamedList({"fit": frame.padded(values), "se.fit": frame.padded(np.where(missing, np.nan, errors))})
 
 
-def _frame(fit: AdditiveModel, newdata: Any) -> ModelFrame:
+def _frame(fit: AdditiveModel, newdata: Any, spans: dict[str, slice]) -> ModelFrame:
     """As in mgcv, an offset in the formula is part of a prediction, and the `offset` argument is not."""
     frame = fit.frame
     if OFFSET in frame.values:
         warn("predictions leave out the 'offset' argument, as R's do: to include it, put offset() in the formula")
         values = {label: value for label, value in frame.values.items() if label != OFFSET}
         frame = frame.replace(values=values, arguments=frame.arguments | {"offset": None})
-    return frame if newdata is None else frame.for_new_data(newdata)
+    if newdata is None:
+        return frame
+    # A random effect that is left out needs no column, and may have new levels.
+    needed = {*frame.terms.offsets, *(label for term in fit.design.terms for label in term)}
+    for smooth in fit.layout.smooths:
+        needed.update(smooth.variables if smooth.label in spans or not smooth.is_random else ())
+    return frame.for_new_data(newdata, [label for label in frame.values if label in needed])
 
 
 def _chosen_spans(fit: AdditiveModel, terms: Any, exclude: Any) -> dict[str, slice]:

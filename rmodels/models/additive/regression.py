@@ -42,7 +42,13 @@ class Observations(Record):
 
     @cached_property
     def start(self) -> "Linearized":
-        return Linearized(data=self, eta=self.family.linkfun(starting_means(self.family, self.response)))
+        y, family = self.response.y, self.family
+        if family.family == "gaussian" and family.link in ("log", "inverse"):  # the link may be undefined at y
+            nudge = 0.01 * y.std(ddof=1)
+            means = np.maximum(y, nudge) if family.link == "log" else np.where(y == 0, nudge, y)
+        else:
+            means = starting_means(family, self.response)
+        return Linearized(data=self, eta=family.linkfun(means))
 
     def at(self, coefficients: Floats) -> "Linearized":
         return Linearized(data=self, eta=self.x.times(coefficients) + self.offset)
@@ -157,9 +163,10 @@ def fit_penalized(data: Observations, penalties: Penalties, logs: Floats, near: 
         triangle = data.start.triangle
         inverse, coordinates = _solve(triangle, axes, roots)
         residuals = triangle[:, -1] - triangle[:, :-1] @ (axes @ coordinates)
-        return PenalizedFit(coordinates, residuals @ residuals, roots, inverse, inverse, data.start)
+        return PenalizedFit(coordinates, np.vdot(residuals, residuals), roots, inverse, inverse, data.start)
     coordinates, state = _first_guess(data, axes, roots) if near is None else (near.coordinates, near.state)
     objective, promised = state.deviance + np.square(roots @ coordinates).sum(), math.inf
+    floor = 0.0 if data.family.distribution.has_scale else 0.1
     for iteration in range(1, _MOST_ITERATIONS + 1):
         fisher, target = _solve(state.triangle, axes, roots)
         step = target - coordinates
@@ -171,7 +178,7 @@ def fit_penalized(data: Observations, penalties: Penalties, logs: Floats, near: 
         fit = PenalizedFit(coordinates, state.deviance, roots, fisher, newton, state, iteration)
         # Where estimates run off to infinity, the gains shrink slowly and never vanish.
         before, promised = promised, whitened @ whitened
-        if promised <= objective * (_CREEPING if promised > before / 10 else _SETTLED):
+        if promised <= (objective + floor) * (_CREEPING if promised > before / 10 else _SETTLED):
             return fit
         for _ in range(_MOST_HALVINGS):
             trial = data.at(axes @ (coordinates + step))

@@ -117,7 +117,7 @@ def _tolerance(trial: Trial) -> float:
 def _is_as_predicted(trial: Trial, candidate: Trial) -> bool:
     """Whether the quadratic model holds this far. A step beyond that can land on a plateau and stay there."""
     (gradient, hessian), step = trial.derivatives, candidate.position - trial.position
-    predicted, change = gradient @ step + step @ hessian @ step / 2, candidate.score - trial.score
+    predicted, change = float(gradient @ step + step @ hessian @ step / 2), candidate.score - trial.score
     return abs(predicted - change) < _MOST_MODEL_ERROR * (max(abs(predicted), abs(change)) + _tolerance(trial))
 
 
@@ -133,7 +133,7 @@ def _outer_step(trial: Trial, active: np.ndarray, iteration: int) -> tuple[Trial
     found, tried_descent = None, False
     for halvings in range(_OUTER_HALVINGS + 1):
         if halvings == 4 and iteration < 10:
-            length = min(np.linalg.norm(step), _LONGEST_DESCENT_STEP)
+            length = min(float(np.linalg.norm(step)), _LONGEST_DESCENT_STEP)
             step, tried_descent = descent * (length / np.linalg.norm(descent)), True
         elif halvings:
             step = step / 2

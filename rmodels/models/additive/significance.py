@@ -43,7 +43,7 @@ def parametric_test(coefficients: Floats, covariance: Floats, residual_df: float
     values, vectors, _ = lapack.dsyevd(covariance)
     kept = values > values[-1] * math.sqrt(_EPSILON)
     statistic, df = np.square(coefficients @ vectors[:, kept]) @ (1 / values[kept]), np.count_nonzero(kept)
-    return Test(df, statistic, _plain_tail(statistic, np.float64(df), residual_df))
+    return Test(int(df), statistic, _plain_tail(statistic, np.float64(df), residual_df))
 
 
 def smooth_test(coefficients: Floats, covariance: Floats, r: Floats, df: float, residual_df: float | None) -> Test:
@@ -101,5 +101,5 @@ def random_effect_test(
     statistic = float(np.square(precision_root @ found.coefficients[own]).sum() / found.scale)
     weights = np.square(np.linalg.svd(precision_root @ found.unscaled[own] @ r.T, compute_uv=False))
     weights *= scale / found.scale
-    df = np.count_nonzero(weights > weights[0] * _EPSILON**0.8)
+    df = int(np.count_nonzero(weights > weights[0] * _EPSILON**0.8))
     return Test(df, statistic, min(1.0, _mixture_tail(statistic, weights.tolist(), [1] * len(weights), residual_df)))

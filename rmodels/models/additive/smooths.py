@@ -79,6 +79,8 @@ def build_smooths(
     is_random = all(margin.basis == "re" for margin in margins)
     lacks_constant = call.function == "s" and margins[0].omits_polynomials
     built = _scaled(_less_means(built) if lacks_constant else built)
+    if not all(np.isfinite(each).all() for each in built.penalties):
+        raise DataError(f"{call.label} cannot be built: a variable is always zero, or its units are extreme")
     # Without a constraint, a smooth's level would be confounded with the intercept, unless `by` makes it vary.
     varying = by is not None and not isinstance(by, Factor) and np.ptp(numbers(by)) > 0
     is_centred = not (lacks_constant or varying or call.function == "ti" or any(m.basis == "re" for m in margins))
@@ -167,7 +169,9 @@ def _tensor(specification: Specification, values: Values, knots: dict[str, Float
     penalties, ranks = [], []
     for at, (margin, part) in enumerate(zip(specification.margins, parts)):
         if not margin.fixed:
-            factors = [np.eye(size) for size in sizes]
+            if not np.isfinite(part.penalties[0]).all():
+                raise DataError(f"{specification.call.label} cannot be built: a variable's units are extreme")
+            factors: list[np.ndarray] = [np.eye(size) for size in sizes]
             factors[at] = part.penalties[0] / np.linalg.eigvalsh(part.penalties[0])[-1]
             penalties.append(reduce(np.kron, factors))
             ranks.append(part.ranks[0] * math.prod(sizes) // sizes[at])
@@ -187,7 +191,7 @@ def _by_values(part: Penalized, variable: str, values: Values) -> Penalized:
     if np.linalg.cond(on_grid) * NULL_EIGENVALUE > 1:
         warn("reparameterization unstable for margin: not done")
         return part
-    return part.combined(np.linalg.inv(on_grid))
+    return part.combined(np.linalg.inv(on_grid).astype(float))
 
 
 def _scaled(built: Penalized) -> Penalized:
@@ -208,6 +212,11 @@ def _less_means(built: Penalized) -> Penalized:
     """Centre a basis that does not hold the constant function, and so loses no column."""
     means = built.values.mean(axis=1, keepdims=True)
     return built._replace(basis=_Shifted(basis=built.basis, means=means), values=built.values - means)
+
+
+def balanced_sum(penalties: list[Floats]) -> Floats:
+    """A matrix with the null space that the penalties share."""
+    return np.sum([each / np.linalg.norm(each) for each in penalties], axis=0)
 
 
 def _with_null_space_penalty(built: Penalized) -> Penalized:

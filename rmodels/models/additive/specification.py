@@ -162,8 +162,8 @@ class _Options:
         if isinstance(node, Name) and node.name in BASES:
             try:
                 self.environment.variable(node.name)
-            except FormulaError as error:
-                raise FormulaError(f'{error}; a basis is named in quotes: bs = "{node.name}"') from None
+            except FormulaError:
+                raise FormulaError(f"object '{node.name}' not found; write bs = \"{node.name}\", in quotes") from None
         value = evaluate(node, self.environment)
         names = texts(value) if isinstance(value, Factor) else []
         if not names or not set(names) <= set(BASES):

@@ -81,7 +81,7 @@ def _cyclic_equations(gaps: Floats) -> tuple[Floats, Floats]:
     ends = np.roll(starts, 1, axis=1)
     b = (starts.T * gaps) @ (starts / 3 + ends / 6) + (ends.T * gaps) @ (ends / 3 + starts / 6)
     d = ((ends - starts).T / gaps) @ (starts - ends)
-    curvatures = np.linalg.solve(b, d)
+    curvatures = np.linalg.solve(b, d).astype(float)
     return curvatures, d @ curvatures
 
 

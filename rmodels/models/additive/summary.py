@@ -1,24 +1,25 @@
 """The summary of an additive model, and its text."""
 
-import math
 from functools import cached_property
-from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
 
 from rmodels import generics
-from rmodels.errors import ArgumentError
+from rmodels.errors import warn
 from rmodels.models.additive.fit import AdditiveModel
 from rmodels.models.additive.significance import parametric_test, random_effect_test, smooth_test
 from rmodels.models.base import named
 from rmodels.models.coefficients import CoefficientTable
+from rmodels.models.generalized.summary import chosen_dispersion
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.numbers import format_general, undefined
 from rmodels.printing.result import Result
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells, coefficient_cells
+
+_PERFECT = 1e-26
 
 
 class AdditiveSummary(Result):
@@ -125,7 +126,7 @@ class AdditiveSummary(Result):
 
     @property
     def cov_unscaled(self) -> Matrix:
-        return self.cov_scaled / self.scale
+        return Matrix(self.cov_scaled / self.scale)
 
     @property
     def dispersion(self) -> float:
@@ -213,10 +214,9 @@ class TermTests(AdditiveSummary):
         return f"{self.fit.heading()}{parametric}\n{self.smooths_text(digits, False)}"
 
 
-def checked_dispersion(given: Any) -> float:
-    if not isinstance(given, Real) or not 0 < float(given) < math.inf:
-        raise ArgumentError(f"'dispersion' must be a positive number, not {given!r}")
-    return float(given)
+def scale_of(fit: Any, dispersion: Any) -> float:
+    """The dispersion that the user gave, or else the fit's."""
+    return fit.dispersion if dispersion is None else chosen_dispersion(fit, dispersion)
 
 
 @generics.summary.register(AdditiveModel)
@@ -224,8 +224,10 @@ def summarize(
     fit: AdditiveModel, dispersion: float | None = None, freq: bool = False, re_test: bool = True
 ) -> AdditiveSummary:
     found, smooths = fit.estimate, fit.layout.smooths
-    scale = fit.scale if dispersion is None else checked_dispersion(dispersion)
+    scale = scale_of(fit, dispersion)
     test_df = fit.df_residual if fit.scale_estimated and dispersion is None else None
+    if fit.family.family == "gaussian" and fit.deviance <= _PERFECT * (fit.response.weights @ np.square(fit.mu)):
+        warn("essentially perfect fit: summary may be unreliable")
     bayesian = scale * found.unscaled
     covariance = found.frequentist * (scale / fit.scale) if freq else bayesian
     count = len(fit.design.names)

@@ -9,7 +9,7 @@ from rmodels import generics
 from rmodels.errors import ArgumentError, warn
 from rmodels.models.additive.fit import AdditiveModel
 from rmodels.models.additive.layout import AdditiveRows
-from rmodels.models.additive.summary import TermTests, checked_dispersion, summarize
+from rmodels.models.additive.summary import TermTests, scale_of, summarize
 from rmodels.models.base import FormulaModel
 from rmodels.models.generalized.fit import GeneralizedModel
 from rmodels.models.likelihood import LogLikelihood
@@ -48,7 +48,7 @@ def _covariance(
     fit: AdditiveModel, *, freq: bool = False, dispersion: float | None = None, unconditional: bool = False
 ) -> Matrix:
     values = fit.estimate.frequentist if freq else posterior_covariance(fit, unconditional)
-    factor = 1.0 if dispersion is None else checked_dispersion(dispersion) / fit.scale
+    factor = 1.0 if dispersion is None else scale_of(fit, dispersion) / fit.scale
     return Matrix(values * factor, index=fit.layout.names, columns=fit.layout.names)
 
 
@@ -100,7 +100,7 @@ def _anova(
     default = "F" if dispersion is None and fit.family.estimates_dispersion else "Chisq"
     test = choose(test or default, ("Chisq", "LRT", "F"), "test")
     largest = fits[df.argmin()]
-    scale = largest.dispersion if dispersion is None else checked_dispersion(dispersion)
+    scale = scale_of(largest, dispersion)
     if test == "F" and scale == 1:
         warn(f"using F test with a '{largest.family.family}' family is inappropriate")
     columns |= comparison_tests(test, columns["Df"], columns["Deviance"], scale, np.inf if scale == 1 else df.min())
