@@ -89,9 +89,9 @@ def gam_check(b: Any, /, *, type: str = "deviance", k_sample: int = 5000, k_rep:
     The p-values come from `k_rep` shuffles of at most `k_sample` residuals, on the stream of `set_seed`.
 
     >>> set_seed(1)
-    >>> gam_check(gam("dist ~ s(speed)", data=data("cars"))).k_check.round(2)
-             k'  edf k-index p-value
-    s(speed)  9 1.63    0.89    0.22
+    >>> gam_check(gam("dist ~ s(speed)", data=data("cars"))).k_check.round(3)
+             k'   edf k-index p-value
+    s(speed)  9 1.631   0.887   0.215
     """
     _check_arguments(b, k_sample=k_sample, k_rep=k_rep)
     kind = choose(type, ("deviance", "pearson", "response"), "type")

@@ -163,7 +163,7 @@ def fit_penalized(data: Observations, penalties: Penalties, logs: Floats, near: 
         triangle = data.start.triangle
         inverse, coordinates = _solve(triangle, axes, roots)
         residuals = triangle[:, -1] - triangle[:, :-1] @ (axes @ coordinates)
-        return PenalizedFit(coordinates, np.vdot(residuals, residuals), roots, inverse, inverse, data.start)
+        return PenalizedFit(coordinates, np.square(residuals).sum(), roots, inverse, inverse, data.start)
     coordinates, state = _first_guess(data, axes, roots) if near is None else (near.coordinates, near.state)
     objective, promised = state.deviance + np.square(roots @ coordinates).sum(), math.inf
     floor = 0.0 if data.family.distribution.has_scale else 0.1
