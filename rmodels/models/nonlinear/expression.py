@@ -1,7 +1,7 @@
 """A nonlinear formula: which of its names are parameters, which vary by row, and its value."""
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -12,16 +12,18 @@ from rmodels.design.environment import Environment
 from rmodels.design.evaluate import evaluate
 from rmodels.design.frame import ModelFrame, build_frame
 from rmodels.design.inputs import to_value
-from rmodels.design.values import Columns, length, numbers
+from rmodels.design.values import Columns, Factor, length, numbers
 from rmodels.errors import ArgumentError, DataError, FormulaError, warn
+from rmodels.models.nonlinear.arithmetic import as_arithmetic
 from rmodels.models.nonlinear.starters import STARTERS, self_start
 from rmodels.numerics import Floats
 from rmodels.printing.result import Record
 from rmodels.syntax.deparser import deparse
 from rmodels.syntax.formula import Formula
-from rmodels.syntax.nodes import EMPTY, Apply, Name, Node, joined, names_in, rewritten
+from rmodels.syntax.nodes import EMPTY, Apply, Name, Node, call_node, joined, names_in, rewritten
 
 _IMAGINARY_STEP = 1e-150
+_CURVES = {f"{name}()": starter.curve for name, starter in STARTERS.items()}
 
 
 def given_start(start: Any) -> dict[str, Floats]:
@@ -133,30 +135,47 @@ class Expression(Record):
         return {node: label for label, node in self.frame.terms.variables.items() if node in used}
 
     @cached_property
-    def node(self) -> Node:
-        return rewritten(self.source, lambda part: Name(self.labels[part]) if part in self.labels else None)
-
-    @cached_property
-    def known(self) -> dict[str, Any]:
+    def bound(self) -> tuple[Node, dict[str, Any]]:
+        """The expression with a plain name for each variable, and the values of those names."""
         environment = self.frame.environment
-        constants = (each for each in _pieces(self.node, self.sizes) if isinstance(each, Name))
-        values = {name: self.frame.values.get(name) for each in constants if (name := each.name)}
-        values = {name: environment.variable(name) if value is None else value for name, value in values.items()}
-        return environment.remembered | {f"{name}()": starter.curve for name, starter in STARTERS.items()} | values
+        values: dict[str, Any] = {}
+
+        def named(part: Node) -> Node | None:
+            match part:
+                case Apply("[", ((_, Name(name) as target), (_, index))) if name in self.sizes and index in self.labels:
+                    groups = self.frame.values[self.labels[index]]
+                    if isinstance(groups, Factor):  # a parameter for each level
+                        values[key := f"({self.labels[index]})"] = groups.per_level(range(1, len(groups.levels) + 1))
+                        return call_node("[", target, Name(key))
+                case _ if part in self.labels:
+                    values[self.labels[part]] = self.frame.values[self.labels[part]]
+                    return Name(self.labels[part])
+                case Name(name) if name not in self.sizes and name in (environment.table or ()):
+                    values[name] = environment.variable(name)
+            return None
+
+        node = rewritten(self.source, named)
+        return node, environment.remembered | _CURVES | values
 
     def on(self, newdata: Any) -> "Expression":
         return self.replace(frame=self.frame.for_new_data(newdata, list(self.labels.values())))
 
+    def _evaluate(self, node: Node, parameters: Mapping[str, Any]) -> Any:
+        known = self.bound[1]
+        environment = Environment(None, known | dict(parameters))
+        value = evaluate(node, environment)
+        # The caller's own functions are kept, as its variables are.
+        for key in environment.remembered.keys() - known.keys() - parameters.keys():
+            known[key] = self.frame.environment.remembered[key] = environment.remembered[key]
+        return value
+
     def value(self, parameters: Floats) -> Floats | Columns:
-        environment, at = Environment(None, self.known), 0
+        given: dict[str, Any] = {}
+        at = 0
         for name, size in self.sizes.items():
-            environment.remembered[name] = parameters.item(at) if size == 1 else parameters[at : at + size]
+            given[name] = parameters.item(at) if size == 1 else parameters[at : at + size]
             at += size
-        value = evaluate(self.node, environment)
-        if len(environment.remembered) > len(self.known) + len(self.sizes):  # it met the caller's own functions
-            functions = {key: found for key, found in environment.remembered.items() if key.endswith("()")}
-            self.known.update(functions)
-            self.frame.environment.remembered.update(functions)
+        value = self._evaluate(self.bound[0], given)
         return value if isinstance(value, Columns) else numbers(value, "nls()")
 
     def vector(self, parameters: Floats) -> Floats:
@@ -164,6 +183,14 @@ class Expression(Record):
         if len(values) not in (1, len(self.frame)):
             raise DataError(f"{deparse(self.source)} gives {len(values)} values for {len(self.frame)} rows")
         return values if len(values) == len(self.frame) else np.repeat(values, len(self.frame))
+
+    def quick_vector(self) -> Callable[[Floats], Floats]:
+        """`vector`, made ready for many calls."""
+        if not self.labels or set(self.sizes.values()) != {1}:
+            return self.vector
+        places, count = {name: at for at, name in enumerate(self.sizes)}, len(self.frame)
+        quick = as_arithmetic(self.bound[0], places, lambda node: self._evaluate(node, {}), count)
+        return quick if quick and np.shape(quick(np.ones(len(places)))) == (count,) else self.vector
 
     def matrix(self, parameters: Floats) -> Floats:
         """The columns of a partially linear model."""

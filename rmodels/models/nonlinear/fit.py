@@ -246,22 +246,25 @@ def nls(
     if np.isnan(first).any():
         first = expression.own_start(y)
     shared: dict[str, Any] = {"y": y, "weights": frame.weights, "central": limits.nDcentral}
+    problem: Problem
+    searched: Problem
     if algorithm == "plinear":
-        problem: Problem = PartiallyLinearProblem(curve=expression.matrix, **shared)
+        problem = searched = PartiallyLinearProblem(curve=expression.matrix, **shared)
         names += _linear_names(expression.value(first))
     else:
         gradient = expression.exact_gradient if expression.starter else None
         problem = Problem(curve=expression.vector, exact_gradient=gradient, **shared)
+        searched = problem.replace(curve=expression.quick_vector())  # which cannot be pickled, and so is not kept
     bounds = None
     if algorithm == "port":
         bounds = np.array([_bound(lower, -math.inf, names, "lower"), _bound(upper, math.inf, names, "upper")])
         if (bounds[0] >= bounds[1]).any():
             raise ArgumentError("each bound in 'lower' must be below that in 'upper'")
-        point, convergence = bounded_search(problem, first, bounds, limits)
+        point, convergence = bounded_search(searched, first, bounds, limits)
     else:
         if lower is not None or upper is not None:
             warn('upper and lower bounds ignored unless algorithm = "port"')
-        point, convergence = gauss_newton(problem, first, limits, trace)
+        point, convergence = gauss_newton(searched, first, limits, trace)
     kept = {"start": start, "control": control, "algorithm": algorithm, "lower": lower, "upper": upper}
     return NonlinearModel(
         call=call,

@@ -133,8 +133,12 @@ def _listed(values: Floats) -> str:
 
 
 def _relative_offset(point: Point, rows: int, control: Control) -> float:
-    effects, floor = point.step.effects, (rows - len(point.estimates)) * control.scaleOffset**2
-    return float(np.sqrt(effects @ effects / (floor + point.step.rss))) if len(effects) else 0.0
+    effects, size = point.step.effects, len(point.estimates)
+    if not len(effects):
+        return 0.0
+    ratio = effects @ effects / ((rows - size) * control.scaleOffset**2 + point.step.rss)
+    # Only for a partially linear model does R divide each part by its degrees of freedom.
+    return float(np.sqrt(ratio if point.linear is None else ratio * (rows - size) / size))
 
 
 def first_point(problem: Problem, start: Floats) -> Point:

@@ -5,11 +5,10 @@ is refined by reweighting.
 """
 
 import math
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 
-from rmodels.basics.probability import sample as draw
 from rmodels.errors import FitError
 from rmodels.models.nonlinear.m_estimation import Sample
 from rmodels.models.nonlinear.psi import psi_bisquare
@@ -20,13 +19,15 @@ TUNING = 1.548
 _MOST_SUBSETS_IN_FULL = 5000
 _TOLERANCE = 1e-5
 _MOST_STEPS = 30
-_BATCH_CELLS = 100_000
+_BATCH_CELLS = 15_000
 
 
 def _subsets(rows: int, size: int) -> Integers:
     if math.comb(rows, size) < _MOST_SUBSETS_IN_FULL:
-        return np.array(list(combinations(range(rows), size)))
-    return np.array([draw(rows, size) for _ in range(min(500 * size, 3000))]) - 1
+        return np.fromiter(chain.from_iterable(combinations(range(rows), size)), np.intp).reshape(-1, size)
+    # A fixed seed, so that a fit can be repeated. Adding 0, 1, 2, ... to sorted draws makes them distinct.
+    draws = np.random.default_rng(0).integers(rows - size + 1, size=(min(500 * size, 3000), size))
+    return np.sort(draws) + np.arange(size)
 
 
 def _excess(residuals: Floats, scale: float, df: int) -> Floats:
@@ -56,7 +57,7 @@ def s_estimate(sample: Sample) -> tuple[Floats, float]:
     candidates = np.linalg.solve(x[subsets[usable]], y[subsets[usable], None])[:, :, 0]
     best = candidates[0]
     scale = _scale(y - x @ best, float(np.abs(y - x @ best).max()), df)
-    for batch in np.array_split(candidates, -(-len(candidates) * len(y) // _BATCH_CELLS)):
+    for batch in np.array_split(candidates, min(len(candidates), 1 + len(candidates) * len(y) // _BATCH_CELLS)):
         residuals = y - batch @ x.T
         while len(batch) and (excess := _excess(residuals, scale, df)).min() < 1 - 2 * _TOLERANCE:
             best, scale = batch[excess.argmin()], _scale(residuals[excess.argmin()], scale, df)

@@ -33,13 +33,14 @@ def _profile_intervals(fit: NonlinearModel, parm: Any = None, level: float = 0.9
         raise FitError("the profile needs residual degrees of freedom, and this fit has none")
     chosen, tail = chosen_positions(fit.names, parm), (1 - check_level(level)) / 2
     reach, cutoffs = -special.stdtrit(fit.df_residual, tail / 4), special.stdtrit(fit.df_residual, [tail, 1 - tail])
-    limits = np.array([profile_limits(*_profile(fit, at, reach), cutoffs) for at in chosen])
+    problem = fit.problem.replace(curve=fit.expression.quick_vector())
+    limits = np.array([profile_limits(*_profile(fit, problem, at, reach), cutoffs) for at in chosen])
     table = interval_table([fit.names[at] for at in chosen], limits[:, 0], limits[:, 1], level)
     table.columns = [name.replace(" ", "") for name in table.columns]
     return table.iloc[0] if len(chosen) == 1 else table
 
 
-def _profile(fit: NonlinearModel, at: int, reach: float) -> tuple[Floats, Floats]:
+def _profile(fit: NonlinearModel, problem: Problem, at: int, reach: float) -> tuple[Floats, Floats]:
     """Step one parameter out to each side, along the line through the last two points, in even steps of t."""
     best, rise = fit.point.parameters, reach / _STEPS_TO_REACH
     error = math.sqrt(fit.solution.unscaled_covariance()[at, at] * fit.dispersion)
@@ -52,7 +53,7 @@ def _profile(fit: NonlinearModel, at: int, reach: float) -> tuple[Floats, Floats
             guess = np.clip(guess, lower, upper)
             if guess[at] == last[at] or abs(guess[at] - best[at]) > _FARTHEST * reach * error:
                 break
-            found, deviance = _fit_others(fit, guess, at)
+            found, deviance = _fit_others(fit, problem, guess, at)
             t = sign * np.sqrt((deviance - fit.deviance) / fit.dispersion)
             if not abs(t - last_t) >= _LEAST_RISE:
                 break
@@ -64,9 +65,9 @@ def _profile(fit: NonlinearModel, at: int, reach: float) -> tuple[Floats, Floats
     return values, statistics
 
 
-def _fit_others(fit: NonlinearModel, guess: Floats, at: int) -> tuple[Floats, float]:
+def _fit_others(fit: NonlinearModel, whole: Problem, guess: Floats, at: int) -> tuple[Floats, float]:
     """The best parameters, and their deviance, with one held at its guess."""
-    whole, free = fit.problem, np.arange(len(guess)) != at
+    free = np.arange(len(guess)) != at
 
     def filled(others: Floats) -> Floats:
         parameters = guess.copy()
