@@ -25,7 +25,7 @@ def _spline(x: Floats, y: Floats, at: Floats) -> Floats:
     """The spline of Forsythe, Malcolm and Moler: at each end, its third derivative is that of the last four points."""
     size, gaps = len(x), np.diff(x)
     slopes = np.diff(y) / gaps
-    bends = np.zeros(size)  # second derivatives
+    bends: Floats = np.zeros(size)  # second derivatives
     if size > 2:
         system, right, inner = np.zeros((size, size)), np.zeros(size), np.arange(1, size - 1)
         system[inner, inner - 1], system[inner, inner + 1] = gaps[:-1], gaps[1:]

@@ -68,7 +68,7 @@ class GeneralizedSummary(Result):
 
     @property
     def cov_scaled(self) -> Matrix:
-        return self.cov_unscaled * self.dispersion
+        return Matrix(self.cov_unscaled.mul(self.dispersion))
 
     @property
     def correlation(self) -> Matrix:

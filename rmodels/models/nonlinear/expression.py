@@ -109,7 +109,7 @@ def parameters_of(formula: Formula, start: Any, environment: Environment) -> dic
 
 
 def variables_frame(
-    formula: Formula, parameters: Mapping[str, Any], environment: Environment, *arguments: Any, na_action: Any
+    formula: Formula, parameters: Mapping[str, Any], environment: Environment, **arguments: Any
 ) -> ModelFrame:
     """The frame of the variables that have a value for each row. Shorter ones are constants."""
     sizes = {piece: length(evaluate(piece, environment)) for piece in _pieces(formula.node, parameters)}
@@ -117,7 +117,7 @@ def variables_frame(
         raise FormulaError("the formula has no variables, only parameters")
     count = max(sizes.values())
     variables = joined("+", (piece for piece, size in sizes.items() if size == count))
-    return build_frame(Formula(None, variables), environment, *arguments, na_action=na_action)
+    return build_frame(Formula(None, variables), environment, **arguments)
 
 
 class Expression(Record):

@@ -236,7 +236,7 @@ def nls(
     given, environment = to_formula(formula), Environment.of(data)
     formula = Formula(Constant(0.0), given.predictors) if given.response is None else given
     parameters = parameters_of(formula, start, environment)
-    frame = variables_frame(formula, parameters, environment, subset, weights, na_action=na_action)
+    frame = variables_frame(formula, parameters, environment, subset=subset, weights=weights, na_action=na_action)
     sizes = {name: len(values) for name, values in parameters.items()}
     expression, y = Expression(source=formula.predictors, frame=frame, sizes=sizes), _response(formula, frame)
     names = [each for name, size in sizes.items() for each in _numbered(name, size)]

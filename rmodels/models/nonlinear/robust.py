@@ -29,7 +29,7 @@ from rmodels.printing.numbers import format_number, format_numbers, round_signif
 from rmodels.syntax.arguments import choose, records_call
 from rmodels.syntax.call import Call
 
-_PSI = {"psi.huber": psi_huber, "psi.hampel": psi_hampel, "psi.bisquare": psi_bisquare}
+_PSI: dict[str, Any] = {"psi.huber": psi_huber, "psi.hampel": psi_hampel, "psi.bisquare": psi_bisquare}
 _OPTIONS = {
     "init": "ls",
     "psi": psi_huber,
@@ -133,7 +133,7 @@ class RobustModel(FormulaModel):
 
 def _method(options: Mapping[str, Any], is_mm: bool) -> Method:
     chosen: dict[str, Any] = _OPTIONS | dict(options)
-    psi = psi_bisquare if is_mm else chosen["psi"]
+    psi: Any = psi_bisquare if is_mm else chosen["psi"]
     psi = psi if callable(psi) else _PSI[choose(psi, list(_PSI), "psi")]
     tuning = {name: value for name, value in options.items() if name not in _OPTIONS}
     known = [*_OPTIONS, *_AFTER_OPTIONS, "data", "weights", *list(inspect.signature(psi).parameters)[1:]]

@@ -116,7 +116,7 @@ def summarize(fit: RobustModel, method: str = "XtX", correlation: bool = False) 
 @generics.vcov.register(RobustModel)
 def _covariance(fit: RobustModel, method: str = "XtX") -> Matrix:
     summary = summarize(fit, method)
-    return summary.cov_unscaled * summary.stddev**2
+    return Matrix(summary.cov_unscaled.mul(summary.stddev**2))
 
 
 @generics.fitted.register(RobustModel)
