@@ -23,7 +23,7 @@ def simulated(rows, columns=3):
     [("am", rm.binomial("probit")), ("carb", rm.poisson), ("mpg", "Gamma"), ("mpg", "inverse.gaussian")],
 )
 def test_the_score_is_zero_at_the_estimate(response, family):
-    fit = rm.glm(f"{response} ~ wt + qsec", family, rm.data("mtcars"), weights="gear", epsilon=1e-14)
+    fit = rm.glm(f"{response} ~ wt + drat", family, rm.data("mtcars"), weights="gear", epsilon=1e-14)
     terms = rm.model_matrix(fit).to_numpy().T * (fit.weights * fit.residuals).to_numpy()
     np.testing.assert_allclose(terms.sum(axis=1) / np.abs(terms).sum(axis=1), 0, atol=1e-6)
     assert (rm.resid(fit) ** 2).sum() == pytest.approx(fit.deviance)
@@ -109,7 +109,7 @@ def test_peak_memory_is_near_the_size_of_the_design(columns):
         ("am ~ wt", {"family": "binomal"}, "did you mean 'binomial'"),
         ("am ~ wt", {"control": {"maxiter": 5}}, "did you mean 'maxit'"),
         ("am ~ wt", {"maxit": 0}, "must be > 0"),
-        ("am ~ wt", {"weights": "0 * wt"}, "zero weight"),
+        ("am ~ wt", {"weights": "0 * wt"}, "weight is zero"),
         ("am ~ wt", {"mustart": [1, 2]}, "each of the 32 rows"),
         ("am ~ wt + I(2 * wt)", {"singular_ok": False}, "singular fit"),
         ("gear ~ wt", {"family": "binomial"}, "0 <= y <= 1: see gear in rows Mazda RX4"),
