@@ -56,6 +56,13 @@ class Penalties(Record):
     def weighted(self, free_logs: Floats) -> Floats:
         return self.roots * np.exp(self.logs(free_logs) / 2)[self.owners, None]
 
+    def as_summed(self, free_logs: Floats) -> Floats:
+        """A root of the total penalty without the parts that are lost in rounding beside its largest."""
+        roots = self.weighted(free_logs)
+        whole = roots @ self.axes.T
+        factor, pivots, rank, _ = lapack.dpstrf(whole.T @ whole)
+        return roots if rank >= self.rank else np.triu(factor[:rank]) @ self.axes[pivots - 1]
+
     def matrices(self, free_logs: Floats) -> list[Floats]:
         """Each penalty times its smoothing parameter, as a matrix over all the coefficients."""
         out = np.zeros((len(self.each), len(self.axes), len(self.axes)))

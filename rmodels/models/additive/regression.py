@@ -156,9 +156,8 @@ def _solve(triangle: Floats, axes: Floats, roots: Floats) -> tuple[Floats, Float
     return inverse, solution[:, 0]
 
 
-def fit_penalized(data: Observations, penalties: Penalties, logs: Floats, near: PenalizedFit | None) -> PenalizedFit:
-    """Fit at these logs of the free smoothing parameters. `near` is an earlier fit to start from."""
-    roots, axes = penalties.weighted(logs), penalties.axes
+def fit_penalized(data: Observations, axes: Floats, roots: Floats, near: PenalizedFit | None) -> PenalizedFit:
+    """Fit under the penalty with these roots. `near` is an earlier fit to start from."""
     if data.is_linear:
         triangle = data.start.triangle
         inverse, coordinates = _solve(triangle, axes, roots)

@@ -62,7 +62,7 @@ def search_linear(trial: Trial) -> Search:
     # A minimum may lie at zero or infinity, which Newton's method only creeps towards.
     for stride in np.diag(np.where(last_gradient < 0, 2.0, -2.0)):
         for _ in range(5):
-            further = _move(trial, stride)
+            further = trial.criterion.as_summed(trial.position + stride)
             if not further.score < trial.score:
                 break
             trial = further
