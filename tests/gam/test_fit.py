@@ -50,6 +50,11 @@ def test_a_huge_smoothing_parameter_leaves_a_straight_line(table, basis):
     np.testing.assert_allclose(fitted(fit), fitted(glm("y ~ x", data=table)), atol=1e-10)
 
 
+def test_a_huge_smoothing_parameter_leaves_the_other_penalties_alone(table):
+    fit = gam("y ~ s(x) + s(z)", data=table, sp=[-1, 1e30])
+    np.testing.assert_allclose(fitted(fit), fitted(gam("y ~ s(x) + z", data=table)), atol=1e-3)
+
+
 def test_row_order_and_units_change_nothing(table):
     formula = 'y ~ s(x) + s(z, bs = "cr")'
     moved = table.assign(x=table["x"] * 1e9 + 1.7e9, z=table["z"] / 1e6).sort_index()

@@ -44,7 +44,9 @@ class Criterion(Record):
 
     def at(self, position: Floats, near: "Trial | None" = None) -> "Trial":
         logs = position[: len(self.penalties.free)]
-        fit = fit_penalized(self.data, self.penalties.axes, self.penalties.weighted(logs), None if near is None else near.fit)
+        fit = fit_penalized(
+            self.data, self.penalties.axes, self.penalties.weighted(logs), None if near is None else near.fit
+        )
         return (LikelihoodTrial if self.is_likelihood else RiskTrial)(criterion=self, position=position, fit=fit)
 
     def as_summed(self, position: Floats) -> "Trial":

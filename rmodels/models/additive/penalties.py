@@ -57,8 +57,13 @@ class Penalties(Record):
         return self.roots * np.exp(self.logs(free_logs) / 2)[self.owners, None]
 
     def as_summed(self, free_logs: Floats) -> Floats:
-        """A root of the total penalty without the parts that are lost in rounding beside its largest."""
+        """A root of the total penalty without the parts that are lost in rounding beside its largest.
+
+        A fixed smoothing parameter may be large enough to wipe out all the others, so then nothing is dropped.
+        """
         roots = self.weighted(free_logs)
+        if len(self.free) < len(self.each):
+            return roots
         whole = roots @ self.axes.T
         factor, pivots, rank, _ = lapack.dpstrf(whole.T @ whole)
         return roots if rank >= self.rank else np.triu(factor[:rank]) @ self.axes[pivots - 1]

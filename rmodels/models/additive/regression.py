@@ -13,7 +13,6 @@ import numpy as np
 from scipy.linalg import lapack
 
 from rmodels.errors import FitError
-from rmodels.models.additive.penalties import Penalties
 from rmodels.models.generalized.distributions import Response
 from rmodels.models.generalized.families import Family
 from rmodels.models.generalized.response import starting_means
