@@ -129,3 +129,8 @@ def test_cross_validation_refuses_rows_that_the_fit_dropped():
     air = rm.data("airquality")
     with pytest.raises(rm.RModelsError, match="153 rows, and the fit used 116"):
         rm.cv_glm(air, rm.glm("Ozone ~ Temp", data=air))
+
+
+def test_an_exact_fit_has_no_profile():
+    with pytest.raises(rm.RModelsError, match="exact"):
+        rm.confint(rm.glm("y ~ x", data={"x": [1, 2, 3, 4], "y": [1, 1, 1, 1]}))

@@ -30,7 +30,8 @@ _VERBS = [
     "confint(fit, 1, level=0.9)", 'confint(fit, test="Rao")', "confint.default(fit)", "vcov(fit)", "logLik(fit)",
     "BIC(fit)", "extractAIC(fit, k=3)", "sigma(fit)", "nobs(fit)", "head(fitted(fit))", "head(weights(fit))",
     'head(weights(fit, "working"))', 'head(resid(fit, "RESIDUAL"))', 'head(resid(fit, "RESIDUAL"))',
-    "predict(fit, head(TABLE, 3))", 'predict(fit, tail(TABLE, 2), type="response", se.fit=TRUE)',
+    "predict(fit, head(TABLE, 3))", "predict(fit, head(TABLE, 3), se.fit=TRUE)",
+    'predict(fit, tail(TABLE, 2), type="response", se.fit=TRUE)',
     "predict(fit, head(TABLE, 1), se.fit=TRUE)", 'predict(fit, head(TABLE, 2), type="terms", se.fit=TRUE)',
     'anova(update(fit, ". ~ 1", data=na.omit(TABLE)), update(fit, data=na.omit(TABLE)), test="TEST")',
     'anova(update(fit, data=na.omit(TABLE)), update(fit, ". ~ 1", data=na.omit(TABLE)))',
@@ -47,8 +48,9 @@ def port(line):
 def _predictors(rng, numeric, factors):
     x, other, group = rng.choice(numeric), rng.choice(numeric), rng.choice(factors)
     return rng.choice((
-        x, f"{x} + {other}", f"{x} + {group}", f"{group} + log({x})", f"{x} * {group}", f"poly({x}, 2) + {group}",
-        f"ns({x}, df = 2)", f"0 + {group} + {x}", f"{x} + I(2 * {x}) + {group}", f"{group} + offset(log({x})/50)",
+        x, f"0 + {x}", f"{x} + {other}", f"{x} + {group}", f"{group} + log({x})",
+        f"{x} * {group}", f"poly({x}, 2) + {group}", f"ns({x}, df = 2)", f"0 + {group} + {x}",
+        f"{x} + I(2 * {x}) + {group}", f"{group} + offset(log({x})/50)",
     ))  # fmt: skip
 
 

@@ -64,10 +64,9 @@ def _compared(fits: Sequence[GeneralizedModel], with_scores: bool) -> dict[str, 
 
 
 def _signed_score(first: GeneralizedModel, second: GeneralizedModel) -> float:
-    if first.df_residual > second.df_residual:
+    if first.df_residual >= second.df_residual:
         return first.estimate.score_statistic(second.rows)
-    score = second.estimate.score_statistic(first.rows)
-    return -score if first.df_residual < second.df_residual else score
+    return -second.estimate.score_statistic(first.rows)
 
 
 def _tests(columns: dict[str, Floats], test: str, largest: GeneralizedModel, dispersion: Any) -> dict[str, Floats]:

@@ -31,10 +31,6 @@ class Response(Record):
     def nobs(self) -> int:
         return int(np.count_nonzero(self.weights))
 
-    def take(self, rows: Any) -> "Response":
-        trials = None if self.trials is None else self.trials[rows]
-        return Response(y=self.y[rows], weights=self.weights[rows], trials=trials)
-
 
 def _times_log_ratio(y: Floats, mu: Floats) -> Floats:
     """y log(y / mu), which is zero where y is."""

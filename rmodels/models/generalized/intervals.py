@@ -33,8 +33,8 @@ def _profile_intervals(
     df = len(fit.frame) - len(fit.design.names)
     # The profile runs well past the limits: to where the tail is a quarter as large.
     reach = -special.stdtrit(df, tail / 4) if fit.family.estimates_dispersion else -special.ndtri(tail / 4)
-    if not math.isfinite(reach * dispersion):
-        raise FitError("the profile needs residual degrees of freedom, and this fit has none")
+    if not 0 < reach * dispersion < math.inf:
+        raise FitError("the profile needs residual variation, and this fit is exact or has no degrees of freedom")
     limits = np.full((len(chosen), 2), np.nan)
     for row, column in enumerate(chosen):
         if column in fit.solution.kept:

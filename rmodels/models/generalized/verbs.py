@@ -118,6 +118,8 @@ def _predict(
     errors = scale * np.sqrt(unscaled if kind == "terms" else rows.squared_norms(fit.solution.covariance_root()))
     if kind == "response":
         errors *= np.abs(fit.family.mu_eta(eta))
-    # R loses the name of a single standard error, and gets it back only from the link's slope.
-    shown = errors.view(Array) if kind == "link" and len(frame) == 1 else frame.padded(errors, columns)
+    # With one row or one coefficient R loses the errors' names, and gets them back only from the link's slope.
+    shown: Any = frame.padded(errors, columns)
+    if kind == "link" and 1 in (len(frame), fit.rank):
+        shown = np.array(shown).view(Array)
     return NamedList({"fit": predictions, "se.fit": shown, "residual.scale": scale})

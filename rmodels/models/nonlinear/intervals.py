@@ -29,8 +29,8 @@ def _profile_intervals(fit: NonlinearModel, parm: Any = None, level: float = 0.9
         raise ArgumentError(
             'confint() cannot profile a "plinear" fit: refit from its estimates with all parameters named'
         )
-    if fit.df_residual <= 0:
-        raise FitError("the profile needs residual degrees of freedom, and this fit has none")
+    if not fit.dispersion > 0:
+        raise FitError("the profile needs residual variation, and this fit is exact or has no degrees of freedom")
     chosen, tail = chosen_positions(fit.names, parm), (1 - check_level(level)) / 2
     reach, cutoffs = -special.stdtrit(fit.df_residual, tail / 4), special.stdtrit(fit.df_residual, [tail, 1 - tail])
     problem = fit.problem.replace(curve=fit.expression.quick_vector())

@@ -173,5 +173,5 @@ def _predict(
         predictions = frame.padded(np.column_stack((values, values - margin, values + margin)), ["fit", "lwr", "upr"])
     if not se_fit:
         return predictions
-    shown = errors.view(Array) if len(frame) == 1 else frame.padded(errors)
+    shown = np.array(frame.padded(errors)).view(Array) if 1 in (len(frame), fit.rank) else frame.padded(errors)
     return NamedList({"fit": predictions, "se.fit": shown, "df": math.inf, "residual.scale": fit.s})
