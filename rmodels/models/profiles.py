@@ -34,7 +34,7 @@ def _spline(x: Floats, y: Floats, at: Floats) -> Floats:
         if size > 3:
             thirds = 6 * np.diff(np.diff(slopes) / (x[2:] - x[:-2])) / (x[3:] - x[:-3])
             right[0], right[-1] = thirds[0] * gaps[0] ** 2, thirds[-1] * gaps[-1] ** 2
-        bends = np.linalg.solve(system, right)
+        bends[:] = np.linalg.solve(system, right)
     piece = np.clip(np.searchsorted(x, at) - 1, 0, size - 2)
     after, before, gap = at - x[piece], x[piece + 1] - at, gaps[piece]
     sag = bends[piece] * (gap + before) + bends[piece + 1] * (gap + after)

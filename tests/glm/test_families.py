@@ -23,7 +23,12 @@ def assert_successive_derivatives(function, at):
 def test_a_link_has_its_inverse_and_derivatives(link):
     family = pickle.loads(pickle.dumps(rm.quasi(link)))
     np.testing.assert_allclose(family.linkinv(family.linkfun(MEANS)), MEANS)
-    assert_successive_derivatives(lambda mu: (family.linkfun(mu), *family.link_derivatives(mu)), MEANS)
+
+    def inverse_and_derivatives(eta):
+        slope = family.mu_eta(eta)
+        return family.linkinv(eta), slope, *(slope * bend for bend in family.link_function.bends(eta))
+
+    assert_successive_derivatives(inverse_and_derivatives, family.linkfun(MEANS))
 
 
 @pytest.mark.parametrize("variance", ["constant", "mu(1-mu)", "mu", "mu^2", "mu^3"])

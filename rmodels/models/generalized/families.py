@@ -67,10 +67,6 @@ class Family(Result):
     def mu_eta(self, eta: Floats) -> Floats:
         return self.link_function.mu_eta(eta)
 
-    def link_derivatives(self, mu: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        """The first four derivatives of the link in mu."""
-        return self.link_function.derivatives(mu)
-
     def variance(self, mu: Floats) -> Floats:
         return self.distribution.variance(mu)
 

@@ -40,19 +40,6 @@ class Link:
     def valideta(self, eta: Floats) -> bool:
         return True
 
-    def derivatives(self, mu: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        """The first four derivatives of g, by the rule for inverse functions."""
-        eta = self.linkfun(mu)
-        first = 1 / self.mu_eta(eta)
-        square = first * first
-        two, three, four = self.bends(eta)
-        return (
-            first,
-            -two * square,
-            (3 * two * two - three) * square * first,
-            (two * (10 * three - 15 * two * two) - four) * square * square,
-        )
-
     def __repr__(self) -> str:
         return f"<link {self.name}>"
 
