@@ -1,3 +1,6 @@
-"""Analysis of variance for designed experiments."""
+"""Analysis of variance: `aov`, and Tukey's comparisons of its means."""
 
-__all__: list[str] = []
+from rmodels.models.variance.fit import aov, summary_lm
+from rmodels.models.variance.tukey import TukeyHSD
+
+__all__ = ["TukeyHSD", "aov", "summary_lm"]
