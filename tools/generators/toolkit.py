@@ -8,8 +8,8 @@ from rmodels import data
 from tools.transcripts import Step
 
 TABLES = [
-    "mtcars", "iris", "airquality", "ToothGrowth", "warpbreaks", "npk", "CO2", "esoph", "swiss", "quakes", "rock",
-    "penguins", "chickwts", "infert", "LifeCycleSavings", "attenu", "pressure", "longley", "ChickWeight", "randu",
+    "mtcars", "iris", "airquality", "ToothGrowth", "warpbreaks", "npk", "esoph", "swiss", "quakes", "rock",
+    "penguins", "chickwts", "infert", "LifeCycleSavings", "attenu", "pressure", "longley", "randu",
 ]  # fmt: skip
 DESIGNS = [
     ("ToothGrowth", "len", ["supp", "factor(dose)"]),

@@ -15,7 +15,8 @@ from rmodels.design.limits import MAX_MADE_LENGTH, check_size
 from rmodels.design.values import Factor, Value, to_factor
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Matrix, NamedVector
-from rmodels.printing.layout import matrix_text
+from rmodels.printing.layout import matrix_text, named_vector_text
+from rmodels.printing.text import widest
 from rmodels.printing.numbers import undefined
 from rmodels.printing.render import format_cells, index_text
 from rmodels.syntax.arguments import choose, public, records_call
@@ -34,7 +35,7 @@ class Counts(NamedVector):
         if self.empty:
             return "< table of extent 0 >\n"
         if self.index.nlevels == 1:
-            return f"{self.index.name or ''}\n{super().r_text(digits)}"
+            return f"{self.index.name or ''}\n" + named_vector_text(self.row_names(), _cells(self.to_numpy(), digits))
         return _pages_text(*unpacked(self), digits)
 
 
@@ -66,9 +67,16 @@ def packed(values: np.ndarray, axes: Sequence[pd.Index]) -> Counts | CrossTable:
     return Counts(values.ravel(), index=axes[0] if len(axes) == 1 else pd.MultiIndex.from_product(axes))
 
 
+def _cells(values: np.ndarray, digits: int | None) -> list[str]:
+    """Cells of one width, blank where undefined."""
+    cells = format_cells(values, digits)[0]
+    cell_width = widest(cells)
+    return ["" if gone else cell.rjust(cell_width) for cell, gone in zip(cells, pd.isna(values).tolist())]
+
+
 def _pages_text(values: np.ndarray, axes: Sequence[pd.Index], digits: int | None) -> str:
     """The first two factors against each other, on a page for each combination of the rest."""
-    cells = np.array(format_cells(values.ravel(), digits)[0], dtype=object).reshape(values.shape)
+    cells = np.array(_cells(values.ravel(), digits), dtype=object).reshape(values.shape)
     labels, titles = [index_text(axis) for axis in axes], [str(axis.name or "") for axis in axes]
     text = ""
     for backwards in itertools.product(*map(range, values.shape[:1:-1])):

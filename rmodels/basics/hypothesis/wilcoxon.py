@@ -145,7 +145,8 @@ def _normal_estimate(
     alpha = 1 - level
     if y is None:  # a small sample cannot reach a high level
         reach = {"two.sided": min(at_low, -at_high), "greater": at_low, "less": -at_high}[alternative]
-        while alpha < 1 and -special.ndtri(alpha / (1 + (alternative == "two.sided"))) > reach:
+        sides = 1 if alternative == "greater" else 2  # R is this cautious for "less" too
+        while alpha < 1 and -special.ndtri(alpha / sides) > reach:
             alpha *= 2
         if alpha > 1 - level:
             warn("requested conf.level not achievable")

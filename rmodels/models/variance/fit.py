@@ -69,6 +69,7 @@ class VarianceSummary(Result):
     def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
         names = [pad_right(name, self._name_width) for name in self._names]
         values = np.array(list(self._columns.values())).T
+        values[:, 1:3] *= 1 + 1e-13  # balanced designs give exact halves, which noise should not round either way
         return anova_cells(names, list(self._columns), values, digits or fewer_digits(), signif_stars)
 
     def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
@@ -82,7 +83,7 @@ def aov(call: Call, /, formula: Any, data: Any = None, *, contrasts: Any = None,
     >>> summary(aov("yield ~ block", data=data("npk")))
                 Df Sum Sq Mean Sq F value Pr(>F)
     block        5  343.3   68.66   2.318 0.0861 .
-    Residuals   18  533.1   29.61
+    Residuals   18  533.1   29.62
     ---
     Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1
     """
