@@ -35,6 +35,7 @@ FORMS = {
     "all quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
     "title": "Births\n" + CLEAN,
     "title with a comma, and a gap": "Births, 2024\n\n" + CLEAN,
+    "title as wide as the table": "Births, by dose, 2024\n\n" + CLEAN,
     "title from a spreadsheet": "Births,,\n,,\n" + CLEAN,
     "title above semicolons": "Births, by dose\n\n" + CLEAN.replace(",", ";"),
     "export details": "Exported,2024-01-31\nRows,3\n\n" + CLEAN,

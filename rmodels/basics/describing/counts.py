@@ -16,9 +16,9 @@ from rmodels.design.values import Factor, Value, to_factor
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text, named_vector_text
-from rmodels.printing.text import widest
 from rmodels.printing.numbers import undefined
 from rmodels.printing.render import format_cells, index_text
+from rmodels.printing.text import widest
 from rmodels.syntax.arguments import choose, public, records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.nodes import Name

@@ -31,8 +31,8 @@ def mean(x: Any, trim: float = 0, na_rm: bool = False) -> float:
     3.0
     """
     values = sample(x, na_rm=na_rm)
-    if not isinstance(trim, int | float):
-        raise ArgumentError("'trim' must be numeric of length one; to average several numbers, pass a list")
+    if not (isinstance(trim, int | float) and trim <= 0.5):
+        raise ArgumentError("'trim' must be one number up to 0.5; to average several numbers, pass a list")
     if np.isnan(values).any():
         return np.nan
     if trim >= 0.5:
@@ -86,7 +86,7 @@ def _other_type(values: Floats, probabilities: Floats, kind: int) -> Floats:
     count = len(values)
     if kind <= 3:
         position = count * probabilities - 0.5 * (kind == 3)
-        below = np.floor(position + _FUZZ)
+        below = np.floor(position * (1 + _FUZZ))
         is_past = position > below
         share = (1.0 * is_past, (is_past + 1) / 2, 1.0 * ((position != below) | (below % 2 == 1)))[kind - 1]
     else:

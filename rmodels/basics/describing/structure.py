@@ -112,11 +112,11 @@ def _is_typed(x: Any) -> bool:
 
 def _is_integer(x: Any) -> bool:
     """pandas holds integers with gaps as floats, so whole numbers with a gap count too."""
-    if isinstance(x, range) or not hasattr(x, "dtype") or x.dtype.kind != "f":
-        return isinstance(x, range) or (hasattr(x, "dtype") and x.dtype.kind in "iu")
+    kind = "i" if isinstance(x, range) else getattr(getattr(x, "dtype", None), "kind", "O")
     values = numbers(to_value(x, "x"))
     present = values[~np.isnan(values)]
-    return 0 < len(present) < len(values) and not (present % 1).any()
+    has_gaps = kind == "f" and 0 < len(present) < len(values)
+    return (kind in "iu" or (has_gaps and not (present % 1).any())) and np.abs(present).max(initial=0) < 2**31
 
 
 def _levels(factor: Factor) -> str:

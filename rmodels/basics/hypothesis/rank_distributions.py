@@ -30,16 +30,20 @@ def signed_rank(n: int) -> Floats:
 
 
 def rank_sum(m: int, n: int) -> Floats:
-    """The coefficients of the Gaussian binomial, the product of (1 - q^(n + i)) / (1 - q^i), in exact integers."""
+    """The coefficients of the Gaussian binomial, the product of (1 - q^(n + i)) / (1 - q^i).
+
+    The subtractions cancel. Doubles still serve for the lower half in small samples, and the upper half mirrors it.
+    """
     check_size("the number of pairs in an exact test", m * n, _MOST_PAIRS, _CURE)
     (m, n), total = sorted((m, n)), math.comb(m + n, m)
-    counts = np.zeros(m * n + m + 1, dtype=np.int64 if total < 2**62 else object)
+    counts = np.zeros(m * n + m + 1, dtype=float if m < 50 else object)
     counts[0] = 1
     for i in range(1, m + 1):
         part = counts[: i * (n + 1)]
         part[n + i :] = part[n + i :] - part[: max(0, len(part) - n - i)]
         part[:] = part.reshape(-1, i).cumsum(axis=0).ravel()
-    return counts[: m * n + 1].astype(float) / float(total)
+    lower = counts[: m * n // 2 + 1].astype(float) / float(total)
+    return np.concatenate((lower, lower[: (m * n + 1) // 2][::-1]))
 
 
 def concordant_pairs(n: int) -> Floats:

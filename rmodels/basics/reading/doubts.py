@@ -11,6 +11,7 @@ from rmodels.basics.reading.layout import Layout, is_number, lines_of
 from rmodels.errors import DataError, some_of, warn
 
 _AMOUNT = re.compile(r"[-+−(]?[$€£¥]? ?(\d{1,3}([.,'\s]\d{3})+([.,]\d+)?|\d*[.,]?\d+([eE][-+]?\d+)?) ?[-%)€]?")
+_SEVERAL_FIELDS = re.compile(r"[\t;]|[ ,|][-+]?[\d.]+$")
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average|合计|总计)\W*", re.IGNORECASE)
 
 
@@ -61,7 +62,7 @@ def check_text(columns: Mapping[str, TextColumn], layout: Layout, width: int, ha
 def _odd_rows(name: str, column: TextColumn, layout: Layout, width: int) -> np.ndarray:
     """The rows that keep a column of mostly numbers from being numeric."""
     first = [cell for code in column.codes[:200].tolist() if code >= 0 and (cell := column.cells[code])]
-    if width == 1 and first and all(len(parts := re.split(r"[\s,;|]+", c)) > 1 and is_number(parts[-1]) for c in first):
+    if width == 1 and first and all(_SEVERAL_FIELDS.search(cell) for cell in first[1:] or first):
         warn(f"the file was read as one column, of cells such as {first[0]!r}; pass sep= ('' for spaces)")
     if width > 1 and layout.dialect.sep and "\n" in "".join(filter(None, column.cells)):
         for cell in column.cells:

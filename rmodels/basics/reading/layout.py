@@ -68,7 +68,7 @@ def find_layout(text: str, sep: str | None, usual_sep: str, quotes: str, header:
     separators = [sep] if sep is not None else [usual_sep, *(s for s in _SEPARATORS if s in sample and s != usual_sep)]
     readings = {each: _filled_rows(Dialect(each, quote), lines) for each in separators}
     if len(readings) > 1:
-        separators.sort(key=lambda each: _merit([row for _, row in readings[each]], each == usual_sep), reverse=True)
+        separators.sort(key=lambda each: _merit([row for _, row in readings[each]], each, usual_sep), reverse=True)
     dialect, found = Dialect(separators[0], quote), readings[separators[0]]
     if not found:
         raise DataError("no lines available in input")
@@ -86,24 +86,37 @@ def _filled_rows(dialect: Dialect, lines: Sequence[str]) -> list[tuple[int, list
     return [(end, row) for end, row in rows if any(row)]
 
 
-def _merit(rows: Sequence[Sequence[str]], is_usual: bool) -> tuple[float, ...]:
+def _merit(rows: Sequence[Sequence[str]], sep: str, usual_sep: str) -> float:
     """How well a separator reads some rows: into equally many fields, which are numbers, and are several."""
     if not rows:
-        return (-1,)
+        return -1
     width, count = Counter(map(len, reversed(rows))).most_common(1)[0]
     numbers = sum(is_number(cell) for row in rows[-10:] for cell in row) / sum(map(len, rows[-10:]))
-    if not is_usual and (width == 1 or not (numbers or len(rows[0]) == width)):
-        return (-1,)
+    if sep != usual_sep and (width == 1 or not (numbers or len(rows[0]) == width or width > 2 or sep == "\t")):
+        return -1
     has_names = any(len(row) >= width - 1 and not any(map(is_number, row)) for row in rows[:_MOST_TITLE_ROWS])
-    return (count / len(rows) + numbers + 0.5 * (width > 1) + 0.25 * has_names + 0.01 * is_usual,)
+    is_rare_in_text = width > 1 and sep in ("\t", ";")
+    return count / len(rows) + numbers + 0.5 * (width > 1) + 0.25 * has_names + 0.1 * is_rare_in_text
+
+
+def _is_words(row: Sequence[str]) -> bool:
+    return not any(is_number(cell) or cell == "NA" for cell in row)
 
 
 def _header_position(rows: Sequence[Sequence[str]], ends: Sequence[int]) -> int:
     """The first row, unless it and those after it are sparse, and stand above a fuller row of words."""
     filled = [len(row) - row.count("") for row in rows]
     most = max(filled)
+    if (
+        len(rows) > 2
+        and ends[1] - ends[0] > 1
+        and filled[1] == most
+        and _is_words(rows[1])
+        and any(map(is_number, rows[2]))
+    ):
+        return 1  # one line and a gap, however many separators the line holds
     for at, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        if at and filled[at] > max(filled[:at]) and not any(is_number(cell) or cell == "NA" for cell in row):
+        if at and filled[at] > max(filled[:at]) and _is_words(row):
             is_set_apart = ends[at] - ends[at - 1] > 1
             has_numbers_below = any(is_number(cell) for below in rows[at + 1 : at + 6] for cell in below)
             is_narrow = all(len(above) < len(row) - 1 for above in rows[:at])

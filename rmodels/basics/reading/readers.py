@@ -130,7 +130,7 @@ class _Parser:
         if sep and self.width > 1:  # a spreadsheet's empty rows
             text = re.sub(rf'\n(?:[ \t{re.escape(sep)}]|"")+(?![^\n])', "\n", text)
         elif sep == WHITESPACE and quote == '"':  # as R's write.table escapes quotes
-            text = re.sub(r'\\"(?=\S)', '""', text)
+            text = text.replace('\\"', '""')
         self.text = text
         start = sum(len(line) for _, line in zip(range(layout.skipped), lines_of(text)))
         self.body = text[start:].encode()

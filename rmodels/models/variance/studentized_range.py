@@ -6,6 +6,7 @@ Both integrands are smooth and vanish quickly, in z and in log s, so the trapezo
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from scipy import special
@@ -13,7 +14,7 @@ from scipy import special
 from rmodels.numerics import Floats
 from rmodels.numerics.bracketed_root import bracketed_root
 
-_BLOCK = 64
+_BLOCK, _DEGREE, _WIDEST_RANGE = 256, 120, 14
 # Odeh and Evans (1974), algorithm AS 70, with the constants that Copenhaver and Holland (1988) start from.
 _NUMERATOR = (-0.453642210148e-4, -0.204231210125, -0.342242088547, -1.0, 0.322232421088)
 _DENOMINATOR = (0.38560700634e-2, 0.103537752850, 0.531103462366, 0.588581570495, 0.993484626060e-1)
@@ -33,13 +34,16 @@ class StudentizedRange:
         weights = np.exp(df * (log_s - np.expm1(2 * log_s) / 2))
         self.s, self.s_weights = np.exp(log_s[weights > 1e-13]), weights[weights > 1e-13] / weights.sum()
 
+    def _range_tail(self, w: Floats) -> Floats:
+        return 1 - (self.below - special.ndtr(self.z - w[..., None])) ** (self.means - 1) @ self.z_weights
+
     def upper_tail(self, q: Floats) -> Floats:
-        tails = np.empty(len(q))
-        for start in range(0, len(q), _BLOCK):
-            ranges = q[start : start + _BLOCK, None] * self.s
-            within = self.below - special.ndtr(self.z - ranges[..., None])
-            tails[start : start + _BLOCK] = (1 - within ** (self.means - 1) @ self.z_weights) @ self.s_weights
-        return tails.clip(0, 1)
+        range_tail: Callable[[Floats], Floats] = self._range_tail
+        if len(q) > _DEGREE:  # a polynomial is then cheaper than the integral, and as exact
+            range_tail = np.polynomial.Chebyshev.interpolate(self._range_tail, _DEGREE, (0, _WIDEST_RANGE))
+        blocks = np.array_split(q, len(q) // _BLOCK + 1)
+        tails = [range_tail(np.minimum(block[:, None] * self.s, _WIDEST_RANGE)) @ self.s_weights for block in blocks]
+        return np.concatenate(tails).clip(0, 1)
 
     def quantile(self, level: float) -> float:
         """By the secant steps of Copenhaver and Holland, whose early stop shows in R's seventh digit."""
