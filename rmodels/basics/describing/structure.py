@@ -82,11 +82,11 @@ def _vector(x: Any, size: str, indent: str) -> str:
         times = pd.DatetimeIndex(first)
         kind, pattern = ("Date", '"%Y-%m-%d"') if times.dropna().is_normalized else ("POSIXct", '"%Y-%m-%d %H:%M:%S"')
         most = 2 if size == " " else 5
-        cells = " ".join("NA" if pd.isna(time) else time.strftime(pattern) for time in times[:most])
-        return f" {kind}{'' if size == ' ' else f'[1:{len(x)}]'}, format: {cells}{' ...' * (len(x) > most)}\n"
+        dates = " ".join("NA" if pd.isna(time) else time.strftime(pattern) for time in times[:most])
+        return f" {kind}{'' if size == ' ' else f'[1:{len(x)}]'}, format: {dates}{' ...' * (len(x) > most)}\n"
     value = to_value(first if _is_typed(x) else x, "x")
     if isinstance(value, Factor) and not value.is_text:
-        size = ""
+        size = ""  # R gives no length for a factor
         return line(_levels(value), [str(code + 1) if code >= 0 else "NA" for code in value.codes[:10]], _SHOWN["int"])
     if isinstance(value, Factor):
         cells = [quoted(value.levels[code]) if code >= 0 else "NA" for code in value.codes[:40]]

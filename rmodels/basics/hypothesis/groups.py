@@ -39,7 +39,7 @@ def _between_and_within(values: Floats, codes: Integers, sizes: Integers) -> tup
     """The sums of squares of a one-way analysis of variance."""
     means = np.bincount(codes, values) / sizes
     residuals = values - means[codes]
-    return sizes @ (means - values.mean()) ** 2, residuals @ residuals
+    return sizes @ (means - values.mean()) ** 2, residuals.dot(residuals)
 
 
 @records_call

@@ -83,7 +83,7 @@ def _moments(values: Floats, name: str, fewest: int) -> tuple[float, float]:
     if not math.isfinite(centre):
         raise DataError(f"'{name}' holds an infinite value")
     deviations = values - centre
-    return centre, deviations @ deviations
+    return centre, deviations.dot(deviations)
 
 
 def _difference_variance(squares: float, m: int, other_squares: float, n: int, pooled: bool) -> tuple[float, float]:

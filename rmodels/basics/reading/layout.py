@@ -68,7 +68,7 @@ def find_layout(text: str, sep: str | None, usual_sep: str, quotes: str, header:
     separators = [sep] if sep is not None else [usual_sep, *(s for s in _SEPARATORS if s in sample and s != usual_sep)]
     readings = {each: _filled_rows(Dialect(each, quote), lines) for each in separators}
     if len(readings) > 1:
-        separators.sort(key=lambda each: _merit([row for _, row in readings[each]], each, usual_sep), reverse=True)
+        separators.sort(key=lambda each: _merit(readings[each], each, usual_sep), reverse=True)
     dialect, found = Dialect(separators[0], quote), readings[separators[0]]
     if not found:
         raise DataError("no lines available in input")
@@ -86,9 +86,10 @@ def _filled_rows(dialect: Dialect, lines: Sequence[str]) -> list[tuple[int, list
     return [(end, row) for end, row in rows if any(row)]
 
 
-def _merit(rows: Sequence[Sequence[str]], sep: str, usual_sep: str) -> float:
+def _merit(found: Sequence[tuple[int, list[str]]], sep: str, usual_sep: str) -> float:
     """How well a separator reads some rows: into equally many fields, which are numbers, and are several."""
-    if not rows:
+    has_title = len(found) > 2 and found[1][0] - found[0][0] > 1
+    if not (rows := [row for _, row in found[has_title:]]):
         return -1
     width, count = Counter(map(len, reversed(rows))).most_common(1)[0]
     numbers = sum(is_number(cell) for row in rows[-10:] for cell in row) / sum(map(len, rows[-10:]))

@@ -96,7 +96,7 @@ def aov(call: Call, /, formula: Any, data: Any = None, *, contrasts: Any = None,
         fit = lm.__wrapped__(call, formula, data, contrasts=contrasts, **options)  # type: ignore[attr-defined]
     if not isinstance(fit, LinearModel):
         raise DataError("aov() takes one response: fit each column on its own")
-    return VarianceModel(**vars(fit) | {"call": call, "fitter": aov})
+    return VarianceModel(**vars(fit)).replace(call=call, fitter=aov)
 
 
 @generics.summary.register(VarianceModel)
