@@ -87,6 +87,7 @@ def describing(rng):
         call("summary", any_column),
         vector(rng, "v", rng.choice([3, 10, 20, 30])),
         call("summary", same("v"), **some(rng, digits=[2, 5])),
+        ("summary(data.frame(v))", 'summary(pd.DataFrame({"v": v}))'),
         call("str_", same("v")),
         call("quantile", rng.choice([x, same("v")]), literal(probabilities), na_rm=True, type=rng.randint(1, 9)),
         call(rng.choice(["mean", "median", "sd", "var"]), x, **some(rng, na_rm=[True])),

@@ -84,7 +84,7 @@ def _pages_text(values: np.ndarray, axes: Sequence[pd.Index], digits: int | None
         columns = cells.T[backwards].tolist()
         body = matrix_text(labels[0], labels[1], columns, row_title=titles[0], column_title=titles[1])
         heading = ", ".join(f"{title} = {names[at]}" for title, names, at in zip(titles[2:], labels[2:], page))
-        text += f", , {heading}\n\n{body}\n" if page else body
+        text += f", , {heading.replace('= <NA>', '= NA')}\n\n{body}\n" if page else body
     return text
 
 

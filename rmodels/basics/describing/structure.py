@@ -101,7 +101,10 @@ def _vector(x: Any, size: str, indent: str) -> str:
     sizes = [abs(each) for each in values if each and each == each]
     is_short = all(1e-10 < each < 1e10 and abs(each - round_significant(each, 3)) <= 9e-16 * each for each in sizes)
     most = _SHOWN["short" if is_short else "num"]
-    cells = [re.sub(r"e\+00$|\.0*$|(\.\d*[1-9])0+$", r"\1", cell.strip()) for cell in format_numbers(values[:most], 3)]
+    cells = [
+        re.sub(r"(\.\d+)e\+00$|\.0*$|(\.\d*[1-9])0+$", r"\1\2", cell.strip())
+        for cell in format_numbers(values[:most], 3)
+    ]
     return line("num", cells, most)
 
 

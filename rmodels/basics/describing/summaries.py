@@ -69,7 +69,7 @@ def _cells(entries: Entries, digits: int) -> list[str]:
     values = list(entries.values())
     if values and isinstance(values[0], float):
         count = len(values) - (MISSING in entries)
-        shown = format_numbers(zap_small(values[:count], digits + 4), digits)
+        shown = format_numbers(zap_small(values, digits + 4)[:count], digits)  # R zaps beside that count too
         return shown + [f"{missing:.0f}" for missing in values[count:]]
     return [str(value) for value in values]
 

@@ -38,6 +38,10 @@ class ChiSquaredTest(HypothesisTest):
             return packed(values.copy(), self._axes)
         return (NamedVector if values.ndim == 1 else Matrix)(values.copy(), *self._axes)
 
+    def _scaled_gaps(self, variances: Floats) -> Any:
+        with np.errstate(all="ignore"):
+            return self._labelled(undefined((self._observed - self._expected) / np.sqrt(variances)))
+
     @property
     def observed(self) -> Any:
         return self._labelled(self._observed if (self._observed % 1).any() else self._observed.astype(int))
@@ -48,11 +52,11 @@ class ChiSquaredTest(HypothesisTest):
 
     @property
     def residuals(self) -> Any:
-        return self._labelled((self._observed - self._expected) / np.sqrt(self._expected))
+        return self._scaled_gaps(self._expected)
 
     @property
     def stdres(self) -> Any:
-        return self._labelled((self._observed - self._expected) / np.sqrt(self._variances))
+        return self._scaled_gaps(self._variances)
 
 
 @records_call

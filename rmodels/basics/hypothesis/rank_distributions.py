@@ -22,7 +22,7 @@ def signed_rank(n: int) -> Floats:
     """Each rank joins the sum with chance one half."""
     check_size("the sample of an exact test", n, _MOST_RANKS, _CURE)
     chances = np.zeros(n * (n + 1) // 2 + 1)
-    chances[0] = 0.5**n
+    chances[0] = math.exp(-n * math.log(2))  # its last bit makes 1/64 print as 0.01563, as in R
     for rank in range(1, n + 1):
         top = rank * (rank + 1) // 2 + 1
         chances[rank:top] = chances[rank:top] + chances[: top - rank]

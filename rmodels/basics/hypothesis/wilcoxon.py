@@ -80,7 +80,8 @@ def wilcox_test(
     ranking = _Ranking(x, y, mu, digits_rank)
     wants_exact = max(ranking.size, 0 if y is None else len(y)) < 50 if exact is None else exact
     obstacles = ["ties"] * ranking.has_ties + ["zeroes"] * (ranking.size < len(x))
-    x, found = x[x != mu] if y is None else x, None
+    # Taking mu away and adding it back changes last bits, as in R, and they decide ties within the search.
+    x, found = x[x != mu] - mu + mu if y is None else x, None
     if wants_exact and not obstacles:
         chances = rank_distributions.signed_rank(len(x)) if y is None else rank_distributions.rank_sum(len(x), len(y))
         tails, ending = rank_distributions.tails(chances, ranking.statistic), "exact test"

@@ -10,9 +10,10 @@ from scipy import special
 from rmodels import generics
 from rmodels.errors import DataError, FormulaError
 from rmodels.generics.dispatch import PrintingVerb, no_method
+from rmodels.models.base import chosen_positions
 from rmodels.models.linear.fit import LinearModel, lm
 from rmodels.models.linear.summary import summarize
-from rmodels.printing.containers import AnovaTable, NamedVector
+from rmodels.printing.containers import AnovaTable, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_number, format_numbers, undefined, zap_small
 from rmodels.printing.result import Result
@@ -115,6 +116,17 @@ def _summary(fit: VarianceModel, intercept: bool = False) -> VarianceSummary:
 @generics.coef.register(VarianceModel)
 def _coefficients(fit: VarianceModel, complete: bool = False) -> NamedVector:
     return fit.coefficients if complete else fit.coefficients.iloc[fit.solution.kept]
+
+
+@generics.vcov.register(VarianceModel)
+def _covariance(fit: VarianceModel, complete: bool = False) -> Matrix:
+    return generics.vcov(LinearModel(**vars(fit)), complete)
+
+
+@generics.confint.register(VarianceModel)
+def _intervals(fit: VarianceModel, parm: Any = None, level: float = 0.95) -> Matrix:
+    names = [fit.design.names[at] for at in fit.solution.kept]
+    return generics.confint(LinearModel(**vars(fit)), [names[at] for at in chosen_positions(names, parm)], level)
 
 
 @PrintingVerb
