@@ -1,0 +1,161 @@
+"""`tidy` for models: a row for each coefficient, smooth, step of a path, component or subset."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from rmodels.diagnostics.robust import CoefficientTests
+from rmodels.errors import ArgumentError
+from rmodels.generics import confint, summary
+from rmodels.models.additive.fit import AdditiveModel
+from rmodels.models.coefficients import CoefficientTable
+from rmodels.models.components.prcomp import PrincipalComponents
+from rmodels.models.generalized.fit import GeneralizedModel
+from rmodels.models.linear.fit import LinearModel, MultipleResponseModel
+from rmodels.models.linear.summary import LinearSummary
+from rmodels.models.nonlinear.fit import NonlinearModel
+from rmodels.models.nonlinear.robust import RobustModel
+from rmodels.models.penalized.cross_validation import CrossValidatedNet
+from rmodels.models.penalized.fit import ElasticNet
+from rmodels.numerics import Floats
+from rmodels.selection.leaps.results import SubsetSearch
+from rmodels.syntax.arguments import check_level, choose
+from rmodels.tidying.verbs import TidyFrame, table, tidy
+
+_COMPONENT_MATRICES = {
+    "scores": ("u", "samples", "scores", "x"),
+    "rotation": ("v", "rotation", "variables", "loadings"),
+    "eigenvalues": ("d", "eigenvalues", "pcs"),
+}
+
+
+def _coefficients(names: Sequence[str], values: Floats, limits: Any, exponentiate: bool) -> TidyFrame:
+    columns = dict(zip(("estimate", "std.error", "statistic", "p.value"), values.T))
+    if limits is not None:
+        columns["conf.low"], columns["conf.high"] = np.reshape(np.asarray(limits), (-1, 2)).T
+    if exponentiate:
+        columns |= {name: np.exp(columns[name]) for name in ("estimate", "conf.low", "conf.high") if name in columns}
+    return table({"term": list(names)} | columns)
+
+
+def _with_aliased(tests: CoefficientTable) -> Floats:
+    values = np.full((len(tests.names), 4), np.nan)
+    values[tests.kept] = tests.values
+    return values
+
+
+def _normal_limits(values: Floats, level: float) -> Floats:
+    return values[:, :1] + values[:, 1:2] * special.ndtri((1 + check_level(level, "conf_level")) / 2) * [-1, 1]
+
+
+def _limits(fit: Any, wanted: bool, level: float) -> Any:
+    return confint(fit, level=check_level(level, "conf_level")) if wanted else None
+
+
+@tidy.register(LinearModel, GeneralizedModel, NonlinearModel)
+def _model(fit: Any, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> TidyFrame:
+    tests = summary(fit).table
+    return _coefficients(tests.names, _with_aliased(tests), _limits(fit, conf_int, conf_level), exponentiate)
+
+
+@tidy.register(LinearSummary)
+def _linear_summary(found: LinearSummary, conf_int: bool = False, conf_level: float = 0.95) -> TidyFrame:
+    return _model(found.fit, conf_int, conf_level).iloc[found.table.kept].reset_index(drop=True)
+
+
+@tidy.register(MultipleResponseModel)
+def _several_responses(fit: MultipleResponseModel, conf_int: bool = False, conf_level: float = 0.95) -> TidyFrame:
+    tables = [_model(each, conf_int, conf_level) for each in fit.each_response()]
+    for at, each in enumerate(tables):
+        each.insert(0, "response", (fit.response_names and fit.response_names[at]) or f"Y{at + 1}")
+    return pd.concat(tables, ignore_index=True)
+
+
+@tidy.register(CoefficientTests)
+def _tests(tests: CoefficientTests, conf_int: bool = False, conf_level: float = 0.95) -> TidyFrame:
+    return _coefficients(tests.index, tests.to_numpy(), _limits(tests, conf_int, conf_level), False)
+
+
+@tidy.register(RobustModel)
+def _robust(fit: RobustModel, conf_int: bool = False, conf_level: float = 0.95) -> TidyFrame:
+    tests = summary(fit).coefficients
+    values = tests.to_numpy()
+    return _coefficients(tests.index, values, _normal_limits(values, conf_level) if conf_int else None, False)
+
+
+@tidy.register(AdditiveModel)
+def _additive(
+    fit: AdditiveModel,
+    parametric: bool = False,
+    conf_int: bool = False,
+    conf_level: float = 0.95,
+    exponentiate: bool = False,
+) -> TidyFrame:
+    found = summary(fit)
+    if parametric:
+        values = _with_aliased(found.table)
+        limits = _normal_limits(values, conf_level) if conf_int else None
+        return _coefficients(found.table.names, values, limits, exponentiate)
+    if conf_int or exponentiate:
+        raise ArgumentError("'conf_int' and 'exponentiate' apply to a gam's coefficients: add parametric=True")
+    tests = np.reshape(np.asarray(found.s_table if found.labels else []), (-1, 4))
+    return table({"term": found.labels} | dict(zip(("edf", "ref.df", "statistic", "p.value"), tests.T)))
+
+
+@tidy.register(ElasticNet)
+def _path(fit: ElasticNet, return_zeros: bool = False) -> TidyFrame:
+    found = fit.table(fit.path.values, fit.step_names)
+    tables = list(found.values()) if isinstance(found, dict) else [found]
+    values = np.array(tables) + 0.0
+    classes, terms, steps = np.nonzero((values != 0) | return_zeros)
+    return table(
+        {
+            "class": np.array(fit.classes)[classes] if isinstance(found, dict) else None,
+            "term": tables[0].index[terms],
+            "step": steps + 1,
+            "estimate": values[classes, terms, steps],
+            "lambda": fit.path.lambdas[steps],
+            "dev.ratio": fit.path.explained[steps],
+        }
+    )
+
+
+@tidy.register(CrossValidatedNet)
+def _validation(fit: CrossValidatedNet) -> TidyFrame:
+    names = ("lambda", "estimate", "std.error", "conf.low", "conf.high", "nzero")
+    return table(dict(zip(names, map(np.array, (fit.lambda_, fit.cvm, fit.cvsd, fit.cvlo, fit.cvup, fit.nzero)))))
+
+
+@tidy.register(PrincipalComponents)
+def _components(fit: PrincipalComponents, matrix: str = "u") -> TidyFrame:
+    meanings = {name: meaning for meaning, names in _COMPONENT_MATRICES.items() for name in names}
+    meaning = meanings[choose(matrix, list(meanings), "matrix")]
+    if meaning == "eigenvalues":
+        importance = summary(fit).importance.to_numpy()
+        numbers = np.arange(importance.shape[1]) + 1
+        return table({"PC": numbers} | dict(zip(("std.dev", "percent", "cumulative"), importance)))
+    values = fit.rotation if meaning == "rotation" else scores_of(fit)
+    rows, count = values.shape
+    return table(
+        {
+            "column" if meaning == "rotation" else "row": np.repeat(values.row_names(), count),
+            "PC": np.tile(np.arange(count) + 1, rows),
+            "value": values.to_numpy().ravel(),
+        }
+    )
+
+
+def scores_of(fit: PrincipalComponents) -> Any:
+    if (scores := fit.x) is None:
+        raise ArgumentError("no scores are available: refit with retx=True")
+    return scores
+
+
+@tidy.register(SubsetSearch)
+def _subsets(search: SubsetSearch) -> TidyFrame:
+    found = summary(search)
+    measures = {"r.squared": found.rsq, "adj.r.squared": found.adjr2, "BIC": found.bic, "mallows_cp": found.cp}
+    return table({name: np.array(values) for name, values in (*found.which.items(), *measures.items())})
