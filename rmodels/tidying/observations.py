@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.basics.hypothesis.contingency import ContingencyTest
+from rmodels.basics.hypothesis.contingency import ChiSquaredTest
 from rmodels.design.frame import ModelFrame
 from rmodels.design.inputs import as_table
 from rmodels.design.values import numbers
@@ -170,8 +170,8 @@ def _components(fit: PrincipalComponents, data: Any = None, newdata: Any = None)
     return beside_fitted(pd.DataFrame(index=scores.index) if data is None else data, scores.index, columns)
 
 
-@augment.register(ContingencyTest)
-def _cells(test: ContingencyTest) -> TidyFrame:
+@augment.register(ChiSquaredTest)
+def _cells(test: ChiSquaredTest) -> TidyFrame:
     """A row for each cell, with the first variable changing fastest."""
     observed = test.observed
     counts = np.asarray(observed, dtype=float)

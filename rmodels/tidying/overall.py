@@ -73,7 +73,9 @@ def _additive(fit: AdditiveModel) -> TidyFrame:
 
 @glance.register(NonlinearModel)
 def _nonlinear(fit: NonlinearModel) -> TidyFrame:
-    return one_row({"sigma": sigma(fit), "isConv": fit.convInfo.isConv, "finTol": fit.convInfo.finTol} | _likelihood(fit))
+    return one_row(
+        {"sigma": sigma(fit), "isConv": fit.convInfo.isConv, "finTol": fit.convInfo.finTol} | _likelihood(fit)
+    )
 
 
 @glance.register(RobustModel)

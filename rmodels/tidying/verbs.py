@@ -35,7 +35,9 @@ class TidyFrame(Frame):
 def table(columns: Mapping[str, Any]) -> TidyFrame:
     """A table of the columns that are not None. Their own labels, if they have any, are dropped."""
     given = {name: values for name, values in columns.items() if values is not None}
-    return TidyFrame({name: values.array if isinstance(values, pd.Series) else values for name, values in given.items()})
+    return TidyFrame(
+        {name: values.array if isinstance(values, pd.Series) else values for name, values in given.items()}
+    )
 
 
 def one_row(columns: Mapping[str, Any]) -> TidyFrame:
