@@ -31,7 +31,7 @@ class RSquared(NamedTuple):
 class MatlabModel(LinearModel):
     """The result of `fitlm`: an `lm` fit that has MATLAB's properties too."""
 
-    r_fields = (
+    r_fields = (  # type: ignore[assignment]
         *LinearModel.r_fields, "Coefficients", "CoefficientNames", "Fitted", "Residuals", "Rsquared", "RMSE", "MSE",
         "SSE", "DFE", "NumObservations",
     )  # fmt: skip
@@ -132,3 +132,10 @@ def fitlm(
     data = Environment(table, {} if y is None else {"y": snapshot(y)})
     fit = lm.__wrapped__(shown, formula, data, weights=Weights, na_action="na.exclude")  # type: ignore[attr-defined]
     return MatlabModel(**vars(fit))
+
+
+@generics.predict.register(MatlabModel)
+def _predict(fit: MatlabModel, newdata: Any = None, *args: Any, **options: Any) -> Any:
+    """New rows may be a plain array too."""
+    is_array = isinstance(newdata, np.ndarray | list | tuple | pd.Series)
+    return generics.predict(LinearModel(**vars(fit)), _predictors(newdata) if is_array else newdata, *args, **options)
