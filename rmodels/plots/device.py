@@ -1,9 +1,11 @@
 """Pages and panels. A page is a pyplot figure, and each new plot takes the next cell of `par(mfrow=)`."""
 
+import math
 import re
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +64,17 @@ _devices = [Device()]
 
 def device() -> Device:
     return _devices[-1]
+
+
+@contextmanager
+def own_grid(count: int) -> Iterator[None]:
+    """Lay this many panels out on a page of their own, and then restore the layout."""
+    columns = math.ceil(math.sqrt(count))
+    old = par(mfrow=(math.ceil(count / columns), columns))
+    try:
+        yield
+    finally:
+        par(old)
 
 
 def _is_open(figure: Any) -> bool:

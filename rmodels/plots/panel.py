@@ -247,6 +247,25 @@ def scatter(x: Floats, y: Floats, style: Style) -> Axes:
     return draw(open_panel(x, y, style), x, y, style)
 
 
+def surface(x: Floats, y: Floats, z: Floats, zlab: str, theta: float, phi: float, style: Style) -> Axes:
+    """A perspective view of heights `z[i, j]`, from the direction that R's `persp` would take."""
+    ax = new_panel(style.ax)
+    if ax.name != "3d":
+        if style.ax is not None:
+            raise ArgumentError("a surface needs 'ax' to have projection=\"3d\"")
+        flat, ax = ax, ax.figure.add_axes(ax.get_position().expanded(1.15, 1.15), projection="3d")
+        ax.rmodels_text_scale = text_scale(flat)
+        flat.remove()
+    fill = colour(each(style.over(col="white").col)[0])
+    ax.plot_surface(*np.meshgrid(x, y, indexing="ij"), z, color=fill, edgecolor="black", linewidth=0.3, shade=False)
+    ax.view_init(phi, -90 - theta)
+    ax.set_zlabel(zlab, **font(ax))
+    ax.tick_params(labelsize=font(ax, 0.8)["fontsize"])
+    ax.grid(False)
+    add_titles(ax, style)
+    return ax
+
+
 def chosen_panels(which: Any, count: int, argument: str, style: Style) -> list[int]:
     """The numbers, from 1, of the panels to draw."""
     numbers = each(list(which) if isinstance(which, range) else which)

@@ -1,0 +1,248 @@
+"""Plots of a gam: its smooths, its parametric terms, and the panels of `gam_check`."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from rmodels import generics
+from rmodels.design.values import Factor
+from rmodels.errors import ArgumentError, warn
+from rmodels.models.additive.checking import AdditiveCheck
+from rmodels.models.additive.curves import SmoothCurve, smooth_curve
+from rmodels.models.additive.fit import AdditiveModel
+from rmodels.numerics import Booleans, Floats
+from rmodels.plots.coordinates import Variable
+from rmodels.plots.device import device, own_grid, style_of
+from rmodels.plots.distributions import draw_histogram, expected_scores, histogram, quartile_line
+from rmodels.plots.panel import (
+    chosen_panels,
+    draw,
+    draw_line,
+    draw_rug,
+    draw_rule,
+    draw_segments,
+    font,
+    name_ticks,
+    open_panel,
+    pretty,
+    scatter,
+    span,
+    surface,
+)
+from rmodels.plots.style import Axes, Style, colour, each, line_look
+from rmodels.printing.result import Record
+
+_MOST_ROWS_FOR_RUG = 10_000
+_CURVE_ERRORS, _SURFACE_ERRORS = special.ndtri(0.975), special.ndtri(0.84)
+
+
+class Painter(Record):
+    """The choices that all the panels of one call share."""
+
+    style: Style
+    se: float | bool
+    has_residuals: bool
+    has_rug: bool
+    shade_col: Any
+    shown: Callable[[Floats], Floats]
+    """From the scale of the linear predictor to that of the plot."""
+    too_far: float
+    theta: float
+    phi: float
+
+    def band(self, values: Floats, errors: Floats, usual: float) -> Floats:
+        """The lower limit, the estimate and the upper limit."""
+        return self.shown(values + np.multiply.outer((-1, 0, 1), errors * (usual if self.se is True else self.se)))
+
+    def _residuals(self, curve: SmoothCurve) -> Floats | None:
+        return (
+            self.shown(curve.partial_residuals) if self.has_residuals and curve.partial_residuals is not None else None
+        )
+
+    def extent(self, curve: SmoothCurve) -> list[float]:
+        residuals, band = self._residuals(curve), self.band(curve.values, curve.errors, _CURVE_ERRORS)
+        return [*span(band), *(() if residuals is None else span(residuals))]
+
+    def curve(self, curve: SmoothCurve, ylim: Any, is_shaded: bool) -> Axes:
+        x, (lower, middle, upper) = curve.axes[0], self.band(curve.values, curve.errors, _CURVE_ERRORS)
+        style = self.style.over(xlab=curve.variables[0], ylab=curve.title)
+        ax = open_panel(x, ylim or self.extent(curve), style)
+        if self.se and is_shaded:
+            ax.fill_between(x, lower, upper, color=colour(self.shade_col), linewidth=0)
+        draw(ax, x, middle, style.replace(type="l"))
+        for limit in (upper, lower) if self.se and not is_shaded else ():
+            draw_line(ax, x, limit, style.col, 2, style.lwd)
+        if (residuals := self._residuals(curve)) is not None:
+            draw(ax, curve.data[0], residuals, style.over(pch="."))
+        if self.has_rug:
+            draw_rug(ax, curve.data[0])
+        return ax
+
+    def _too_far(self, curve: SmoothCurve) -> Booleans:
+        """The grid points that no data is near, with the plot scaled to the unit square."""
+        from scipy.spatial import KDTree
+
+        sizes = [np.ptp(axis) for axis in curve.axes]
+        grid = np.stack(np.meshgrid(*curve.axes, indexing="ij"), axis=-1)
+        return KDTree(np.column_stack(curve.data) / sizes).query(grid / sizes)[0] > (self.too_far or np.inf)
+
+    def contours(self, curve: SmoothCurve, scheme: int) -> Axes:
+        (x, y), style = curve.axes, self.style.over(xlab=curve.variables[0], ylab=curve.variables[1])
+        lower, middle, upper = np.where(
+            self._too_far(curve), np.nan, self.band(curve.values, curve.errors, _SURFACE_ERRORS)
+        )
+        if scheme == 1:
+            return surface(x, y, middle, curve.title, self.theta, self.phi, style)
+        has_limits = bool(self.se) and not scheme
+        ax = open_panel(x, y, style if has_limits else style.over(main=curve.title))
+        layers = [(middle, curve.title, line_look(4 if scheme == 2 else 1, 1, 1 + has_limits))]
+        if has_limits:
+            layers = [(upper, "−1 se", line_look(2, 2, 1)), *layers, (lower, "+1 se", line_look(4, 3, 1))]
+        if scheme:
+            ax.pcolormesh(x, y, middle.T, cmap="autumn" if scheme == 2 else "gray")
+        levels = pretty(*span([layer[0] for layer in layers]), 8 if has_limits else 10)
+        for heights, _, look in layers:
+            if len(own := levels[(levels > span(heights)[0]) & (levels < span(heights)[1])]):
+                looks = {"colors": look["color"], "linewidths": look["linewidth"], "linestyles": [look["linestyle"]]}
+                ax.clabel(ax.contour(x, y, heights.T, own, **looks), fontsize=font(ax, 0.65)["fontsize"], fmt="%g")
+        if has_limits and style.main is None:
+            keys = [ax.plot([], [], **look)[0] for *_, look in layers]
+            place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 3, "frameon": False}
+            key = ax.legend(keys, [layer[1] for layer in layers], fontsize=font(ax)["fontsize"], **place)
+            key.get_texts()[1].set_parse_math(False)
+        if self.has_rug:
+            draw(ax, curve.data[0], curve.data[1], style.over(pch="."))
+        return ax
+
+    def effects(self, curve: SmoothCurve) -> Axes:
+        """A random effect's coefficients against normal quantiles."""
+        values = self.shown(curve.values)
+        style = self.style.over(main=curve.title, xlab="Gaussian quantiles", ylab="effects")
+        draw_rule(ax := scatter(expected_scores(values), values, style), Style(), *quartile_line(values))
+        return ax
+
+    def term(self, variable: Variable, values: Floats, errors: Floats) -> Axes:
+        """A parametric term of one variable, with two standard errors each way."""
+        x, first = np.unique(variable.positions, return_index=True)
+        band, is_factor = self.band(values[first], errors[first], 2), isinstance(variable.value, Factor)
+        style = self.style.over(xlab=variable.label, ylab=f"Partial for {variable.label}")
+        ax = open_panel([0.5, x[-1] + 0.5] if is_factor else x, band, style)
+        for heights, look in list(zip(band[[1, 0, 2]], (Style(lwd=1.5), Style(lty=2), Style(lty=2))))[
+            : 3 if self.se else 1
+        ]:
+            if is_factor:
+                draw_segments(ax, x - 0.4, heights, x + 0.4, heights, look)
+            else:
+                draw(ax, x, heights, look.replace(type="l"))
+        if isinstance(variable.value, Factor):
+            name_ticks(ax.xaxis, range(1, len(variable.value.levels) + 1), variable.value.levels)
+        elif self.has_rug:
+            draw_rug(ax, x)
+        return ax
+
+
+@generics.plot.register(AdditiveModel)
+def _plot_terms(
+    fit: AdditiveModel,
+    residuals: bool = False,
+    rug: bool | None = None,
+    se: bool | float = True,
+    pages: int = 0,
+    select: Any = None,
+    scale: int = -1,
+    n: int = 100,
+    n2: int = 40,
+    *,
+    theta: float = 30,
+    phi: float = 30,
+    too_far: float = 0.1,
+    all_terms: bool = False,
+    shade: bool = False,
+    shade_col: Any = "gray80",
+    shift: float = 0,
+    trans: Callable[[Floats], Any] = np.asarray,
+    seWithMean: bool = False,
+    unconditional: bool = False,
+    scheme: Any = 0,
+    **options: Any,
+) -> Any:
+    if n not in range(2, 100_001) or n2 not in range(2, 1001) or pages not in range(1000) or not se >= 0:
+        raise ArgumentError("'n' must be from 2 to 100000, 'n2' from 2 to 1000, and 'pages' and 'se' not negative")
+    painter = Painter(
+        style=style_of(options, "plot"),
+        se=se,
+        has_residuals=residuals,
+        has_rug=len(fit.frame) <= _MOST_ROWS_FOR_RUG if rug is None else rug,
+        shade_col=shade_col,
+        shown=lambda values: np.asarray(trans(values.ravel() + shift), dtype=float).reshape(values.shape),
+        too_far=too_far,
+        theta=theta,
+        phi=phi,
+    )
+    smooths, schemes = fit.layout.smooths, each(scheme)
+    parametric = [term[0] for term in fit.design.terms if len(term) == 1] if all_terms else []
+    if not (count := len(smooths) + len(parametric)):
+        raise ArgumentError(
+            "No terms to plot - nothing for plot.gam() to do. For parametric terms, pass all_terms=True"
+        )
+    chosen = chosen_panels(range(1, count + 1) if select is None else select, count, "select", painter.style)
+    curves = {
+        at: smooth_curve(fit, at, int(n if len(smooth.term) == 1 else n2), None, seWithMean, unconditional)
+        for at, smooth in enumerate(smooths)
+        if smooth.is_random or len(smooth.term) <= 2
+    }
+    ylim = [end for curve in curves.values() if len(curve.axes) == 1 for end in painter.extent(curve)] if scale else []
+
+    def panel(at: int) -> Axes:
+        own_scheme = schemes[at % len(schemes)]
+        if at >= len(smooths):
+            label = parametric[at - len(smooths)]
+            shares = generics.predict(fit.replace(frame=_unpadded(fit)), type="terms", terms=label, se_fit=True)
+            return painter.term(Variable(label, fit.frame.values[label]), np.ravel(shares.fit), np.ravel(shares.se_fit))
+        if at not in curves:
+            return warn(f"no automatic plotting for smooths of more than two variables: {smooths[at].label}")
+        if curves[at].is_random:
+            return painter.effects(curves[at])
+        if len(curves[at].axes) == 2:
+            return painter.contours(curves[at], own_scheme)
+        return painter.curve(curves[at], ylim, shade or own_scheme == 1)
+
+    with own_grid(-(-len(chosen) // pages)) if pages and painter.style.ax is None else nullcontext():
+        drawn = [ax for number in chosen if (ax := panel(number - 1)) is not None]
+    return drawn if select is None or np.ndim(select) else next(iter(drawn), None)
+
+
+def _unpadded(fit: AdditiveModel) -> Any:
+    return fit.frame.replace(arguments=fit.frame.arguments | {"na_action": "na.omit"})
+
+
+@generics.plot.register(AdditiveCheck)
+def _plot_check(check: AdditiveCheck, **options: Any) -> list[Axes]:
+    style, fit, residuals = style_of(options, "plot"), check.fit, check.residuals
+    if style.ax is not None:
+        raise ArgumentError("'ax' holds one panel, and the check has four")
+    with own_grid(4) if device()["mfrow"] == (1, 1) else nullcontext():
+        first = style.over(
+            xlab="theoretical quantiles", ylab=f"{check.type} residuals", pch="." if len(residuals) > 50 else 1
+        )
+        if check.reference is None:
+            quantiles = scatter(expected_scores(residuals), residuals, first.over(main="Normal Q-Q Plot"))
+        else:
+            draw_rule(quantiles := scatter(check.reference, np.sort(residuals), first), Style(col=2), 0, 1)
+        return [
+            quantiles,
+            scatter(
+                fit.estimate.eta,
+                residuals,
+                style.over(main="Resids vs. linear pred.", xlab="linear predictor", ylab="residuals"),
+            ),
+            draw_histogram(histogram(residuals), True, style.over(main="Histogram of residuals", xlab="Residuals")),
+            scatter(
+                fit.mu,
+                fit.response.y,
+                style.over(main="Response vs. Fitted Values", xlab="Fitted Values", ylab="Response"),
+            ),
+        ]
