@@ -21,7 +21,7 @@ from rmodels.syntax.call import Call
 from rmodels.syntax.formula import Formula, to_formula
 from rmodels.syntax.nodes import Name
 
-_ROW = "(row)"
+_ROW = ".row"
 
 
 class Variable(NamedTuple):

@@ -110,7 +110,7 @@ class Panels(Record):
         y = self.standardized if self.is_linear else np.abs(self.rows.standardized())
         quantile = special.ndtri if self.is_linear else _half_normal
         ylab = "Standardized residuals" if self.is_linear else "|Std. Deviance resid.|"
-        ylim = (span(y)[0], span(y, 0.075)[1])
+        ylim = (span(y)[0] if self.is_linear else 0, span(y, 0.075)[1])
         ax = self._scatter(
             expected_scores(y, quantile), y, y, False, xlab="Theoretical Quantiles", ylab=ylab, ylim=ylim
         )
@@ -184,11 +184,12 @@ class Panels(Record):
             cells,
             y,
             y,
-            xlab=f"Factor Level Combinations ({name})",
+            xlab="Factor Level Combinations",
             ylab=self._standardized_name,
             xlim=edges[[0, -1]],
             ylim=self._roomy(y),
         )
+        ax.annotate(f"{name} :", (0, 0), (0, -4), "axes fraction", "offset points", ha="right", va="top", **font(ax))
         name_ticks(ax.xaxis, edges[1:] - width / 2, first.levels)
         draw_segments(ax, edges, ax.get_ylim()[0], edges, ax.get_ylim()[1], Style(col="gray", lty="F4"))
         draw_rule(ax, _GUIDE, 0, 0)
@@ -213,8 +214,8 @@ class Panels(Record):
         name_ticks(ax.xaxis, ticks / (1 - ticks), [f"{tick:g}" for tick in ticks])
         for size in pretty(*span(np.abs(self.standardized))):
             slope = size**2 / self.rows.rank
-            draw_rule(ax, Style(lty=2), 0, slope)
             end = (right, slope * right) if slope * right < top else (top / slope, top)
+            draw_line(ax, (0, end[0]), (0, end[1]), lty=2)
             draw_text(ax, *end, f"{size:g}", 4 if end[0] == right else 1, offset=0.25)
         return ax
 
