@@ -5,19 +5,24 @@ from typing import Any
 import numpy as np
 
 from rmodels.diagnostics.deletion import Deletion
+from rmodels.models.smoothers.spline_fit import SmoothingSpline
+from rmodels.models.smoothers.spline_verbs import by_row
 from rmodels.printing.containers import Matrix, NamedList, NamedVector
 from rmodels.printing.numbers import undefined
 from rmodels.syntax.arguments import choose, public
 
 
 @public
-def hatvalues(model: Any) -> NamedVector:
-    """Leverages: the diagonal of the hat matrix (R's `hatvalues`).
+def hatvalues(model: Any) -> Any:
+    """Leverages: the diagonal of the hat matrix of an lm, a glm or a smoothing spline (R's `hatvalues`).
 
     >>> head(hatvalues(lm("dist ~ speed", data=data("cars"))), 3)
              1          2          3
     0.11486131 0.11486131 0.07150365
     """
+    if isinstance(model, SmoothingSpline):
+        # As in R, rows that tie in x each get the leverage of their whole group.
+        return by_row(model, np.interp(model.rows["x"], model.pooled.x, model.leverages))
     rows = Deletion(model, "hatvalues")
     return rows.labelled(rows.hat, 0.0)
 

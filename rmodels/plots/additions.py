@@ -138,11 +138,11 @@ def text(
     x, y, style = _places("text", x, y, data, None, style_of(options, "text"))
     ax = current_panel(style.ax)
     words = range(1, len(x) + 1) if labels is None else np.asarray(labels, dtype=object)
-    for across, up, word, *look in zip(
+    for across, up, word, side, cex, col in zip(
         x, y, *(recycled(given, len(x)) for given in (words, pos, style.cex, style.col))
     ):
         if word is not None and np.isfinite(across + up):
-            draw_text(ax, across, up, label_text(word), *look, offset=offset)
+            draw_text(ax, across, up, label_text(word), side, cex, col, offset)
     return ax
 
 
@@ -198,6 +198,7 @@ def legend(
         else Patch(facecolor=colour(box), edgecolor="black", linewidth=0.75)
         for col, kind, width, symbol, bg, box in turns
     ]
+    place: dict[str, Any]
     if isinstance(x, str):
         place = {
             "loc": _CORNERS[choose(x, tuple(_CORNERS), "x")],
@@ -220,7 +221,7 @@ def legend(
         framealpha=1,
         borderaxespad=0,
         **place,
-    )  # type: ignore[arg-type]
+    )
     for label in (*box.get_texts(), box.get_title()):
         label.set_parse_math(False)
     if ax.legend_ is not None:  # R keeps the earlier legends

@@ -18,7 +18,9 @@ from rmodels.syntax.arguments import choose, public
 
 _LAYOUT = {"mfrow": (1, 1), "mfcol": None, "mar": (5.1, 4.1, 4.1, 2.1), "oma": (0, 0, 0, 0), "pty": "m"}
 _PER_CALL = ("type", "main", "sub", "xlab", "ylab", "xlim", "ylim", "log", "asp", "axes", "frame_plot", "ax")
-_DEFAULTS = _LAYOUT | {name: getattr(Style, name) for name in PARAMETERS if name not in _PER_CALL} | {"ask": False}
+_DEFAULTS: dict[str, Any] = (
+    _LAYOUT | {name: getattr(Style, name) for name in PARAMETERS if name not in _PER_CALL} | {"ask": False}
+)
 _INCHES_PER_LINE = 0.2
 _MOST_CELLS_ACROSS = 30
 

@@ -94,7 +94,7 @@ def _breaks(values: Floats, given: Any) -> Floats:
     return pretty(values.min(), values.max(), int(breaks[0])) if len(breaks) == 1 else breaks
 
 
-def histogram(values: Floats, breaks: Any = "Sturges", right: bool = True) -> dict[str, Floats]:
+def histogram(values: Floats, breaks: Any = "Sturges", right: bool = True) -> dict[str, Any]:
     values = values[np.isfinite(values)]
     edges = _breaks(values, breaks)
     widths = np.diff(edges)
@@ -119,7 +119,7 @@ def _draw_bars(ax: Axes, lefts: Floats, rights: Floats, heights: Floats, col: An
     return ax
 
 
-def draw_histogram(bins: dict[str, Floats], freq: bool, style: Style, border: Any = 1, add: bool = False) -> Axes:
+def draw_histogram(bins: dict[str, Any], freq: bool, style: Style, border: Any = 1, add: bool = False) -> Axes:
     edges, heights = bins["breaks"], bins["counts" if freq else "density"]
     style = style.over(col="lightgray", ylab="Frequency" if freq else "Density", frame_plot=False)
     ax = current_panel(style.ax) if add else open_panel(edges, [0, heights.max()], style)
@@ -160,7 +160,8 @@ def hist(
 
 def bars(heights: Any, names: Sequence[str] | None, style: Style) -> Axes:
     """Bars one unit wide and a fifth apart, as R places them."""
-    rights, style = 1.2 * np.arange(1, len(heights) + 1), style.over(col="gray", frame_plot=False, yaxs="i")
+    rights: Any = 1.2 * np.arange(1, len(heights) + 1)
+    style = style.over(col="gray", frame_plot=False, yaxs="i")
     ax = open_panel([0.2, rights[-1]], [0, *heights], style)
     name_ticks(ax.xaxis, rights - 0.5 if names else [], names or [])
     ax.tick_params("x", length=0)

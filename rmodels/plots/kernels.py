@@ -4,7 +4,6 @@ from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from rmodels import generics
 from rmodels.basics.probability.stream import Stream
@@ -19,8 +18,6 @@ from rmodels.plots.device import own_grid, style_of
 from rmodels.plots.panel import draw, draw_line, draw_segments, name_ticks, open_panel, surface
 from rmodels.plots.style import Axes, Style
 from rmodels.syntax.arguments import choose
-
-_ERRORS = special.ndtri(0.975)
 
 
 def _estimates(smoother: Smoother, widths: Floats, y: Floats, points: Floats, slope_of: int | None) -> Floats:
@@ -88,9 +85,10 @@ def _plot(
     if neval not in range(2, 1001) or plot_errors_boot_num not in range(2, 100_001) or not 0 <= xtrim < 0.5:
         raise ArgumentError("'neval' must be from 2 to 1000, 'plot_errors_boot_num' from 2, and 'xtrim' below 0.5")
     x, response = bws.smoother.x, str(np.ravel(bws.ynames)[0])
+    ends = (quantiles(row, (xtrim, 1 - xtrim)) for row in x.values)
     grids = [
-        np.linspace(*quantiles(row, (xtrim, 1 - xtrim)), int(neval)) if at in x.continuous else x.levels[at]
-        for at, row in enumerate(x.values)
+        np.linspace(low, high, int(neval)) if at in x.continuous else x.levels[at]
+        for at, (low, high) in enumerate(ends)
     ]
     if perspective and len(grids) == len(x.continuous) == 2 and not gradients and method == "none":
         points = np.stack(np.meshgrid(*grids, indexing="ij"), axis=-1)
@@ -108,7 +106,7 @@ def _plot(
         band = _estimates(bws.smoother, bws.widths, bws.response, points, slope_of)[None]
         if method != "none":
             errors = _errors(bws, points, slope_of, int(plot_errors_boot_num) * (method == "bootstrap"), random_seed)
-            band = band + np.outer((0, -_ERRORS, _ERRORS), errors)
+            band = band + np.outer((0, -2, 2), errors)
         bands.append(band)
     panels = []
     with own_grid(len(grids)) if len(grids) > 1 and plot_par_mfrow else nullcontext():

@@ -49,7 +49,7 @@ def pretty(low: float, high: float, count: float = 5) -> Floats:
 def _limits(values: Any, given: Any, name: str, is_log: bool, is_tight: bool) -> Floats:
     if given is None:
         values = np.asarray(values, dtype=float)
-        if is_log and (omitted := np.count_nonzero(values <= 0)):
+        if is_log and (omitted := int(np.count_nonzero(values <= 0))):
             warn(f"{omitted} {name} value{'s' * (omitted > 1)} <= 0 omitted from logarithmic plot")
             values = values[values > 0]
         if not np.isfinite(values).any():
@@ -186,7 +186,7 @@ def _draw_points(ax: Axes, x: Floats, y: Floats, style: Style, hollow: str) -> N
         for row, look in enumerate(zip(*(recycled(values, len(x)) for values in parameters))):
             groups.setdefault(look, []).append(row)
     is_dense = len(x) > _MOST_VECTOR_POINTS
-    looks = [(marker_look(ax, *look, hollow=hollow), rows) for look, rows in groups.items()]
+    looks = [(marker_look(ax, pch, col, bg, cex, hollow), rows) for (pch, col, bg, cex), rows in groups.items()]
     if len(looks) <= 100:
         for keywords, rows in looks:
             ax.plot(x[rows], y[rows], linestyle="none", rasterized=is_dense, **keywords)

@@ -209,7 +209,7 @@ class Panels(Record):
             xlim=(0, span(odds)[1]),
             ylim=ylim,
         )
-        right, top = ax.get_xlim()[1], ax.get_ylim()[1]
+        right, top = ax.get_xlim()[1], ax.get_ylim()[1] * 1.025 / 1.04  # just short of the frame
         ticks = np.array([tick for tick in pretty(*span(hat)) if tick < right / (1 + right)])
         name_ticks(ax.xaxis, ticks / (1 - ticks), [f"{tick:g}" for tick in ticks])
         for size in pretty(*span(np.abs(self.standardized))):

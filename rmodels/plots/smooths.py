@@ -36,14 +36,15 @@ from rmodels.plots.style import Axes, Style, colour, each, line_look
 from rmodels.printing.result import Record
 
 _MOST_ROWS_FOR_RUG = 10_000
-_CURVE_ERRORS, _SURFACE_ERRORS = special.ndtri(0.975), special.ndtri(0.84)
+_CURVE_LEVEL, _SURFACE_LEVEL, _TWO_ERRORS_LEVEL = 0.95, 0.68, 2 * special.ndtr(2) - 1
 
 
 class Painter(Record):
     """The choices that all the panels of one call share."""
 
     style: Style
-    se: float | bool
+    se: float
+    """A confidence level, 0 for no limits, or 1 for the usual level."""
     has_residuals: bool
     has_rug: bool
     shade_col: Any
@@ -53,9 +54,12 @@ class Painter(Record):
     theta: float
     phi: float
 
+    def _tail(self, usual: float) -> float:
+        return (1 - (usual if self.se >= 1 else self.se)) / 2
+
     def band(self, values: Floats, errors: Floats, usual: float) -> Floats:
         """The lower limit, the estimate and the upper limit."""
-        return self.shown(values + np.multiply.outer((-1, 0, 1), errors * (usual if self.se is True else self.se)))
+        return self.shown(values + np.multiply.outer((-1, 0, 1), errors * -special.ndtri(self._tail(usual))))
 
     def _residuals(self, curve: SmoothCurve) -> Floats | None:
         return (
@@ -63,11 +67,11 @@ class Painter(Record):
         )
 
     def extent(self, curve: SmoothCurve) -> list[float]:
-        residuals, band = self._residuals(curve), self.band(curve.values, curve.errors, _CURVE_ERRORS)
+        residuals, band = self._residuals(curve), self.band(curve.values, curve.errors, _CURVE_LEVEL)
         return [*span(band), *(() if residuals is None else span(residuals))]
 
     def curve(self, curve: SmoothCurve, ylim: Any, is_shaded: bool) -> Axes:
-        x, (lower, middle, upper) = curve.axes[0], self.band(curve.values, curve.errors, _CURVE_ERRORS)
+        x, (lower, middle, upper) = curve.axes[0], self.band(curve.values, curve.errors, _CURVE_LEVEL)
         style = self.style.over(xlab=curve.variables[0], ylab=curve.title)
         ax = open_panel(x, ylim or self.extent(curve), style)
         if self.se and is_shaded:
@@ -92,7 +96,7 @@ class Painter(Record):
     def contours(self, curve: SmoothCurve, scheme: int) -> Axes:
         (x, y), style = curve.axes, self.style.over(xlab=curve.variables[0], ylab=curve.variables[1])
         lower, middle, upper = np.where(
-            self._too_far(curve), np.nan, self.band(curve.values, curve.errors, _SURFACE_ERRORS)
+            self._too_far(curve), np.nan, self.band(curve.values, curve.errors, _SURFACE_LEVEL)
         )
         if scheme == 1:
             return surface(x, y, middle, curve.title, self.theta, self.phi, style)
@@ -100,7 +104,10 @@ class Painter(Record):
         ax = open_panel(x, y, style if has_limits else style.over(main=curve.title))
         layers = [(middle, curve.title, line_look(4 if scheme == 2 else 1, 1, 1 + has_limits))]
         if has_limits:
-            layers = [(upper, "−1 se", line_look(2, 2, 1)), *layers, (lower, "+1 se", line_look(4, 3, 1))]
+            below, above = (
+                f"{share:.3g}"[1:] for share in (self._tail(_SURFACE_LEVEL), 1 - self._tail(_SURFACE_LEVEL))
+            )
+            layers = [(lower, below, line_look(2, 2, 1)), *layers, (upper, above, line_look(4, 3, 1))]
         if scheme:
             ax.pcolormesh(x, y, middle.T, cmap="autumn" if scheme == 2 else "gray")
         levels = pretty(*span([layer[0] for layer in layers]), 8 if has_limits else 10)
@@ -127,7 +134,7 @@ class Painter(Record):
     def term(self, variable: Variable, values: Floats, errors: Floats) -> Axes:
         """A parametric term of one variable, with two standard errors each way."""
         x, first = np.unique(variable.positions, return_index=True)
-        band, is_factor = self.band(values[first], errors[first], 2), isinstance(variable.value, Factor)
+        band, is_factor = self.band(values[first], errors[first], _TWO_ERRORS_LEVEL), isinstance(variable.value, Factor)
         style = self.style.over(xlab=variable.label, ylab=f"Partial for {variable.label}")
         ax = open_panel([0.5, x[-1] + 0.5] if is_factor else x, band, style)
         for heights, look in list(zip(band[[1, 0, 2]], (Style(lwd=1.5), Style(lty=2), Style(lty=2))))[

@@ -143,7 +143,7 @@ def test_bootstrap_bands_surround_the_kernel_estimate():
     fit = r.npreg("dist ~ speed", data=CARS, bws=3)
     middle, lower, upper = (line.get_ydata() for line in r.plot(fit, plot_errors_method="boot").lines)
     assert np.allclose(lower + upper, 2 * middle)
-    assert (upper - middle) / 1.96 == pytest.approx(np.full(50, 5), abs=5)
+    assert (upper - middle) / 2 == pytest.approx(np.full(50, 5), abs=5)
 
 
 @pytest.mark.parametrize(

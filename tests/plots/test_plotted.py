@@ -34,5 +34,5 @@ def test_panels_are_r_s(case, tmp_path):
             extended = wanted + 0.04 * np.ptp(wanted) * np.array([-1, 1])
             assert shown == pytest.approx(extended, abs=2e-3 * np.ptp(wanted))
         for axis, label in dict(panel["labels"]).items():
-            assert {"x": ax.get_xlabel(), "y": ax.get_ylabel()}[axis] == label
+            assert {"x": ax.get_xlabel(), "y": ax.get_ylabel()}[axis] == label.strip()
         assert [series for series in panel["series"] if not has_series(ax, series)] == []
