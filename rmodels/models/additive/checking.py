@@ -26,7 +26,7 @@ _REFERENCE_SIMULATIONS = 50
 
 
 class AdditiveCheck(HasVerbs):
-    """The result of `gam_check`. `plot` draws its four panels."""
+    """The result of `gam_check`. `plot` draws its four panels again."""
 
     fit: AdditiveModel
     type: str
@@ -83,10 +83,13 @@ def _range_text(values: np.ndarray) -> str:
 
 
 @PrintingVerb
-def gam_check(b: Any, /, *, type: str = "deviance", k_sample: int = 5000, k_rep: int = 200) -> AdditiveCheck:
-    """Report on a `gam`'s convergence and basis sizes (mgcv's `gam.check`). `plot` of the result draws the panels.
+def gam_check(
+    b: Any, /, *, type: str = "deviance", k_sample: int = 5000, k_rep: int = 200, **style: Any
+) -> AdditiveCheck:
+    """Report on a `gam`'s convergence and basis sizes, and draw four plots of its residuals (mgcv's `gam.check`).
 
     The p-values come from `k_rep` shuffles of at most `k_sample` residuals, on the stream of `set_seed`.
+    Other keywords, such as `pch`, style the plots.
 
     >>> set_seed(1)
     >>> gam_check(gam("dist ~ s(speed)", data=data("cars"))).k_check.round(3)
@@ -97,7 +100,9 @@ def gam_check(b: Any, /, *, type: str = "deviance", k_sample: int = 5000, k_rep:
     kind = choose(type, ("deviance", "pearson", "response"), "type")
     reference = _expected_residuals(b, kind)
     values = _basis_tests(b, int(k_sample), int(k_rep))
-    return AdditiveCheck(fit=b, type=kind, residuals=b.residuals_of(kind), reference=reference, values=values)
+    check = AdditiveCheck(fit=b, type=kind, residuals=b.residuals_of(kind), reference=reference, values=values)
+    check.plot(**style)
+    return check
 
 
 @public
