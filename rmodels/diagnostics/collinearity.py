@@ -18,11 +18,11 @@ from rmodels.numerics.least_squares import invert_triangle, reduce_rows, solve_c
 from rmodels.numerics.rows import DenseRows
 from rmodels.printing.containers import Frame, Matrix, NamedVector
 from rmodels.printing.result import Result
-from rmodels.syntax.arguments import public
+from rmodels.syntax.arguments import choose, public
 
 
 @public
-def vif(mod: Any) -> NamedVector | Matrix | Frame:
+def vif(mod: Any, type: str = "terms") -> NamedVector | Matrix | Frame:
     """Variance inflation factors of an lm or glm (car's `vif`), or of a table's columns (usdm's `vif`).
 
     If a term has several columns, the result is a table of generalised factors.
@@ -31,6 +31,7 @@ def vif(mod: Any) -> NamedVector | Matrix | Frame:
           wt       hp     qsec
     2.530443 4.921956 2.873804
     """
+    choose(type, ("terms",), "type")
     return _of_fit(Regression.of(mod, "vif")) if isinstance(mod, Result) else _of_table(mod)
 
 

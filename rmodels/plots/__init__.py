@@ -1,6 +1,6 @@
 """R's plots, on matplotlib, which loads with the first of them."""
 
-from rmodels.plots import kernels, paths, residuals, selection, smooths  # noqa: F401 (they register with `plot`)
+from rmodels.plots import comparisons, kernels, paths, residuals, selection, smooths  # noqa: F401 (they register with `plot`)
 from rmodels.plots.additions import abline, legend, lines, points, rug, segments, text, title
 from rmodels.plots.components import biplot, screeplot
 from rmodels.plots.device import dev_off, graphics_off, par, pdf, png

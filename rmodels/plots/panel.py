@@ -142,7 +142,7 @@ def add_titles(ax: Axes, style: Style) -> None:
 
 def draw(ax: Axes, x: Floats, y: Floats, style: Style) -> Axes:
     """Points, lines or both, as the style's `type` says."""
-    kind = choose(style.type[:1], ("p", "l", "b", "o", "c", "h", "s", "S", "n"), "type")
+    kind = choose(str(style.type)[:1], ("p", "l", "b", "o", "c", "h", "s", "S", "n"), "type")
     if kind in "lbocsS":
         steps = {"s": "steps-post", "S": "steps-pre"}.get(kind, "default")
         ax.plot(x, y, drawstyle=steps, **line_look(style.col, style.lty, style.lwd))

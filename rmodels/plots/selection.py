@@ -44,6 +44,15 @@ def _pages(title: str, count: int) -> Iterator[Axes]:
         yield panel_in(figure, (2, 2), (at % 2, at % 4 // 2), (3.5, 4.5, 2, 0.7), (0, 0, 2, 0))
 
 
+def _shown_if(wanted: bool, panels: Any) -> Any:
+    """Panels that are not to be shown are taken from pyplot, and only returned."""
+    from matplotlib import pyplot
+
+    for ax in () if wanted else np.ravel(panels):
+        pyplot.close(ax.figure)
+    return panels
+
+
 def _gray_panel(ax: Axes, x: Any, y: Any, title: str, **labels: Any) -> Axes:
     open_panel(x, y, Style(ax=ax, las=1, cex_axis=0.85, **labels))
     ax.set(facecolor="#EBEBEB", axisbelow=True)
@@ -76,7 +85,13 @@ def _steps_panel(
 
 
 @generics.plot.register(StepwiseSelection)
-def _plot_steps(search: StepwiseSelection, details: bool = True, digits: int = 3, ax: Axes = None) -> Any:
+def _plot_steps(
+    search: StepwiseSelection, print_plot: bool = True, details: bool = True, digits: int = 3, ax: Axes = None
+) -> Any:
+    return _shown_if(print_plot, _steps_panels(search, details, digits, ax))
+
+
+def _steps_panels(search: StepwiseSelection, details: bool, digits: int, ax: Axes) -> Any:
     if not search.moves:
         raise FitError("the search added and removed no variables, so it has no steps to plot")
     if search.criterion != "p":
@@ -95,7 +110,7 @@ def _plot_steps(search: StepwiseSelection, details: bool = True, digits: int = 3
 
 
 @generics.plot.register(AllSubsets, BestSubsets)
-def _plot_subsets(search: Any) -> list[Axes]:
+def _plot_subsets(search: Any, print_plot: bool = True) -> list[Axes]:
     is_all, sizes = isinstance(search, AllSubsets), np.count_nonzero(search.members >= 0, axis=1).astype(float)
     panels = list(_pages("All Possible Regression" if is_all else "Best Subset Regression", len(_SUBSET_MEASURES)))
     for ax, (measure, title) in zip(panels, _SUBSET_MEASURES.items()):
@@ -106,7 +121,7 @@ def _plot_subsets(search: Any) -> list[Axes]:
         draw(ax, sizes, values, Style(col="blue", pch=16) if is_all else Style(type="o", col="blue"))
         if is_all:
             _mark_best(ax, sizes, values, -1 if measure in ("rsquare", "adjr") else 1)
-    return panels
+    return _shown_if(print_plot, panels)
 
 
 def _mark_best(ax: Axes, sizes: Floats, values: Floats, sign: int) -> None:

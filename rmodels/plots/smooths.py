@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from rmodels import generics
-from rmodels.design.values import Factor
+from rmodels.design.values import Columns, Factor
 from rmodels.errors import ArgumentError, warn
 from rmodels.models.additive.checking import AdditiveCheck
 from rmodels.models.additive.curves import SmoothCurve, smooth_curve
@@ -190,7 +190,8 @@ def _plot_terms(
         phi=phi,
     )
     smooths, schemes = fit.layout.smooths, each(scheme)
-    parametric = [term[0] for term in fit.design.terms if len(term) == 1] if all_terms else []
+    singles = (term[0] for term in fit.design.terms if all_terms and len(term) == 1)
+    parametric = [label for label in singles if not isinstance(fit.frame.values[label], Columns)]
     if not (count := len(smooths) + len(parametric)):
         raise ArgumentError(
             "No terms to plot - nothing for plot.gam() to do. For parametric terms, pass all_terms=True"

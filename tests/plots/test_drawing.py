@@ -125,6 +125,17 @@ def test_searches_plot_their_metrics():
     assert texts(distances) == ["1", "4", "7"]
 
 
+def test_a_search_that_is_not_printed_opens_no_figure():
+    assert len(r.plot(r.ols_step_best_subset(FIT), print_plot=False)) == 6
+    assert pyplot.get_fignums() == []
+
+
+def test_tukey_intervals_run_from_the_top_down():
+    intervals = r.TukeyHSD(r.aov("Sepal.Width ~ Species", data=IRIS))
+    (ax,) = r.plot(intervals)
+    assert np.allclose(ax.lines[0].get_xydata()[:2], [(intervals.Species.iloc[0, at], 3) for at in (1, 2)])
+
+
 def test_the_best_subset_is_the_top_row():
     search = r.regsubsets("mpg ~ .", data=MTCARS)
     top = r.plot(search).images[0].get_array()[-1, :, 0]

@@ -1,0 +1,30 @@
+"""The plot of Tukey's intervals."""
+
+from typing import Any
+
+import numpy as np
+
+from rmodels import generics
+from rmodels.errors import ArgumentError
+from rmodels.models.variance.tukey import TukeyIntervals
+from rmodels.plots.device import style_of
+from rmodels.plots.panel import draw_segments, name_ticks, open_panel
+from rmodels.plots.style import Axes, line_look
+
+
+@generics.plot.register(TukeyIntervals)
+def _plot(intervals: TukeyIntervals, **options: Any) -> list[Axes]:
+    style = style_of(options, "plot").over(main=f"{100 * intervals.conf_level:g}% family-wise confidence level")
+    if style.ax is not None and len(intervals.comparisons) > 1:
+        raise ArgumentError("'ax' holds one panel, and the intervals have one for each term")
+    panels = []
+    for term, (names, table) in intervals.comparisons.items():
+        heights = np.arange(len(names), 0.0, -1)
+        own = style.over(xlab=f"Differences in mean levels of {term}")
+        panels.append(ax := open_panel(table[:, 1:3], [0.5, len(names) + 0.5], own))
+        name_ticks(ax.yaxis, heights, names)
+        draw_segments(ax, table[:, 1], heights, table[:, 2], heights, style)
+        for places in table[:, :3].T:
+            draw_segments(ax, places, heights - 0.1, places, heights + 0.1, style)
+        ax.axvline(0, **line_look(1, 2, 0.5))
+    return panels
