@@ -44,11 +44,11 @@ def sample(x: Any, size: int | None = None, replace: bool = False, prob: Any = N
     """
     if isinstance(x, pd.DataFrame | dict | set):
         raise ArgumentError(f"cannot sample from a {type(x).__name__}; for rows, use d.iloc[sample(len(d), size) - 1]")
-    is_number = isinstance(x, Real) and 1 <= float(x) < np.inf
+    is_number = isinstance(x, Real) and 1 <= float(x) < 2**52
     if not (is_number or isinstance(x, pd.Series | pd.Categorical | range)):
         x = np.ravel(x, "F")
-    population = as_count(x, "x") if is_number else len(x)
-    size = population if size is None else as_count(size, "size")
+    population = int(x) if is_number else len(x)
+    size = as_count(population if size is None else size, "size")
     if size > population and not replace:
         raise ArgumentError("cannot take a sample larger than the population when 'replace = FALSE'")
     if size and not population:

@@ -45,7 +45,8 @@ class Stream:
     def _peek(self, count: int) -> Floats:
         """The next uniforms, which stay in the stream."""
         if count > len(self._ahead):
-            fresh = self._twister.random_raw(max(count - len(self._ahead), _WORDS)).view(np.int64) * 2.0**-32
+            words = self._twister.random_raw(max(count - len(self._ahead), _WORDS))
+            fresh: Floats = words.view(np.int64) * np.float64(2.0**-32)
             np.maximum(fresh, _SMALLEST, out=fresh)
             self._ahead = np.concatenate([self._ahead, fresh]) if len(self._ahead) else fresh
         return self._ahead[:count]

@@ -10,10 +10,11 @@ import numpy as np
 
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.compiled import compiled
-from rmodels.numerics.inner_loops import inner
+from rmodels.numerics.inner_loops import inlined, inner
 
 NAMES = ("exponential", "gamma", "chi-squared", "t", "F", "beta", "poisson", "binomial")
 _EXPONENTIAL, _GAMMA, _CHI_SQUARED, _T, _F, _BETA, _POISSON, _BINOMIAL = range(len(NAMES))
+_LONGEST_TABLE = 112
 _LOG_2, _LOG_4 = math.log(2), 1.3862944
 _LOG_2_SERIES = np.append(np.cumsum([_LOG_2**k / math.factorial(k) for k in range(1, 16)]), 1.0)
 
@@ -44,9 +45,13 @@ _POISSON_LOG = np.array([0.125006, -0.1384794, 0.1421878, -0.1661269, 0.2000118,
 class _Source(NamedTuple):
     uniforms: Floats
     used: Integers
+    """How many of the uniforms, and of the table."""
+    table: Floats
+    """The first probabilities of a count, or its envelope, kept while the parameters in `tabled` stay the same."""
+    tabled: Floats
 
 
-@inner
+@inlined
 def _polynomial(coefficients: Floats, x: float) -> float:
     total = 0.0
     for coefficient in coefficients:
@@ -54,7 +59,7 @@ def _polynomial(coefficients: Floats, x: float) -> float:
     return total
 
 
-@inner
+@inlined
 def _uniform(source: _Source) -> float:
     """Past the end it starts again, so that the draw can finish and be thrown away."""
     at = source.used[0]
@@ -74,7 +79,7 @@ def _normal(source: _Source) -> float:
     return math.copysign(_polynomial(table[0], r) / _polynomial(table[1], r), q)
 
 
-@inner
+@inlined
 def _exponential(source: _Source) -> float:
     """Ahrens and Dieter (1972), algorithm SA."""
     whole, u = 0.0, 2 * _uniform(source)
@@ -171,6 +176,28 @@ def _beta(source: _Source, first: float, second: float) -> float:
             return (b if first == small else w) / (b + w)
 
 
+@inlined
+def _is_new_table(source: _Source, a: float, b: float) -> bool:
+    """Whether the table was for other parameters. If so it is cut back to its first entry, for the caller to set."""
+    if source.tabled[0] == a and source.tabled[1] == b:
+        return False
+    source.tabled[0], source.tabled[1], source.used[1] = a, b, 1
+    return True
+
+
+@inlined
+def _invert(source: _Source, most: int, a: float, b: float) -> float:
+    """A count below `most`, or else -1, where each count k is (a / k - b) times as likely as the one before."""
+    u = _uniform(source)
+    for k in range(most):
+        if k == source.used[1]:
+            source.table[k], source.used[1] = source.table[k - 1] * (a / k - b), k + 1
+        if u < source.table[k]:
+            return float(k)
+        u -= source.table[k]
+    return -1.0
+
+
 @inner
 def _poisson_chances(count: float, mean: float, s: float) -> tuple[float, float]:
     """The Poisson probability of a count, and that of the rounded normal."""
@@ -187,19 +214,17 @@ def _poisson_chances(count: float, mean: float, s: float) -> tuple[float, float]
     return exact, hermite * math.exp(-x / 2) / (s * math.sqrt(2 * math.pi))
 
 
-@inner
+@inlined
 def _poisson(source: _Source, mean: float) -> float:
     """Ahrens and Dieter (1982), algorithm PD: inversion for a mean below 10, and otherwise a corrected normal."""
     if mean == 0:
         return 0.0
     while mean < 10:
-        u, chance = _uniform(source), math.exp(-mean)
-        total = chance
-        for k in range(36):
-            if u <= total:
-                return float(k)
-            chance *= mean / (k + 1)
-            total += chance
+        if _is_new_table(source, mean, 0.0):
+            source.table[0] = math.exp(-mean)
+        count = _invert(source, 36, mean, 0.0)
+        if count >= 0:
+            return count
     s = math.sqrt(mean)
     count = np.floor(mean + s * _normal(source))
     if count >= np.floor(mean - 1.1484):
@@ -221,17 +246,16 @@ def _poisson(source: _Source, mean: float) -> float:
                 return count
 
 
-@inner
+@inlined
 def _small_binomial(source: _Source, size: float, p: float) -> float:
     """Inversion, for a mean below 30."""
     odds = p / (1 - p)
+    if _is_new_table(source, odds * (size + 1), odds):
+        source.table[0] = (1 - p) ** size
     while True:
-        u, chance = _uniform(source), 1 - p if size == 1 else (1 - p) ** size
-        for k in range(112):
-            if u < chance:
-                return float(k)
-            u -= chance
-            chance *= odds * (size + 1) / (k + 1) - odds
+        count = _invert(source, _LONGEST_TABLE, odds * (size + 1), odds)
+        if count >= 0:
+            return count
 
 
 @inner
@@ -256,18 +280,27 @@ def _is_under_binomial(height: float, count: float, mode: float, size: float, p:
 
 
 @inner
-def _large_binomial(source: _Source, size: float, p: float) -> float:
-    """Kachitvichyanukul and Schmeiser (1988), algorithm BTPE: a triangle, parallelograms and exponential tails."""
+def _lay_out_envelope(table: Floats, size: float, p: float) -> None:
     peak = size * p + p
     mode, half = np.floor(peak), np.floor(2.195 * math.sqrt(size * p * (1 - p)) - 4.6 * (1 - p)) + 0.5
-    middle = mode + 0.5
-    left, right, height = middle - half, middle + half, 0.134 + 20.5 / (15.3 + mode)
+    left, right, height = mode + 0.5 - half, mode + 0.5 + half, 0.134 + 20.5 / (15.3 + mode)
     left_rate, right_rate = (peak - left) / (peak - left * p), (right - peak) / (right * (1 - p))
     left_rate, right_rate = left_rate * (1 + left_rate / 2), right_rate * (1 + right_rate / 2)
-    body = half * (1 + 2 * height)
-    with_left = body + height / left_rate
+    with_left = half * (1 + 2 * height) + height / left_rate
+    for at, value in enumerate((mode, half, height, left_rate, right_rate, with_left, with_left + height / right_rate)):
+        table[at] = value
+
+
+@inlined
+def _large_binomial(source: _Source, size: float, p: float) -> float:
+    """Kachitvichyanukul and Schmeiser (1988), algorithm BTPE: a triangle, parallelograms and exponential tails."""
+    if _is_new_table(source, -size, p):
+        _lay_out_envelope(source.table, size, p)
+    mode, half, height, left_rate, right_rate, with_left, whole = source.table[:7]
+    middle, body = mode + 0.5, half * (1 + 2 * height)
+    left, right = middle - half, middle + half
     while True:
-        u, v = _uniform(source) * (with_left + height / right_rate), _uniform(source)
+        u, v = _uniform(source) * whole, _uniform(source)
         if u <= half:
             return np.floor(middle - half * v + u)
         if u <= body:
@@ -282,7 +315,7 @@ def _large_binomial(source: _Source, size: float, p: float) -> float:
             return count
 
 
-@inner
+@inlined
 def _draw(source: _Source, kind: int, first: float, second: float) -> float:
     """One value, or NaN for impossible parameters. As in R, a fixed value takes nothing from the stream."""
     if not (first >= 0 and second >= 0):
@@ -317,7 +350,7 @@ def _draw(source: _Source, kind: int, first: float, second: float) -> float:
 @compiled()
 def draw_many(uniforms: Floats, out: Floats, done: int, kind: int, first: Floats, second: Floats) -> tuple[int, int]:
     """A loop for `Stream.fill`. A parameter has one value, or one for each draw."""
-    source, used = _Source(uniforms, np.zeros(1, np.int64)), 0
+    source, used = _Source(uniforms, np.zeros(2, np.int64), np.zeros(_LONGEST_TABLE), np.zeros(2)), 0
     while done < len(out):
         out[done] = _draw(source, kind, first[min(done, len(first) - 1)], second[min(done, len(second) - 1)])
         if source.used[0] > len(uniforms):

@@ -10,6 +10,7 @@ from rmodels.printing.containers import Array, Matrix
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers
 from rmodels.printing.render import index_text, table_text
+from rmodels.printing.settings import settings
 
 _MOST_NAMED_COLUMNS = 9
 _BLANKS = str.maketrans(".e+", "   ")
@@ -62,7 +63,10 @@ class SparseMatrix(Matrix):
         if values.dtype.kind != "f":
             return table_text(self, self.row_names(), digits, quote)
         names = index_text(self.columns) if self.shape[1] <= _MOST_NAMED_COLUMNS else [""] * self.shape[1]
-        table = matrix_text(self.row_names(), names, [_dotted(column, digits) for column in values.T])
+        shown = max(1, settings["max_print"] // max(1, self.shape[1]))
+        table = matrix_text(self.row_names()[:shown], names, [_dotted(column, digits) for column in values[:shown].T])
+        if len(self) > shown:
+            table += f" ........suppressing {len(self) - shown} rows in show(); maybe adjust options(max_print=)\n"
         return f'{self.shape[0]} x {self.shape[1]} sparse Matrix of class "dgCMatrix"\n{table}'
 
 

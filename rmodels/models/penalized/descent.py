@@ -20,7 +20,6 @@ GRAM, DENSE, SPARSE = range(3)
 SHIFT, RESIDUAL_SUM, WEIGHT_SUM = range(3)
 ACTIVE, PASSES, HAS_CYCLED = range(3)
 SOLVED, SATURATED, TOO_MANY_PASSES, TOO_MANY_ACTIVE = range(4)
-UNKNOWN = -1.0
 
 
 class Columns(NamedTuple):
@@ -29,6 +28,7 @@ class Columns(NamedTuple):
     form: int
     values: Floats
     starts: Integers
+    stops: Integers
     rows: Integers
     """The row of each value of a sparse matrix."""
     centers: Floats
@@ -70,42 +70,41 @@ class Search(NamedTuple):
 
 
 @summing
-def gradient(columns: Columns, model: Quadratic, j: int) -> float:
+def measure(columns: Columns, model: Quadratic, j: int, last: int, step: float) -> tuple[float, float]:
+    """Move column `last` by `step`, and then find the gradient and the curvature along column `j`.
+
+    For dense columns one loop does both, and so the move costs little while column `j` arrives from memory.
+    """
+    x, slope, curvature = columns.values[columns.starts[j] : columns.stops[j]], 0.0, 0.0
+    if columns.form == DENSE:
+        moving = columns.values[columns.starts[last] : columns.stops[last]]
+        for i in range(len(x)):
+            if step:
+                model.moved[i] += step * moving[i]
+            slope += x[i] * (model.residuals[i] - model.weights[i] * model.moved[i])
+            curvature += model.weights[i] * x[i] * x[i]
+        return slope, curvature
+    if step:
+        _move(columns, model, last, step)
     if columns.form == GRAM:
-        return model.residuals[j]
-    x, total = columns.values[columns.starts[j] : columns.starts[j + 1]], 0.0
-    if columns.form == DENSE:
-        for i in range(len(x)):
-            total += x[i] * (model.residuals[i] - model.weights[i] * model.moved[i])
-        return total
-    for at, i in enumerate(columns.rows[columns.starts[j] : columns.starts[j + 1]]):
-        total += x[at] * (model.residuals[i] - model.weights[i] * (model.moved[i] + model.sums[SHIFT]))
-    return total - columns.centers[j] * model.sums[RESIDUAL_SUM]
-
-
-@summing
-def _curvature(columns: Columns, model: Quadratic, j: int) -> float:
-    x, total = columns.values[columns.starts[j] : columns.starts[j + 1]], 0.0
-    if columns.form == DENSE:
-        for i in range(len(x)):
-            total += model.weights[i] * x[i] * x[i]
-        return total
+        return model.residuals[j], x[j]
     center = columns.centers[j]
-    for at, i in enumerate(columns.rows[columns.starts[j] : columns.starts[j + 1]]):
-        total += model.weights[i] * x[at] * (x[at] - 2 * center)
-    return total + center * center * model.sums[WEIGHT_SUM]
+    for at, i in enumerate(columns.rows[columns.starts[j] : columns.stops[j]]):
+        slope += x[at] * (model.residuals[i] - model.weights[i] * (model.moved[i] + model.sums[SHIFT]))
+        curvature += model.weights[i] * x[at] * (x[at] - 2 * center)
+    return slope - center * model.sums[RESIDUAL_SUM], curvature + center * center * model.sums[WEIGHT_SUM]
 
 
 @summing
 def _move(columns: Columns, model: Quadratic, j: int, step: float) -> None:
-    x = columns.values[columns.starts[j] : columns.starts[j + 1]]
+    x = columns.values[columns.starts[j] : columns.stops[j]]
     if columns.form != SPARSE:
         target, size = (model.residuals, -step) if columns.form == GRAM else (model.moved, step)
         for i in range(len(x)):
             target[i] += size * x[i]
         return
     weighted = -columns.centers[j] * model.sums[WEIGHT_SUM]
-    for at, i in enumerate(columns.rows[columns.starts[j] : columns.starts[j + 1]]):
+    for at, i in enumerate(columns.rows[columns.starts[j] : columns.stops[j]]):
         model.moved[i] += step * x[at]
         weighted += model.weights[i] * x[at]
     model.sums[SHIFT] -= step * columns.centers[j]
@@ -118,6 +117,7 @@ def descend(
 ) -> int:
     """Sweep the strong set, then the active set until it settles, and so on until a strong sweep changes little."""
     width, counts = len(beta) - 1, search.counts
+    last, step = width - 1, 0.0  # the move that is still to be made
     while True:
         counts[PASSES] += 1
         largest, visits = 0.0, counts[ACTIVE] if active_only else width
@@ -125,12 +125,8 @@ def descend(
             j = width if visit == visits else search.active[visit] if active_only else visit
             if not search.strong[j]:
                 continue
-            slope, own_size = gradient(columns, model, j), size * penalty.factors[j]
-            if beta[j] == 0 and abs(slope) <= own_size * penalty.alpha:
-                continue
-            if model.curvatures[j] == UNKNOWN:
-                model.curvatures[j] = _curvature(columns, model, j)
-            curvature = model.curvatures[j]
+            slope, curvature = measure(columns, model, j, last, step)
+            model.curvatures[j], own_size, step = curvature, size * penalty.factors[j], 0.0
             pull = slope + curvature * beta[j]
             excess, new = abs(pull) - own_size * penalty.alpha, 0.0
             if excess > 0:
@@ -144,11 +140,11 @@ def descend(
                     return TOO_MANY_ACTIVE
                 search.is_active[j], search.active[counts[ACTIVE]] = True, j
                 counts[ACTIVE] += 1
-            beta[j] = new
+            beta[j], last = new, j
             largest = max(largest, curvature * step * step)
-            _move(columns, model, j, step)
         settled = largest < search.tolerance
         if settled and not active_only:
+            _move(columns, model, last, step)
             return SOLVED
         if not settled and counts[PASSES] > search.most_passes:
             return TOO_MANY_PASSES
@@ -158,10 +154,11 @@ def descend(
 @compiled(fastmath=ANY_ORDER)
 def center_and_scale(columns: Columns, weights: Floats, center: bool, scale: bool, found: Floats) -> None:
     """Standardize in place. The rows of `found` get each column's mean, standard deviation and final length."""
+    heaviest = weights.argmax()
     for j in range(found.shape[1]):
-        x = columns.values[columns.starts[j] : columns.starts[j + 1]]
+        x = columns.values[columns.starts[j] : columns.stops[j]]
         # Measured from one of its own values, a constant column has a variance of exactly zero.
-        origin = x[0] if len(x) == len(weights) else 0.0
+        origin = x[heaviest] if len(x) == len(weights) else 0.0
         mean, variance, absent, squares = 0.0, 0.0, 1.0, 0.0
         if len(x) == len(weights):
             for i in range(len(x)):

@@ -1,17 +1,19 @@
 """Each family's log-likelihood as a quadratic about the current fit, for the compiled path."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from rmodels.models.penalized.descent import RESIDUAL_SUM, SHIFT, WEIGHT_SUM, Penalty, Quadratic
 from rmodels.numerics import Floats
-from rmodels.numerics.inner_loops import inner
+from rmodels.numerics.inner_loops import inner, summing
 
-GAUSSIAN, BINOMIAL, POISSON, MULTINOMIAL = range(4)
+GAUSSIAN, BINOMIAL, POISSON, MULTINOMIAL = range(4)  # in the order of `families.FAMILIES`
 LEAST_CHANCE = 1e-9  # a probability nearer to 0 or 1 than this is taken to be there
 _LEAST_ODDS = LEAST_CHANCE / (1 - LEAST_CHANCE)
 _LARGEST_SUM = 1e100
+_EXP_SERIES = np.array([1 / math.factorial(power) for power in range(12, -1, -1)])
 
 
 class Likelihood(NamedTuple):
@@ -29,25 +31,53 @@ class Likelihood(NamedTuple):
     """How far the weighted residuals have travelled since the start."""
 
 
+@summing
+def _logistic(link: float) -> float:
+    """1 / (1 + exp(-link)), wherever that is not taken to be 0 or 1, by a series that vector instructions can sum."""
+    small, power = -min(max(link, -21.0), 21.0) / 64, 0.0
+    for coefficient in _EXP_SERIES:
+        power = power * small + coefficient
+    for _ in range(6):
+        power *= power
+    return 1 / (1 + power)
+
+
+@summing
+def _find_means(data: Likelihood, k: int, out: Floats) -> None:
+    links = data.links[k]
+    if data.family == BINOMIAL:
+        for i in range(len(out)):
+            out[i] = _logistic(links[i])
+    elif data.family == MULTINOMIAL:
+        for i in range(len(out)):
+            total = 0.0
+            for other in range(len(data.y)):
+                total += data.odds[other, i]
+            out[i] = data.odds[k, i] / total
+    else:
+        for i in range(len(out)):
+            out[i] = np.exp(min(links[i], 700.0)) if data.family == POISSON else links[i]
+
+
 @inner
 def expand(data: Likelihood, model: Quadratic, k: int) -> None:
     """Make `model` the quadratic for class `k`, with the other classes held still."""
+    _find_means(data, k, model.residuals)
+    _weigh(data, model, k)
+
+
+@summing
+def _weigh(data: Likelihood, model: Quadratic, k: int) -> None:
+    """Turn the means, which wait in `model.residuals`, into residuals and weights."""
     travelled, residual_sum, weight_sum = 0.0, 0.0, 0.0
+    lowest, highest = LEAST_CHANCE, 1 - LEAST_CHANCE
+    if data.family == MULTINOMIAL:  # a little further in, to take in the odds that were held back
+        lowest, highest = lowest * (1 + lowest), highest * highest
     for i in range(len(data.weights)):
-        link, weight = data.links[k, i], data.weights[i]
-        if data.family == GAUSSIAN:
-            mean, variance = link, 1.0
-        elif data.family == POISSON:
-            mean = variance = np.exp(min(link, 700.0))
-        else:
-            if data.family == BINOMIAL:
-                mean = 1 / (1 + np.exp(-link))
-            else:
-                total = 0.0
-                for other in range(len(data.y)):
-                    total += data.odds[other, i]
-                mean = data.odds[k, i] / total
-            mean = 0.0 if mean < LEAST_CHANCE else 1.0 if mean > 1 - LEAST_CHANCE else mean
+        mean, weight = model.residuals[i], data.weights[i]
+        variance = 1.0 if data.family == GAUSSIAN else mean
+        if data.family == BINOMIAL or data.family == MULTINOMIAL:
+            mean = 0.0 if mean < lowest else 1.0 if mean > highest else mean
             variance = mean * (1 - mean)
         change = weight * (mean - data.means[k, i])
         data.means[k, i] = mean

@@ -8,6 +8,7 @@ from rmodels.models.penalized.observations import Observations
 from rmodels.numerics import Floats
 from rmodels.numerics.rows import DenseRows
 
+_LEAST_WORK_FOR_THREADS = 10**8
 _NOISE = 1e-13  # a variance below this share of the mean square is rounding error
 
 
@@ -16,7 +17,7 @@ class Moments(NamedTuple):
 
     products: Floats
     origin: Floats
-    count: int
+    nobs: int
 
     def centered(self) -> tuple[Floats, Floats]:
         """The means and the covariances of x and y. A constant column has a variance of exactly zero."""
@@ -50,17 +51,29 @@ class _Shifted(DenseRows):
 
 
 def moments_of(seen: Observations, origin: Floats) -> Moments:
-    y = _target(seen) - origin[-1]
-    roots = None if (seen.weights == 1).all() else np.sqrt(seen.weights)[:, None]
-    if not isinstance(seen.x, np.ndarray):
-        return Moments(_sparse_products(seen.x, y, seen.weights), origin, len(y))
+    x, y, weights = seen.x, _target(seen) - origin[-1], seen.weights
+    if not isinstance(x, np.ndarray):
+        return Moments(_sparse_products(x, y, weights), origin, len(y))
+    if len(y) * len(origin) ** 2 < _LEAST_WORK_FOR_THREADS:
+        return Moments(_dense_products(x, y, weights, origin), origin, len(y))
+    from concurrent.futures import ThreadPoolExecutor
+
+    first, second = slice(len(y) // 2), slice(len(y) // 2, None)
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(_dense_products, x[second], y[second], weights[second], origin)
+        return Moments(_dense_products(x[first], y[first], weights[first], origin) + other.result(), origin, len(y))
+
+
+def _dense_products(x: Floats, y: Floats, weights: Floats, origin: Floats) -> Floats:
+    roots = None if (weights == 1).all() else np.sqrt(weights)[:, None]
     products = np.zeros((len(origin) + 1,) * 2)
-    for rows, block in _Shifted(seen.x, origin[:-1]).blocks(spare_columns=2):
-        block[:, -2:-1], block[:, -1] = y[rows], 1
-        if roots is not None:
-            block *= roots[rows]
-        products += block.T @ block
-    return Moments(products, origin, len(y))
+    with np.errstate(all="ignore"):  # a new thread starts with numpy's warnings on
+        for rows, block in _Shifted(x, origin[:-1]).blocks(spare_columns=2):
+            block[:, -2:-1], block[:, -1] = y[rows], 1
+            if roots is not None:
+                block *= roots[rows]
+            products += block.T @ block
+    return products
 
 
 def _sparse_products(x: Any, y: Floats, weights: Floats) -> Floats:

@@ -15,14 +15,13 @@ from rmodels.models.penalized.descent import (
     HAS_CYCLED,
     SATURATED,
     SOLVED,
-    UNKNOWN,
     WEIGHT_SUM,
     Columns,
     Penalty,
     Quadratic,
     Search,
     descend,
-    gradient,
+    measure,
 )
 from rmodels.models.penalized.likelihoods import (
     GAUSSIAN,
@@ -75,17 +74,19 @@ def _refresh(
             drift = data.drifts[k] - screen.drifts[k, j]
             bound = screen.slopes[k, j] + screen.lengths[j] * drift
             if bound > level * penalty.factors[j] and drift and not search.strong[j]:
-                screen.slopes[k, j], screen.drifts[k, j] = abs(gradient(columns, model, j)), data.drifts[k]
+                screen.slopes[k, j] = abs(measure(columns, model, j, j, 0.0)[0])
+                screen.drifts[k, j] = data.drifts[k]
 
 
 @inner
 def _admit(penalty: Penalty, search: Search, screen: Screen, level: float) -> bool:
-    grew = False
+    joined = 0
     for k in range(len(screen.slopes)):
-        for j in range(len(screen.lengths)):
-            if screen.slopes[k, j] > level * penalty.factors[j] and not search.strong[j]:
-                search.strong[j] = grew = True
-    return grew
+        for j in range(len(screen.lengths)):  # without branches, so that it uses vector instructions
+            passes = screen.slopes[k, j] > level * penalty.factors[j]
+            joined += passes > search.strong[j]
+            search.strong[j] |= passes
+    return joined > 0
 
 
 @inner
@@ -100,9 +101,8 @@ def _newton_round(
             expand(data, model, k)
             if model.sums[WEIGHT_SUM] <= LEAST_CHANCE:
                 continue
-        for j in range(width):
-            before[j], model.curvatures[j] = beta[k, j], UNKNOWN
-        before[width] = beta[k, width]
+        for j in range(width + 1):
+            before[j] = beta[k, j]
         outcome = descend(columns, model, penalty, search, beta[k], size, np.bool_(False))
         if outcome != SOLVED:
             return outcome, moved

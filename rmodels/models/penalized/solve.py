@@ -3,6 +3,7 @@
 This module loads numba, and so is itself loaded on first use.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,14 @@ from rmodels.models.penalized import descent
 from rmodels.models.penalized.coefficients import Path
 from rmodels.models.penalized.descent import Columns, Penalty, Quadratic, Search
 from rmodels.models.penalized.families import FAMILIES, deviances, mean_of, null_intercepts
-from rmodels.models.penalized.likelihoods import Likelihood
+from rmodels.models.penalized.likelihoods import GAUSSIAN, Likelihood
 from rmodels.models.penalized.moments import Moments, moments_of, origin_of
 from rmodels.models.penalized.observations import Observations
 from rmodels.models.penalized.options import Options
 from rmodels.models.penalized.path import Schedule, Screen, follow_path
 from rmodels.numerics import Floats
 
+_LINE = 8  # doubles in a line of the cache
 _CONSTANT_RESPONSE = "y is constant; gaussian glmnet fails at standardization step"
 
 
@@ -36,7 +38,7 @@ class _Standardized(NamedTuple):
     y_scale: float
     null_loss: float
     null_deviance: float
-    count: int
+    nobs: int
 
 
 def solve(seen: Observations, options: Options, moments: Moments | None = None) -> Path:
@@ -61,12 +63,13 @@ def _from_moments(moments: Moments, options: Options) -> _Standardized:
     gram = products[:-1, :-1] / scales / scales[:, None]
     gradients = products[-1:, :-1] / scales / y_scale
     nothing, no_rows = np.empty(0), np.empty((1, 0))
-    columns = Columns(descent.GRAM, gram.ravel(), np.arange(width + 1) * width, np.empty(0, np.int64), nothing)
-    data = Likelihood(0, gradients, nothing, no_rows, no_rows, no_rows, nothing)
+    starts = np.arange(width) * width
+    columns = Columns(descent.GRAM, gram.ravel(), starts, starts + width, np.empty(0, np.int64), nothing)
+    data = Likelihood(GAUSSIAN, gradients, nothing, no_rows, no_rows, no_rows, nothing)
     null_deviance = variance * moments.products[-1, -1]
     return _Standardized(
         columns, data, means[:-1], deviations, np.zeros(width), np.zeros(1), means[-1], y_scale, 1.0, null_deviance,
-        moments.count,
+        moments.nobs,
     )  # fmt: skip
 
 
@@ -74,18 +77,27 @@ def _scales(deviations: Floats, options: Options) -> Floats:
     return np.where(deviations > 0, deviations, 1) if options.standardize else np.ones(len(deviations))
 
 
+def _aligned(count: int) -> Floats:
+    """An empty vector that starts a line of the cache, so that no wide load straddles two."""
+    room = np.empty(count + _LINE)
+    start = -(room.ctypes.data // room.itemsize) % _LINE
+    return room[start : start + count]
+
+
 def _copied_columns(seen: Observations) -> Columns:
     """The predictors, followed by a column of ones."""
     x, (count, width) = seen.x, seen.x.shape
     centers = np.zeros(width + 1)
     if isinstance(x, np.ndarray):
-        values = np.empty((width + 1, count))
-        values[:-1], values[-1] = x.T, 1
-        return Columns(descent.DENSE, values.ravel(), np.arange(width + 2) * count, np.empty(0, np.int64), centers)
+        stride = -(-count // _LINE) * _LINE
+        values = _aligned((width + 1) * stride)
+        grid, starts = values.reshape(-1, stride), np.arange(width + 1) * stride
+        grid[:-1, :count], grid[-1] = x.T, 1
+        return Columns(descent.DENSE, values, starts, starts + count, np.empty(0, np.int64), centers)
     x, centers[-1] = x.tocsc(copy=True), -1
     x.sum_duplicates()
     starts = np.append(x.indptr, x.nnz).astype(np.int64)
-    return Columns(descent.SPARSE, x.data, starts, x.indices.astype(np.int64), centers)
+    return Columns(descent.SPARSE, x.data, starts[:-1], starts[1:], x.indices.astype(np.int64), centers)
 
 
 def _from_rows(seen: Observations, options: Options) -> _Standardized:
@@ -130,7 +142,7 @@ def _schedule(problem: _Standardized, options: Options) -> Schedule:
     control, width = options.control, len(problem.means)
     if options.lambdas is None:
         span = options.lambda_min_ratio
-        span = (0.01 if problem.count < width else 1e-4) if span is None else span
+        span = (0.01 if problem.nobs < width else 1e-4) if span is None else span
         lambdas, ratio = (
             np.empty(options.nlambda),
             max(span, control["eps"], 1e-300) ** (1 / max(1, options.nlambda - 1)),
@@ -152,20 +164,22 @@ def _follow(problem: _Standardized, options: Options) -> Path:
     units = _scales(problem.deviations, options) / problem.y_scale
     extended = np.empty((3, width + 1))
     extended[:, :-1], extended[:, -1] = (factors, options.lower * units, options.upper * units), (0, -np.inf, np.inf)
-    penalty = Penalty(options.alpha, *extended, options.intercept and data.family != FAMILIES.index("gaussian"))
+    moves_intercept = options.intercept and data.family != GAUSSIAN  # centring has settled a Gaussian one
+    penalty = Penalty(options.alpha, extended[0], extended[1], extended[2], moves_intercept)
     search = Search(
         np.zeros(width + 1, bool), np.zeros(width + 1, bool), np.empty(int(min(control["pmax"], width)), np.int64),
         np.zeros(3, np.int64), control["thresh"] * problem.null_loss, int(min(control["maxit"], 2**62)),
     )  # fmt: skip
     search.strong[-1] = search.is_active[-1] = True
-    model = Quadratic(np.empty(rows), np.empty(rows), np.zeros(rows), np.full(width + 1, descent.UNKNOWN), np.zeros(3))
+    model = Quadratic(_aligned(rows), _aligned(rows), _aligned(rows), np.zeros(width + 1), np.zeros(3))
+    model.moved[:] = 0
     if columns.form == descent.GRAM:
-        model = model._replace(residuals=data.y[0].copy(), curvatures=columns.values[:: width + 1].copy())
+        model = model._replace(residuals=data.y[0].copy())
         search.strong[:-1] = factors < np.inf
     screen = Screen(np.zeros((classes, width)), np.full((classes, width), -1.0), problem.lengths)
     schedule = _schedule(problem, options)
     shape = (len(schedule.lambdas), classes, len(search.active) + 1)
-    check_size("the number of coefficients on the path", np.prod(shape), MAX_CELLS, "set 'pmax' or 'nlambda' lower")
+    check_size("the number of coefficients on the path", math.prod(shape), MAX_CELLS, "set 'pmax' or 'nlambda' lower")
     beta, saved, explained = np.zeros((classes, width + 1)), np.zeros(shape), np.zeros(shape[0])
     beta[:, -1] = problem.intercepts
     steps, outcome = follow_path(

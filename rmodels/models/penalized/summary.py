@@ -22,10 +22,12 @@ class PathSummary(Result):
 
     def _entries(self) -> tuple[Integers, Integers]:
         """The columns that enter, in order, and the step at which each does."""
-        used = self.net.path.values[:, :, 1:].any(axis=1)
+        sizes = np.abs(self.net.path.values[:, :, 1:]).sum(axis=1)
+        used = sizes > 0
         places = np.flatnonzero(used.any(axis=0))
         steps = used[:, places].argmax(axis=0)
-        order = np.argsort(steps, kind="stable")
+        # Of those that enter at one step, the first is likely the one that has least still to grow by the next.
+        order = np.lexsort((sizes[np.minimum(steps + 1, len(sizes) - 1), places] / sizes[steps, places], steps))
         return self.net.path.active[places[order]], steps[order]
 
     @property
