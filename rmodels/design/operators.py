@@ -154,6 +154,8 @@ def positions(index: Value | None, size: int, names: Callable[[], Sequence[str]]
     """The positions, from 0, that an R index picks. A missing truth value picks nothing."""
     if index is None:
         return np.arange(size)
+    if isinstance(index, Factor) and not index.is_text:  # as in R, a factor picks by its codes
+        index = index.codes + 1.0
     if isinstance(index, Factor):
         known = {name: position for position, name in enumerate(names())}
         for name in index.used_levels():
