@@ -5,11 +5,12 @@ from rmodels import generics as _generics
 from rmodels import plots as _plots
 from rmodels import selection as _selection
 from rmodels import tidying as _tidying
-from rmodels.basics import datasets, describing, factors, hypothesis, probability, reading, viewing
+from rmodels.basics import datasets, describing, factors, hypothesis, matrices, probability, reading, viewing
 from rmodels.basics.datasets import *
 from rmodels.basics.describing import *
 from rmodels.basics.factors import *
 from rmodels.basics.hypothesis import *
+from rmodels.basics.matrices import *
 from rmodels.basics.probability import *
 from rmodels.basics.reading import *
 from rmodels.basics.viewing import *
@@ -40,6 +41,7 @@ from rmodels.models import (
 )
 from rmodels.models.additive import *
 from rmodels.models.components import *
+from rmodels.models.fitlm import fitlm
 from rmodels.models.generalized import *
 from rmodels.models.kernel import *
 from rmodels.models.likelihood import *
@@ -57,10 +59,10 @@ from rmodels.version import __version__ as __version__
 
 __all__ = [
     "ArgumentError", "DataError", "FieldError", "FitError", "FormulaError", "LimitError", "RModelsError",
-    "RModelsWarning", "attach", "detach", "getOption", "options", "rprint",
+    "RModelsWarning", "attach", "detach", "fitlm", "getOption", "options", "rprint",
 ]  # fmt: skip
 for _area in (
-    _generics, datasets, describing, factors, hypothesis, probability, reading, viewing, likelihood, linear,
+    _generics, datasets, describing, factors, hypothesis, matrices, probability, reading, viewing, likelihood, linear,
     generalized, penalized, additive, kernel, smoothers, components, nonlinear, variance, _diagnostics, _selection,
     _tidying, _plots,
 ):  # fmt: skip

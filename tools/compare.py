@@ -25,11 +25,13 @@ def verdict(case):
 
 
 def decided_by_noise(misses):
-    """The names of the cases where R disagrees with itself on the missed line, under other BLAS kernels."""
+    """The names of the cases where R disagrees with itself on the missed line, under other BLAS kernels or
+    when the last bits of the data change.
+    """
     noisy = set()
-    for kernel in ("Nehalem", "Sandybridge") if misses else ():
+    for change in ({"OPENBLAS_CORETYPE": "Nehalem"}, {"NUDGE": "4.5e-16"}, {"NUDGE": "-2.3e-16"}) if misses else ():
         again = copy.deepcopy([case for case, _ in misses])
-        transcripts.run_in_r(again, OPENBLAS_CORETYPE=kernel)
+        transcripts.run_in_r(again, **change)
         noisy |= {case.name for (case, step), rerun in zip(misses, again) if step not in rerun.steps}
     return noisy
 

@@ -10,7 +10,7 @@ catalogue <- list()
 for (name in sort(ls("package:datasets"), method = "radix")) {
   table <- get(name)
   if (!is.data.frame(table)) next
-  table <- data.frame(lapply(table, function(x) if (is.factor(x)) x else as.vector(x)),
+  table <- data.frame(lapply(table, function(x) if (is.factor(x)) x else if (inherits(x, "Date")) format(x) else as.vector(x)),
                       row.names = row.names(table), check.names = FALSE)
   named_rows <- !identical(row.names(table), as.character(seq_len(nrow(table))))
   write.csv(table, file.path(folder, paste0(name, ".csv")), row.names = named_rows)

@@ -7,6 +7,15 @@ fixture <- function(name) read.csv(file.path("fixtures", paste0(name, ".csv")))
 attach(NULL, name = "fixtures")
 for (name in c("lbwi", "gnp")) eval(bquote(delayedAssign(name, fixture(.(name)), assign.env = as.environment("fixtures"))))
 
+# To learn what rounding decides: every measured column moves by a bit or two, and ties stay ties.
+if (nzchar(Sys.getenv("NUDGE"))) local({
+  nudge <- function(x) if (is.numeric(x) && length(unique(x)) > 10) x * (1 + as.numeric(Sys.getenv("NUDGE"))) else x
+  for (name in ls("package:datasets")) if (is.data.frame(table <- get(name))) {
+    table[] <- lapply(table, nudge)
+    assign(name, table, as.environment("fixtures"))
+  }
+})
+
 results <- local({
   run_line <- function(line) {
     warned <- character()

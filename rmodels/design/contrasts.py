@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.linalg import blas
 
 from rmodels.design.inputs import snapshot, to_value
 from rmodels.design.limits import MAX_COLUMNS, check_size
@@ -48,18 +49,46 @@ def coding(contrast: Any, levels: Sequence[str]) -> Coding:
     kind, count = choose(contrast, KINDS, "contrasts"), len(levels)
     if kind in ("contr.treatment", "contr.SAS"):
         return indicators(levels, 0 if kind == "contr.treatment" else count - 1)
+    if kind == "contr.poly":
+        return _polynomials(count)
     # Importing formulaic takes longer than a small fit, so the default contrasts above do without it.
-    from formulaic.transforms.contrasts import HelmertContrasts, PolyContrasts, SumContrasts
+    from formulaic.transforms.contrasts import HelmertContrasts, SumContrasts
 
-    if kind == "contr.poly" and count > _MOST_POLYNOMIAL_LEVELS:
+    maker = SumContrasts() if kind == "contr.sum" else HelmertContrasts()
+    return Coding(np.asarray(maker.get_coding_matrix(list(range(count))), dtype=float), _numbers(count - 1))
+
+
+def _polynomials(count: int) -> Coding:
+    """The powers of the centred scores, made orthonormal by Householder reflections.
+
+    formulaic's recurrence is far from orthogonal by fifty levels. Reflecting one vector at a time also leaves
+    the rounding noise that R prints, such as -7.850462e-17 for three levels.
+    """
+    if count > _MOST_POLYNOMIAL_LEVELS:
         raise DataError(
             f"orthogonal polynomials cannot be represented accurately enough for {count - 1} degrees of freedom"
         )
-    maker = {"contr.sum": SumContrasts, "contr.helmert": HelmertContrasts, "contr.poly": PolyContrasts}[kind]
-    values = np.asarray(maker().get_coding_matrix(list(range(count))), dtype=float)
-    if kind == "contr.poly":
-        return Coding(values, [".L", ".Q", ".C", *(f"^{power}" for power in range(4, count))][: count - 1])
-    return Coding(values, _numbers(count - 1))
+    powers = (np.arange(count) - (count - 1) / 2) ** np.arange(count)[:, None]
+    basis = np.zeros((count, count))
+
+    def reflect(vector: Floats, step: int) -> None:
+        direction = powers[step, step:]
+        blas.daxpy(direction, vector[step:], a=-blas.ddot(direction, vector[step:]) / direction[0])
+
+    for degree, power in enumerate(powers):
+        steps = range(min(degree + 1, count - 1))
+        for step in range(degree):
+            reflect(power, step)
+        basis[degree, degree] = power[degree]
+        if degree in steps:
+            length = np.copysign(blas.dnrm2(power[degree:]), power[degree])
+            power[degree:] *= 1 / length
+            power[degree] += 1
+            basis[degree, degree] = -length
+        for step in reversed(steps):
+            reflect(basis[degree], step)
+    basis = basis.T / np.sqrt(np.square(basis).sum(axis=1, dtype=np.longdouble).astype(float))
+    return Coding(basis[:, 1:], [".L", ".Q", ".C", *(f"^{power}" for power in range(4, count))][: count - 1])
 
 
 def _given_coding(contrast: Any, count: int) -> Coding:

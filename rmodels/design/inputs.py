@@ -184,6 +184,11 @@ def as_table(data: Any, argument: str = "data") -> Table:
     if isinstance(data, Table):
         return data
     frozen = snapshot(data)
+    if argument == "newdata" and isinstance(frozen, pd.Series):  # one row, as d.iloc[2] gives it
+        frozen = pd.DataFrame([frozen.tolist()], index=[frozen.name or 0], columns=frozen.index)
+    if isinstance(frozen, dict) and argument == "newdata":  # as in data.frame(), a single value is repeated
+        count = max((len(cells) for cells in frozen.values() if np.ndim(cells)), default=1)
+        frozen = {name: cells if np.ndim(cells) else [cells] * count for name, cells in frozen.items()}
     if isinstance(frozen, pd.DataFrame | Mapping):
         return Table(frozen)
     raise DataError(f"'{argument}' must be a data.frame (a DataFrame or a dict), not {type(data).__name__}")

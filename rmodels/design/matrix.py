@@ -90,8 +90,16 @@ def build_design(
         parts.append([made[key][0] for key in term.items()])
         spans.append(slice(len(names), len(names) + len(columns)))
         names += columns
-    named = {frame.terms.plain_name(label): contrast for label, contrast in chosen.items()}
+    named = {frame.terms.plain_name(label): _shown(chosen[label], factors[label]) for label in chosen}
     return Design(terms=terms, intercept=frame.terms.intercept, parts=parts, spans=spans, names=names, contrasts=named)
+
+
+def _shown(contrast: Any, factor: Factor) -> Any:
+    """A contrast as R records it: by its name, or else as a matrix."""
+    if isinstance(contrast, str):
+        return contrast
+    values, suffixes = coding(contrast, factor.levels)
+    return Matrix(values, index=factor.levels, columns=None if suffixes[0] == "1" else suffixes)
 
 
 def _factors(frame: ModelFrame, terms: Sequence[Term]) -> dict[str, Factor]:
@@ -202,8 +210,5 @@ class DesignMatrix(Rows):
         """The matrix as R's `model.matrix` gives it."""
         attributes: dict[str, Any] = {"assign": self.design.assign}
         if self.design.contrasts:
-            attributes["contrasts"] = {
-                name: contrast.__name__.replace("_", ".") if callable(contrast) else contrast
-                for name, contrast in self.design.contrasts.items()
-            }
+            attributes["contrasts"] = self.design.contrasts
         return self.frame.rows.matrix(self.dense(), self.design.names, copy=False).with_attributes(attributes)

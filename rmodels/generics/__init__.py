@@ -8,7 +8,7 @@ from rmodels.printing.result import Result
 from rmodels.syntax.formula import to_formula
 
 __all__ = [
-    "anova", "coef", "coefficients", "confint", "deviance", "df_residual", "extractAIC", "fitted",
+    "anova", "as_formula", "coef", "coefficients", "confint", "deviance", "df_residual", "extractAIC", "fitted",
     "fitted_values", "formula", "logLik", "model_frame", "model_matrix", "nobs", "plot", "predict", "resid",
     "residuals", "sigma", "summary", "update", "vcov", "weights",
 ]  # fmt: skip
@@ -115,7 +115,7 @@ def anova(x: Any, /, *others: Any, **options: Any) -> Any:
     >>> anova(lm("dist ~ speed", data=data("cars")))["F value"]
     [1] 89.56711       NA
     """
-    no_method("anova", x)
+    no_method("anova", "as_formula", x)
 
 
 @Verb
@@ -230,6 +230,7 @@ def plot(x: Any, /, *args: Any, **options: Any) -> Any:
     no_method("plot", x)
 
 
+as_formula = formula
 coefficients = coef
 fitted_values = fitted
 resid = residuals

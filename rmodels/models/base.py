@@ -9,7 +9,7 @@ import numpy as np
 from rmodels import generics
 from rmodels.design.environment import Environment
 from rmodels.design.frame import ModelFrame, build_frame
-from rmodels.design.inputs import as_table
+from rmodels.design.inputs import as_table, snapshot
 from rmodels.design.matrix import Design, DesignMatrix, build_design
 from rmodels.design.terms import Terms, update_formula
 from rmodels.design.values import Factor
@@ -46,6 +46,10 @@ class FormulaModel(HasVerbs):
     @property
     def model(self) -> Frame:
         return self.frame.table()
+
+    @property
+    def contrasts(self) -> NamedList | None:
+        return NamedList(snapshot(self.design.contrasts)) or None
 
     @property
     def xlevels(self) -> NamedList:

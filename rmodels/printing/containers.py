@@ -56,6 +56,8 @@ class _Decorated(Printed, Exported):
         super().__finalize__(other, method, **options)  # type: ignore[misc]
         if getattr(other, "shape", None) != self.shape:  # as in R, a part loses the attributes of the whole
             self._attributes = {}
+            if getattr(other, "shape", ())[1:] != self.shape[1:]:
+                self._heading = ""
         return self
 
     def _repr_html_(self) -> None:

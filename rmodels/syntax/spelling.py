@@ -92,6 +92,8 @@ def spell_source(source: ast.expr) -> Node:
             return _subscript(target, index)
         case ast.Call(ast.Attribute(target, "to_numpy" | "copy" | "to_list" | "tolist")):
             return spell_source(target)
+        case ast.Call(ast.Attribute(target, "drop"), [ast.Subscript(ast.Attribute(_, "index"), rows)]):
+            return call_node("[", spell_source(target), Unary("-", _position(rows)), EMPTY)
         case ast.Call(ast.Name() | ast.Attribute()):
             return _call(source)
     return Name(ast.unparse(source))

@@ -19,7 +19,7 @@ from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, undefined
 from rmodels.printing.settings import fewer_digits
-from rmodels.syntax.arguments import records_call
+from rmodels.syntax.arguments import choose, records_call
 from rmodels.syntax.call import Call
 
 
@@ -34,7 +34,7 @@ class LeastSquaresModel(FormulaModel):
 
     r_fields = (
         "coefficients", "residuals", "effects", "rank", "fitted_values", "assign", "df_residual", "weights",
-        "offset", "xlevels", "call", "terms", "model",
+        "offset", "contrasts", "xlevels", "call", "terms", "model", "x", "y",
     )  # fmt: skip
 
     @property
@@ -81,6 +81,14 @@ class LeastSquaresModel(FormulaModel):
     @property
     def fitted_values(self) -> NamedVector | Matrix:
         return self._by_row(self.fitted_array)
+
+    @property
+    def x(self) -> Matrix:
+        return self.rows.labelled()
+
+    @property
+    def y(self) -> NamedVector | Matrix:
+        return self._by_row(self.response)
 
     @property
     def assign(self) -> Array:
@@ -186,7 +194,11 @@ def lm(
     subset: Any = None,
     weights: Any = None,
     na_action: Any = None,
-    *,
+    method: str = "qr",
+    model: bool = True,
+    x: bool = False,
+    y: bool = False,
+    qr: bool = True,
     singular_ok: bool = True,
     contrasts: Any = None,
     offset: Any = None,
@@ -196,7 +208,8 @@ def lm(
 
     `subset`, `weights` and `offset` are R text or arrays. `na_action` is "na.omit", "na.exclude" or "na.fail".
     `contrasts` maps factors to names such as "contr.sum", or to matrices. A column is aliased, and gets NA,
-    if the columns before it leave less than `tol` of its length.
+    if the columns before it leave less than `tol` of its length. `model`, `x`, `y` and `qr` change nothing:
+    the fields `model`, `x` and `y` are always there.
 
     >>> coef(lm("dist ~ speed", data=data("cars")))
     (Intercept)       speed
@@ -204,6 +217,7 @@ def lm(
     """
     if not isinstance(tol, int | float) or not 0 <= tol < 1:
         raise ArgumentError(f"'tol' must be a number from 0 to below 1, not {tol!r}")
+    choose(method, ("qr",), "method")
     frame = build_frame(formula, data, subset, weights, offset, na_action)
     response = numeric_response(frame)
     design = build_design(frame, contrasts)

@@ -12,6 +12,7 @@ from rmodels.models.base import chosen_positions, interval_table, named
 from rmodels.models.likelihood import LogLikelihood
 from rmodels.models.linear.fit import LeastSquaresModel, LinearModel, MultipleResponseModel
 from rmodels.models.linear.prediction import term_predictions
+from rmodels.models.linear.summary import LinearSummary
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution
 from rmodels.printing.containers import Array, Matrix, NamedVector
@@ -40,6 +41,11 @@ def _coefficients(fit: Any, complete: bool = True) -> NamedVector | Matrix:
 @generics.vcov.register(LinearModel)
 def _covariance(fit: LinearModel, complete: bool = True) -> Matrix:
     return covariance_matrix(fit.design.names, fit.solution, fit.dispersion, complete)
+
+
+@generics.vcov.register(LinearSummary)
+def _summarized_covariance(summary: LinearSummary, complete: bool = True) -> Matrix:
+    return _covariance(summary.fit, complete)
 
 
 @generics.vcov.register(MultipleResponseModel)

@@ -1,0 +1,1 @@
+"""Timings beside R and statsmodels. They are measurements, not tests."""

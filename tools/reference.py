@@ -1,0 +1,53 @@
+"""Write docs/reference.md from the public functions' signatures and docstrings.
+
+usage: python -m tools.reference
+"""
+
+import inspect
+import re
+from pathlib import Path
+
+import rmodels
+
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
+# The first prefix that fits a function's module gives its heading.
+AREAS = {
+    "models.linear": "Models", "models.generalized.famil": "Families", "models.smoothers": "Smoothers",
+    "models.kernel": "Smoothers", "models.components": "Principal components", "models.likelihood": "Verbs",
+    "models": "Models", "generics": "Verbs", "selection": "Selection", "diagnostics": "Diagnostics",
+    "plots": "Plots", "tidying": "Verbs", "basics.hypothesis": "Tests", "basics.probability": "Probability",
+    "basics.factors": "Factors", "printing": "Printing", "": "Data",
+}  # fmt: skip
+HEADING = """# Reference
+
+Each R function and ours. `help(lm)` has the arguments' meanings and an example, and the pages in [models](models)
+have the methods. The verbs take each model's own arguments, under R's names.
+"""
+
+
+def signature(name, function):
+    def shown(parameter):
+        default = parameter.default
+        text = str(parameter.replace(annotation=parameter.empty, default=parameter.empty))
+        return text if default is parameter.empty else f"{text}={getattr(default, '__name__', None) or repr(default)}"
+
+    return f"{name}({', '.join(map(shown, inspect.signature(function).parameters.values()))})".replace("'", '"')
+
+
+def page():
+    rows = {heading: [] for heading in AREAS.values()}
+    for name in sorted(rmodels.__all__, key=str.casefold):
+        function = getattr(rmodels, name)
+        if callable(function) and not isinstance(function, type):
+            summary = " ".join(inspect.getdoc(function).partition("\n\n")[0].split())
+            in_r = re.search(r" \((\w+)'s `([^`]+)`[^)]*\)", summary)
+            counterpart = "" if not in_r else f"`{in_r[2]}`" + f" ({in_r[1]})" * (in_r[1] != "R")
+            area = next(AREAS[start] for start in AREAS if function.__module__.startswith(f"rmodels.{start}"))
+            what = (summary.replace(in_r[0], "") if in_r else summary).replace("|", r"\|")
+            rows[area].append(f"| {counterpart} | `{signature(name, function)}` | {what} |\n")
+    table = "\n## {}\n\n| R | rmodels | What it does |\n|---|---|---|\n{}"
+    return HEADING + "".join(table.format(heading, "".join(lines)) for heading, lines in rows.items())
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
