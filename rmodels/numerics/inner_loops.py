@@ -10,5 +10,5 @@ ANY_ORDER = {"reassoc", "contract"}
 """The `fastmath` flags that let sums use vector instructions, and leave NaN and infinity their meaning."""
 
 inner = register_jitable(error_model="numpy", _nrt=False)
-inlined = register_jitable(forceinline=True, error_model="numpy", _nrt=False)
+inlined = register_jitable(forceinline=True, error_model="numpy", _nrt=False, fastmath=False)
 summing = register_jitable(forceinline=True, error_model="numpy", _nrt=False, fastmath=ANY_ORDER)

@@ -14,7 +14,7 @@ import numpy as np
 
 from rmodels.numerics import Booleans, Floats, Integers
 from rmodels.numerics.compiled import compiled
-from rmodels.numerics.inner_loops import ANY_ORDER, inner, summing
+from rmodels.numerics.inner_loops import ANY_ORDER, inlined, inner, summing
 
 GRAM, DENSE, SPARSE = range(3)
 SHIFT, RESIDUAL_SUM, WEIGHT_SUM = range(3)
@@ -88,10 +88,16 @@ def measure(columns: Columns, model: Quadratic, j: int, last: int, step: float) 
         _move(columns, model, last, step)
     if columns.form == GRAM:
         return model.residuals[j], x[j]
-    center = columns.centers[j]
-    for at, i in enumerate(columns.rows[columns.starts[j] : columns.stops[j]]):
-        slope += x[at] * (model.residuals[i] - model.weights[i] * (model.moved[i] + model.sums[SHIFT]))
-        curvature += model.weights[i] * x[at] * (x[at] - 2 * center)
+    return _measure_sparse(columns, model, j)
+
+
+@inlined  # in order, since vector instructions are slow to gather scattered rows
+def _measure_sparse(columns: Columns, model: Quadratic, j: int) -> tuple[float, float]:
+    center, shift, slope, curvature = columns.centers[j], model.sums[SHIFT], 0.0, 0.0
+    for at in range(np.uint64(columns.starts[j]), np.uint64(columns.stops[j])):  # unsigned, so never wrapped round
+        x, i = columns.values[at], np.uint64(columns.rows[at])
+        slope += x * (model.residuals[i] - model.weights[i] * (model.moved[i] + shift))
+        curvature += model.weights[i] * x * (x - 2 * center)
     return slope - center * model.sums[RESIDUAL_SUM], curvature + center * center * model.sums[WEIGHT_SUM]
 
 
@@ -104,7 +110,9 @@ def _move(columns: Columns, model: Quadratic, j: int, step: float) -> None:
             target[i] += size * x[i]
         return
     weighted = -columns.centers[j] * model.sums[WEIGHT_SUM]
-    for at, i in enumerate(columns.rows[columns.starts[j] : columns.stops[j]]):
+    rows = columns.rows[columns.starts[j] : columns.stops[j]]
+    for at in range(len(x)):
+        i = np.uint64(rows[at])
         model.moved[i] += step * x[at]
         weighted += model.weights[i] * x[at]
     model.sums[SHIFT] -= step * columns.centers[j]
