@@ -1,6 +1,7 @@
 """R's manners for the arguments of public functions: suggestions, shortened options and recorded calls."""
 
 import inspect
+import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from numbers import Real
@@ -82,3 +83,21 @@ def check_level(level: Any, argument: str = "level") -> float:
     if not (isinstance(level, Real) and 0 < float(level) < 1):
         raise ArgumentError(f"'{argument}' must be a number between 0 and 1, such as 0.95, not {level!r}")
     return float(level)
+
+
+def check_number(
+    value: Any, argument: str, least: float = -math.inf, most: float = math.inf, *, above: float = -math.inf
+) -> float:
+    """A finite number from `least` to `most`, and greater than `above`."""
+    if isinstance(value, Real) and math.isfinite(number := float(value)) and least <= number <= most and number > above:
+        return number
+    bounds = (("at least", least), ("above", above), ("at most", most))
+    allowed = " and ".join(f"{words} {bound:g}" for words, bound in bounds if math.isfinite(bound))
+    raise ArgumentError(f"'{argument}' must be a number{allowed and ', ' + allowed}, not {value!r}")
+
+
+def check_count(value: Any, argument: str, least: int = 1) -> int:
+    """A whole number of at least `least`."""
+    if not (isinstance(value, Real) and least <= float(value) < math.inf and float(value).is_integer()):
+        raise ArgumentError(f"'{argument}' must be a whole number of at least {least}, not {value!r}")
+    return int(float(value))
