@@ -112,9 +112,9 @@ def _move(columns: Columns, model: Quadratic, j: int, step: float) -> None:
     weighted = -columns.centers[j] * model.sums[WEIGHT_SUM]
     rows = columns.rows[columns.starts[j] : columns.stops[j]]
     for at in range(len(x)):
-        i = np.uint64(rows[at])
-        model.moved[i] += step * x[at]
-        weighted += model.weights[i] * x[at]
+        row = np.uint64(rows[at])
+        model.moved[row] += step * x[at]
+        weighted += model.weights[row] * x[at]
     model.sums[SHIFT] -= step * columns.centers[j]
     model.sums[RESIDUAL_SUM] -= step * weighted
 
