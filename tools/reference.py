@@ -34,17 +34,23 @@ def signature(name, function):
     return f"{name}({', '.join(map(shown, inspect.signature(function).parameters.values()))})".replace("'", '"')
 
 
+def counterpart(text):
+    """The words of a docstring that name the R function, and that name with its package."""
+    found = re.search(r" \((?P<owner>\w+)'s? `(?P<name>[^`]+)`[^)]*\)", text)
+    found = found or re.search(r" \(`(?P<name>[^`]+)` in R's package (?P<owner>\w+)\)", text)
+    return found and (found[0], f"`{found['name']}`" + f" ({found['owner']})" * (found["owner"] != "R"))
+
+
 def page():
     rows = {heading: [] for heading in AREAS.values()}
     for name in sorted(rmodels.__all__, key=str.casefold):
-        function = getattr(rmodels, name)
+        function = inspect.unwrap(getattr(rmodels, name), stop=lambda each: type(each).__name__ != "Deferred")
         if callable(function) and not isinstance(function, type):
             summary = " ".join(inspect.getdoc(function).partition("\n\n")[0].split())
-            in_r = re.search(r" \((\w+)'s `([^`]+)`[^)]*\)", summary)
-            counterpart = "" if not in_r else f"`{in_r[2]}`" + f" ({in_r[1]})" * (in_r[1] != "R")
+            written, in_r = counterpart(summary)
             area = next(AREAS[start] for start in AREAS if function.__module__.startswith(f"rmodels.{start}"))
-            what = (summary.replace(in_r[0], "") if in_r else summary).replace("|", r"\|")
-            rows[area].append(f"| {counterpart} | `{signature(name, function)}` | {what} |\n")
+            what = summary.replace(written, "").replace("|", r"\|")
+            rows[area].append(f"| {in_r} | `{signature(name, function)}` | {what} |\n")
     table = "\n## {}\n\n| R | rmodels | What it does |\n|---|---|---|\n{}"
     return HEADING + "".join(table.format(heading, "".join(lines)) for heading, lines in rows.items())
 
