@@ -38,7 +38,8 @@ def counterpart(text):
     """The words of a docstring that name the R function, and that name with its package."""
     found = re.search(r" \((?P<owner>\w+)'s? `(?P<name>[^`]+)`[^)]*\)", text)
     found = found or re.search(r" \(`(?P<name>[^`]+)` in R's package (?P<owner>\w+)\)", text)
-    return found and (found[0], f"`{found['name']}`" + f" ({found['owner']})" * (found["owner"] != "R"))
+    found = found or re.search(r"(: (?=R))?(?P<owner>R)'s `(?P<name>[^`]+)`", text)
+    return found and (found[0] * (found[0][0] != "R"), f"`{found['name']}`" + f" ({found['owner']})" * (found["owner"] != "R"))
 
 
 def page():

@@ -91,6 +91,7 @@ def dress_axis(ax: Axes, axis: Any, style: Style, shown: bool = True) -> None:
     from matplotlib import ticker
 
     is_x = axis.axis_name == "x"
+    points = font(ax, style.cex_axis)["fontsize"]
     if not shown:
         axis.set_ticks([])
     elif axis.get_scale() == "log":
@@ -98,12 +99,12 @@ def dress_axis(ax: Axes, axis: Any, style: Style, shown: bool = True) -> None:
             ticker.LogLocator(subs=(1, 2, 5) if np.ptp(np.log10(axis.get_view_interval())) < 3 else (1,))
         )
         axis.set_major_formatter("{x:g}")
-    else:  # these are the steps of R's `pretty`
-        axis.set_major_locator(ticker.MaxNLocator(7, steps=(1, 2, 5, 10)))
+    else:  # the steps of R's `pretty`, and fewer of them where their labels would collide
+        length = 72 * (ax.get_position().size * ax.figure.get_size_inches())[int(not is_x)]
+        axis.set_major_locator(ticker.MaxNLocator(int(np.clip(length / (2.6 * points), 2, 7)), steps=(1, 2, 5, 10)))
         axis.get_major_formatter().set_useOffset(False)
     axis.set_minor_locator(ticker.NullLocator())
     upright = style.las in ((0, 1) if is_x else (1, 2))
-    points = font(ax, style.cex_axis)["fontsize"]
     axis.set_tick_params(
         labelsize=points, labelrotation=0 if upright else 90, length=0.55 * points, width=0.75, pad=0.5 * points
     )

@@ -122,7 +122,7 @@ def _scatter_matrix(columns: list[Variable], style: Style, lower: Any = True, up
     marks = {name: value for name, value in vars(style).items() if name in ("col", "bg", "pch", "cex", "lwd")}
     outer = (4, 4, 4 if style.main is None else 6, 4)
     # The names are as large as the longest allows.
-    name_size = min(2.0, 105 / count / max(len(column.label) for column in columns))
+    name_size = min(2.0, 95 / count / max(len(column.label) for column in columns))
     for row, column in np.ndindex(count, count):
         painter = lower if row > column else upper
         if row != column and not painter:
