@@ -156,3 +156,11 @@ def test_bad_arguments(tmp_path):
     for arguments in ({"sep": ";;"}, {"row_names": 0}, {"col_names": ["a"]}, {"na_string": "?"}, {"skip": -1}):
         with pytest.raises(ArgumentError):
             read_csv(text=CLEAN, **arguments)
+
+
+@pytest.mark.parametrize("other", ["Ctrl", "ctrl.", "ｃｔｒｌ"])
+def test_a_group_spelt_in_two_ways_is_named(other):
+    text = f"group,y\nctrl,1\n{other},2\ntrt,3\n"
+    with pytest.warns(RModelsWarning, match=f"'ctrl' and '{other}'"):
+        assert read_csv(text=text)["group"].nunique() == 3
+    assert read_csv(text=text, colClasses={"group": "factor"})["group"].nunique() == 3

@@ -1,6 +1,7 @@
 """Signs that a file is not the plain table that it was read as. Each message names the argument that settles it."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ from rmodels.errors import DataError, some_of, warn
 
 _AMOUNT = re.compile(r"[-+−(]?[$€£¥]? ?(\d{1,3}([.,'\s]\d{3})+([.,]\d+)?|\d*[.,]?\d+([eE][-+]?\d+)?) ?[-%)€]?")
 _SEVERAL_FIELDS = re.compile(r"[\t;]|[ ,|][-+]?[\d.]+$")
+_MOST_GROUPS = 200
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average|合计|总计)\W*", re.IGNORECASE)
 
 
@@ -39,6 +41,8 @@ def check_header(header: Sequence[str], columns: Sequence[Any]) -> None:
 
 def check_text(columns: Mapping[str, TextColumn], layout: Layout, width: int, has_numbers: bool) -> None:
     """Look at the columns that stayed text without being asked to."""
+    for name, column in columns.items():
+        _check_spellings(name, column)
     odd_rows = {name: rows for name, column in columns.items() if len(rows := _odd_rows(name, column, layout, width))}
     if odd_rows and all(rows.tolist() == [0] for rows in odd_rows.values()) and not has_numbers:
         words = some_of([repr(columns[name].cells[0]) for name in odd_rows])
@@ -56,6 +60,21 @@ def check_text(columns: Mapping[str, TextColumn], layout: Layout, width: int, ha
         warn(
             f"column '{name}' was read as text, because it holds {some_of([repr(cell) for cell in cells], 3)} "
             f"(first in row {rows[0] + 1}): for numbers {cure}; for text pass colClasses="
+        )
+
+
+def _check_spellings(name: str, column: TextColumn) -> None:
+    """`ctrl`, `Ctrl` and `ctrl.` would be three groups in a model. They may be meant so, as `aa` and `Aa` are."""
+    if len(column.cells) > _MOST_GROUPS:
+        return
+    spellings: dict[str, list[str]] = {}
+    for cell in dict.fromkeys(filter(None, column.cells)):
+        plain = " ".join(unicodedata.normalize("NFKC", cell).casefold().rstrip(".").split())
+        spellings.setdefault(plain, []).append(repr(cell))
+    if alike := [" and ".join(cells) for cells in spellings.values() if len(cells) > 1]:
+        warn(
+            f"column '{name}' has values that differ only in letter case, spaces or a final dot, and will be "
+            f"separate groups: {some_of(alike, 3)}; mend the cells, or pass colClasses= if they are meant so"
         )
 
 
