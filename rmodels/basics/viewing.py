@@ -24,7 +24,7 @@ def _part(x: Any, rows: slice) -> Any:
     if isinstance(x, np.ndarray) and x.ndim == 2 and rows.start:  # so that the rows keep their numbers
         x = Matrix(x).without_row_names()
     if isinstance(x, pd.DataFrame | pd.Series):
-        part = x.iloc[rows].copy()
+        part = snapshot(x.iloc[rows])
         return part if isinstance(x, Printed) else Frame(part) if x.ndim == 2 else Vector(part)
     if isinstance(x, list | tuple | range | pd.Categorical | pd.Index):
         return x[rows]

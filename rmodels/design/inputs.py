@@ -10,7 +10,7 @@ import pandas as pd
 
 from rmodels.design.values import Columns, Factor, Logical, Value
 from rmodels.errors import DataError, suggestion
-from rmodels.printing.render import is_numbering, label_text
+from rmodels.printing.render import column_values, is_numbering, label_text
 
 _PANDAS_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 _DAY = np.timedelta64(1, "D")
@@ -30,7 +30,7 @@ def to_value(x: Any, name: str) -> Value:
     if isinstance(x, Logical | Factor | Columns):
         return x
     if isinstance(x, pd.Categorical):
-        levels = [label_text(level) for level in x.categories]
+        levels = [label_text(level) for level in x.categories.tolist()]
         return Factor(codes=x.codes.astype(np.intp), levels=tuple(levels), ordered=bool(x.ordered))
     if isinstance(x, pd.api.extensions.ExtensionArray):
         return _from_cells(x, name)
@@ -145,11 +145,8 @@ class Table:
 
     def column(self, name: str) -> Value:
         if name not in self._values:
-            # Making a Series of each column would be a tenth of a small fit, and most of a wide one.
-            source = self.source
-            cells = (
-                source._get_column_array(self._position(name)) if isinstance(source, pd.DataFrame) else self.raw(name)
-            )
+            is_frame = self.index is not None
+            cells = column_values(self.source, self._position(name)) if is_frame else self.raw(name)
             self._values[name] = to_value(cells, name)
         return self._values[name]
 

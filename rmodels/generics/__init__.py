@@ -115,7 +115,7 @@ def anova(x: Any, /, *others: Any, **options: Any) -> Any:
     >>> anova(lm("dist ~ speed", data=data("cars")))["F value"]
     [1] 89.56711       NA
     """
-    no_method("anova", "as_formula", x)
+    no_method("anova", x)
 
 
 @Verb

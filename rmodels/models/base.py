@@ -139,7 +139,8 @@ def interval_table(names: Sequence[str], lower: Any, upper: Any, level: float) -
     tail = (1 - check_level(level)) / 2
     percents = (100 * tail, 100 * (1 - tail))
     decimals = max(len(f"{float(f'{p:.3g}'):.10f}".rstrip("0").partition(".")[2]) for p in percents)
-    return Matrix(np.column_stack((lower, upper)), index=names, columns=[f"{p:.{decimals}f} %" for p in percents])
+    columns = [f"{percent:.{decimals}f} %" for percent in percents]
+    return Matrix(np.array((lower, upper)).T, index=names, columns=columns, copy=False)
 
 
 def named(values: Any, names: Sequence[str]) -> NamedVector:

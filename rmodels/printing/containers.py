@@ -15,7 +15,7 @@ from rmodels.printing.tables import Cells, anova_cells
 def _labels(names: Any) -> Any:
     """Names as a plain index. Left to itself, pandas converts them to Arrow, which takes longer than a small fit."""
     is_names = isinstance(names, list | tuple) and names and isinstance(names[0], str)
-    return pd.Index(np.array(names, dtype=object), dtype=object, copy=False) if is_names else names
+    return pd.Index._simple_new(np.array(names, dtype=object)) if is_names else names
 
 
 class _Decorated(Printed, Exported):
@@ -28,11 +28,19 @@ class _Decorated(Printed, Exported):
     _heading = ""
     index: pd.Index
     shape: tuple[int, ...]
+    _constructor: Any
 
     def __init__(self, data: Any = None, index: Any = None, *args: Any, **options: Any) -> None:
         if "columns" in options:
             options["columns"] = _labels(options["columns"])
         super().__init__(data, _labels(index), *args, **options)  # type: ignore[call-arg]
+
+    def _constructor_from_mgr(self, mgr: Any, axes: Any) -> Any:
+        """pandas' hook for the result of an operation. Its own makes a plain object first, and then converts it."""
+        made = self._constructor._from_mgr(mgr, axes)
+        if len(axes) == 1:
+            vars(made)["_name"] = None
+        return made
 
     def with_attributes(self, attributes: Mapping[str, Any]) -> Self:
         """Print these after the values, as `attr(,"name")`."""
@@ -54,7 +62,8 @@ class _Decorated(Printed, Exported):
 
     def __finalize__(self, other: Any, method: str | None = None, **options: Any) -> Self:
         super().__finalize__(other, method, **options)  # type: ignore[misc]
-        if getattr(other, "shape", None) != self.shape:  # as in R, a part loses the attributes of the whole
+        # As in R, a part loses the attributes of the whole.
+        if (self._attributes or self._heading) and getattr(other, "shape", None) != self.shape:
             self._attributes = {}
             if getattr(other, "shape", ())[1:] != self.shape[1:]:
                 self._heading = ""

@@ -15,6 +15,7 @@ import numpy as np
 from rmodels.printing.settings import settings
 from rmodels.syntax.digits import number_pattern
 
+_MOST_NUMBERS_ONE_BY_ONE = 400
 _PAYLOAD = b"NaN"
 UNDEFINED: float = struct.unpack("<d", _PAYLOAD + b"\0\0\0\xf8\x7f")[0]
 
@@ -36,14 +37,46 @@ def special_text(value: float, na: str = "NA") -> str:
 def format_numbers(values: Iterable[float], digits: int | None = None, nsmall: int = 0) -> list[str]:
     """Numbers with a common notation, decimals and width (R's `format`)."""
     numbers = values.tolist() if isinstance(values, np.ndarray) else list(values)
-    finite = [value for value in numbers if value - value == 0]
+    finite = numbers if math.isfinite(sum(numbers)) else list(filter(math.isfinite, numbers))
     pattern, width = number_pattern(finite, digits or settings["digits"], settings["scipen"], nsmall)
-    if len(finite) < len(numbers):
-        special = (len(special_text(value)) for value in numbers if value - value != 0)
-        width = max(width if finite else 0, *special)
-    pattern = f"%{width}{pattern[1:]}"
-    # Adding zero turns -0.0 into 0.0.
-    return [pattern % (each + 0.0) if each - each == 0 else special_text(each).rjust(width) for each in numbers]
+    if len(finite) == len(numbers):
+        return _formatted(numbers, pattern, width)
+    special = [special_text(value) for value in numbers if value - value != 0]
+    width = max(width if finite else 0, *map(len, special))
+    cells, others = iter(_formatted(finite, pattern, width)), iter(special)
+    return [next(cells) if value - value == 0 else next(others).rjust(width) for value in numbers]
+
+
+def _formatted(finite: list[float], pattern: str, width: int) -> list[str]:
+    """Each number under a %-pattern, padded to `width`."""
+    if len(finite) > _MOST_NUMBERS_ONE_BY_ONE and pattern[-1] == "f" and width <= 15:
+        return _fixed_notation(np.array(finite, dtype=float), int(pattern[2:-1]), width)
+    if 0 in finite:
+        finite = [value + 0.0 for value in finite]  # turns -0.0 into 0.0
+    return (f"%{width}{pattern[1:]}\n" * len(finite) % tuple(finite)).splitlines()
+
+
+def _fixed_notation(values: Any, decimals: int, width: int) -> list[str]:
+    """What "%f" gives, for many numbers of up to 15 digits at once: a place at a time, from the right."""
+    scaled = np.abs(values) * 10.0**decimals
+    rest, signs = np.rint(scaled).astype(np.int64), np.where(values < 0, ord("-"), ord(" "))
+    characters = np.full((width + 1, len(values)), ord("\n"), dtype=np.uint8)
+    for place, row in enumerate(characters[-2::-1]):
+        if place == decimals > 0:
+            row[:] = ord(".")
+            continue
+        higher = rest // 10
+        row[:] = rest - 10 * higher + ord("0")
+        if place > decimals + (decimals > 0):  # the first leading zero gives way to the sign, the others to spaces
+            leading = rest == 0
+            np.copyto(row, signs, "unsafe", leading)
+            signs[leading] = ord(" ")
+        rest = higher
+    cells = characters.T.tobytes().decode().splitlines()
+    # Near a tie, the rounding of the product above may have decided the last digit.
+    for at in np.flatnonzero(np.abs(scaled - np.floor(scaled) - 0.5) <= scaled * 2.0**-51).tolist():
+        cells[at] = f"{values[at]:{width}.{decimals}f}"
+    return cells
 
 
 def format_number(value: float, digits: int | None = None, nsmall: int = 0) -> str:

@@ -99,7 +99,12 @@ def format_cells(values: Any, digits: int | None = None, quote: bool = False) ->
     """The cells of one vector, and whether they are text."""
     if isinstance(values, np.ndarray) and values.dtype.kind == "f":
         return format_numbers(values, digits), False
-    kind = "categorical" if isinstance(values.dtype, pd.CategoricalDtype) else pd.api.types.infer_dtype(values)
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iu":
+        return list(map(str, values.tolist())), False
+    if isinstance(values, pd.Categorical) and len(values.categories) <= len(values):
+        levels = [_cell_text(level, quote) for level in values.categories.tolist()] + ["NA" if quote else "<NA>"]
+        return [levels[code] for code in values.codes.tolist()], True
+    kind = "categorical" if isinstance(values, pd.Categorical) else pd.api.types.infer_dtype(values)
     missing = np.asarray(pd.isna(values)).tolist()
     if kind.startswith("date"):
         values = pd.Series(values).astype(str)
@@ -109,8 +114,16 @@ def format_cells(values: Any, digits: int | None = None, quote: bool = False) ->
         return format_numbers(numbers, digits), False
     if kind in ("integer", "boolean", "empty"):
         return ["NA" if gone else label_text(item) for item, gone in zip(items, missing)], False
-    texts = (quoted(label_text(item)) if quote else quoted(label_text(item), "\0")[1:-1] for item in items)
-    return [("NA" if quote else "<NA>") if gone else text for text, gone in zip(texts, missing)], True
+    return [
+        ("NA" if quote else "<NA>") if gone else _cell_text(item, quote) for item, gone in zip(items, missing)
+    ], True
+
+
+def _cell_text(item: Any, quote: bool) -> str:
+    text = label_text(item)
+    if quote:
+        return quoted(text)
+    return text if text.isprintable() and "\\" not in text else quoted(text, "\0")[1:-1]
 
 
 def _omitted(count: int, unit: str) -> str:
@@ -143,7 +156,12 @@ def _levels_text(dtype: pd.CategoricalDtype) -> str:
 
 
 def series_values(x: pd.Series) -> Any:
-    return x.to_numpy() if isinstance(x.dtype, np.dtype) else x.array
+    return x.values if isinstance(x.dtype, np.dtype) else x.array
+
+
+def column_values(x: pd.DataFrame, position: int) -> Any:
+    """A column's array, which must not be changed. Making a Series of it would take many times as long."""
+    return x._get_column_array(position)
 
 
 def series_text(x: pd.Series, digits: int | None = None, quote: bool = True) -> str:
@@ -173,15 +191,17 @@ def bracketed_rows(numbers: Sequence[int]) -> list[str]:
 
 
 def _shown_rows(x: pd.DataFrame) -> int:
-    return min(len(x), settings["max_print"] // max(1, x.shape[1]))
+    rows, columns = x.shape
+    return min(rows, settings["max_print"] // max(1, columns))
 
 
 def table_text(x: pd.DataFrame, row_names: Sequence[str] | None, digits: int | None, quote: bool = True) -> str:
     """A matrix. Without `row_names`, rows are labelled `[1,]`."""
-    shown = _shown_rows(x)
-    formatted = [format_cells(column, digits, quote) for column in x.to_numpy()[:shown].T]
-    names = [f"[,{at + 1}]" for at in x.columns] if is_numbering(x.columns) else index_text(x.columns)
-    titled = x.columns.name is not None
+    shown, columns = _shown_rows(x), x.columns
+    omitted = len(x) - shown
+    formatted = [format_cells(column, digits, quote) for column in x.values[:shown].T]
+    names = [f"[,{at + 1}]" for at in columns] if is_numbering(columns) else index_text(columns)
+    titled = columns.name is not None
     text = matrix_text(
         (bracketed_rows(x.index.tolist()) if row_names is None else row_names)[:shown],
         names,
@@ -190,11 +210,11 @@ def table_text(x: pd.DataFrame, row_names: Sequence[str] | None, digits: int | N
         row_title=str(x.index.name or "") if titled else None,
         column_title=str(x.columns.name) if titled else None,
     )
-    return text + _omitted(len(x) - shown, "row" if len(x) - shown == 1 else "rows")
+    return text + _omitted(omitted, "row" if omitted == 1 else "rows")
 
 
 def frame_cells(x: pd.DataFrame, digits: int | None = None) -> Cells:
-    columns = [format_cells(series_values(column), digits)[0] for _, column in x.items()]
+    columns = [format_cells(column_values(x, at), digits)[0] for at in range(x.shape[1])]
     names = [f"V{at + 1}" for at in x.columns] if is_numbering(x.columns) else index_text(x.columns)
     return Cells(index_text(x.index), names, columns)
 
@@ -204,7 +224,7 @@ def frame_text(x: pd.DataFrame, digits: int | None = None, row_names: bool = Tru
     if not x.shape[1]:
         return f"data frame with 0 columns and {len(x)} row{'' if len(x) == 1 else 's'}\n"
     shown = _shown_rows(x)
-    labels, names, columns, _ = frame_cells(x.iloc[:shown], digits)
+    labels, names, columns, _ = frame_cells(x if shown == len(x) else x.iloc[:shown], digits)
     if not len(x):
         return vector_text(names, right=False) + "<0 rows> (or 0-length row.names)\n"
     text = matrix_text(labels if row_names else [""] * shown, names, columns, right)

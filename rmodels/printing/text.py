@@ -23,7 +23,10 @@ def widest(texts: Iterable[str]) -> int:
 def justified(texts: Sequence[str], right: bool = True) -> tuple[list[str], int]:
     """The texts padded to the width of the widest, and that width."""
     if "".join(texts).isascii():  # most are, and then str's own methods do
-        columns = max(map(len, texts), default=0)
+        lengths = set(map(len, texts))
+        columns = max(lengths) if lengths else 0
+        if len(lengths) == 1:
+            return list(texts), columns
         return list(map(str.rjust if right else str.ljust, texts, repeat(columns))), columns
     columns = widest(texts)
     return list(map(pad_left if right else pad_right, texts, repeat(columns))), columns

@@ -4,39 +4,49 @@ Each number needs the fewest significant digits, at most `digits`, that show it 
 would. The set then takes fixed notation unless that is wider than scientific by more than `scipen`.
 """
 
-from collections.abc import Iterable
+import math
+from collections.abc import Sequence
 
 
-def number_pattern(finite: Iterable[float], digits: int, scipen: int = 0, nsmall: int = 0) -> tuple[str, int]:
+def number_pattern(finite: Sequence[float], digits: int, scipen: int = 0, nsmall: int = 0) -> tuple[str, int]:
     """The %-pattern that suits all of these finite numbers, and the width of the widest."""
     scientific = f"%.{digits - 1}e"
-    left, decimals, most_significant = 1, 0, 1
-    any_negative = long_exponent = False
-    for value in finite:
-        if not value:
-            continue
-        negative = value < 0
-        mantissa, _, power = (scientific % abs(value)).partition("e")
-        exponent = int(power)
-        significant = len(mantissa.rstrip("0")) - 1 or 1
-        whole = exponent + 1 if exponent > 0 else 1
-        # 99999.7 rounds up to 1e+05, yet takes five places before the point in fixed notation.
-        if significant == 1 and 0 < exponent <= 22:
-            whole -= abs(value) < 10.0**exponent - 0.5 / 10.0 ** max(0, digits - exponent)
-        # Plain comparisons: this loop is most of the time that printing takes.
-        if whole + negative > left:
-            left = whole + negative
-        if significant - exponent - 1 > decimals:
-            decimals = significant - exponent - 1
-        if significant > most_significant:
-            most_significant = significant
-        any_negative |= negative
-        long_exponent |= len(power) > 3
-    scientific_width = any_negative + most_significant + (most_significant > 1) + 4 + long_exponent
+    sizes = set(map(abs, finite))
+    sizes.discard(0)
+    if not sizes:
+        sizes.add(1)  # zero is laid out as one is
+    decimals, most_significant, settled = 0, 1, math.inf
+    for size in sizes:
+        if size < settled:
+            mantissa, _, power = (scientific % size).partition("e")
+            significant = len(mantissa.rstrip("0")) - 1 or 1
+            if (needed := significant - int(power) - 1) > decimals:
+                decimals = needed
+            if significant >= most_significant:
+                most_significant = significant
+                if significant == digits:  # now only a smaller number can need more decimals
+                    settled = 10.0 ** (digits - 1 - decimals)
+    lowest, largest = min(finite) if finite else 0, max(sizes)
+    left = _whole_places(largest, digits)
+    if -lowest == largest or (lowest < 0 and _whole_places(-lowest, digits) == left):
+        left += 1
+    long_exponent = (largest > 9e99 and (scientific % largest)[-4] != "e") or (
+        decimals > 99 and (scientific % min(sizes))[-4] != "e"
+    )
+    scientific_width = (lowest < 0) + most_significant + (most_significant > 1) + 4 + long_exponent
     if left + decimals + (decimals > 0) > scientific_width + scipen:
         return f"%.{most_significant - 1}e", scientific_width
     decimals = max(decimals, nsmall)
     return f"%.{decimals}f", left + decimals + (decimals > 0)
+
+
+def _whole_places(size: float, digits: int) -> int:
+    """The places before the point, once a positive number is rounded to `digits`."""
+    if size < 9.5:
+        return 1
+    exponent = int(f"{size:.{digits - 1}e}".partition("e")[2])
+    # 99999.7 rounds up to 1e+05, yet takes five places before the point in fixed notation.
+    return exponent + 1 - (0 < exponent <= 22 and size < 10.0**exponent - 0.5 / 10.0 ** max(0, digits - exponent))
 
 
 def number_as_text(value: float) -> str:

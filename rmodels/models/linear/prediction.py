@@ -14,7 +14,7 @@ from rmodels.models.base import chosen_positions, named
 from rmodels.models.linear.fit import LinearModel, MultipleResponseModel
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.least_squares import Solution, invert_triangle
-from rmodels.printing.containers import Array, Matrix, NamedList
+from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
 from rmodels.printing.numbers import undefined
 from rmodels.syntax.arguments import check_level, choose
 
@@ -47,9 +47,9 @@ def linear_predictions(fit: LinearPredictor, rows: DesignMatrix) -> Floats:
 def doubtful_rows(fit: LinearPredictor, rows: DesignMatrix) -> dict[str, Any]:
     """R's "non-estim" attribute: the rows whose prediction depends on which aliased columns were dropped."""
     solution, size = fit.solution, rows.shape[1]
-    aliased: Integers = np.setdiff1d(np.arange(size), solution.kept)
-    if not len(aliased):
+    if solution.rank == size:
         return {}
+    aliased: Integers = np.setdiff1d(np.arange(size), solution.kept)
     predictors = fit.triangle[:, :size]
     null_space = np.eye(size)[:, aliased]
     inverse = invert_triangle(solution.r)
@@ -124,31 +124,33 @@ def _predict(
     else:
         values = fit.fitted_array if newdata is None else linear_predictions(fit, rows)
         attributes = {} if newdata is None else doubtful_rows(fit, rows)
-    result = NamedList(fit=frame.padded(values, columns).with_attributes(attributes))
+
+    def labelled(estimates: Floats) -> NamedVector | Matrix:
+        return frame.padded(estimates, columns).with_attributes(attributes)
+
     if not se_fit and interval == "none":
-        return result["fit"]
+        return labelled(values)
     if not by_term:
         unscaled = rows.squared_norms(fit.solution.covariance_root())
-    errors = np.sqrt(unscaled * variance)
-    # R loses the names of the standard errors where it reuses the fit's own rows, or has one row or column.
-    unnamed = not by_term and (1 in (len(frame), fit.rank) or (newdata is None and fit.frame.weights is None))
-    result["se.fit"] = frame.padded(errors, columns)
-    if unnamed:
-        result["se.fit"] = np.array(result["se.fit"]).view(Array)
+    errors = spread = np.sqrt(unscaled * variance)
+    limits = {}
+    if interval == "prediction":
+        noise = variance / _prediction_weights(fit, frame, weights) if pred_var is None else np.asarray(pred_var)
+        spread = np.sqrt(np.square(errors).T + noise).T
     if interval != "none":
-        spread = errors
-        if interval == "prediction":
-            noise = variance / _prediction_weights(fit, frame, weights) if pred_var is None else np.asarray(pred_var)
-            spread = np.sqrt(np.square(errors).T + noise).T
         margin = spread * undefined(special.stdtrit(df, (1 + check_level(level)) / 2))
-        if by_term:
-            limits = {"lwr": values - margin, "upr": values + margin}
-            result |= {name: frame.padded(x, columns).with_attributes(attributes) for name, x in limits.items()}
-        else:
-            table = np.column_stack((values, values - margin, values + margin))
-            result["fit"] = frame.padded(table, ["fit", "lwr", "upr"])
-            if not se_fit:
-                return result["fit"]
+        limits = {"lwr": values - margin, "upr": values + margin}
+    if limits and not by_term:  # one table holds the predictions and their limits
+        predictions, limits = frame.padded(np.array((values, *limits.values())).T, ["fit", *limits]), {}
+        if not se_fit:
+            return predictions
+    else:
+        predictions = labelled(values)
+    result = NamedList({"fit": predictions, "se.fit": frame.padded(errors, columns)})
+    # R loses the names of the standard errors where it reuses the fit's own rows, or has one row or column.
+    if not by_term and (1 in (len(frame), fit.rank) or (newdata is None and fit.frame.weights is None)):
+        result["se.fit"] = np.array(result["se.fit"]).view(Array)
+    result |= {name: labelled(limit) for name, limit in limits.items()}
     result |= {"df": df, "residual.scale": undefined(np.sqrt(variance))}
     return result
 

@@ -22,14 +22,16 @@ from rmodels.syntax.arguments import check_level, choose
 
 def full_covariance(solution: Solution, dispersion: float) -> Floats:
     """The coefficients' covariance, with NA in the rows and columns of aliased ones."""
-    size = len(solution.coefficients)
+    size, estimable = len(solution.coefficients), undefined(solution.unscaled_covariance() * dispersion)
+    if solution.rank == size:
+        return estimable
     covariance = np.full((size, size), np.nan)
-    covariance[np.ix_(solution.kept, solution.kept)] = undefined(solution.unscaled_covariance() * dispersion)
+    covariance[np.ix_(solution.kept, solution.kept)] = estimable
     return covariance
 
 
 def covariance_matrix(names: list[str], solution: Solution, dispersion: float, complete: bool = True) -> Matrix:
-    matrix = Matrix(full_covariance(solution, dispersion), index=names, columns=names)
+    matrix = Matrix(full_covariance(solution, dispersion), index=names, columns=names, copy=False)
     return matrix if complete else matrix.iloc[solution.kept, solution.kept]
 
 
@@ -50,23 +52,28 @@ def _summarized_covariance(summary: LinearSummary, complete: bool = True) -> Mat
 
 @generics.vcov.register(MultipleResponseModel)
 def _joint_covariance(fit: MultipleResponseModel) -> Matrix:
+    names, values = _named_covariance(fit)
+    return Matrix(values, index=names, columns=names)
+
+
+def _named_covariance(fit: LeastSquaresModel) -> tuple[list[str], Floats]:
+    if isinstance(fit, LinearModel):
+        return fit.design.names, full_covariance(fit.solution, fit.dispersion)
     residuals = fit.weighted_residuals
     responses = fit.response_names or [""] * residuals.shape[1]
     names = [f"{response}:{name}" for response in responses for name in fit.design.names]
-    values = np.kron(residuals.T @ residuals / fit.df_residual, full_covariance(fit.solution, 1.0))
-    return Matrix(values, index=names, columns=names)
+    return names, np.kron(residuals.T @ residuals / fit.df_residual, full_covariance(fit.solution, 1.0))
 
 
 @generics.confint.register(LeastSquaresModel)
 def _intervals(fit: LeastSquaresModel, parm: Any = None, level: float = 0.95) -> Matrix:
     if not fit.df_residual:
         warn("NaNs produced: the fit has no residual degrees of freedom")
-    covariance = generics.vcov(fit)
-    names = covariance.index.tolist()
+    names, covariance = _named_covariance(fit)
     chosen = chosen_positions(names, parm)
     estimates = fit.solution.coefficients.ravel("F")[chosen]
     quantile = undefined(special.stdtrit(fit.df_residual, (1 + check_level(level)) / 2))
-    margins = np.sqrt(covariance.to_numpy().diagonal()[chosen]) * quantile
+    margins = np.sqrt(covariance.diagonal()[chosen]) * quantile
     return interval_table([names[at] for at in chosen], estimates - margins, estimates + margins, level)
 
 
