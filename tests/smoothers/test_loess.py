@@ -97,7 +97,7 @@ def test_singular_local_fits_warn_and_give_the_group_means():
     ("formula", "options", "error", "words"),
     [
         ("mpg ~ am", {"span": 0.3}, FitError, "make span bigger"),
-        ("mpg ~ wt", {"span": -1}, ArgumentError, "'span' must be finite and > 0"),
+        ("mpg ~ wt", {"span": -1}, ArgumentError, "'span' must be a number, above 0"),
         ("mpg ~ log(am)", {}, DataError, "Inf"),
         ("mpg ~ wt + hp", {"parametric": "hq"}, ArgumentError, "must be names"),
         ("mpg ~ wt + I(carb > 6)", {}, DataError, "cannot normalize"),

@@ -60,7 +60,7 @@ def test_results_follow_the_index_and_are_frozen():
         ({"w": [1, 2]}, DataError, "must match"),
         ({"nknots": 31}, ArgumentError, "more inner knots"),
         ({"spar": 50}, FitError, "too large"),
-        ({"df": "4"}, ArgumentError, "'df' must be finite"),
+        ({"df": "4"}, ArgumentError, "'df' must be a number"),
         ({"control_spar": {"hihg": 2}}, ArgumentError, "did you mean 'high'"),
     ],
 )

@@ -13,11 +13,12 @@ from rmodels.generics.dispatch import PrintingVerb
 from rmodels.models.additive.fit import AdditiveModel
 from rmodels.models.additive.search import CONVERGED
 from rmodels.models.additive.smooths import Smooth
+from rmodels.models.repeats import check_repeats
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import Matrix
 from rmodels.printing.numbers import format_number
 from rmodels.printing.tables import Cells, coefficient_cells
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import check_count, choose, public
 
 _COLUMNS = ["k'", "edf", "k-index", "p-value"]
 _NEIGHBOURS = 3
@@ -96,10 +97,11 @@ def gam_check(
              k'   edf k-index p-value
     s(speed)  9 1.631   0.887   0.215
     """
-    _check_arguments(b, k_sample=k_sample, k_rep=k_rep)
+    _check_fit(b)
+    most_rows, shuffles = check_count(k_sample, "k_sample"), check_repeats(k_rep, "k_rep")
     kind = choose(type, ("deviance", "pearson", "response"), "type")
     reference = _expected_residuals(b, kind)
-    values = _basis_tests(b, int(k_sample), int(k_rep))
+    values = _basis_tests(b, most_rows, shuffles)
     check = AdditiveCheck(fit=b, type=kind, residuals=b.residuals_of(kind), reference=reference, values=values)
     check.plot(**style)
     return check
@@ -113,16 +115,13 @@ def k_check(b: AdditiveModel, subsample: int = 5000, n_rep: int = 400) -> Matrix
     s(speed)
         0.89
     """
-    _check_arguments(b, subsample=subsample, n_rep=n_rep)
-    return _table(b, _basis_tests(b, int(subsample), int(n_rep)))
+    _check_fit(b)
+    return _table(b, _basis_tests(b, check_count(subsample, "subsample"), check_repeats(n_rep, "n_rep")))
 
 
-def _check_arguments(fit: Any, **counts: Any) -> None:
+def _check_fit(fit: Any) -> None:
     if not isinstance(fit, AdditiveModel):
         raise ArgumentError(f"the check needs a fit from gam(), not {type(fit).__name__}")
-    for name, count in counts.items():
-        if not isinstance(count, int | float | np.integer) or not 1 <= count < 2**31:
-            raise ArgumentError(f"'{name}' must be a positive number, not {count!r}")
 
 
 def _table(fit: AdditiveModel, values: Floats) -> Matrix:
@@ -188,7 +187,7 @@ def _expected_residuals(fit: AdditiveModel, kind: str) -> Floats | None:
         for _ in range(_REFERENCE_SHUFFLES):
             chances = chances[SHARED.sample(count)]
             responses.append(_quantiles(name, chances, fit.mu, fit.response.weights, fit.scale))
-    copies = (fit.replace(response=fit.response.replace(y=y)) for y in responses)
+    copies = (fit.replace(estimate=fit.estimate.replace(response=fit.response.replace(y=y))) for y in responses)
     return np.mean([np.sort(each.residuals_of(kind)) for each in copies], axis=0)
 
 

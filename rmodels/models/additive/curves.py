@@ -83,7 +83,7 @@ def _like(old: Value, positions: Floats) -> Value:
 
 
 def _observed(fit: AdditiveModel, smooth: Smooth) -> tuple[list[Floats], Floats | None]:
-    values, weights = fit.frame.values, fit.working_weights
+    values, weights = fit.frame.values, fit.estimate.working_weights
     by = None if smooth.by is None else values[smooth.by]
     rows = by.codes == by.levels.index(smooth.by_level or "") if isinstance(by, Factor) else slice(None)
     own = {label: take(values[label], rows) for label in smooth.term}

@@ -13,6 +13,8 @@ from rmodels.models.additive.penalties import Penalties, build_penalties
 from rmodels.models.additive.regression import Observations
 from rmodels.models.additive.search import CONVERGED, ITERATION_LIMIT, Search, search_linear, search_outer
 from rmodels.models.additive.smooths import Smooth
+from rmodels.models.generalized.distributions import Response
+from rmodels.models.generalized.families import Family
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import invert_triangle
 from rmodels.printing.result import Record
@@ -33,6 +35,8 @@ class Convergence(Record):
 class Estimate(Record):
     """A finished fit, without its model matrix."""
 
+    family: Family
+    response: Response
     method: str
     optimizer: str
     score: float
@@ -55,6 +59,24 @@ class Estimate(Record):
     """The Bayesian covariance is `scale` times this times its transpose."""
     slopes: Floats | None
     """The derivatives of the coefficients in `logs`, after REML or ML."""
+
+    @cached_property
+    def mu(self) -> Floats:
+        return self.family.linkinv(self.eta)
+
+    @cached_property
+    def working_weights(self) -> Floats:
+        return self.response.weights * np.square(self.family.mu_eta(self.eta)) / self.family.variance(self.mu)
+
+    @property
+    def working_residuals(self) -> Floats:
+        """Those of Newton's method, as in R. They differ from glm's if the link is not canonical."""
+        family, mu = self.family, self.mu
+        errors, slope = self.response.y - mu, family.mu_eta(self.eta)
+        if family.is_canonical:
+            return errors / slope
+        link_bend = family.link_function.bends(self.eta)[0] / slope
+        return errors / slope / (1 - errors * (link_bend - family.variance_derivatives(mu)[0] / family.variance(mu)))
 
     @cached_property
     def unscaled(self) -> Floats:
@@ -142,6 +164,8 @@ def estimate(
     coefficients = penalties.axes @ trial.fit.coordinates
     is_likelihood = isinstance(trial, LikelihoodTrial)
     return Estimate(
+        family=data.family,
+        response=data.response,
         method=name,
         optimizer="magic" if is_direct else "outer newton",
         score=float(trial.score),

@@ -1,9 +1,7 @@
 """`gam` and its result."""
 
-import math
 from collections.abc import Mapping
 from functools import cached_property
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -20,16 +18,16 @@ from rmodels.models.additive.layout import AdditiveRows, Layout, build_layout
 from rmodels.models.additive.regression import Observations
 from rmodels.models.additive.smooths import Smooth
 from rmodels.models.additive.specification import SmoothCall, split_terms
-from rmodels.models.base import FormulaModel, named
-from rmodels.models.generalized.distributions import Response
-from rmodels.models.generalized.families import Family, gaussian, to_family
+from rmodels.models.base import named
+from rmodels.models.generalized.base import FamilyModel
+from rmodels.models.generalized.families import gaussian, to_family
 from rmodels.models.generalized.irls import Control, irls
 from rmodels.models.generalized.response import prepare_response
 from rmodels.numerics import Floats
 from rmodels.numerics.rows import DenseRows
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, Vector
 from rmodels.printing.numbers import format_number, round_decimals, undefined
-from rmodels.syntax.arguments import choose, records_call
+from rmodels.syntax.arguments import check_number, choose, records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.digits import number_pattern
 from rmodels.syntax.formula import to_formula
@@ -37,11 +35,9 @@ from rmodels.syntax.formula import to_formula
 _EDF_PER_LINE = 7
 
 
-class AdditiveModel(FormulaModel):
+class AdditiveModel(FamilyModel):
     """The result of `gam`. Its `design` is that of the parametric terms."""
 
-    family: Family
-    response: Response
     layout: Layout
     estimate: Estimate
 
@@ -60,30 +56,11 @@ class AdditiveModel(FormulaModel):
         """The whole model matrix of the fitted rows."""
         return AdditiveRows(self.layout, self.frame)
 
-    @cached_property
+    @property
     def mu(self) -> Floats:
-        return self.family.linkinv(self.estimate.eta)
+        return self.estimate.mu
 
-    @cached_property
-    def working_weights(self) -> Floats:
-        return self.response.weights * np.square(self.family.mu_eta(self.estimate.eta)) / self.family.variance(self.mu)
-
-    def residuals_of(self, kind: str) -> Floats:
-        """The "deviance", "pearson", "scaled.pearson", "working" or "response" residuals of the fitted rows."""
-        y, weights, mu = self.response.y, self.response.weights, self.mu
-        if kind == "deviance":
-            return np.copysign(np.sqrt(np.maximum(self.family.dev_resids(y, mu, weights), 0.0)), y - mu)
-        if kind.endswith("pearson"):
-            return (y - mu) * np.sqrt(weights / self.family.variance(mu) / (1 if kind == "pearson" else self.scale))
-        if kind == "response":
-            return y - mu
-        # R's working residuals are those of Newton's method, which differ from glm's if the link is not canonical.
-        family, eta = self.family, self.estimate.eta
-        slope = family.mu_eta(eta)
-        bend = family.link_function.bends(eta)[0] / slope - family.variance_derivatives(mu)[0] / family.variance(mu)
-        return (y - mu) / slope / (1 if family.is_canonical else 1 - (y - mu) * bend)
-
-    def _by_row(self, values: Floats) -> Vector:
+    def by_row(self, values: Floats) -> Vector:
         """mgcv's vectors have no names, so these keep the data's index and do not print it."""
         return Vector(values, index=self.frame.rows.index, name=self.terms.response, copy=True)
 
@@ -97,41 +74,12 @@ class AdditiveModel(FormulaModel):
         return named(self.estimate.coefficients, self.layout.names)
 
     @property
-    def residuals(self) -> Vector:
-        """The working residuals, as in R. The function `residuals` gives deviance residuals."""
-        return self._by_row(self.residuals_of("working"))
-
-    @property
-    def fitted_values(self) -> Vector:
-        return self._by_row(self.mu)
-
-    @property
-    def linear_predictors(self) -> Vector:
-        return self._by_row(self.estimate.eta)
-
-    @property
-    def weights(self) -> Vector:
-        return self._by_row(self.working_weights)
-
-    @property
-    def prior_weights(self) -> Vector:
-        return self._by_row(self.response.weights)
-
-    @property
-    def y(self) -> Vector:
-        return self._by_row(self.response.y)
-
-    @property
     def hat(self) -> Vector:
-        return self._by_row(self.working_weights * self.model_rows.squared_norms(self.estimate.root))
+        return self.by_row(self.estimate.working_weights * self.model_rows.squared_norms(self.estimate.root))
 
     @property
     def offset(self) -> Vector:
-        return self._by_row(np.zeros(len(self.frame)) if self.frame.offset is None else self.frame.offset)
-
-    @property
-    def deviance(self) -> float:
-        return self.estimate.deviance
+        return self.by_row(np.zeros(len(self.frame)) if self.frame.offset is None else self.frame.offset)
 
     @cached_property
     def null_deviance(self) -> float:
@@ -147,21 +95,9 @@ class AdditiveModel(FormulaModel):
                 response, np.full(count, response.weights @ response.y / response.weights.sum())
             )
 
-    @property
-    def nobs(self) -> int:
-        return self.response.nobs
-
-    @property
-    def df_null(self) -> int:
-        return self.nobs - self.design.intercept
-
     @cached_property
     def df_residual(self) -> float:
         return len(self.frame) - float(self.estimate.edf.sum())
-
-    @property
-    def converged(self) -> bool:
-        return self.estimate.converged
 
     @property
     def scale(self) -> float:
@@ -322,10 +258,7 @@ def gam(
     s(Wind) 3.39 10.54
     """
     family, method = to_family(family), choose(method, ("GCV.Cp", "REML", "ML"), "method")
-    if not isinstance(gamma, Real) or not 0 < gamma < math.inf:
-        raise ArgumentError(f"'gamma' must be a positive number, not {gamma!r}")
-    if not isinstance(scale, Real) or not math.isfinite(scale):
-        raise ArgumentError(f"'scale' must be a number, not {scale!r}")
+    gamma, scale = check_number(gamma, "gamma", above=0), check_number(scale, "scale")
     environment = Environment.of(data)
     terms = expand_terms(to_formula(formula), None if environment.table is None else environment.table.names)
     terms, calls = split_terms(terms)
@@ -337,7 +270,7 @@ def gam(
     offset = frame.offset
     observations = Observations(x=x, response=response, offset=0.0 if offset is None else offset, family=family)
     has_unit_scale = not family.estimates_dispersion and (scale == 0 or method != "GCV.Cp")
-    known = 1.0 if has_unit_scale else float(scale) if scale > 0 else None
+    known = 1.0 if has_unit_scale else scale if scale > 0 else None
     settings = {"family": family, "method": method, "scale": scale, "select": select, "gamma": gamma}
     return AdditiveModel(
         call=call,
@@ -345,10 +278,8 @@ def gam(
         design=design,
         fitter=gam,
         settings=settings | {"knots": snapshot(knots), "sp": snapshot(sp), "drop_unused_levels": drop_unused_levels},
-        family=family,
-        response=response,
         layout=layout,
-        estimate=estimate(observations, layout.smooths, method, known, sp, float(gamma)),
+        estimate=estimate(observations, layout.smooths, method, known, sp, gamma),
     )
 
 

@@ -108,7 +108,7 @@ def _chosen_spans(fit: AdditiveModel, terms: Any, exclude: Any) -> dict[str, sli
     def labels(given: Any, argument: str) -> list[str]:
         found = np.atleast_1d(np.asarray(given, dtype=object)).tolist()
         for label in found:
-            if label not in spans:
+            if not isinstance(label, str) or label not in spans:
                 raise ArgumentError(f"non-existent {argument} requested: {label!r}{suggestion(str(label), spans)}")
         return found
 

@@ -176,6 +176,10 @@ class AdditiveSummary(Result):
         digits = digits or fewer_digits()
         return coefficient_cells(self.labels, columns, values, digits, signif_stars, estimates=self._aligned)
 
+    def exported_tables(self, digits: int | None = None) -> list[Cells]:
+        tables = [self.cells(digits), self.smooth_cells(digits)]
+        return [each for each in tables if each.row_names] or tables[:1]
+
     def smooths_text(self, digits: int | None, signif_stars: bool | None) -> str:
         if not self.labels:
             return ""
@@ -202,16 +206,17 @@ class TermTests(AdditiveSummary):
 
     def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
         labels, columns = self.fit.design.labels, ["df", self.statistic, "p-value"]
-        if not labels:
-            return self.smooth_cells(digits, False)
         values = self._shown(self.term_tests)
         return coefficient_cells(
             labels, columns, values, digits or fewer_digits(), False, estimates=(0,), statistics=(1,)
         )
 
+    def smooth_cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
+        return super().smooth_cells(digits, False)
+
     def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
         parametric = f"\nParametric Terms:\n{self.cells(digits).text()}" if self.fit.design.labels else ""
-        return f"{self.fit.heading()}{parametric}\n{self.smooths_text(digits, False)}"
+        return f"{self.fit.heading()}{parametric}\n{self.smooths_text(digits, signif_stars)}"
 
 
 def scale_of(fit: Any, dispersion: Any) -> float:

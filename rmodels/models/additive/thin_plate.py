@@ -10,10 +10,11 @@ coefficients are running sums over the knots. Neither E nor a matrix of rows by 
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations_with_replacement
 
 import numpy as np
+from scipy.linalg import blas
 
 from rmodels.basics.probability.stream import Stream
 from rmodels.design.values import numbers
@@ -163,9 +164,15 @@ def _truncated(knots: Floats, polynomials: Floats, order: int, size: int) -> tup
 
 def _multiplier(knots: Floats, order: int) -> Callable[[Floats], Floats]:
     """The product of E with a vector."""
-    if len(knots) > 1 or knots.shape[1] <= _MOST_KNOTS_FOR_A_MATRIX:
-        parts = np.array_split(knots, 1 + knots.shape[1] ** 2 // _BLOCK_CELLS, axis=1)
-        return np.concatenate([_radial(part, knots, order) for part in parts]).dot
+    count = knots.shape[1]
+    if count <= _MOST_KNOTS_FOR_A_MATRIX:
+        return _radial(knots, knots, order).dot
+    if len(knots) > 1:  # E outgrows the cache, so only one of its triangles is made and read
+        lower, step = np.zeros((count, count)), max(1, _BLOCK_CELLS // count)
+        for start in range(0, count, step):
+            stop = start + step
+            lower[start:stop, :stop] = _radial(knots[:, start:stop], knots[:, :stop], order)
+        return partial(blas.dsymv, 1.0, lower.T)
     factors = _piece_factors(knots[0], order)
     return lambda vector: _horner(_polynomial_pieces(vector[None], factors)[:, 0, 1:], knots[0])
 

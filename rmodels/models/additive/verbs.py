@@ -16,7 +16,7 @@ from rmodels.models.likelihood import LogLikelihood
 from rmodels.models.linear.anova import comparable, comparison_tests, differences, models_heading
 from rmodels.numerics import Floats
 from rmodels.printing.containers import AnovaTable, Array, Matrix, NamedVector, Vector
-from rmodels.syntax.arguments import choose
+from rmodels.syntax.arguments import check_number, choose
 
 
 @generics.fitted.register(AdditiveModel)
@@ -27,13 +27,15 @@ def _fitted(fit: AdditiveModel) -> Vector | NamedVector:
 @generics.residuals.register(AdditiveModel)
 def _residuals(fit: AdditiveModel, type: str = "deviance") -> Vector | NamedVector:
     kind = choose(type, ("deviance", "pearson", "scaled.pearson", "working", "response"), "type")
+    if kind == "scaled.pearson":
+        return fit.padded(fit.residuals_of("pearson") / math.sqrt(fit.scale), from_fit=True)
     return fit.padded(fit.residuals_of(kind), from_fit=kind != "working")
 
 
 @generics.weights.register(AdditiveModel)
 def _weights(fit: AdditiveModel, type: str = "prior") -> Vector | NamedVector:
     is_prior = choose(type, ("prior", "working"), "type") == "prior"
-    return fit.padded(fit.response.weights if is_prior else fit.working_weights)
+    return fit.padded(fit.response.weights if is_prior else fit.estimate.working_weights)
 
 
 def posterior_covariance(fit: AdditiveModel, unconditional: bool) -> Floats:
@@ -79,7 +81,7 @@ def _log_likelihood(fit: AdditiveModel) -> LogLikelihood:
 @generics.extractAIC.register(AdditiveModel)
 def _extract_aic(fit: AdditiveModel, scale: float = 0, k: float = 2) -> Array:
     used = len(fit.frame) - fit.df_residual
-    return np.array([used, fit.aic + (k - 2) * used]).view(Array)
+    return np.array([used, fit.aic + (check_number(k, "k") - 2) * used]).view(Array)
 
 
 @generics.anova.register(AdditiveModel)

@@ -1,17 +1,16 @@
 """`eigen` and `svd`, by the LAPACK routines that R calls, and so with R's signs."""
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import scipy.linalg
 
 from rmodels.design.limits import MAX_CELLS, check_size
-from rmodels.errors import ArgumentError, DataError
+from rmodels.errors import DataError
 from rmodels.models.components.variables import column_means, read_matrix
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, NamedList
-from rmodels.syntax.arguments import public
+from rmodels.syntax.arguments import check_number, public
 
 
 class Eigen(NamedList):
@@ -78,14 +77,14 @@ def svd(x: Any, nu: int | None = None, nv: int | None = None) -> NamedList:
     """
     matrix = _finite_matrix(x)
     fewest = min(matrix.shape)
-    counts = [fewest if given is None else given for given in (nu, nv)]
-    for name, count, most in zip(("nu", "nv"), counts, matrix.shape):
-        if not (isinstance(count, Real) and 0 <= float(count) <= most):
-            raise ArgumentError(f"'{name}' must be a number from 0 to {most}, not {count!r}")
+    counts = [
+        fewest if given is None else int(check_number(given, name, 0, most))
+        for given, name, most in zip((nu, nv), ("nu", "nv"), matrix.shape)
+    ]
     if not any(counts):
         return NamedList(d=np.linalg.svd(matrix, compute_uv=False).view(Array))
     if is_full := max(counts) > fewest:
         check_size("the number of cells in the full set of singular vectors", max(matrix.shape) ** 2, MAX_CELLS)
     left, values, right = np.linalg.svd(matrix, full_matrices=is_full)
-    parts = {"d": values, "u": left[:, : int(counts[0])], "v": right[: int(counts[1])].T}
+    parts = {"d": values, "u": left[:, : counts[0]], "v": right[: counts[1]].T}
     return NamedList({name: part.view(Array) for name, part in parts.items() if part.size})

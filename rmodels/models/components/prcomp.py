@@ -6,7 +6,6 @@ over the triangular factor of the rest: 2p rows, with the same singular values, 
 """
 
 from functools import cached_property
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -32,7 +31,7 @@ from rmodels.numerics.rows import DenseRows
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.render import render
 from rmodels.printing.settings import fewer_digits
-from rmodels.syntax.arguments import public
+from rmodels.syntax.arguments import check_count, check_number, public
 
 _FEWEST_CELLS_TO_REDUCE = 30_000
 
@@ -130,10 +129,9 @@ def prcomp(
     x = formula if x is None else x
     if is_formula(x) and not isinstance(retx, bool):  # R's formula method takes the data second
         data, retx = retx, True
-    if not (rank is None or (isinstance(rank, Real) and 1 <= float(rank) < np.inf)):
-        raise ArgumentError(f"'rank' must be a positive whole number, not {rank!r}")
-    if not (tol is None or (isinstance(tol, Real) and 0 <= float(tol) < 1)):
-        raise ArgumentError(f"'tol' must be a number from 0 to below 1, not {tol!r}")
+    rank = None if rank is None else check_count(rank, "rank")
+    if tol is not None and check_number(tol, "tol", least=0) >= 1:
+        raise ArgumentError(f"'tol' must be below 1, or no component is kept: it is {tol!r}")
     values, variables = read_variables(x, data, subset, na_action)
     standardized, centres, scales = _standardize(values, variables, center, scale)
     reduced = _fewer_rows(standardized)
@@ -146,7 +144,7 @@ def prcomp(
         deviations=deviations,
         centres=centres,
         scales=scales,
-        kept=kept if rank is None else min(kept, int(rank)),
+        kept=kept if rank is None else min(kept, rank),
         has_scores=bool(retx),
     )
 

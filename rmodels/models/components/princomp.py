@@ -28,6 +28,8 @@ from rmodels.printing.render import bracketed_rows, index_text, is_numbering
 from rmodels.syntax.arguments import records_call
 from rmodels.syntax.call import Call
 
+_NOT_FINITE = "'x' must contain finite values only"
+
 
 class Loadings(Matrix):
     """A matrix that prints with blanks for its small entries. A part of it is a plain matrix, as in R."""
@@ -126,9 +128,9 @@ def princomp(
     /,
     x: Any = None,
     data: Any = None,
-    *,
     subset: Any = None,
     na_action: Any = None,
+    *,
     cor: bool = False,
     scores: bool = True,
     covmat: Any = None,
@@ -148,27 +150,31 @@ def princomp(
     if is_formula(x):
         given = {"formula" if name == "x" else name: node for name, node in call.arguments.items()}
         call = Call(call.function, {"formula": given["formula"]} | given)
-    elif isinstance(data, bool):  # without a formula, R takes `cor` second
+    elif isinstance(data, bool):  # without a formula, R takes `cor` second and `scores` third
+        meant = {"data": "cor"}
         data, cor = None, data
-        call = Call(call.function, {"cor" if name == "data" else name: node for name, node in call.arguments.items()})
-    values, variables = (None, None) if x is None and covmat is not None else read_variables(x, data, subset, na_action)
-    if values is not None and variables is not None:
-        centres = column_means(values, variables, "'x' must contain finite values only")
-    if covmat is not None:
-        covariance, given_centres, count, described = _given_covariance(covmat)
-        if variables is not None and variables.count != described.count:
-            raise DataError(f"'covmat' has {described.count} columns, and 'x' has {variables.count}")
-        variables, centres = variables or described, given_centres
-    assert variables is not None
-    centred = None if values is None else values - centres
+        if isinstance(subset, bool):
+            subset, scores, meant["subset"] = None, subset, "scores"
+        call = Call(call.function, {meant.get(name, name): node for name, node in call.arguments.items()})
+    count: int | None
     if covmat is None:
-        assert values is not None and centred is not None
-        count = len(centred)
-        if count < variables.count:
+        values, variables = read_variables(x, data, subset, na_action)
+        centres, count = column_means(values, variables, _NOT_FINITE), len(values)
+        if len(values) < variables.count:
             raise DataError("'princomp' can only be used with more units than variables: use prcomp")
         if cor and (flat := constant_columns(values, variables)):
             raise DataError(f"cannot use 'cor = TRUE' with a constant variable: see column {flat}")
+        centred = values - centres
         covariance = centred.T @ centred / count
+    else:
+        covariance, centres, count, variables = _given_covariance(covmat)
+        centred = None
+        if x is not None:
+            values, variables = read_variables(x, data, subset, na_action)
+            column_means(values, variables, _NOT_FINITE)
+            if variables.count != len(covariance):
+                raise DataError(f"'covmat' has {len(covariance)} columns, and 'x' has {variables.count}")
+            centred = values - centres
     scales = np.sqrt(covariance.diagonal()) if cor else np.ones(variables.count)
     deviations, axes = _components(covariance / np.outer(scales, scales))
     return EigenComponents(

@@ -1,6 +1,5 @@
 """`npregbw` and its result."""
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from rmodels.models.kernel.predictors import Predictors, frame_of_columns
 from rmodels.models.kernel.search import Search, find_bandwidths
 from rmodels.models.kernel.smoother import Smoother
 from rmodels.models.linear.fit import numeric_response
+from rmodels.models.repeats import check_repeats
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array
 from rmodels.printing.layout import matrix_text
@@ -23,7 +23,7 @@ from rmodels.printing.numbers import format_number, round_significant
 from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
 from rmodels.printing.text import pad_left, pad_right, widest
-from rmodels.syntax.arguments import choose, records_call
+from rmodels.syntax.arguments import check_count, check_number, choose, records_call
 from rmodels.syntax.call import Call
 
 _CRITERIA = {"cv.ls": "Least Squares Cross-Validation", "cv.aic": "Expected Kullback-Leibler Cross-Validation"}
@@ -138,12 +138,6 @@ def _summary(bws: Bandwidths) -> BandwidthSummary:
     return BandwidthSummary(bws=bws)
 
 
-def check_count(value: Any, argument: str, least: int = 1) -> int:
-    if not (isinstance(value, Real) and float(value).is_integer() and float(value) >= least):
-        raise ArgumentError(f"'{argument}' must be a whole number of at least {least}, not {value!r}")
-    return int(float(value))
-
-
 def _given_widths(bws: Any, smoother: Smoother) -> Floats:
     x = smoother.x
     try:
@@ -220,14 +214,12 @@ def npregbw(
         choose(ukertype or inherited.ukertype, list(UNORDERED), "ukertype"),
         choose(okertype or inherited.okertype, list(ORDERED), "okertype"),
     )
-    for name, value in (("ftol", ftol), ("tol", tol), ("small", small)):
-        if not (isinstance(value, Real) and float(value) > 0):
-            raise ArgumentError(f"'{name}' must be a positive number, not {value!r}")
+    tolerances = (check_number(each, name, above=0) for name, each in (("ftol", ftol), ("tol", tol), ("small", small)))
     search = Search(
         choose(bwmethod or (earlier.method if earlier else "cv.ls"), list(_CRITERIA), "bwmethod"),
-        None if nmulti is None else max(1, check_count(nmulti, "nmulti", 0)),
+        None if nmulti is None else max(1, check_repeats(nmulti, "nmulti", 0)),
         remin,
-        Tolerances(check_count(itmax, "itmax"), ftol, tol, small),
+        Tolerances(check_count(itmax, "itmax"), *tolerances),
     )
     smoother = Smoother(Predictors.of(frame), method)
     widths = None if bws is None else _given_widths(earlier.bw if earlier else bws, smoother)

@@ -101,6 +101,8 @@ class KernelRegression(HasVerbs):
         if self.observed is None:
             return {}
         known = ~np.isnan(self.observed + self.levels)
+        if not known.any():
+            return {}
         y, fit = self.observed[known], self.levels[known]
         spread, explained, centred = y - y.mean(), fit - y.mean(), fit - fit.mean()
         measures = {

@@ -4,10 +4,8 @@ import itertools
 import math
 import threading
 from collections.abc import Iterator
-from numbers import Real
 
-from rmodels.errors import ArgumentError
-from rmodels.syntax.arguments import public
+from rmodels.syntax.arguments import check_count, public
 
 _MODULUS = 10**9
 
@@ -64,6 +62,4 @@ def npseed(seed: int) -> None:
     >>> npregbw("mpg ~ wt + hp", data=data("mtcars")).bw
     [1]  0.2401582 16.6352986
     """
-    if not (isinstance(seed, Real) and float(seed).is_integer()):
-        raise ArgumentError(f"'seed' must be a whole number, not {seed!r}")
-    RESTARTS.seed(int(seed))
+    RESTARTS.seed(check_count(seed, "seed", -(2**31)))

@@ -16,16 +16,17 @@ from rmodels.basics.probability.stream import Stream
 from rmodels.errors import ArgumentError
 from rmodels.generics import HasVerbs
 from rmodels.models.base import chosen_positions
-from rmodels.models.kernel.bandwidth import Bandwidths, bandwidths_for, check_count, npregbw
+from rmodels.models.kernel.bandwidth import Bandwidths, bandwidths_for, npregbw
 from rmodels.models.kernel.regression import KernelRegression
 from rmodels.models.kernel.search import find_bandwidths
 from rmodels.models.kernel.smoother import Smoother
+from rmodels.models.repeats import check_repeats
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import Array
 from rmodels.printing.numbers import format_p_values
 from rmodels.printing.settings import settings
 from rmodels.printing.text import pad_right, widest
-from rmodels.syntax.arguments import check_names, choose, records_call
+from rmodels.syntax.arguments import check_count, check_names, choose, records_call
 from rmodels.syntax.call import Call
 
 _METHODS = {"iid": "IID", "wild": "Wild", "wild-rademacher": "Rademacher Wild", "pairwise": "Pairwise"}
@@ -147,7 +148,7 @@ def npsigtest(
     check_names(npregbw, options, "npsigtest")
     first, bws = (each.bws if isinstance(each, KernelRegression) else each for each in (formula, bws))
     method, kind = choose(boot_method, list(_METHODS), "boot_method"), choose(boot_type, ("I", "II"), "boot_type")
-    count, stream = check_count(boot_num, "boot_num", 9), Stream(check_count(random_seed, "random_seed", -(2**31)))
+    count, stream = check_repeats(boot_num, "boot_num", 9), Stream(check_count(random_seed, "random_seed", -(2**31)))
     chosen = bandwidths_for(call, first, data, bws, options)
     positions = chosen_positions(chosen.xnames, index, "index")
     if not positions or len(set(positions)) < len(positions):

@@ -11,11 +11,11 @@ from rmodels.design import bases
 from rmodels.design.inputs import to_value
 from rmodels.design.values import Columns, numbers
 from rmodels.errors import ArgumentError, DataError
-from rmodels.models.smoothers.points import as_number, as_vector, check_finite
+from rmodels.models.smoothers.points import as_vector, check_finite
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
 from rmodels.printing.render import bracketed_rows
-from rmodels.syntax.arguments import public
+from rmodels.syntax.arguments import check_number, public
 
 
 class _UnnamedRows(Matrix):
@@ -73,7 +73,7 @@ def _spline_arguments(df: Any, knots: Any, boundary: Any) -> tuple[int | None, F
     )
     if boundary is not None and len(boundary) != 2:
         raise ArgumentError(f"'Boundary_knots' must be two numbers, not {len(boundary)}")
-    return None if df is None else int(as_number(df, "df")), knots, boundary
+    return None if df is None else int(check_number(df, "df")), knots, boundary
 
 
 @public
@@ -91,7 +91,9 @@ def bs(
     [1] 62.66667 67.33333
     """
     df, knots, boundary = _spline_arguments(df, knots, Boundary_knots)
-    columns = bases.b_spline(as_vector(x, "x"), df, knots, int(as_number(degree, "degree")), bool(intercept), boundary)
+    columns = bases.b_spline(
+        as_vector(x, "x"), df, knots, int(check_number(degree, "degree")), bool(intercept), boundary
+    )
     return _spline_matrix(columns, x, "bs")
 
 
@@ -125,7 +127,7 @@ def poly(
     """
     if more and np.ndim(more[-1]) == 0:
         more, degree = more[:-1], more[-1]
-    inputs, degree = _columns_of((x, *more)), int(as_number(degree, "degree"))
+    inputs, degree = _columns_of((x, *more)), int(check_number(degree, "degree"))
     if coefs is None or raw:
         columns = bases.polynomial(inputs, degree, raw)
     else:

@@ -13,16 +13,17 @@ from rmodels.design.values import Columns, Factor, numbers
 from rmodels.errors import ArgumentError, DataError, FitError, FormulaError, warn
 from rmodels.models.base import FormulaModel, chosen_positions
 from rmodels.models.linear.fit import numeric_response
+from rmodels.models.repeats import check_repeats
 from rmodels.models.smoothers import loess_freedom
 from rmodels.models.smoothers.loess_local import LocalRegression
 from rmodels.models.smoothers.loess_tree import build_tree
-from rmodels.models.smoothers.points import as_number, unnamed
+from rmodels.models.smoothers.points import unnamed
 from rmodels.models.smoothers.robustness import bisquare_weights, outlier_limit
 from rmodels.numerics import Booleans, Floats
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, Vector
 from rmodels.printing.numbers import format_number, round_decimals, round_significant
 from rmodels.printing.settings import fewer_digits
-from rmodels.syntax.arguments import choose, public, records_call
+from rmodels.syntax.arguments import check_number, choose, public, records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.spelling import python_name
 
@@ -119,8 +120,8 @@ def loess_control(
         "surface": choose(surface, ("interpolate", "direct"), "surface"),
         "statistics": choose(statistics, ("approximate", "exact", "none"), "statistics"),
         "trace.hat": choose(trace_hat, ("exact", "approximate"), "trace_hat"),
-        "cell": as_number(cell, "cell", above=0),
-        "iterations": int(as_number(iterations, "iterations", least=1)),
+        "cell": check_number(cell, "cell", above=0),
+        "iterations": check_repeats(iterations, "iterations"),
     }
     return NamedList(chosen)
 
@@ -262,10 +263,10 @@ def _check_polynomial(degree: Any, is_parametric: Booleans, drops_square: Boolea
 
 def _span(span: Any, enp_target: Any, coefficients: int) -> float:
     if span is None:
-        return 0.75 if enp_target is None else 1.2 * coefficients / as_number(enp_target, "enp_target", above=0)
+        return 0.75 if enp_target is None else 1.2 * coefficients / check_number(enp_target, "enp_target", above=0)
     if enp_target is not None:
         warn("both 'span' and 'enp.target' specified: 'span' will be used")
-    return as_number(span, "span", above=0)
+    return check_number(span, "span", above=0)
 
 
 def _trimmed_deviations(x: Floats, names: tuple[str, ...]) -> Floats:

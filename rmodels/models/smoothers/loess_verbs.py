@@ -73,7 +73,7 @@ def _predict(fit: Loess, newdata: Any = None, se: bool = False) -> Any:
     if newdata is None and not se:
         return _fitted(fit)
     regression = fit.regression
-    points, label = (regression.x, fit.frame.padded) if newdata is None else _new_points(fit, newdata)
+    points, label = (regression.x, fit.frame.rows.vector) if newdata is None else _new_points(fit, newdata)
     usable = np.isfinite(points).all(axis=1)
     if regression.tree is not None:  # the interpolated surface ends where the data does
         usable &= ((points >= regression.x.min(axis=0)) & (points <= regression.x.max(axis=0))).all(axis=1)
@@ -103,7 +103,7 @@ def _new_points(fit: Loess, newdata: Any) -> tuple[Floats, Any]:
         frame = fit.frame.for_new_data(as_table(newdata, "newdata"))
         points, rows = predictors_of(frame)[0], frame.rows
         # R loses the row names of a new table with exactly two rows.
-        is_bare_pair = rows.index.equals(pd.RangeIndex(2))
+        is_bare_pair = len(points) == 2 and rows.index.equals(pd.RangeIndex(2))
         return points / fit.divisors, (lambda values: unnamed(values, rows.index)) if is_bare_pair else rows.vector
     points = numbers(to_value(newdata, "newdata"), "'newdata'")
     points = points[:, None] if points.ndim == 1 else points

@@ -1,8 +1,6 @@
-"""The points and numeric arguments that smoothers take, and the forms in which they give values back."""
+"""The points that smoothers take, and the forms in which they give values back."""
 
-import math
 from collections.abc import Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,7 +9,7 @@ import pandas as pd
 from rmodels.design.checks import check_row_order
 from rmodels.design.inputs import to_value
 from rmodels.design.values import numbers
-from rmodels.errors import ArgumentError, DataError
+from rmodels.errors import DataError
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Vector
 
@@ -56,14 +54,6 @@ def as_points(x: Any, y: Any) -> tuple[Floats, Floats]:
 def in_order(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     order = np.argsort(x, kind="stable")
     return x[order], y[order]
-
-
-def as_number(value: Any, argument: str, least: float = -math.inf, above: float = -math.inf) -> float:
-    """A finite number that is at least `least` and more than `above`."""
-    if not (isinstance(value, (float, int, Real)) and least <= float(value) < math.inf and float(value) > above):
-        bound = f" and > {above:g}" if above > -math.inf else f" and >= {least:g}" if least > -math.inf else ""
-        raise ArgumentError(f"'{argument}' must be finite{bound}, not {value!r}")
-    return float(value)
 
 
 def unnamed(values: Floats, index: pd.Index) -> Vector:

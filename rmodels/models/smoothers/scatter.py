@@ -6,10 +6,11 @@ import numpy as np
 
 from rmodels.design.limits import MAX_MADE_LENGTH, check_size
 from rmodels.errors import ArgumentError
-from rmodels.models.smoothers.points import as_number, as_points, as_vector, check_finite, in_order
+from rmodels.models.repeats import check_repeats
+from rmodels.models.smoothers.points import as_points, as_vector, check_finite, in_order
 from rmodels.models.smoothers.robustness import bisquare_weights, outlier_limit
 from rmodels.printing.containers import Array, NamedList
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import check_number, choose, public
 
 # Both kernels have their quartiles at a quarter of the bandwidth.
 _NORMAL_DEVIATION_PER_BANDWIDTH = 0.3706506
@@ -29,10 +30,10 @@ def lowess(x: Any, y: Any = None, f: float = 2 / 3, iter: int = 3, delta: float 
     from rmodels.models.smoothers.scatter_loops import local_lines
 
     x, y = in_order(*as_points(x, y))
-    window = max(2, min(len(x), int(min(as_number(f, "f", above=0), 1) * len(x) + 1e-7)))
-    delta = 0.01 * (x[-1] - x[0]) if delta is None else as_number(delta, "delta", least=0)
+    window = max(2, min(len(x), int(min(check_number(f, "f", above=0), 1) * len(x) + 1e-7)))
+    delta = 0.01 * (x[-1] - x[0]) if delta is None else check_number(delta, "delta", least=0)
     robustness, smooth = np.ones(len(x)), y.copy()
-    for remaining in range(int(as_number(iter, "iter", least=0)), -1, -1) if len(x) > 1 else ():
+    for remaining in range(check_repeats(iter, "iter", 0), -1, -1) if len(x) > 1 else ():
         local_lines(x, y, robustness, window, delta, smooth)
         if remaining:
             sizes = np.abs(y - smooth)
@@ -64,9 +65,9 @@ def ksmooth(
     from rmodels.models.smoothers.scatter_loops import kernel_averages
 
     x, y = in_order(*as_points(x, y))
-    bandwidth = as_number(bandwidth, "bandwidth", above=0)
+    bandwidth = check_number(bandwidth, "bandwidth", above=0)
     if x_points is None:
-        count = max(100, len(x)) if n_points is None else int(as_number(n_points, "n_points", least=1))
+        count = max(100, len(x)) if n_points is None else int(check_number(n_points, "n_points", least=1))
         check_size("'n_points'", count, MAX_MADE_LENGTH)
         ends = x[[0, -1]] if range_x is None else check_finite(as_vector(range_x, "range_x"), "range_x")
         if len(ends) != 2:

@@ -9,13 +9,13 @@ import pandas as pd
 from rmodels.design.checks import check_row_order
 from rmodels.errors import ArgumentError, FitError, suggestion, warn
 from rmodels.generics import HasVerbs
-from rmodels.models.smoothers.points import as_number, as_points
+from rmodels.models.smoothers.points import as_points
 from rmodels.models.smoothers.search import minimize
 from rmodels.models.smoothers.spline_points import Pooled, knot_sequence, pool, scaled_weights
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, NamedList
 from rmodels.printing.numbers import format_number
-from rmodels.syntax.arguments import records_call
+from rmodels.syntax.arguments import check_number, records_call
 from rmodels.syntax.call import Call
 
 _SEARCH: dict[str, Any] = {"low": -1.5, "high": 1.5, "tol": 1e-4, "eps": 2e-8, "maxit": 500}
@@ -101,7 +101,7 @@ class SmoothingSpline(HasVerbs):
                 errors = (self.rows["y"] - self.curve[self.pooled.point_of_row]) / (1 - self.row_leverages)
                 return float(weights @ np.square(errors) / weights.sum())
             spent = (self.df_offset + self.penalty * self.df) / self.n
-            return float((self.pooled.within + self.pen_crit) / weights.sum() / (1 - spent) ** 2)
+            return float((self.pooled.within + self.pen_crit) / weights.sum() / np.square(1 - spent))
 
     def r_text(self, digits: int | None = None) -> str:
         search = f" ({self.iterations} iterations)" if self.iterations else ""
@@ -154,8 +154,10 @@ def smooth_spline(
         check_row_order("w", w, index)
     rows = {"x": x.copy(), "y": y.copy(), "w": scaled_weights(w, len(x))}
     pooled = pool(rows["x"], rows["y"], rows["w"], tol)
+    if np.ndim(cv):
+        raise ArgumentError(f"'cv' must be True, False or None, not {cv!r}")
     cv = None if pd.isna(cv) else bool(cv)
-    df_offset, penalty = as_number(df_offset, "df_offset"), as_number(penalty, "penalty")
+    df_offset, penalty = check_number(df_offset, "df_offset"), check_number(penalty, "penalty")
     df = _checked_choices(pooled, df, spar, lambda_, cv)
     scaled = (pooled.x - pooled.x[0]) / (pooled.x[-1] - pooled.x[0])
     knots = knot_sequence(scaled, all_knots, nknots)
@@ -177,10 +179,10 @@ def smooth_spline(
         return criterion()
 
     if lambda_ is not None:
-        trial = system.solve(as_number(lambda_, "lambda_", least=0))
+        trial = system.solve(check_number(lambda_, "lambda_", least=0))
         spar, crit, iterations = np.nan, criterion(), 0
     elif spar is not None:
-        crit, iterations = try_spar(as_number(spar, "spar")), 0
+        crit, iterations = try_spar(check_number(spar, "spar")), 0
     else:  # R keeps the last trial, which is within the tolerance of the best
         spar, crit, iterations = minimize(try_spar, **(_search_settings(control_spar) if control_spar else _SEARCH))
     if not 0 < trial.df < len(scaled) + 1:
@@ -217,16 +219,18 @@ def _checked_choices(pooled: Pooled, df: Any, spar: Any, lambda_: Any, cv: bool 
         raise ArgumentError("'cv' must not be NA when 'df' is specified, or the smoothness is to be chosen")
     if cv and count < len(pooled.point_of_row):
         warn("cross-validation with non-unique 'x' values seems doubtful")
-    if df is None or 1 < as_number(df, "df") <= count:
+    if df is None or 1 < check_number(df, "df") <= count:
         return df
     warn(f"not using invalid df; must have 1 < df <= n := #{{unique x}} = {count}")
     return None
 
 
 def _search_settings(given: Mapping[str, Any]) -> dict[str, Any]:
+    if not isinstance(given, Mapping):
+        raise ArgumentError(f"'control_spar' must be a dict, such as {{\"low\": 0}}, not {given!r}")
     for name in given.keys() - _SEARCH.keys():
         raise ArgumentError(f"'control_spar' takes {', '.join(_SEARCH)}, not '{name}'{suggestion(name, _SEARCH)}")
-    chosen = {name: as_number(value, name) for name, value in {**_SEARCH, **given}.items()}
+    chosen = {name: check_number(value, name) for name, value in {**_SEARCH, **given}.items()}
     if chosen["low"] >= chosen["high"] or min(chosen["tol"], chosen["eps"], chosen["maxit"]) < 0:
         raise ArgumentError("invalid 'control.spar': 'low' must be below 'high', and the others not negative")
     return chosen | {"maxit": int(chosen["maxit"])}

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rmodels.errors import ArgumentError, DataError
-from rmodels.models.smoothers.points import as_number, as_vector, check_finite
+from rmodels.models.smoothers.points import as_vector, check_finite
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.quantiles import quantiles
+from rmodels.syntax.arguments import check_number
 
 # The count of knots grows geometrically between these counts of points, and with a fifth root beyond.
 _POINT_COUNTS, _KNOT_COUNTS = (50, 200, 800, 3200), (50, 100, 140, 200)
@@ -48,7 +49,7 @@ def pool(x: Floats, y: Floats, weights: Floats, tol: float | None) -> Pooled:
         tol = 1e-6 * (upper - lower)
         if not tol:
             raise DataError("'tol' must be strictly positive and finite: the quartiles of 'x' are equal, so give one")
-    bins = np.rint((ordered - x.sum() / len(x)) / as_number(tol, "tol", above=0))
+    bins = np.rint((ordered - x.sum() / len(x)) / check_number(tol, "tol", above=0))
     is_new = np.concatenate(([True], bins[1:] != bins[:-1]))
     count = np.count_nonzero(is_new)
     if count < 4:
@@ -80,7 +81,7 @@ def knot_sequence(x: Floats, all_knots: Any, nknots: Any) -> Floats:
         inner = x
     else:
         rule = default_knot_count if nknots is None else nknots
-        count = int(as_number(rule(len(x)) if callable(rule) else rule, "nknots", least=4))
+        count = int(check_number(rule(len(x)) if callable(rule) else rule, "nknots", least=4))
         if count > len(x):
             raise ArgumentError(f"cannot use more inner knots than unique 'x' values, of which there are {len(x)}")
         inner = x if count == len(x) else x[np.linspace(1, len(x), count).astype(np.intp) - 1]
