@@ -70,7 +70,6 @@ class VarianceSummary(Result):
     def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
         names = [pad_right(name, self._name_width) for name in self._names]
         values = np.array(list(self._columns.values())).T
-        values[:, 1:3] *= 1 + 1e-13  # balanced designs give exact halves, which noise should not round either way
         return anova_cells(names, list(self._columns), values, digits or fewer_digits(), signif_stars)
 
     def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
