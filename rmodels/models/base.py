@@ -13,7 +13,7 @@ from rmodels.design.inputs import as_table, snapshot
 from rmodels.design.matrix import Design, DesignMatrix, build_design
 from rmodels.design.terms import Terms, update_formula
 from rmodels.design.values import Factor
-from rmodels.errors import ArgumentError, suggestion
+from rmodels.errors import ArgumentError, FieldError, suggestion
 from rmodels.generics import HasVerbs
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Frame, Matrix, NamedList, NamedVector
@@ -34,6 +34,15 @@ class FormulaModel(HasVerbs):
     """The public function that made the fit, decorated with `records_call`."""
     settings: dict[str, Any]
     """Snapshots of the fitter's arguments, other than the formula and those that the frame keeps."""
+
+    search_path: Any = None
+    """The moves that led here, if `step` made the fit."""
+
+    @property
+    def anova(self) -> Frame:
+        if self.search_path is None:
+            raise FieldError("only the result of step() has the field 'anova': call anova(fit)")
+        return self.search_path.table()
 
     @property
     def terms(self) -> Terms:

@@ -49,7 +49,7 @@ def test_a_large_exhaustive_search_must_be_asked_for():
         (lambda: r.drop1(r.lm("cbind(mpg, hp) ~ wt", data=mtcars)), "one response"),
         (lambda: r.add1(fit, "~ ."), "no terms in scope"),
         (lambda: r.ols_step_both_p(r.glm("am ~ wt", "binomial", mtcars)), "OLS linear regression"),
-        (lambda: r.ols_step_both_p(fit, pent=5), "'pent' must be a number from 0 to 1"),
+        (lambda: r.ols_step_both_p(fit, pent=5), "'pent' must be a number, at least 0 and at most 1"),
         (lambda: r.ols_step_both_p(fit, pent=0.1, p_enter=0.2), "same threshold"),
         (lambda: r.ols_step_both_p(fit, p_entr=0.2), "did you mean 'p_enter'"),
         (lambda: r.ols_step_both_aic(fit, include="drt"), "did you mean 'drat'"),

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rmodels.errors import LimitError
-from rmodels.selection.checks import count_text, subset_count
-from rmodels.selection.progress import Progress
+from rmodels.selection.progress import Progress, count_text, subset_count
 from rmodels.selection.regressions import Group, Regressions, triangle_of, without_noise
 
 MAX_ORDINARY_COLUMNS = 50

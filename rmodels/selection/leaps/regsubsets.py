@@ -15,12 +15,11 @@ from rmodels.design.matrix import INTERCEPT, DesignMatrix, build_design
 from rmodels.design.values import Columns
 from rmodels.errors import ArgumentError, DataError, LimitError, some_of, warn
 from rmodels.models.base import chosen_positions
-from rmodels.selection.checks import check_count
 from rmodels.selection.leaps import methods
 from rmodels.selection.leaps.results import SubsetSearch
 from rmodels.selection.pool import regressions_on
 from rmodels.selection.regressions import Group, Regressions
-from rmodels.syntax.arguments import check_names, choose, records_call
+from rmodels.syntax.arguments import check_count, check_names, choose, records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.formula import Formula
 

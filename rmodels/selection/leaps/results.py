@@ -15,8 +15,9 @@ from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import undefined
 from rmodels.printing.render import label_text
-from rmodels.selection.checks import check_count, check_number
+from rmodels.printing.tables import Cells
 from rmodels.selection.regressions import Group, Regressions
+from rmodels.syntax.arguments import check_count, check_number
 from rmodels.syntax.call import Call
 from rmodels.syntax.deparser import deparse_lines
 from rmodels.syntax.nodes import Apply
@@ -151,13 +152,18 @@ class SubsetSummary(HasVerbs):
             has.copy() if self.is_logical else np.where(has, "*", " "), index=self._row_names(), columns=names
         )
 
+    def _marked(self, marks: tuple[str, str]) -> Cells:
+        columns = [[marks[flag] for flag in column] for column in self.has.T[self.obj.intercept :].tolist()]
+        return Cells(self._row_names(), self.obj.xnames[self.obj.intercept :].tolist(), columns)
+
+    def cells(self, digits: int | None = None) -> Cells:
+        return self._marked(("FALSE", "TRUE") if self.is_logical else ("", "*"))
+
     def r_text(self, digits: int | None = None) -> str:
         if not self.shows_matrix:
             return f"{self.obj.r_text()}NULL\n"
-        marks = ("FALSE", "TRUE") if self.is_logical else ('" "', '"*"')
-        columns = [[marks[flag] for flag in column] for column in self.has.T[self.obj.intercept :].tolist()]
-        names = self.obj.xnames[self.obj.intercept :].tolist()
-        return self.obj.r_text() + matrix_text(self._row_names(), names, columns, right=self.is_logical)
+        cells = self._marked(("FALSE", "TRUE") if self.is_logical else ('" "', '"*"'))
+        return self.obj.r_text() + matrix_text(*cells[:3], right=self.is_logical)
 
 
 @generics.summary.register(SubsetSearch)

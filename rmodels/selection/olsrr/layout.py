@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from rmodels.printing.numbers import format_number, format_numbers, round_decimals, undefined
+from rmodels.printing.tables import Cells
 from rmodels.printing.text import pad_left, pad_right, widest, width
 
 GAP = "    "
@@ -41,12 +42,19 @@ class Table:
     """The lines of a table, for each report to rule and title in its own way."""
 
     def __init__(self, columns: Sequence[Column]) -> None:
+        self.columns = columns
         sized = [(column, column.width) for column in columns]
         self.width = sum(size for _, size in sized) + len(GAP) * (len(sized) - 1)
         self.above = GAP.join(column.justify_heading(column.above, size) for column, size in sized)
         self.heading = GAP.join(column.justify_heading(column.heading, size) for column, size in sized)
         cells = ([column.justify(cell, size) for cell in column.cells] for column, size in sized)
         self.body = "".join(GAP.join(row) + " \n" for row in zip(*cells))
+
+    def cells(self) -> Cells:
+        """For export. The first column names the rows."""
+        first, *others = self.columns
+        headings = [f"{column.above} {column.heading}".strip() for column in others]
+        return Cells(first.cells, headings, [column.cells for column in others])
 
     def text(self, title: str, overhang: int = 0) -> str:
         """The usual form, whose rules are `overhang` longer than the columns."""

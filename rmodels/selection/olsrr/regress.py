@@ -13,7 +13,9 @@ from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import invert_triangle, reduce_rows, solve_reduced
 from rmodels.numerics.rows import DenseRows
 from rmodels.printing.containers import Frame, Matrix, NamedVector
+from rmodels.printing.numbers import format_number, round_decimals, undefined
 from rmodels.printing.result import Result
+from rmodels.printing.tables import Cells
 from rmodels.printing.text import pad_left, widest
 from rmodels.selection.olsrr.candidates import Candidates, linear_model
 from rmodels.selection.olsrr.layout import Column, Table, centre, each_fixed, fixed, labels_column
@@ -86,8 +88,12 @@ class Regression(Result):
         lower, upper = self._estimates["lower"], self._estimates["upper"]
         return interval_table(self.model.design.names, lower, upper, self.conf_level)
 
+    def cells(self, digits: int | None = None) -> Cells:
+        return self._estimates_table().cells()
+
     def r_text(self, digits: int | None = None) -> str:
-        return f"{self._summary_text()}{_LEGEND}\n{self._anova_text()}\n{self._estimates_text()}"
+        estimates = self._estimates_table().text("Parameter Estimates", overhang=1)
+        return f"{self._summary_text()}{_LEGEND}\n{self._anova_text()}\n{estimates}"
 
     def _summary_text(self) -> str:
         left = each_fixed((self.r, self.rsq, self.adjr, self.prsq, self.mae), 3)
@@ -103,17 +109,18 @@ class Regression(Result):
 
     def _anova_text(self) -> str:
         df = [str(each) for each in (self.model_df, self.error_df, self.total_df)]
+        ratio = format_number(round_decimals(undefined(self.f), 3), 15)  # unlike the rest, it ignores options(digits=)
         columns = [
             labels_column("", ("Regression", "Residual", "Total")),
             Column("Squares", each_fixed((self.rss, self.ess, self.tss), 3), pad_left, above="Sum of"),
             Column("DF", df, pad_left, least=widest(df) + 4),
             Column("Mean Square", [*each_fixed((self.rms, self.ems), 3), ""], pad_left),
-            Column("F", (fixed(self.f, 3, padded=False), "", ""), least=len(fixed(self.f, 3))),
+            Column("F", (ratio, "", ""), least=len(fixed(self.f, 3))),
             Column("Sig.", (fixed(self.p, 4), "", ""), pad_left, least=6),
         ]
         return Table(columns).text("ANOVA", overhang=1)
 
-    def _estimates_text(self) -> str:
+    def _estimates_table(self) -> Table:
         design, aliased = self.model.design, np.isnan(self._estimates["Beta"])
         columns = [Column("model", design.names, pad_left)]
         for heading, values in self._estimates.items():
@@ -121,7 +128,7 @@ class Regression(Result):
             if heading == "Std. Beta" and design.intercept:
                 cells[0] = ""
             columns.append(Column(heading, cells, centre if heading in ("t", "Sig") else pad_left))
-        return Table(columns).text("Parameter Estimates", overhang=1)
+        return Table(columns)
 
 
 def _centred_triangle(rows: DesignMatrix, response: Floats, triangle: Floats | None = None) -> Floats:

@@ -37,6 +37,8 @@ class ByPValue(NamedTuple):
 class ByCriterion(NamedTuple):
     """The move that most improves a measure of `Scores` is made."""
 
+    name: str
+    """As in the names of olsrr's functions."""
     measure: str
     label: str
     sign: int

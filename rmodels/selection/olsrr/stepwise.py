@@ -1,5 +1,6 @@
 """olsrr's stepwise searches and their result."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,16 +10,16 @@ from rmodels.errors import ArgumentError, FitError
 from rmodels.models.linear.fit import LinearModel
 from rmodels.printing.containers import Frame, NamedList
 from rmodels.printing.result import Result
-from rmodels.selection.checks import check_number
+from rmodels.printing.tables import Cells
 from rmodels.selection.olsrr.candidates import Candidates, Scores
 from rmodels.selection.olsrr.commentary import Brief, Commentary, Detailed, score_columns
 from rmodels.selection.olsrr.layout import Column, Table, centre, labels_column, underlined
 from rmodels.selection.olsrr.regress import report
 from rmodels.selection.olsrr.search import ByCriterion, ByPValue, Move, Rule, search
-from rmodels.syntax.arguments import public
+from rmodels.syntax.arguments import check_number, public
 
-_AIC = ByCriterion("aic", "AIC", 1)
-_ADJUSTED_R_SQUARED = ByCriterion("adjr", "Adj. R2", -1)
+_AIC = ByCriterion("aic", "aic", "AIC", 1)
+_ADJUSTED_R_SQUARED = ByCriterion("adj_r2", "adjr", "Adj. R2", -1)
 
 
 class StepwiseSelection(Result):
@@ -57,18 +58,23 @@ class StepwiseSelection(Result):
     def others(self) -> NamedList:
         return NamedList(base_model=Candidates(self.full_model).model(self.base_terms), full_model=self.full_model)
 
-    def r_text(self, digits: int | None = None) -> str:
-        if not self.moves:
-            done = "removed from" if self.direction == "backward" else "added to"
-            return f'[1] "No variables have been {done} the model."\n'
+    def _steps_table(self) -> Table:
         labels = ["Full Model" if self.direction == "backward" else "Base Model"]
         for move in self.moves:
             labels.append(":".join(move.term) + (" (+)" if move.added else " (-)") * (self.direction == "both"))
         steps = Column("Step", [str(step) for step in range(len(labels))], justify=centre)
-        table = Table([steps, labels_column("Variable", labels), *score_columns(self.scores)])
-        return (
-            f"\n\n {table.text('Stepwise Summary')}\n{underlined('Final Model Output')}{report(self.model).r_text()}\n"
-        )
+        return Table([steps, labels_column("Variable", labels), *score_columns(self.scores)])
+
+    @np.errstate(all="ignore")
+    def cells(self, digits: int | None = None) -> Cells:
+        return self._steps_table().cells()
+
+    def r_text(self, digits: int | None = None) -> str:
+        if not self.moves:
+            done = "removed from" if self.direction == "backward" else "added to"
+            return f'[1] "No variables have been {done} the model."\n'
+        steps = self._steps_table().text("Stepwise Summary")
+        return f"\n\n {steps}\n{underlined('Final Model Output')}{report(self.model).r_text()}\n"
 
 
 def _stepwise(
@@ -94,7 +100,7 @@ def _stepwise(
         scores = scores.replace(variance=scores.mean_square)
     return StepwiseSelection(
         direction=direction,
-        criterion="p" if by_p_value else "aic" if rule is _AIC else "adj_r2",
+        criterion=rule.name if isinstance(rule, ByCriterion) else "p",
         moves=tuple(moves),
         scores=scores,
         model=candidates.model(moves[-1].model if moves else allowed if backward else forced),
@@ -187,73 +193,29 @@ def ols_step_backward_p(
     return _stepwise(model, rule, "backward", include, exclude, progress, details)
 
 
-@public
-def ols_step_forward_aic(
-    model: Any, include: Any = None, exclude: Any = None, progress: bool = False, details: bool = False
-) -> StepwiseSelection:
-    """Add terms while that lowers the AIC (olsrr's `ols_step_forward_aic`).
+def _search_by(rule: ByCriterion, direction: str, example: str) -> Callable[..., StepwiseSelection]:
+    """One of the six searches by a criterion, which share their arguments. `example` is its choice for mtcars."""
 
-    >>> formula(ols_step_forward_aic(lm("mpg ~ .", data=data("mtcars"))).model)
-    mpg ~ wt + cyl + hp
+    def front_end(
+        model: Any, include: Any = None, exclude: Any = None, progress: bool = False, details: bool = False
+    ) -> StepwiseSelection:
+        return _stepwise(model, rule, direction, include, exclude, progress, details)
+
+    name = front_end.__name__ = front_end.__qualname__ = f"ols_step_{direction}_{rule.name}"
+    moves = {"forward": "Add", "backward": "Remove", "both": "Add and remove"}[direction]
+    front_end.__doc__ = f"""{moves} terms while that improves the {rule.label} (olsrr's `{name}`).
+
+    The arguments are those of `ols_step_both_p`.
+
+    >>> formula({name}(lm("mpg ~ .", data=data("mtcars"))).model)
+    mpg ~ {example}
     """
-    return _stepwise(model, _AIC, "forward", include, exclude, progress, details)
+    return public(front_end)
 
 
-@public
-def ols_step_backward_aic(
-    model: Any, include: Any = None, exclude: Any = None, progress: bool = False, details: bool = False
-) -> StepwiseSelection:
-    """Remove terms while that lowers the AIC (olsrr's `ols_step_backward_aic`).
-
-    >>> formula(ols_step_backward_aic(lm("mpg ~ .", data=data("mtcars"))).model)
-    mpg ~ wt + qsec + am
-    """
-    return _stepwise(model, _AIC, "backward", include, exclude, progress, details)
-
-
-@public
-def ols_step_both_aic(
-    model: Any, include: Any = None, exclude: Any = None, progress: bool = False, details: bool = False
-) -> StepwiseSelection:
-    """Add and remove terms while that lowers the AIC (olsrr's `ols_step_both_aic`).
-
-    >>> formula(ols_step_both_aic(lm("mpg ~ .", data=data("mtcars"))).model)
-    mpg ~ wt + cyl + hp
-    """
-    return _stepwise(model, _AIC, "both", include, exclude, progress, details)
-
-
-@public
-def ols_step_forward_adj_r2(
-    model: Any, include: Any = None, exclude: Any = None, progress: bool = False, details: bool = False
-) -> StepwiseSelection:
-    """Add terms while that raises the adjusted R² (olsrr's `ols_step_forward_adj_r2`).
-
-    >>> formula(ols_step_forward_adj_r2(lm("mpg ~ .", data=data("mtcars"))).model)
-    mpg ~ wt + cyl + hp + am + qsec + disp
-    """
-    return _stepwise(model, _ADJUSTED_R_SQUARED, "forward", include, exclude, progress, details)
-
-
-@public
-def ols_step_backward_adj_r2(
-    model: Any, include: Any = None, exclude: Any = None, progress: bool = False, details: bool = False
-) -> StepwiseSelection:
-    """Remove terms while that raises the adjusted R² (olsrr's `ols_step_backward_adj_r2`).
-
-    >>> formula(ols_step_backward_adj_r2(lm("mpg ~ .", data=data("mtcars"))).model)
-    mpg ~ disp + hp + wt + qsec + am
-    """
-    return _stepwise(model, _ADJUSTED_R_SQUARED, "backward", include, exclude, progress, details)
-
-
-@public
-def ols_step_both_adj_r2(
-    model: Any, include: Any = None, exclude: Any = None, progress: bool = False, details: bool = False
-) -> StepwiseSelection:
-    """Add and remove terms while that raises the adjusted R² (olsrr's `ols_step_both_adj_r2`).
-
-    >>> formula(ols_step_both_adj_r2(lm("mpg ~ .", data=data("mtcars"))).model)
-    mpg ~ wt + hp + am + qsec + disp
-    """
-    return _stepwise(model, _ADJUSTED_R_SQUARED, "both", include, exclude, progress, details)
+ols_step_forward_aic = _search_by(_AIC, "forward", "wt + cyl + hp")
+ols_step_backward_aic = _search_by(_AIC, "backward", "wt + qsec + am")
+ols_step_both_aic = _search_by(_AIC, "both", "wt + cyl + hp")
+ols_step_forward_adj_r2 = _search_by(_ADJUSTED_R_SQUARED, "forward", "wt + cyl + hp + am + qsec + disp")
+ols_step_backward_adj_r2 = _search_by(_ADJUSTED_R_SQUARED, "backward", "disp + hp + wt + qsec + am")
+ols_step_both_adj_r2 = _search_by(_ADJUSTED_R_SQUARED, "both", "wt + hp + am + qsec + disp")

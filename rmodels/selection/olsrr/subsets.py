@@ -1,6 +1,6 @@
 """olsrr's two searches through every subset of a fit's terms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, islice
 from typing import Any
@@ -14,13 +14,13 @@ from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import Frame
 from rmodels.printing.numbers import undefined
 from rmodels.printing.result import Result
+from rmodels.printing.tables import Cells
 from rmodels.printing.text import pad_right
-from rmodels.selection.checks import check_count, count_text, subset_count
 from rmodels.selection.olsrr.candidates import Candidates, Scores
 from rmodels.selection.olsrr.layout import GAP, Column, Table, centre, each_fixed, numbers_column
-from rmodels.selection.progress import Progress
+from rmodels.selection.progress import Progress, count_text, subset_count
 from rmodels.selection.regressions import Fits, without_noise
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import check_count, choose, public
 
 MAX_LISTED = 2**20
 MAX_COMPARED = 2**25
@@ -79,10 +79,16 @@ class AllSubsets(Subsets):
     def result(self) -> Frame:
         return self._table(("rsquare", "adjr", "rmse", "predrsq", *_CRITERIA), self.numbers.copy())
 
-    def r_text(self, digits: int | None = None) -> str:
+    def _shown(self) -> Frame:
         table = self._table(("rsquare", "adjr", "cp"), self.numbers)
         table.columns = ["Index", "N", "Predictors", "R-Square", "Adj. R-Square", "Mallow's Cp"]
-        return table.r_text(digits)
+        return table
+
+    def cells(self, digits: int | None = None) -> Cells:
+        return self._shown().cells(digits)
+
+    def r_text(self, digits: int | None = None) -> str:
+        return self._shown().r_text(digits)
 
 
 class BestSubsets(Subsets):
@@ -94,25 +100,29 @@ class BestSubsets(Subsets):
     def metrics(self) -> Frame:
         return self._table((*_LARGER_IS_BETTER, *_CRITERIA))
 
-    def r_text(self, digits: int | None = None) -> str:
-        numbers = [str(number + 1) for number in range(len(self.members))]
-        return f"{self._predictors_text(numbers)}\n{self._measures_text(numbers)}{_LEGEND}\n"
+    def cells(self, digits: int | None = None) -> Cells:
+        numbers, *measures = self._columns()
+        return Table([numbers, Column("Predictors", self._predictors()), *measures]).cells()
 
-    def _predictors_text(self, numbers: list[str]) -> str:
+    def r_text(self, digits: int | None = None) -> str:
+        table = Table(columns := self._columns())
+        rule, title = "-" * table.width, centre("Subsets Regression Summary", table.width)
+        measures = f"{title}\n{rule}\n{table.above} \n{table.heading}\n{rule}\n{table.body}{rule}\n"
+        return f"{self._predictors_text(columns[0].cells)}\n{measures}{_LEGEND}\n"
+
+    def _predictors_text(self, numbers: Sequence[str]) -> str:
         heading, predictors = "Model Index", self._predictors()
         table = Table([Column(heading, numbers, justify=centre), Column("", predictors, justify=pad_right)])
         rule, title = "-" * table.width, centre("Best Subsets Regression", table.width)
         return f"{title}\n{rule}\n{heading}{GAP}Predictors\n{rule}\n{table.body}{rule}\n"
 
-    def _measures_text(self, numbers: list[str]) -> str:
-        columns = [Column("Model", numbers, justify=centre)]
+    def _columns(self) -> list[Column]:
+        columns = [Column("Model", [str(number + 1) for number in range(len(self.members))], justify=centre)]
         for name, above in zip(_LARGER_IS_BETTER, ("", "Adj.", "Pred")):
             columns.append(Column("R-Square", each_fixed(self._measure(name), 4, name != "predrsq"), above=above))
         for name in ("cp", "aic", "sbic", "sbc", "msep", "fpe", "hsp", "apc"):
             columns.append(numbers_column("C(p)" if name == "cp" else name.upper(), self._measure(name), 4))
-        table = Table(columns)
-        rule, title = "-" * table.width, centre("Subsets Regression Summary", table.width)
-        return f"{title}\n{rule}\n{table.above} \n{table.heading}\n{rule}\n{table.body}{rule}\n"
+        return columns
 
 
 def _sizes(members: Integers) -> Integers:

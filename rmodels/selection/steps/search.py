@@ -2,46 +2,28 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from rmodels.design.terms import Term, Terms
-from rmodels.errors import DataError, FitError
-from rmodels.printing import render
-from rmodels.printing.containers import Frame
+from rmodels.errors import ArgumentError, DataError, FitError
 from rmodels.printing.numbers import format_number, round_decimals
 from rmodels.printing.tables import anova_cells
-from rmodels.selection.checks import check_count
 from rmodels.selection.progress import Progress, say
 from rmodels.selection.regressions import without_noise
+from rmodels.selection.steps.path import SearchPath, Visit
 from rmodels.selection.steps.scope import addable, bounds, changed, droppable
 from rmodels.selection.steps.single_terms import checked_request
 from rmodels.selection.steps.stage import Columns, Request, Stage, stage_of
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import check_count, choose, public
 
 Move = tuple[str, Term]
 """A sign and a term."""
+Show = Callable[[list[str], Columns], None]
 
-
-class Visit(NamedTuple):
-    move: str
-    df_residual: int
-    deviance: float
-    criterion: float
-
-
-class ModelPath(Frame):
-    """The `anova` field of `stepAIC`, which has a heading and leaves NA blank."""
-
-    @property
-    def _constructor(self) -> type:
-        return ModelPath
-
-    def r_text(self, digits: int | None = None, row_names: bool = True, right: bool = True) -> str:
-        cells = render.frame_cells(self, digits)
-        columns = [["" if cell.strip() == "NA" else cell for cell in column] for column in cells.columns]
-        return self._heading + cells._replace(columns=columns).text()
+_MASS_HEADINGS = {"Pr(>F)": "Pr(F)", "Pr(>Chi)": "Pr(Chi)"}
 
 
 def _label(move: Move) -> str:
@@ -49,7 +31,7 @@ def _label(move: Move) -> str:
 
 
 def _best_move(
-    stage: Stage, lower: Terms | None, upper: Terms | None, direction: str, request: Request, trace: bool
+    stage: Stage, lower: Terms | None, upper: Terms | None, direction: str, request: Request, show: Show | None
 ) -> Move | None:
     """Compare the model with its neighbours. An aliased term goes first, with no comparison."""
     drops, adds = droppable(stage.terms, lower), [] if upper is None else addable(stage.terms, upper)
@@ -67,10 +49,16 @@ def _best_move(
         return None
     rows = np.flatnonzero(table["Df"] != 0)
     rows = rows[np.argsort(without_noise(table["Cp" if "Cp" in table else "AIC"][rows]), kind="stable")]
-    if trace:
+    if show:
         names = [_label(moves[row - 1]) if row else "<none>" for row in rows]
-        say(anova_cells(names, list(table), np.column_stack(list(table.values()))[rows]).text())
+        show(names, {heading: values[rows] for heading, values in table.items()})
     return moves[rows[0] - 1] if rows[0] else None
+
+
+def _show_table(renamed: dict[str, str], names: list[str], table: Columns) -> None:
+    if renamed and "RSS" in table:  # MASS has a capital here for an lm only
+        renamed = renamed | {"F value": "F Value"}
+    say(anova_cells(names, [renamed.get(each, each) for each in table], np.column_stack(list(table.values()))).text())
 
 
 def _model_text(stage: Stage, criterion: float) -> str:
@@ -78,11 +66,14 @@ def _model_text(stage: Stage, criterion: float) -> str:
 
 
 def _search(
-    fit: Any, scope: Any, scale: Any, direction: Any, trace: Any, keep: Any, steps: Any, k: Any, name: str
-) -> tuple[Any, Frame, dict[str, Any]]:
-    """The final fit, the table of the moves to it, and any field that `keep` asks for."""
+    name: str, fit: Any, scope: Any, scale: Any, direction: Any, trace: Any, keep: Any, steps: Any, k: Any, test: Any
+) -> Any:
+    """The final fit, with the path to it and any field that `keep` asks for."""
     stage = stage_of(fit)
-    request, is_traced = checked_request(stage, scale, k), bool(trace and trace > 0)
+    request, is_traced = checked_request(stage, scale, k, test), bool(trace)
+    if keep and not callable(keep):
+        raise ArgumentError(f"'keep' must be a function of a fit and its AIC, not {keep!r}")
+    show = partial(_show_table, _MASS_HEADINGS if name == "stepAIC" else {}) if is_traced else None
     lower, upper = bounds(stage.terms, scope)
     direction = direction or ("backward" if scope is None else "both")
     direction = choose(direction, ("both", "backward", "forward"), "direction")
@@ -96,7 +87,7 @@ def _search(
     if is_traced:
         say(f"Start:  {_model_text(stage, criterion)}")
     with Progress("steps", wanted=not is_traced) as progress:
-        while len(path) <= most and (move := _best_move(stage, lower, upper, direction, request, is_traced)):
+        while len(path) <= most and (move := _best_move(stage, lower, upper, direction, request, show)):
             variables = stage.terms.variables | (upper.variables if upper else {})
             before, stage = stage, stage.moved(changed(stage.terms, *move, variables))
             if stage.rows != before.rows:
@@ -115,17 +106,10 @@ def _search(
             path.append(Visit(_label(move), stage.df_residual, deviance, criterion))
             kept += [keep(stage.model(), criterion)] if keep else []
             progress.advance()
-    return stage.model(), _path_table(path, "Cp" if request.scale else "AIC"), {"keep": kept} if keep else {}
-
-
-def _path_table(path: list[Visit], criterion: str) -> Frame:
-    moves, df, deviances, criteria = zip(*path)
-    columns = {"Step": moves, "Df": np.diff(df, prepend=np.nan), "Deviance": np.abs(np.diff(deviances, prepend=np.nan))}
-    return Frame(columns | {"Resid. Df": df, "Resid. Dev": deviances, criterion: criteria})
-
-
-def _with_fields(fit: Any, **fields: Any) -> Any:
-    return fit.replace(r_fields=(*type(fit).r_fields, *fields), **fields)
+    final = stage.model()
+    found = SearchPath(tuple(path), "Cp" if request.scale else "AIC", (fit.formula, final.formula), name)
+    extra = {"keep": kept} if keep else {}
+    return final.replace(r_fields=(*type(final).r_fields, "anova", *extra), search_path=found, **extra)
 
 
 @public
@@ -138,12 +122,16 @@ def step(
     keep: Callable[[Any, float], Any] | None = None,
     steps: int = 1000,
     k: float = 2,
+    *,
+    test: str = "none",
+    data: Any = None,
 ) -> Any:
     """Drop and add terms of an `lm` or `glm` fit while that lowers the AIC (R's `step`).
 
     `scope` is the largest model, as a formula or a fit, or a dict of the "lower" and "upper" ones. `direction` is
     "both", "backward" (the default without a scope) or "forward". `k=np.log(n)` selects by BIC. The result is the
     final fit, with the moves in `.anova`, and in `.keep` a list of `keep(fit, aic)` for each model on the way.
+    `test` adds the tests of `drop1` to the trace. As in R, `data` has no effect: the fit keeps its own.
 
     >>> best = step(lm("mpg ~ wt + hp + drat", data=data("mtcars")), trace=0)
     >>> best.anova
@@ -151,8 +139,7 @@ def step(
     1        NA       NA        28   183.6819 63.91902
     2 - drat  1 11.36587        29   195.0478 63.84027
     """
-    fit, table, kept = _search(object, scope, scale, direction, trace, keep, steps, k, "step")
-    return _with_fields(fit, anova=table, **kept)
+    return _search("step", object, scope, scale, direction, trace, keep, steps, k, test)
 
 
 @public
@@ -166,16 +153,12 @@ def stepAIC(
     steps: int = 1000,
     *,
     k: float = 2,
+    test: str = "none",
+    data: Any = None,
 ) -> Any:
     """The search of `step`, with the first and last formulas over its `.anova` (MASS's `stepAIC`).
 
     >>> formula(stepAIC(lm("mpg ~ 1", data=data("mtcars")), "~ wt + hp + drat", trace=False))
     mpg ~ wt + hp
     """
-    fit, table, kept = _search(object, scope, scale, direction, trace, keep, steps, k, "stepAIC")
-    path = ModelPath(table.assign(Df=table["Df"].abs()))
-    path._heading = (
-        f"Stepwise Model Path \nAnalysis of Deviance Table\n\nInitial Model:\n{object.formula}\n\n"
-        f"Final Model:\n{fit.formula}\n\n\n"
-    )
-    return _with_fields(fit, anova=path, **kept)
+    return _search("stepAIC", object, scope, scale, direction, trace, keep, steps, k, test)

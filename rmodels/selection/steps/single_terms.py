@@ -7,15 +7,14 @@ from rmodels.design.terms import Term
 from rmodels.errors import ArgumentError, FormulaError
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import format_number
-from rmodels.selection.checks import check_number
 from rmodels.selection.steps.scope import absent, addable, droppable, scope_terms
 from rmodels.selection.steps.stage import Columns, Request, Stage, stage_of
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import check_number, choose, public
 
 
 def checked_request(stage: Stage, scale: Any, k: Any, test: Any = None) -> Request:
     chosen = "none" if test is None else choose(test, stage.tests, "test")
-    return Request(0.0 if scale is None else check_number(scale, "scale"), check_number(k, "k"), chosen)
+    return Request(0.0 if scale is None else check_number(scale, "scale", 0), check_number(k, "k", 0), chosen)
 
 
 def _table(title: str, stage: Stage, terms: Sequence[Term], columns: Columns, request: Request) -> AnovaTable:
@@ -45,10 +44,13 @@ def drop1(object: Any, scope: Any = None, scale: float = 0, *, test: str = "none
 
 
 @public
-def add1(object: Any, scope: Any = None, scale: float = 0, test: str = "none", *, k: float = 2) -> AnovaTable:
+def add1(
+    object: Any, scope: Any = None, scale: float = 0, test: str = "none", *, k: float = 2, data: Any = None
+) -> AnovaTable:
     """What adding each term would do to an `lm` or `glm` fit (R's `add1`).
 
     `scope` is a larger formula or fit, or a list of term labels. The other arguments are those of `drop1`.
+    As in R, `data` has no effect: the fit keeps its own.
 
     >>> add1(lm("mpg ~ wt", data=data("mtcars")), "~ . + hp + drat")["AIC"]
     [1] 73.21736 63.84027 74.15591
