@@ -17,7 +17,7 @@ from rmodels.diagnostics.regression import least_squares_fit, variables_on_rows
 from rmodels.errors import ArgumentError, DataError, FitError, warn
 from rmodels.models.linear.fit import LinearModel
 from rmodels.numerics import Floats, Integers
-from rmodels.syntax.arguments import choose, records_call
+from rmodels.syntax.arguments import check_number, choose, records_call
 from rmodels.syntax.call import Call
 
 MAX_EXACT_ROWS = 2000
@@ -45,8 +45,7 @@ def dwtest(
     [1] 0.09521709
     """
     alternative = choose(alternative, tuple(_ALTERNATIVES), "alternative")
-    if not (isinstance(iterations, int) and 0 < iterations <= 1000):
-        raise ArgumentError(f"'iterations' must be a whole number from 1 to 1000, not {iterations!r}")
+    iterations, tol = int(check_number(iterations, "iterations", 1, 1000)), check_number(tol, "tol", 0)
     fit = least_squares_fit(formula, data, "dwtest")
     if fit.frame.weights is not None and not np.allclose(fit.frame.weights, 1):
         raise ArgumentError("weighted regressions are not supported by dwtest()")

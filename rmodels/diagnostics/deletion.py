@@ -25,6 +25,14 @@ def _defined(values: Floats) -> Floats:
     return values if np.isfinite(values.sum()) else undefined(np.where(np.isinf(values), np.nan, values))
 
 
+def cooks_formula(pearson: Floats, hat: Any, dispersion: float, parameters: float) -> Any:
+    distances = pearson / (1 - hat)
+    distances *= distances
+    distances *= hat
+    distances /= dispersion * parameters
+    return distances
+
+
 class Deletion:
     """Deletion statistics of an lm or glm, as arrays over the rows of positive weight."""
 
@@ -95,8 +103,7 @@ class Deletion:
         return _defined(roots if self.model.has_unit_dispersion else roots / self.sigma)
 
     def cooks_distance(self) -> Floats:
-        scaled = np.square(self.residuals("pearson") / (1 - self.hat))
-        return _defined(scaled * self.hat / (self.model.dispersion * self.rank))
+        return _defined(cooks_formula(self.residuals("pearson"), self.hat, self.model.dispersion, self.rank))
 
     def dffits(self) -> Floats:
         return _defined(self.errors * np.sqrt(self.hat) / (self.sigma * (1 - self.hat)))

@@ -14,6 +14,7 @@ from rmodels.numerics.least_squares import reduce_rows, solve_reduced
 from rmodels.numerics.rows import DenseRows, Rows
 from rmodels.printing.numbers import format_number, format_p_value
 from rmodels.printing.result import Result
+from rmodels.printing.settings import settings
 from rmodels.syntax.arguments import public, records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.formula import Formula, to_formula
@@ -70,9 +71,10 @@ class VarianceScoreTest(Result):
 
     def r_text(self, digits: int | None = None) -> str:
         terms = str(self.formula).removeprefix("~").replace("\n    ", "")
+        p_value = format_p_value(self.p, max(1, (digits or settings["digits"]) - 2))
         return (
             f"{self.test} \n{self.formula_name} formula: ~ {terms} \n"
-            f"Chisquare = {format_number(self.ChiSquare)}, Df = {self.Df}, p = {format_p_value(self.p, digits or 5)}\n"
+            f"Chisquare = {format_number(self.ChiSquare)}, Df = {self.Df}, p = {p_value}\n"
         )
 
 

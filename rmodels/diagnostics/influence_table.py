@@ -22,9 +22,7 @@ from rmodels.syntax.arguments import public
 from rmodels.syntax.call import Call
 
 
-class InfluenceMeasures(HasVerbs):
-    """The result of `influence_measures`."""
-
+class _Measures(Result):
     _values: Matrix
     _marks: Matrix
     call: Call
@@ -39,6 +37,10 @@ class InfluenceMeasures(HasVerbs):
     def is_inf(self) -> Matrix:
         return self._marks.copy()
 
+
+class InfluenceMeasures(_Measures, HasVerbs):
+    """The result of `influence_measures`."""
+
     def r_text(self, digits: int | None = None) -> str:
         names = made_unique([re.sub(r"[^\w.]", ".", name) for name in self._values.columns])
         table = Frame(self._values.to_numpy(), index=self._values.row_names(), columns=names)
@@ -51,12 +53,8 @@ def _heading(title: str, call: Call) -> str:
     return f"{title}\n\t {' '.join(str(call).splitlines())} :\n"
 
 
-class InfluentialRows(Result):
+class InfluentialRows(_Measures):
     """The summary of `influence_measures`: the rows that some measure marks."""
-
-    infmat: Matrix
-    is_inf: Matrix
-    call: Call
 
     def r_text(self, digits: int | None = None) -> str:
         heading = _heading("Potentially influential observations of", self.call)
@@ -72,7 +70,7 @@ class InfluentialRows(Result):
 @generics.summary.register(InfluenceMeasures)
 def _influential_rows(measures: InfluenceMeasures) -> InfluentialRows:
     marked = measures.is_inf.to_numpy().any(axis=1)
-    return InfluentialRows(infmat=measures.infmat[marked], is_inf=measures.is_inf[marked], call=measures.call)
+    return InfluentialRows(_values=measures.infmat[marked], _marks=measures.is_inf[marked], call=measures.call)
 
 
 @public

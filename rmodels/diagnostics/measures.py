@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from rmodels.diagnostics.deletion import Deletion
+from rmodels.diagnostics.deletion import Deletion, cooks_formula
+from rmodels.models.additive.fit import AdditiveModel
 from rmodels.models.smoothers.spline_fit import SmoothingSpline
 from rmodels.models.smoothers.spline_verbs import by_row
 from rmodels.printing.containers import Matrix, NamedList, NamedVector
@@ -14,12 +15,14 @@ from rmodels.syntax.arguments import choose, public
 
 @public
 def hatvalues(model: Any) -> Any:
-    """Leverages: the diagonal of the hat matrix of an lm, a glm or a smoothing spline (R's `hatvalues`).
+    """Leverages: the diagonal of the hat matrix of an lm, glm, gam or smoothing spline (R's `hatvalues`).
 
     >>> head(hatvalues(lm("dist ~ speed", data=data("cars"))), 3)
              1          2          3
     0.11486131 0.11486131 0.07150365
     """
+    if isinstance(model, AdditiveModel):
+        return model.hat
     if isinstance(model, SmoothingSpline):
         # As in R, rows that tie in x each get the leverage of their whole group.
         return by_row(model, np.interp(model.rows["x"], model.pooled.x, model.leverages))
@@ -88,12 +91,14 @@ def studres(object: Any) -> NamedVector:
 
 
 @public
-def cooks_distance(model: Any) -> NamedVector:
+def cooks_distance(model: Any) -> Any:
     """How far each row moves the coefficients, on the scale of an F statistic (R's `cooks.distance`).
 
     >>> rprint(cooks_distance(lm("dist ~ speed", data=data("cars"))).max())
     [1] 0.3403959
     """
+    if isinstance(model, AdditiveModel):
+        return cooks_formula(model.residuals_of("pearson"), model.hat, model.scale, model.edf.sum())
     rows = Deletion(model, "cooks_distance")
     return rows.labelled(rows.cooks_distance())
 
@@ -167,12 +172,16 @@ def lm_influence(model: Any, do_coef: bool = True) -> NamedList:
 
 
 @public
-def influence(model: Any, do_coef: bool = True) -> NamedList:
+def influence(model: Any, do_coef: bool = True) -> Any:
     """`lm_influence`, with `dev_res` and `pear_res` in place of `wt_res` for a glm (R's `influence`).
+
+    For a gam it is the leverages.
 
     >>> list(influence(lm("dist ~ speed", data=data("cars"))))
     ['hat', 'coefficients', 'sigma', 'wt.res']
     """
+    if isinstance(model, AdditiveModel):
+        return model.hat
     rows = Deletion(model, "influence")
     residuals = {"wt.res": "deviance"} if rows.model.is_linear else {"dev.res": "deviance", "pear.res": "pearson"}
     return _basic_quantities(rows, do_coef, residuals)

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from rmodels.basics.describing.samples import sample
 from rmodels.basics.hypothesis.result import HypothesisTest
-from rmodels.design.inputs import to_value
-from rmodels.design.values import numbers
 from rmodels.errors import DataError
 from rmodels.numerics import Floats
 from rmodels.syntax.arguments import records_call
@@ -59,8 +58,7 @@ def shapiro_test(call: Call, /, x: Any) -> HypothesisTest:
     >>> rprint(shapiro_test(resid(lm("dist ~ speed", data=data("cars")))).p_value)
     [1] 0.02152458
     """
-    values = numbers(to_value(x, "x"), "shapiro_test()").ravel()
-    values = np.sort(values[values == values])
+    values = np.sort(sample(x, na_rm=True))
     if not 3 <= len(values) <= 5000:
         raise DataError(f"sample size must be between 3 and 5000, and is {len(values)}")
     if not np.isfinite(spread := values[-1] - values[0]):

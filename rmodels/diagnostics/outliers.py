@@ -7,14 +7,14 @@ from scipy import special
 
 from rmodels.design.labels import RowLabels
 from rmodels.diagnostics.deletion import Deletion
-from rmodels.errors import ArgumentError, FitError
+from rmodels.errors import FitError
 from rmodels.numerics import Floats
 from rmodels.printing.containers import NamedVector
-from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_number, format_numbers, round_significant
 from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
-from rmodels.syntax.arguments import public
+from rmodels.printing.tables import Cells
+from rmodels.syntax.arguments import check_count, check_number, public
 
 
 class OutlierTest(Result):
@@ -40,11 +40,14 @@ class OutlierTest(Result):
     def bonf_p(self) -> NamedVector:
         return self.rows.vector(self.table[2])
 
-    def r_text(self, digits: int | None = None) -> str:
+    def cells(self, digits: int | None = None) -> Cells:
         residuals, *p_values = self.table.tolist()
         rounded = ([round_significant(value, digits or 5) for value in column] for column in p_values)
         columns = [format_numbers(column, settings["digits"]) for column in (residuals, *rounded)]
-        table = matrix_text(self.rows.names(), ("rstudent", "unadjusted p-value", "Bonferroni p"), columns)
+        return Cells(self.rows.names(), ("rstudent", "unadjusted p-value", "Bonferroni p"), columns)
+
+    def r_text(self, digits: int | None = None) -> str:
+        table = self.cells(digits).text()
         if self.signif:
             return table
         cutoff = format_number(self.cutoff)
@@ -63,8 +66,8 @@ def outlierTest(model: Any, cutoff: float = 0.05, n_max: float = 10, order: bool
        rstudent unadjusted p-value Bonferroni p
     49 3.184993          0.0025707      0.12853
     """
-    if not (isinstance(cutoff, int | float) and isinstance(n_max, int | float) and cutoff >= 0 and n_max >= 1):
-        raise ArgumentError(f"'cutoff' must be a p-value and 'n_max' a count, not {cutoff!r} and {n_max!r}")
+    cutoff = cutoff if cutoff == np.inf else check_number(cutoff, "cutoff", 0)
+    n_max = n_max if n_max == np.inf else check_count(n_max, "n_max")
     rows = Deletion(model, "outlierTest")
     residuals = rows.studentized()
     if not (count := int(np.count_nonzero(residuals == residuals))):

@@ -21,7 +21,7 @@ from rmodels.numerics import Floats
 from rmodels.printing.containers import Matrix
 from rmodels.printing.numbers import undefined
 from rmodels.printing.tables import Cells, coefficient_cells
-from rmodels.syntax.arguments import check_level, choose, public
+from rmodels.syntax.arguments import check_level, check_number, choose, public
 
 # The power of 1 - h that divides each squared residual, given the leverages over their mean.
 _POWERS: dict[str, Callable[[Floats], Any]] = {
@@ -64,7 +64,7 @@ def vcovHC(x: Any, type: str = "HC3") -> Matrix:
         scores = (root.T @ block.T) * scales[span]  # in orthonormal coordinates, which keeps the digits
         meat += scores @ scores.T
     root, names = root[rows.solution.kept], rows.coefficient_names
-    return Matrix(undefined(root @ meat @ root.T), index=names, columns=names)
+    return Matrix(undefined(root @ meat @ root.T), index=names, columns=names, copy=False)
 
 
 def _warn_of_full_leverage(rows: Deletion, kind: str) -> None:
@@ -96,11 +96,12 @@ def supplied_covariance(model: Regression, vcov: Any, white_adjust: Any = False)
         return None
     given, kept = vcov(model.fit) if callable(vcov) else vcov, model.solution.kept
     names = [model.names[column] for column in kept]
-    if isinstance(given, pd.DataFrame) and given.index.dtype.kind not in "iu":
+    is_labelled = isinstance(given, pd.DataFrame) and given.index.dtype.kind not in "iu"
+    if is_labelled and not given.index.tolist() == given.columns.tolist() == names:
         if absent := [name for name in names if name not in given.index or name not in given.columns]:
             raise ArgumentError(f"'vcov' has no row and column for {some_of(absent)}: is it from another fit?")
         given = given.loc[names, names]
-    matrix = np.asarray(given)
+    matrix = given.to_numpy() if is_labelled else np.asarray(given)
     if matrix.shape == (len(model.names),) * 2:
         matrix = matrix[np.ix_(kept, kept)]
     if matrix.shape != (len(kept),) * 2 or matrix.dtype.kind not in "fiu":
@@ -114,8 +115,11 @@ class CoefficientTests(Matrix):
     _metadata: ClassVar = [*Matrix._metadata, "_df"]
     _df: float | None = None
 
+    def round(self, *args: Any, **options: Any) -> "CoefficientTests":
+        return CoefficientTests(super().round(*args, **options)).__finalize__(self)
+
     def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
-        return coefficient_cells(self.row_names(), list(self.columns), self, digits, signif_stars)
+        return coefficient_cells(self.row_names(), self.columns.tolist(), self.to_numpy(), digits, signif_stars)
 
     def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:  # type: ignore[override]
         return f"\n{self.columns[2][0]} test of coefficients:\n\n{self.cells(digits, signif_stars).text()}\n"
@@ -146,13 +150,11 @@ def coeftest(x: Any, vcov: Any = None, df: float | None = None, **vcov_options: 
         raise ArgumentError(f"unused argument '{next(iter(vcov_options))}' in coeftest(): 'vcov' is not a function")
     if df is None and model.is_linear:
         df = x.df_residual
-    if df is not None and not isinstance(df, int | float | np.number):
-        raise ArgumentError(f"'df' must be a number, not {df!r}")
-    df = df if df is not None and 0 < df < np.inf else None
+    df = None if df in (None, 0, np.inf) else check_number(df, "df", above=0)
     covariance = supplied_covariance(model, vcov(x, **vcov_options) if vcov_options else vcov)
     errors = np.sqrt((model.covariance() if covariance is None else covariance).diagonal())
     table = CoefficientTable.of(model.names, model.solution.kept, model.estimates, errors, df)
-    tests = CoefficientTests(table.values, index=table.kept_names, columns=table.columns)
+    tests = CoefficientTests(table.values, index=table.kept_names, columns=table.columns, copy=False)
     if covariance is None and model.is_aliased:  # R's own covariance has rows of NA for these
         tests = CoefficientTests(tests.reindex(model.names))
     tests._df = df

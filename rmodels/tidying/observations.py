@@ -10,6 +10,7 @@ from rmodels.design.frame import ModelFrame
 from rmodels.design.inputs import as_table
 from rmodels.design.values import numbers
 from rmodels.diagnostics.deletion import Deletion
+from rmodels.diagnostics.measures import cooks_distance
 from rmodels.generics import fitted, predict, residuals
 from rmodels.models.additive.fit import AdditiveModel
 from rmodels.models.components.prcomp import PrincipalComponents
@@ -114,9 +115,8 @@ def _additive(
     if newdata is not None:
         return beside(newdata, columns)
     hat = np.asarray(fit.hat)
-    distances = (fit.residuals_of("pearson") / (1 - hat)) ** 2 * hat / (fit.scale * fit.edf.sum())
     columns |= {".resid": residuals(fit, type=type_residuals), ".hat": hat, ".sigma": np.full(len(hat), np.nan)}
-    return _on_fitted_rows(fit.frame, data, columns | {".cooksd": distances})
+    return _on_fitted_rows(fit.frame, data, columns | {".cooksd": cooks_distance(fit)})
 
 
 def _robust_influence(fit: RobustModel) -> Columns:
