@@ -1,6 +1,6 @@
 """Summaries, tables and correlations of data."""
 
-from rmodels.basics.describing import summaries  # noqa: F401 (it registers the verb)
+from rmodels.basics.describing import independence, summaries  # noqa: F401 (they register the verb)
 from rmodels.basics.describing.correlation import cor, cov, sd, var
 from rmodels.basics.describing.counts import prop_table, table
 from rmodels.basics.describing.location import mean, median, quantile

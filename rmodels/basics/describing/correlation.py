@@ -61,7 +61,11 @@ def sd(x: Any, na_rm: bool = False) -> float:
     >>> sd([2, 4, 6, None], na_rm=True)
     2.0
     """
-    return math.sqrt(var(sample(x, na_rm=na_rm)))
+    values = sample(x, na_rm=na_rm)
+    if len(values) < 2 or np.isnan(values).any():
+        return np.nan
+    centred = _centred(values, "pearson")
+    return undefined(math.sqrt(centred.dot(centred) / (len(values) - 1)))
 
 
 def _association(x: Any, y: Any, use: str, method: str, scaled: bool, allow_vector: bool = False) -> Any:
@@ -129,12 +133,14 @@ def _complete(x: Floats, y: Floats, method: str, scaled: bool, unit_diagonal: bo
         left = _centred(x, method)
         right = left if y is x else _centred(y, method)
         products = left.T @ right
-        x_squares, y_squares = (np.einsum("ij,ij->j", each, each) for each in (left, right))
+        x_squares = products.diagonal().copy() if y is x else np.einsum("ij,ij->j", left, left)
+        y_squares = x_squares if y is x else np.einsum("ij,ij->j", right, right)
+    divisor = 1 if method == "kendall" else len(x) - 1
+    products /= divisor
     if not scaled:
-        return undefined(products if method == "kendall" else products / (len(x) - 1))
-    products /= np.sqrt(x_squares)[:, None]
-    products /= np.sqrt(y_squares)
-    values = np.clip(products, -1, 1, out=products)
+        return undefined(products)
+    products /= np.sqrt(x_squares / divisor)[:, None] * np.sqrt(y_squares / divisor)
+    values = products.clip(-1, 1, out=products)
     values[np.isnan(values)] = UNDEFINED
     if not (x_squares.all() and y_squares.all()):
         warn("the standard deviation is zero")
@@ -148,7 +154,7 @@ def _centred(x: Floats, method: str) -> Floats:
     if method == "spearman":
         x = np.array([midranks(column)[0] for column in x.T]).T
     centred = x - x[0]  # so that a constant column becomes exactly zero
-    centred -= centred.mean(axis=0)
+    centred -= np.add.reduce(centred) / len(x)
     return centred
 
 

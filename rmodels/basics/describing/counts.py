@@ -63,7 +63,7 @@ def unpacked(x: pd.Series | pd.DataFrame) -> tuple[np.ndarray, list[pd.Index]]:
 
 def packed(values: np.ndarray, axes: Sequence[pd.Index]) -> Counts | CrossTable:
     if len(axes) == 2:
-        return CrossTable(values, index=axes[0], columns=axes[1])
+        return CrossTable(values, index=axes[0], columns=axes[1], copy=False)
     return Counts(values.ravel(), index=axes[0] if len(axes) == 1 else pd.MultiIndex.from_product(axes))
 
 
@@ -94,10 +94,12 @@ def cross_count(factors: Sequence[Factor]) -> np.ndarray:
         raise DataError("all arguments must have the same length")
     shape = [len(factor.levels) for factor in factors]
     check_size("the number of cells in the table", math.prod(shape), MAX_MADE_LENGTH)
-    cell, complete = factors[0].codes, factors[0].codes >= 0
+    cell = factors[0].codes
     for factor in factors[1:]:
-        cell, complete = cell * len(factor.levels) + factor.codes, complete & (factor.codes >= 0)
-    return np.bincount(cell[complete], minlength=math.prod(shape)).reshape(shape)
+        cell = cell * len(factor.levels) + factor.codes
+    if min(factor.codes.min(initial=0) for factor in factors) < 0:
+        cell = cell[np.logical_and.reduce([factor.codes >= 0 for factor in factors])]
+    return np.bincount(cell, minlength=math.prod(shape)).reshape(shape)
 
 
 @records_call
@@ -126,7 +128,7 @@ def table(call: Call, /, *x: Any, exclude: Any = None, useNA: str = "no", dnn: A
     if not values:
         raise ArgumentError("nothing to tabulate")
     if dnn is not None:
-        titles = [dnn] if isinstance(dnn, str) else list(dnn)
+        titles = np.ravel(dnn).tolist()
         if len(titles) != len(values):
             raise ArgumentError(f"'dnn' has {len(titles)} names for {len(values)} dimensions")
     use_missing = choose(useNA, ("no", "ifany", "always"), "useNA")
@@ -134,14 +136,18 @@ def table(call: Call, /, *x: Any, exclude: Any = None, useNA: str = "no", dnn: A
     if exclude is not None and len(excluded) == np.size(exclude) and "useNA" not in call.arguments:
         use_missing = "ifany"  # an `exclude` without NA no longer excludes it
     factors = [_counted_levels(value, excluded, use_missing) for value in values]
-    return packed(cross_count(factors), [pd.Index(f.levels, name=title or None) for f, title in zip(factors, titles)])
+    return packed(cross_count(factors), [axis_of(factor, title or None) for factor, title in zip(factors, titles)])
+
+
+def axis_of(factor: Factor, title: str | None) -> pd.Index:
+    """Plain objects, since making Arrow's strings takes longer than the counting."""
+    return pd.Index(np.array(factor.levels, dtype=object), dtype=object, name=title, copy=False)
 
 
 def _counted_levels(value: Value, excluded: Sequence[str], use_missing: str) -> Factor:
     factor = to_factor(value)
-    missing = factor.codes < 0
-    if use_missing == "always" or (use_missing == "ifany" and missing.any()):
-        codes = np.where(missing, len(factor.levels), factor.codes)
+    if use_missing == "always" or (use_missing == "ifany" and (factor.codes < 0).any()):
+        codes = np.where(factor.codes < 0, len(factor.levels), factor.codes)
         factor = factor.replace(codes=codes, levels=(*factor.levels, "<NA>"))
     return factor.with_levels(level for level in factor.levels if level not in excluded) if excluded else factor
 

@@ -1,6 +1,7 @@
 """Means, medians and quantiles."""
 
 import sys
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import QUARTILES, quantiles
 from rmodels.printing.containers import Array, NamedVector
 from rmodels.printing.numbers import UNDEFINED, format_numbers, undefined
-from rmodels.syntax.arguments import public
+from rmodels.syntax.arguments import check_count, public
 
 _FUZZ = 4 * sys.float_info.epsilon
 # Hyndman and Fan (1996): the kth of n values stands at probability (k - a) / (n + 1 - a - b).
@@ -31,7 +32,7 @@ def mean(x: Any, trim: float = 0, na_rm: bool = False) -> float:
     3.0
     """
     values = sample(x, na_rm=na_rm)
-    if not (isinstance(trim, int | float) and trim <= 0.5):
+    if not (isinstance(trim, Real) and float(trim) <= 0.5):
         raise ArgumentError("'trim' must be one number up to 0.5; to average several numbers, pass a list")
     if np.isnan(values).any():
         return np.nan
@@ -75,6 +76,7 @@ def quantile(
         found[known] = quantiles(values, wanted[known]) if type == 7 else _other_type(values, wanted[known], type)
     if not names:
         return found.view(Array)
+    digits = check_count(digits, "digits")
     if len(wanted) < 100:
         percents = [np.format_float_positional(100 * p, digits, False, False, "-") for p in wanted]
     else:

@@ -9,6 +9,7 @@ from rmodels.basics.describing.samples import numeric, sample
 from rmodels.basics.factors import like_input
 from rmodels.design import bases, factors
 from rmodels.design.inputs import to_value
+from rmodels.errors import DataError
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.numbers import UNDEFINED
 from rmodels.syntax.arguments import public
@@ -24,6 +25,8 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> Matrix:
     [2.0]
     """
     given = numeric(x)
+    if not len(given.values):
+        raise DataError("'x' has no rows to scale")
     how = [bool(each) if isinstance(each, bool | np.bool_) else sample(each) for each in (center, scale)]
     scaled = bases.scaled(given.values, given.names, *how)
     values = scaled.values

@@ -49,7 +49,7 @@ def _structure(x: Any, indent: str, in_table: bool = False) -> str:
         return f"List of {len(x)}\n" + _elements([(str(name), item) for name, item in x.items()], indent)
     if isinstance(x, list | tuple) and not all(map(pd.api.types.is_scalar, x)):
         return f"List of {len(x)}\n" + _elements([("", item) for item in x], indent)
-    if not (pd.api.types.is_list_like(x) or np.isscalar(x)):
+    if not (pd.api.types.is_list_like(x, allow_sets=False) or np.isscalar(x)):
         return " NULL\n" if x is None else f" {type(x).__name__}\n"
     if np.ndim(x) > 1:
         size = f"[{', '.join(f'1:{extent}' for extent in np.shape(x))}] "

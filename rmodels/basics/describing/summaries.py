@@ -10,7 +10,6 @@ from rmodels import generics
 from rmodels.basics.describing.location import average
 from rmodels.design.inputs import as_table, is_foreign, snapshot, to_value
 from rmodels.design.values import Factor, Logical, numbers
-from rmodels.errors import DataError
 from rmodels.generics.dispatch import no_method
 from rmodels.numerics.quantiles import quantiles
 from rmodels.printing.containers import NamedVector
@@ -20,6 +19,7 @@ from rmodels.printing.result import Printed, match_field
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells
 from rmodels.printing.text import pad_left, pad_right, widest, width
+from rmodels.syntax.arguments import check_count
 
 MISSING = "NA's"
 _NAMES = ("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
@@ -123,8 +123,8 @@ def _summary(x: Any, maxsum: int | None = None, digits: int | None = None) -> Na
     x = snapshot(x) if is_foreign(x) else x
     if isinstance(x, np.ndarray) and x.ndim == 2:
         x = pd.DataFrame(np.asarray(x))
-    if maxsum is not None and maxsum < 2:
-        raise DataError("'maxsum' must be at least 2")
+    maxsum = None if maxsum is None else check_count(maxsum, "maxsum", 2)
+    digits = None if digits is None else check_count(digits, "digits")
     if isinstance(x, pd.DataFrame | Mapping):
         table = as_table(x)
         columns = {name: _entries(table.raw(name), name, maxsum or 7, 12) for name in table.names}

@@ -28,7 +28,7 @@ Finding = tuple[dict[str, float], tuple[float, float]]
 def cor_test(
     call: Call,
     /,
-    x: Any,
+    x: Any = None,
     y: Any = None,
     alternative: str = "two.sided",
     method: str = "pearson",
@@ -36,6 +36,7 @@ def cor_test(
     conf_level: float = 0.95,
     continuity: bool = False,
     *,
+    formula: Any = None,
     data: Any = None,
     subset: Any = None,
     na_action: Any = None,
@@ -50,6 +51,7 @@ def cor_test(
     """
     alternative, method = inputs.check_alternative(alternative), choose(method, METHODS, "method")
     level = check_level(conf_level, "conf_level")
+    x = inputs.first_argument(x, formula)
     if (frame := inputs.formula_frame(x, y, data, subset, na_action)) is not None:
         if frame.terms.response is not None or len(frame.values) != 2:
             raise FormulaError("'formula' missing or invalid: write \"~ x + y\"")

@@ -8,12 +8,12 @@ import pandas as pd
 from scipy import special
 
 from rmodels.basics import probability
-from rmodels.basics.describing.counts import Counts, CrossTable, cross_count, packed
+from rmodels.basics.describing.counts import Counts, CrossTable, axis_of, cross_count, packed
 from rmodels.basics.describing.samples import numeric, sample
 from rmodels.basics.hypothesis.result import HypothesisTest
 from rmodels.design.inputs import to_value
 from rmodels.design.limits import MAX_CELLS, check_size
-from rmodels.design.values import length, missing_rows, take, to_factor
+from rmodels.design.values import Columns, length, missing_rows, take, to_factor
 from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedVector
@@ -78,7 +78,7 @@ def chisq_test(
            10
     """
     name, is_table = call.text_of("x"), y is not None or isinstance(x, Counts | CrossTable)
-    if y is not None and np.ndim(x) < 2:
+    if y is not None and not isinstance(to_value(x, "x"), Columns):
         counts, axes = _crossed(x, y, [name, call.text_of("y")])
         name += f" and {call.text_of('y')}"
     else:
@@ -126,7 +126,7 @@ def _crossed(x: Any, y: Any, names: list[str]) -> tuple[Floats, list[pd.Index]]:
     factors = [to_factor(take(value, complete)).without_unused_levels() for value in (first, second)]
     if min(len(factor.levels) for factor in factors) < 2:
         raise DataError("'x' and 'y' must have at least 2 levels")
-    axes = [pd.Index(factor.levels, name=name if len(name) <= 30 else "") for factor, name in zip(factors, names)]
+    axes = [axis_of(factor, name if len(name) <= 30 else "") for factor, name in zip(factors, names)]
     return cross_count(factors).astype(float), axes
 
 

@@ -42,9 +42,24 @@ def _between_and_within(values: Floats, codes: Integers, sizes: Integers) -> tup
     return sizes @ (means - values.mean()) ** 2, residuals.dot(residuals)
 
 
+def _listed_samples(x: Any) -> list[Floats]:
+    """The samples in a table, a dict or a list of vectors."""
+    if isinstance(x, Mapping | pd.DataFrame):
+        return [sample(x[key]) for key in x]
+    return [sample(each) for each in x] if isinstance(x, list | tuple) and x and np.ndim(x[0]) else []
+
+
 @records_call
 def kruskal_test(
-    call: Call, /, x: Any, g: Any = None, *, data: Any = None, subset: Any = None, na_action: Any = None
+    call: Call,
+    /,
+    x: Any = None,
+    g: Any = None,
+    *,
+    formula: Any = None,
+    data: Any = None,
+    subset: Any = None,
+    na_action: Any = None,
 ) -> HypothesisTest:
     """The rank test of values `x` in groups `g`, a list of samples, or `"y ~ group"` (R's `kruskal.test`).
 
@@ -52,14 +67,14 @@ def kruskal_test(
     [1] 0.01842376
     """
     group: Value
+    x = inputs.first_argument(x, formula)
     if (frame := inputs.formula_frame(x, g, data, subset, na_action)) is not None:
         if frame.terms.response is None or len(frame.values) != 2:
             raise FormulaError("'formula' should be of the form response ~ group")
         (x, group), name = frame.values.values(), " by ".join(inputs.variable_names(frame))
     elif g is not None:
         group, name = to_value(g, "g"), f"{call.text_of('x')} and {call.text_of('g')}"
-    elif isinstance(x, Mapping | pd.DataFrame) or (isinstance(x, list | tuple) and x and np.ndim(x[0])):
-        parts = [sample(each) for each in (x if isinstance(x, list | tuple) else (x[key] for key in x))]
+    elif parts := _listed_samples(x):
         x, group = np.concatenate(parts), np.repeat(np.arange(float(len(parts))), list(map(len, parts)))
         name = call.text_of("x")
         name = "list" + name[1:] if name.startswith("c(") else name

@@ -1,7 +1,6 @@
 """What the tests share: samples from vectors or a formula, and the three alternatives."""
 
 from collections.abc import Callable
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,10 +20,11 @@ def check_alternative(alternative: Any) -> str:
     return choose(alternative, ("two.sided", "less", "greater"), "alternative")
 
 
-def check_mu(mu: Any) -> float:
-    if not (isinstance(mu, Real) and np.isfinite(float(mu))):
-        raise ArgumentError(f"'mu' must be a single number, not {mu!r}")
-    return float(mu)
+def first_argument(x: Any, formula: Any) -> Any:
+    """R calls it `formula` if it is one, and `x` otherwise."""
+    if (x is None) == (formula is None):
+        raise ArgumentError('give either the values "x" or a "formula"')
+    return formula if x is None else x
 
 
 def p_value(alternative: str, at_most: float, at_least: float) -> float:
@@ -44,8 +44,8 @@ def formula_frame(x: Any, second: Any, data: Any, subset: Any, na_action: Any) -
     """The frame, if `x` is a formula. The second argument is then the data, as in R."""
     if isinstance(x, str | Formula):
         return build_frame(x, second if data is None else data, subset, na_action=na_action)
-    if data is not None or subset is not None:
-        raise ArgumentError("'data' and 'subset' go with a formula, such as \"y ~ group\"")
+    if subset is not None:
+        raise ArgumentError("'subset' goes with a formula, such as \"y ~ group\"")
     return None
 
 

@@ -40,8 +40,9 @@ def rank_sum(m: int, n: int) -> Floats:
     counts[0] = 1
     for i in range(1, m + 1):
         part = counts[: i * (n + 1)]
-        part[n + i :] = part[n + i :] - part[: max(0, len(part) - n - i)]
-        part[:] = part.reshape(-1, i).cumsum(axis=0).ravel()
+        part[n + i :] -= part[: (i - 1) * n].copy()
+        rows = part.reshape(-1, i)
+        np.add.accumulate(rows, out=rows)
     lower = counts[: m * n // 2 + 1].astype(float) / float(total)
     return np.concatenate((lower, lower[: (m * n + 1) // 2][::-1]))
 

@@ -11,7 +11,7 @@ from rmodels.basics.hypothesis import inputs
 from rmodels.basics.hypothesis.result import HypothesisTest
 from rmodels.errors import DataError
 from rmodels.numerics import Floats
-from rmodels.syntax.arguments import check_level, records_call
+from rmodels.syntax.arguments import check_level, check_number, records_call
 from rmodels.syntax.call import Call
 
 
@@ -19,7 +19,7 @@ from rmodels.syntax.call import Call
 def t_test(
     call: Call,
     /,
-    x: Any,
+    x: Any = None,
     y: Any = None,
     alternative: str = "two.sided",
     mu: float = 0,
@@ -27,6 +27,7 @@ def t_test(
     var_equal: bool = False,
     conf_level: float = 0.95,
     *,
+    formula: Any = None,
     data: Any = None,
     subset: Any = None,
     na_action: Any = None,
@@ -37,8 +38,9 @@ def t_test(
             t
     -1.860813
     """
-    alternative, mu = inputs.check_alternative(alternative), inputs.check_mu(mu)
+    alternative, mu = inputs.check_alternative(alternative), check_number(mu, "mu")
     level = check_level(conf_level, "conf_level")
+    x = inputs.first_argument(x, formula)
     first, second, name, groups = inputs.samples(call, x, y, paired, data, subset, na_action)
     pooled = var_equal and second is not None
     centre, squares = _moments(first, "x", 1 if pooled else 2)

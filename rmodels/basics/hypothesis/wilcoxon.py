@@ -13,7 +13,7 @@ from rmodels.errors import DataError, warn
 from rmodels.numerics import Floats
 from rmodels.numerics.bracketed_root import bracketed_root
 from rmodels.printing.numbers import round_significant
-from rmodels.syntax.arguments import check_level, records_call
+from rmodels.syntax.arguments import check_level, check_number, records_call
 from rmodels.syntax.call import Call
 
 Estimate = tuple[float, tuple[float, float], float]
@@ -49,7 +49,7 @@ class _Ranking:
 def wilcox_test(
     call: Call,
     /,
-    x: Any,
+    x: Any = None,
     y: Any = None,
     alternative: str = "two.sided",
     mu: float = 0,
@@ -61,6 +61,7 @@ def wilcox_test(
     tol_root: float = 1e-4,
     digits_rank: float = math.inf,
     *,
+    formula: Any = None,
     data: Any = None,
     subset: Any = None,
     na_action: Any = None,
@@ -72,13 +73,14 @@ def wilcox_test(
     >>> rprint(wilcox_test([1.1, 2.2, 3.3], [4.4, 5.5, 6.6]).p_value)
     [1] 0.1
     """
-    alternative, mu = inputs.check_alternative(alternative), inputs.check_mu(mu)
+    alternative, mu = inputs.check_alternative(alternative), check_number(mu, "mu")
     level = check_level(conf_level, "conf_level")
-    x, y, name, _ = inputs.samples(call, x, y, paired, data, subset, na_action)
+    x, y, name, _ = inputs.samples(call, inputs.first_argument(x, formula), y, paired, data, subset, na_action)
     if not len(x) or (y is not None and not len(y)):
         raise DataError("not enough 'y' observations" if len(x) else "not enough (non-missing) 'x' observations")
+    digits_rank = digits_rank if digits_rank == math.inf else check_number(digits_rank, "digits_rank")
     ranking = _Ranking(x, y, mu, digits_rank)
-    wants_exact = max(ranking.size, 0 if y is None else len(y)) < 50 if exact is None else exact
+    wants_exact = max(ranking.size, 0 if y is None else len(y)) < 50 if exact is None else bool(exact)
     obstacles = ["ties"] * ranking.has_ties + ["zeroes"] * (ranking.size < len(x))
     # Taking mu away and adding it back changes last bits, as in R, and they decide ties within the search.
     x, found = x[x != mu] - mu + mu if y is None else x, None

@@ -80,10 +80,10 @@ class VarianceSummary(Result):
 def aov(call: Call, /, formula: Any, data: Any = None, *, contrasts: Any = None, **options: Any) -> VarianceModel:
     """Fit an analysis of variance (R's `aov`). It takes `lm`'s arguments, or a fit of `lm`, and all of its verbs work.
 
-    >>> summary(aov("yield ~ block", data=data("npk")))
+    >>> summary(aov("weight ~ group", data=data("PlantGrowth")))
                 Df Sum Sq Mean Sq F value Pr(>F)
-    block        5  343.3   68.66   2.318 0.0861 .
-    Residuals   18  533.1   29.62
+    group        2  3.766  1.8832   4.846 0.0159 *
+    Residuals   27 10.492  0.3886
     ---
     Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1
     """

@@ -91,7 +91,7 @@ def TukeyHSD(x: Any, which: Any = None, ordered: bool = False, conf_level: float
     usable = [label for label, term in terms.items() if covariates.isdisjoint(term)]
     if not usable:
         raise DataError("no factors in the fitted model: write factor(x) in the formula")
-    chosen = usable if which is None else [which] if isinstance(which, str) else list(which)
+    chosen = usable if which is None else np.ravel(which).tolist()
     if unknown := [label for label in chosen if label not in terms]:
         raise ArgumentError(f"'which' specified no factors: '{unknown[0]}'{suggestion(str(unknown[0]), usable)}")
     if not set(chosen) <= set(usable):
