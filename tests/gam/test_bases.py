@@ -79,3 +79,11 @@ def test_drawing_knots_leaves_the_users_stream_alone():
 def test_davies_method_gives_chi_squared_and_f_tails(bound, df):
     assert upper_tail(2 * bound, [2], [df]) == pytest.approx(stats.chi2.sf(bound, df), abs=2e-5)
     assert upper_tail(0, [1, -bound / 20], [df, 20]) == pytest.approx(stats.f.sf(bound / df, df, 20), abs=2e-5)
+
+
+def test_one_triangle_gives_the_surface_of_the_whole_matrix(monkeypatch):
+    x, z, noise = np.random.default_rng(5).random((3, 400))
+    table = {"x": x, "z": z, "y": np.sin(5 * x * z) + noise}
+    from_triangle = predict(gam("y ~ s(x, z)", data=table))
+    monkeypatch.setattr("rmodels.models.additive.thin_plate._MOST_KNOTS_FOR_A_MATRIX", 400)
+    assert np.allclose(from_triangle, predict(gam("y ~ s(x, z)", data=table)))

@@ -179,3 +179,12 @@ def test_separation_and_perfect_fits_are_reported(table):
         gam("x > 0.5 ~ s(x)", binomial, table)
     with pytest.warns(RModelsWarning, match="essentially perfect fit"):
         summary(gam("I(2 * x) ~ s(x)", data=table))
+
+
+def test_a_vanishing_statistic_is_not_significant(table):
+    assert summary(gam("y ~ s(x)", data=table), dispersion=1e300).s_pv[0] == pytest.approx(1, abs=1e-4)
+
+
+def test_terms_must_be_named_by_text(table):
+    with pytest.raises(RModelsError, match="non-existent terms"):
+        predict(gam("y ~ s(x)", data=table), terms={"x": 1})

@@ -136,3 +136,8 @@ def test_bad_input_names_its_cause(formula, options, words):
 def test_a_search_that_does_not_converge_says_so():
     with pytest.warns(RModelsWarning, match="wt, hp did not converge"):
         npregbw("mpg ~ wt + hp", data=data("mtcars"), itmax=1, bws=[0.01, 1], nmulti=1, remin=False)
+
+
+def test_one_number_is_one_new_point():
+    fit = npreg("dist ~ speed", data=data("cars"), bws=3)
+    assert predict(fit, 10).tolist() == predict(fit, {"speed": [10]}).tolist()

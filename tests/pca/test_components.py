@@ -79,3 +79,8 @@ def test_decompositions_rebuild_the_matrix():
 def test_errors_name_the_cause(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_cutoff_must_be_a_number():
+    with pytest.raises(ArgumentError, match="'cutoff' must be a number"):
+        repr(summary(princomp(data("USArrests")), loadings=True, cutoff="0.4"))

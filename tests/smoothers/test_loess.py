@@ -133,3 +133,8 @@ def test_the_box_kernel_is_a_moving_average():
 def test_lowess_names_the_cause(x, y, words):
     with pytest.raises(DataError, match=words):
         lowess(x, y)
+
+
+def test_endless_passes_are_refused():
+    with pytest.raises(ArgumentError, match=r"'iter' .* at most 100000"):
+        lowess([1, 2, 3], [2, 1, 4], iter=1e300)

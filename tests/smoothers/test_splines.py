@@ -59,6 +59,8 @@ def test_results_follow_the_index_and_are_frozen():
         ({"w": -np.ones(30)}, DataError, "non-negative"),
         ({"w": [1, 2]}, DataError, "must match"),
         ({"nknots": 31}, ArgumentError, "more inner knots"),
+        ({"cv": [True, False]}, ArgumentError, "'cv' must be True"),
+        ({"control_spar": [0, 1]}, ArgumentError, "must be a dict"),
         ({"spar": 50}, FitError, "too large"),
         ({"df": "4"}, ArgumentError, "'df' must be a number"),
         ({"control_spar": {"hihg": 2}}, ArgumentError, "did you mean 'high'"),

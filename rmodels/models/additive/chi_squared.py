@@ -167,4 +167,4 @@ class _Sum:
                     count = (distance - left) / abs(weight) + sum(df for _, df in ascending[at + 1 :])
                     break
                 distance = left
-        return math.inf if count > 100 else 2 ** (count / 4) / (math.pi * distance * distance)
+        return math.inf if count > 100 else 2 ** (count / 4) / math.pi / distance / distance

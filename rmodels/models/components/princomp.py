@@ -25,7 +25,7 @@ from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import format_numbers, round_decimals
 from rmodels.printing.render import bracketed_rows, index_text, is_numbering
-from rmodels.syntax.arguments import records_call
+from rmodels.syntax.arguments import check_number, records_call
 from rmodels.syntax.call import Call
 
 _NOT_FINITE = "'x' must contain finite values only"
@@ -35,7 +35,7 @@ class Loadings(Matrix):
     """A matrix that prints with blanks for its small entries. A part of it is a plain matrix, as in R."""
 
     def entries_text(self, digits: int, cutoff: float, sort: bool = False) -> str:
-        values = self.to_numpy()
+        values, cutoff = self.to_numpy(), check_number(cutoff, "cutoff")
         names = bracketed_rows(range(len(self))) if is_numbering(self.index) else self.row_names()
         if sort:
             sizes = np.abs(values)

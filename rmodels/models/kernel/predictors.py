@@ -123,7 +123,7 @@ def columns_of(x: Any, names: list[str]) -> Any:
     x = snapshot(x)
     if isinstance(x, dict) or (isinstance(x, pd.DataFrame) and x.columns.dtype.kind != "i"):
         return x
-    table = pd.DataFrame(x)
+    table = pd.DataFrame([x] if np.isscalar(x) else x)
     count = table.shape[1]
     if len(names) not in (1, count):
         raise DataError(f"the new points have {count} columns, and the fit has {len(names)} predictors")

@@ -25,7 +25,7 @@ class Blend(NamedTuple):
     """Points by slots by one more than the dimensions."""
 
     def of(self, local_fits: Floats) -> Floats:
-        return np.einsum("ijk,ijk->i", self.weights, local_fits[self.vertices])
+        return np.einsum("ijk,ijk->i", self.weights, local_fits.take(self.vertices, axis=0))
 
     def dense(self, vertex_count: int) -> Floats:
         """The same weights, with a column for every vertex's value and slopes."""
@@ -45,27 +45,34 @@ class Tree(NamedTuple):
     lower_halves: Integers
     """The upper half is the next cell."""
     depth: int
+    least: Floats
+    greatest: Floats
+    """These two are the corners of the box around the data."""
 
     def leaves_of(self, points: Floats) -> Integers:
         cells, rows = np.zeros(len(points), np.intp), np.arange(len(points))
         for _ in range(self.depth):
-            cells = self.lower_halves[cells] + (points[rows, self.axes[cells]] > self.cuts[cells])
+            along = points[:, 0] if points.shape[1] == 1 else points[rows, self.axes[cells]]
+            cells = self.lower_halves[cells] + (along > self.cuts[cells])
         return cells
 
     def blend(self, points: Floats) -> Blend:
-        corners = self.corners[self.leaves_of(points)]
-        low, high = self.vertices[corners[:, 0]], self.vertices[corners[:, -1]]
-        product = Blend(corners, _hermite_weights(points, low, high))
+        corners = self.corners.take(self.leaves_of(points), axis=0)  # several times as quick as indexing
+        product = Blend(corners, _hermite_weights(points, *self._boxes(corners)))
         if points.shape[1] != 2:
             return product
         # In the plane, a smaller neighbour's vertices shape the shared edge, which keeps the surface smooth there.
         edges = [self._edge(points, corners, along, side) for along in (0, 1) for side in (0, 1)]
         return Blend(*map(np.hstack, zip(Blend(corners, -product.weights), *edges)))
 
+    def _boxes(self, corners: Integers) -> tuple[Floats, Floats]:
+        """The lowest and the highest vertex of each cell."""
+        return self.vertices.take(corners[:, 0], axis=0), self.vertices.take(corners[:, -1], axis=0)
+
     def _edge(self, points: Floats, corners: Integers, along: int, side: int) -> Blend:
         """The part of the surface that comes from the lower or upper edge that runs along an axis."""
         across, sides = 1 - along, ((0, 2), (1, 3)) if along == 0 else ((0, 1), (2, 3))
-        low, high = self.vertices[corners[:, 0]], self.vertices[corners[:, -1]]
+        low, high = self._boxes(corners)
         beyond = points.copy()
         beyond[:, across] = np.nextafter(high[:, across], np.inf) if side else low[:, across]
         own, facing = corners[:, sides[side]], self.corners[self.leaves_of(beyond)][:, sides[1 - side]]
@@ -123,7 +130,7 @@ def build_tree(x: Floats, most_in_leaf: int, is_local: Booleans) -> Tree:
     if is_cramped:
         warn(f"k-d tree limited by memory. {'ncmax' if len(cells) + 2 > room else 'nvmax'}= {room}")
     axes, cuts, lower_halves = map(np.array, zip(*splits))
-    return Tree(np.array(list(numbers)), np.array(corners), axes, cuts, lower_halves, depth=cells[-1][2])
+    return Tree(np.array(list(numbers)), np.array(corners), axes, cuts, lower_halves, cells[-1][2], least, greatest)
 
 
 def _lower_count(ordered: Floats) -> int:

@@ -74,18 +74,19 @@ def _predict(fit: Loess, newdata: Any = None, se: bool = False) -> Any:
         return _fitted(fit)
     regression = fit.regression
     points, label = (regression.x, fit.frame.rows.vector) if newdata is None else _new_points(fit, newdata)
-    usable = np.isfinite(points).all(axis=1)
-    if regression.tree is not None:  # the interpolated surface ends where the data does
-        usable &= ((points >= regression.x.min(axis=0)) & (points <= regression.x.max(axis=0))).all(axis=1)
+    if regression.tree is None:
+        usable = np.isfinite(points).all(axis=1)
+    else:  # the interpolated surface ends where the data does
+        usable = ((points >= regression.tree.least) & (points <= regression.tree.greatest)).all(axis=1)
     values, errors = np.full((2, len(points)), np.nan)
-    if usable.any():
-        targets, blend = regression.blend(points[usable])
+    if len(points := points.compress(usable, axis=0)):
+        targets, blend = regression.blend(points)
         local_fits = fit.local_fits
         if regression.tree is None:
             local_fits = regression.local_fits(targets, fit.response, fit.prior_weights * fit.robustness)
         values[usable] = blend.of(local_fits)
         if se:
-            errors[usable] = fit.s * np.sqrt(regression.variances(points[usable], fit.prior_weights, fit.robustness))
+            errors[usable] = fit.s * np.sqrt(regression.variances(points, fit.prior_weights, fit.robustness))
     if not se:
         return label(values)
     parts = {"fit": label(values), "se.fit": label(errors), "residual.scale": fit.s, "df": _lookup_df(fit)}
