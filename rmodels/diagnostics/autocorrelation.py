@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from rmodels.basics.hypothesis.inputs import p_value
 from rmodels.basics.hypothesis.result import HypothesisTest
 from rmodels.design.inputs import to_value
 from rmodels.design.limits import check_size
@@ -67,7 +68,7 @@ def dwtest(
         data_name=call.text_of("formula"),
         statistics={"DW": statistic},
         alternative=f"true autocorrelation is {_ALTERNATIVES[alternative]}",
-        p_value=float({"greater": below, "less": above, "two.sided": 2 * min(below, above)}[alternative]),
+        p_value=p_value(alternative, above, below),  # positive autocorrelation makes the statistic small
     )
 
 

@@ -72,14 +72,17 @@ def _of_table(table: Any) -> Frame:
     if len(values) < 2 or not np.isfinite(values).all():
         raise DataError("vif() of a table needs finite numbers, and at least two rows with no missing value")
     triangle = reduce_rows(DenseRows(np.ones((len(values), 1)), has_intercept=True), values)
-    totals = np.square(triangle[1:, 1:]).sum(axis=0)
-    padded = np.column_stack((triangle, np.zeros(size + 1)))
-    if solve_reduced(padded, size + 1).rank > size:
-        factors = totals * np.square(invert_triangle(triangle)[1:]).sum(axis=1)
-    else:
-        factors = totals / [_unexplained(triangle, column) for column in range(1, size + 1)]
     names = columns.names or [f"V{number + 1}" for number in range(size)]
-    return Frame({"Variables": list(names), "VIF": np.where(np.isnan(factors), np.inf, factors)})
+    return Frame({"Variables": list(names), "VIF": inflation_factors(triangle)})
+
+
+def inflation_factors(triangle: Floats) -> Floats:
+    """For each column of a triangle after the first, which is the constant's. A determined column gets Inf."""
+    size, totals = len(triangle), np.square(triangle[1:, 1:]).sum(axis=0)
+    if solve_reduced(np.column_stack((triangle, np.zeros(size))), size).rank == size:
+        return totals * np.square(invert_triangle(triangle)[1:]).sum(axis=1)
+    unexplained = np.array([_unexplained(triangle, column) for column in range(1, size)])
+    return np.where(unexplained > 0, totals / unexplained, np.inf)
 
 
 def _unexplained(triangle: Floats, column: int) -> float:

@@ -6,11 +6,12 @@ import numpy as np
 from scipy import special
 
 from rmodels.design.matrix import DesignMatrix
+from rmodels.diagnostics.collinearity import inflation_factors
 from rmodels.errors import ArgumentError
 from rmodels.models.base import interval_table, named
 from rmodels.models.linear.fit import LinearModel, lm
 from rmodels.numerics import Floats
-from rmodels.numerics.least_squares import invert_triangle, reduce_rows, solve_reduced
+from rmodels.numerics.least_squares import reduce_rows, solve_reduced
 from rmodels.numerics.rows import DenseRows
 from rmodels.printing.containers import Frame, Matrix, NamedVector
 from rmodels.printing.numbers import format_number, round_decimals, undefined
@@ -20,7 +21,6 @@ from rmodels.printing.text import pad_left, widest
 from rmodels.selection.olsrr.candidates import Candidates, linear_model
 from rmodels.selection.olsrr.layout import Column, Table, centre, each_fixed, fixed, labels_column
 from rmodels.selection.pool import net_response
-from rmodels.selection.regressions import Regressions
 from rmodels.syntax.arguments import check_level, public, records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.formula import Formula
@@ -131,14 +131,12 @@ class Regression(Result):
         return Table(columns)
 
 
-def _centred_triangle(rows: DesignMatrix, response: Floats, triangle: Floats | None = None) -> Floats:
-    """The triangle of the predictors and the response about their means."""
-    if not rows.has_intercept:
-        with_constant = DenseRows(np.column_stack((np.ones(rows.shape[0]), rows.dense())), has_intercept=True)
-        triangle = reduce_rows(with_constant, response, rows.frame.weights)
-    elif triangle is None:
-        triangle = reduce_rows(rows, response, rows.frame.weights)
-    return triangle[1:, 1:]
+def _with_constant(rows: DesignMatrix, response: Floats, triangle: Floats) -> Floats:
+    """The triangle of a constant, the predictors and the response, given that of the rows and the response."""
+    if rows.has_intercept:
+        return triangle
+    widened = DenseRows(np.column_stack((np.ones(rows.shape[0]), rows.dense())), has_intercept=True)
+    return reduce_rows(widened, response, rows.frame.weights)
 
 
 def _standardized(candidates: Candidates, centres_variables: bool) -> Floats:
@@ -152,7 +150,7 @@ def _standardized(candidates: Candidates, centres_variables: bool) -> Floats:
         rows = fit.design.on(frame.replace(values=frame.values | centred))
         triangle = reduce_rows(rows, response, frame.weights)
         coefficients = solve_reduced(triangle, len(coefficients), candidates.pool.tol, fit.nobs).coefficients
-    spreads = np.linalg.norm(_centred_triangle(rows, response, triangle), axis=0)
+    spreads = np.linalg.norm(_with_constant(rows, response, triangle)[1:, 1:], axis=0)
     return coefficients * np.append([np.nan] * fit.design.intercept, spreads[:-1] / spreads[-1])
 
 
@@ -239,14 +237,5 @@ def ols_vif_tol(model: Any) -> Frame:
     names = fit.design.names[fit.design.intercept :]
     if not names:
         raise ArgumentError("the model has no predictors")
-    centred = _centred_triangle(fit.rows, net_response(fit.frame), fit.triangle)[:-1, :-1]
-    totals = np.square(centred).sum(axis=0)
-    if fit.design.intercept and fit.rank == len(fit.design.names):
-        tolerances = 1 / (np.square(invert_triangle(centred)).sum(axis=1) * totals)
-    else:
-        regressions, columns = Regressions(centred, fit.nobs - 1), list(range(len(names)))
-        left = np.array(
-            [np.square(regressions.residuals(columns[:at] + columns[at + 1 :], [at])[0]).sum() for at in columns]
-        )
-        tolerances = np.where(left > regressions.negligible, left / totals, 0.0)
-    return Frame({"Variables": names, "Tolerance": tolerances, "VIF": 1 / tolerances})
+    factors = inflation_factors(_with_constant(fit.rows, net_response(fit.frame), fit.triangle)[:-1, :-1])
+    return Frame({"Variables": names, "Tolerance": 1 / factors, "VIF": factors})
