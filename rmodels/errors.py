@@ -59,6 +59,7 @@ def suggestion(name: str, known: Iterable[object]) -> str:
 
     by_folded = {str(candidate).casefold(): candidate for candidate in known}
     nearest = difflib.get_close_matches(name.casefold(), by_folded, n=1)
+    nearest = nearest or [candidate for candidate in by_folded if name and candidate.startswith(name.casefold())]
     return f"; did you mean '{by_folded[nearest[0]]}'?" if nearest else ""
 
 

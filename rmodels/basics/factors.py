@@ -9,10 +9,11 @@ import pandas as pd
 from rmodels.design import factors
 from rmodels.design.contrasts import Coding, coding, default_contrast, indicators
 from rmodels.design.inputs import to_value
+from rmodels.design.limits import MAX_COLUMNS, check_size
 from rmodels.design.values import Factor, Logical, Value, logical_factor, to_factor, to_python
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Matrix, Vector
-from rmodels.syntax.arguments import public
+from rmodels.syntax.arguments import check_number, public
 
 __all__ = [
     "addNA", "as_factor", "contr_SAS", "contr_helmert", "contr_poly", "contr_sum", "contr_treatment",
@@ -153,9 +154,12 @@ def contrasts(x: Any) -> Matrix:
 
 
 def _level_names(n: Any) -> list[str]:
-    if np.ndim(n) == 0 and not 2 <= n <= 5000:
+    if np.ndim(n):
+        return factors.texts(to_value(n, "n"))
+    if check_number(n, "n") < 2:
         raise ArgumentError(f"contrasts not defined for {n - 1} degrees of freedom")
-    return [str(number + 1) for number in range(int(n))] if np.ndim(n) == 0 else factors.texts(to_value(n, "n"))
+    check_size("the number of levels", n, MAX_COLUMNS)
+    return [str(number + 1) for number in range(int(n))]
 
 
 def _contrast_matrix(kind: Any, n: Any) -> Matrix:

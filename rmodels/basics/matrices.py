@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.design.functions import bind_columns
 from rmodels.design.inputs import to_value
 from rmodels.design.values import numbers
+from rmodels.design.vectors import bind_columns
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.render import is_numbering

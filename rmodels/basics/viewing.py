@@ -1,19 +1,25 @@
 """Part of a value: its first or last rows, its complete rows, or fewer of its digits."""
 
+import sys
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rmodels.design import functions
+from rmodels.design import mathematics, vectors
 from rmodels.design.inputs import as_table, is_foreign, snapshot, to_value
+from rmodels.design.values import numbers
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Frame, Matrix, Vector
 from rmodels.printing.numbers import round_significant
 from rmodels.printing.result import Printed
-from rmodels.syntax.arguments import public
+from rmodels.syntax.arguments import check_number, public
 
 __all__ = ["complete_cases", "head", "na_exclude", "na_fail", "na_omit", "signif", "tail"]
+
+
+def _count(n: Any) -> int:
+    return sys.maxsize if isinstance(n, float) and n == np.inf else int(check_number(n, "n"))
 
 
 def _part(x: Any, rows: slice) -> Any:
@@ -42,7 +48,7 @@ def head(x: Any, n: int = 6) -> Any:
     1     4    2
     2     4   10
     """
-    return _part(x, slice(int(n)))
+    return _part(x, slice(_count(n)))
 
 
 @public
@@ -53,7 +59,7 @@ def tail(x: Any, n: int = 6) -> Any:
        speed dist
     50    25   85
     """
-    return _part(x, slice(-int(n), None) if n else slice(0))
+    return _part(x, slice(-count, None) if (count := _count(n)) else slice(0))
 
 
 @public
@@ -64,7 +70,7 @@ def complete_cases(x: Any) -> Array:
     [1]  TRUE FALSE
     """
     is_table = isinstance(x, pd.DataFrame | dict) or hasattr(x, "columns")
-    return (functions.complete_cases(as_table(x) if is_table else to_value(x, "x")).values == 1).view(Array)
+    return (vectors.complete_cases(as_table(x) if is_table else to_value(x, "x")).values == 1).view(Array)
 
 
 @public
@@ -75,7 +81,7 @@ def na_omit(x: Any) -> Any:
     111
     """
     x = snapshot(x)
-    x = pd.DataFrame(x) if isinstance(x, dict) else np.array(x) if isinstance(x, list | tuple) else x
+    x = pd.DataFrame(x) if isinstance(x, dict) else x if getattr(x, "ndim", 0) else np.atleast_1d(x)
     return x[np.asarray(complete_cases(x))]
 
 
@@ -108,12 +114,8 @@ def signif(x: Any, digits: int = 6) -> Any:
     >>> signif(123456.0, 2)
     120000.0
     """
-
-    def rounded(value: Any) -> Any:
-        return round_significant(value, int(digits)) if isinstance(value, int | float) else value
-
+    digits = int(check_number(digits, "digits"))
     if isinstance(x, pd.DataFrame | pd.Series):
-        return x.map(rounded)
-    values = np.asarray(x, dtype=float)
-    result = np.array([rounded(value) for value in values.ravel().tolist()]).reshape(values.shape)
-    return result.view(Array) if values.ndim else result.item()
+        return x.map(lambda value: round_significant(value, digits) if isinstance(value, int | float) else value)
+    rounded = numbers(mathematics.signif(to_value(x, "x"), digits))
+    return rounded.view(Array) if np.ndim(x) else rounded.item()

@@ -163,10 +163,11 @@ def scaled(x: Floats, names: tuple[str, ...] | None, center: bool | Floats, scal
     for argument, given in (("center", center), ("scale", scale)):
         if not isinstance(given, bool) and len(given) != values.shape[1]:
             raise DataError(f"length of '{argument}' must equal the number of columns of 'x'")
-    present = np.sum(~np.isnan(values), axis=0)
-    centres = np.nansum(values, axis=0) / present if center is True else None if center is False else center
+    missing = np.isnan(values)
+    present, total = (len(values) - missing.sum(axis=0), np.nansum) if missing.any() else (len(values), np.add.reduce)
+    centres = total(values, axis=0) / present if center is True else None if center is False else center
     centred = values if centres is None else values - centres
-    spread = np.sqrt(np.nansum(centred**2, axis=0) / np.maximum(1, present - 1)) if scale is True else scale
+    spread = np.sqrt(total(centred**2, axis=0) / np.maximum(1, present - 1)) if scale is True else scale
     return scaled_at(values, names=names, center=centres, scale=None if spread is False else spread)
 
 

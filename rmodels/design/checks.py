@@ -1,5 +1,7 @@
 """Refusals of data that a model cannot use: R's words first, then the column and the row at fault."""
 
+import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
@@ -8,11 +10,12 @@ import pandas as pd
 
 from rmodels.design.environment import Environment
 from rmodels.design.labels import RowLabels
-from rmodels.design.values import Factor, Logical, Value, length, missing_rows, numbers, text_as_number
+from rmodels.design.values import Factor, Logical, Value, length, level_of_double, missing_rows, numbers, text_as_number
 from rmodels.errors import DataError, some_of, suggestion
-from rmodels.numerics import Booleans, Floats
+from rmodels.numerics import Booleans, Floats, Integers
 
 _MOST_LEVELS_OF_MIXED_TEXT = 10
+_NUMBER_MARKS = re.compile(r"[\s'’,.%$€£]")
 
 
 def rows_at(rows: RowLabels, faulty: Booleans) -> str:
@@ -56,19 +59,22 @@ def check_row_order(name: str, given: Any, index: pd.Index) -> None:
 
 
 def check_not_mostly_numbers(label: str, text: Factor, rows: RowLabels) -> None:
-    """Refuse a column of measurements that a few stray cells, or decimal commas, turned into text."""
+    """Refuse a column of measurements that a few stray cells, or the way its numbers are written, turned into text."""
     if not text.is_text or len(text.levels) <= _MOST_LEVELS_OF_MIXED_TEXT:
         return
-    stray = np.isnan([text_as_number(level) for level in text.levels])
-    if not stray.any():
-        return
-    wordy = np.isnan([text_as_number(level.replace(",", "")) for level in text.levels])
-    if wordy.mean() < 0.5:
-        cells = some_of([repr(level) for level, is_stray in zip(text.levels, stray) if is_stray])
+    numeric = sum(not math.isnan(text_as_number(_NUMBER_MARKS.sub("", level))) for level in text.levels)
+    if numeric > len(text.levels) / 2 and (cells := stray_cells(text, rows)):
         raise DataError(
-            f"'{label}' is text, though it mostly holds numbers: it has {cells} in "
-            f"{rows_at(rows, stray[text.codes])}. Mend those cells, or write factor({label}) to ask for a factor"
+            f"'{label}' is text, though it mostly holds numbers: it has {cells}. "
+            f"Mend those cells, or write factor({label}) to ask for a factor"
         )
+
+
+def stray_cells(text: Factor, rows: RowLabels) -> str:
+    """The cells that are not numbers, and their rows, or nothing."""
+    stray = [math.isnan(text_as_number(level)) for level in text.levels]
+    cells = some_of([repr(level) for level, is_stray in zip(text.levels, stray) if is_stray])
+    return cells and f"{cells} in {rows_at(rows, text.per_level(stray, False))}"
 
 
 def check_new_columns(label: str, names: Sequence[str], new: Environment, old: Environment) -> None:
@@ -103,13 +109,19 @@ def like_fitted(label: str, new: Value, old: Value) -> Value:
         blank = np.full(length(new), np.nan)
         return Logical(values=blank) if isinstance(old, Logical) else blank
     if isinstance(new, Factor) and isinstance(old, Factor):
-        known = set(old.levels)
-        if unknown := [level for level in new.used_levels() if level not in known]:
-            raise DataError(
-                f"factor {label} has new level{'s' * (len(unknown) > 1)} {some_of(unknown)}; "
-                f"it was fitted with {some_of(old.levels, 10)}"
-            )
-        return old.replace(codes=new.with_levels(old.levels).codes)
+        return old.replace(codes=new.codes if new.levels == old.levels else _fitted_codes(label, new, old))
     if numbers(new)[:1].size not in (0, numbers(old)[:1].size):
         raise DataError(f"variable '{label}' has another number of columns than it was fitted with")
     return new
+
+
+def _fitted_codes(label: str, new: Factor, old: Factor) -> Integers:
+    """The codes of new values among the fitted levels, whether a number came as an integer or a double."""
+    known = {level_of_double(level): level for level in old.levels} | {level: level for level in old.levels}
+    new = new.replace(levels=tuple(known.get(each, known.get(level_of_double(each), each)) for each in new.levels))
+    if unknown := [level for level in new.used_levels() if level not in known]:
+        raise DataError(
+            f"factor {label} has new level{'s' * (len(unknown) > 1)} {some_of(unknown)}; "
+            f"it was fitted with {some_of(old.levels, 10)}"
+        )
+    return new.with_levels(old.levels).codes

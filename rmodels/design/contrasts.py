@@ -32,7 +32,10 @@ def default_contrast(factor: Factor) -> Any:
 def indicators(levels: Sequence[str], without: int | None = None) -> Coding:
     """A column for each level, or for each but one."""
     kept = [position for position in range(len(levels)) if position != without]
-    return Coding(np.eye(len(levels))[:, kept], [levels[position] for position in kept])
+    columns = np.zeros((len(kept), len(levels)))
+    for column, position in zip(columns, kept):
+        column[position] = 1
+    return Coding(columns.T, [levels[position] for position in kept])
 
 
 def _numbers(count: int) -> list[str]:

@@ -1,5 +1,7 @@
 """Where the names in a formula are found: the data, then the caller's variables, then attached tables."""
 
+import inspect
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from types import ModuleType
@@ -15,6 +17,7 @@ from rmodels.syntax.arguments import public
 
 _CONSTANTS = {"pi": np.pi, "T": True, "F": False, "Inf": np.inf, "NA": None, "NaN": None, "NA_real_": None}
 _SHELLS = ("IPython", "ipykernel", "_sitebuiltins")
+_SIDE_EFFECTS = re.compile(r"\.(cli|reading|plots|printing|environment)\.|\.(plot|set_seed|gam_check|boxcox)$")
 _attached: list[tuple[Any, Table]] = []
 
 
@@ -91,6 +94,7 @@ class Environment:
                 is_plumbing = package in sys.stdlib_module_names or package in _SHELLS
                 is_python = hasattr(found, "__code__") or hasattr(found, "__wrapped__")
                 if isinstance(found, np.ufunc) or (callable(found) and is_python and not is_plumbing):
+                    _check_harmless(name, found)
                     self.remembered[key] = found
                     break
         return self.remembered.get(key)
@@ -99,6 +103,14 @@ class Environment:
         """The pandas objects that variables came from, when the data itself has no row labels."""
         columns = () if self.table is None or self.table.index is not None else self.table.source.values()
         return (x for x in (*columns, *self.remembered.values()) if isinstance(x, pd.Series | pd.DataFrame))
+
+
+def _check_harmless(name: str, function: Any) -> None:
+    """`from rmodels import *` gives the caller names for functions that no formula should reach."""
+    original = inspect.unwrap(function)
+    path = f"{getattr(original, '__module__', '')}.{getattr(original, '__name__', '')}"
+    if path.startswith("rmodels.") and _SIDE_EFFECTS.search(path):
+        raise FormulaError(f"a formula cannot call {name}(), which reads files, draws, prints or changes settings")
 
 
 def _callers_objects(name: str) -> Iterator[Any]:

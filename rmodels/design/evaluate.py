@@ -13,17 +13,19 @@ from rmodels.design import operators
 from rmodels.design.contrasts import KINDS
 from rmodels.design.environment import Environment
 from rmodels.design.factors import texts
-from rmodels.design.functions import FUNCTIONS, NUMPY_ONLY, NUMPY_SPELLINGS, VERBS, bind_columns
+from rmodels.design.functions import FUNCTIONS, NUMPY_ONLY, NUMPY_SPELLINGS, VERBS
 from rmodels.design.inputs import Table, to_value
-from rmodels.design.values import Columns, Value, length, numbers, to_python
+from rmodels.design.values import Columns, Factor, Value, length, level_of_double, numbers, to_python
+from rmodels.design.vectors import bind_columns
 from rmodels.errors import DataError, FormulaError, RModelsError, suggestion
 from rmodels.printing.render import index_text
 from rmodels.printing.result import Result
 from rmodels.syntax.deparser import deparse
-from rmodels.syntax.nodes import EMPTY, INDEXERS, Apply, Chain, Constant, Name, Node, Unary
+from rmodels.syntax.nodes import EMPTY, INDEXERS, Apply, Chain, Constant, Name, Node, Unary, names_in
 from rmodels.syntax.spelling import python_name, r_name
 
 _SMOOTHS = ("s", "te", "ti", "t2")
+_FACTOR_MAKERS = ("factor", "as.factor", "ordered", "as.ordered")
 
 
 def evaluate(node: Node, environment: Environment, learnt: Columns | None = None) -> Value:
@@ -33,7 +35,7 @@ def evaluate(node: Node, environment: Environment, learnt: Columns | None = None
     try:
         with np.errstate(all="ignore"):
             if learnt is None or learnt.replay is None or not isinstance(node, Apply):
-                return _Evaluator(environment).value(node)
+                return _Evaluator(environment).variable(node)
             inputs = [argument for name, argument in node.arguments if name in (None, "x")][: learnt.inputs]
             arrays = (numbers(_Evaluator(environment).value(each), node.function) for each in inputs)
             return learnt.replay(*(array.ravel() if array.size == len(array) else array for array in arrays))
@@ -51,6 +53,25 @@ class _Evaluator:
         """An expression that must be a vector or a matrix."""
         found = self.anything(node)
         return to_value(found, node.name if isinstance(node, Name) else "the expression")
+
+    def variable(self, node: Node) -> Value:
+        """A whole variable of a model. Only here, where they become names, do the levels of doubles look like R's."""
+        value = self.value(node)
+        if isinstance(value, Factor) and isinstance(node, Apply) and node.function in _FACTOR_MAKERS:
+            levels = tuple(map(level_of_double, value.levels))
+            if levels != value.levels and self.holds_doubles(node.arguments[0][1]):
+                return value.replace(levels=levels)
+        return value
+
+    def holds_doubles(self, node: Node) -> bool:
+        """Whether R would have doubles here. pandas also holds integers as floats, if some are missing."""
+        table, value = self.environment.table, self.value(node)
+        if not isinstance(value, np.ndarray):
+            return False
+        if not isinstance(node, Name):
+            return getattr(node, "function", "") not in ("as.integer", *INDEXERS)
+        column = table.raw(node.name) if table is not None and node.name in table else self.anything(node)
+        return np.asarray(column).dtype.kind == "f" and not np.isnan(value).any()
 
     def table_or_value(self, node: Node) -> Any:
         return _table_or_value(self.anything(node), node)
@@ -120,6 +141,8 @@ class _Evaluator:
         found = self.anything(node)
         if isinstance(found, pd.Series):
             found = to_value(found, deparse(node))
+        elif isinstance(found, np.ndarray) and found.size == 1 and not any(names_in(node)):  # such as -1 or 1/3
+            found = found.item()
         found = to_python(found)
         return int(found) if isinstance(found, float) and found.is_integer() else found
 

@@ -9,6 +9,7 @@ from rmodels.design.limits import MAX_COLUMNS, check_size
 from rmodels.design.operators import crossed, scalar
 from rmodels.design.values import Factor, Value, numbers, to_factor
 from rmodels.errors import DataError, some_of
+from rmodels.syntax.arguments import check_count
 
 
 def texts(value: Value) -> list[str]:
@@ -97,6 +98,7 @@ def cut(
     dig_lab: int = 3,
     ordered_result: bool = False,
 ) -> Value:
+    dig_lab = min(check_count(dig_lab, "dig_lab"), 22)
     values, edges = numbers(x, "cut()").ravel(), np.sort(numbers(breaks, "'breaks'").ravel())
     edges = _even_edges(values, edges[0]) if len(edges) == 1 else edges[~np.isnan(edges)]
     if len(edges) < 2 or (edges[1:] == edges[:-1]).any():

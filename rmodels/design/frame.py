@@ -19,7 +19,7 @@ from rmodels.errors import ArgumentError, DataError, FormulaError
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import Frame, Matrix, NamedVector
 from rmodels.printing.result import Record
-from rmodels.printing.settings import settings
+from rmodels.printing.settings import NA_ACTIONS, settings
 from rmodels.printing.text import counted
 from rmodels.syntax.arguments import choose
 from rmodels.syntax.formula import to_formula
@@ -27,7 +27,6 @@ from rmodels.syntax.nodes import names_in
 from rmodels.syntax.parser import parse
 
 WEIGHTS, OFFSET = "(weights)", "(offset)"
-_NA_ACTIONS = ("na.omit", "na.exclude", "na.fail")
 
 
 class ModelFrame(Record):
@@ -117,6 +116,15 @@ class ModelFrame(Record):
         rows = _row_labels(environment, values)
         return self.replace(values=values, rows=rows, offered=rows, complete=None, environment=environment)
 
+    def complete_rows(self, na_action: Any) -> "ModelFrame":
+        """New rows as `predict`'s `na_action` leaves them. With "na.pass", that is all of them."""
+        action = _action_name(na_action, ("na.pass", *NA_ACTIONS))
+        if action == "na.pass" or (complete := _complete_positions(self.values, self.rows, action)) is None:
+            return self
+        values = {label: take(value, complete) for label, value in self.values.items()}
+        arguments = self.arguments | {"na_action": "na.omit"}  # R pads no prediction for new data
+        return self.replace(values=values, rows=self.rows.take(complete), complete=complete, arguments=arguments)
+
 
 def build_frame(
     formula: Any,
@@ -135,7 +143,7 @@ def build_frame(
     environment = Environment.of(data)
     columns = None if environment.table is None else environment.table.names
     terms = formula if isinstance(formula, Terms) else expand_terms(to_formula(formula), columns)
-    action = choose(getattr(na_action, "__name__", na_action) or settings["na_action"], _NA_ACTIONS, "na_action")
+    action = _action_name(na_action or settings["na_action"], NA_ACTIONS)
     arguments = {"subset": subset, "weights": weights, "offset": offset}
     arguments = {name: given if given is None else snapshot(given) for name, given in arguments.items()}
     values = {label: evaluate(node, environment) for label, node in terms.variables.items()}
@@ -143,6 +151,9 @@ def build_frame(
         if arguments[name] is not None:
             values[label] = argument_value(arguments[name], environment, name)
     offered = _row_labels(environment, values)
+    for label in (WEIGHTS, OFFSET, *terms.offsets):
+        if isinstance(value := values.get(label), Columns) and value.values.shape[1] != 1:
+            raise DataError(f"{label} must be a numeric vector, not {value.values.shape[1]} columns")
     for name, given in (*arguments.items(), *environment.remembered.items()):
         checks.check_row_order(name, given, offered.index)
     suspects: dict[str, Value] = {}
@@ -150,11 +161,8 @@ def build_frame(
         chosen, suspects["subset"] = _subset_rows(arguments["subset"], environment, offered)
         values, offered = {label: take(value, chosen) for label, value in values.items()}, offered.take(chosen)
     suspects = {label: value for label, value in (suspects | values).items() if _may_be_incomplete(value)}
-    rows, complete = offered, None
-    if suspects and (missing := np.any([missing_rows(value) for value in suspects.values()], axis=0)).any():
-        if action == "na.fail" or missing.all():
-            checks.refuse_missing(suspects, offered, action)
-        complete = np.flatnonzero(~missing)
+    rows, complete = offered, _complete_positions(suspects, offered, action)
+    if complete is not None:
         values, rows = {label: take(value, complete) for label, value in values.items()}, offered.take(complete)
     if not len(rows):
         raise DataError(f"0 (non-NA) cases: {'the data has no rows' if subset is None else 'subset keeps no row'}")
@@ -174,6 +182,19 @@ def build_frame(
     if weights is not None:
         checks.check_weights(frame.weights, rows)
     return frame
+
+
+def _action_name(na_action: Any, choices: tuple[str, ...]) -> str:
+    return choose(getattr(na_action, "__name__", na_action), choices, "na_action")
+
+
+def _complete_positions(values: Mapping[str, Value], rows: RowLabels, action: str) -> Integers | None:
+    """The rows with no missing value, or None if that is all of them."""
+    if not values or not (missing := np.any([missing_rows(value) for value in values.values()], axis=0)).any():
+        return None
+    if action == "na.fail" or missing.all():
+        checks.refuse_missing(values, rows, action)
+    return np.flatnonzero(~missing)
 
 
 def argument_value(given: Any, environment: Environment, name: str) -> Value:

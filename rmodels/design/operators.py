@@ -155,7 +155,7 @@ def positions(index: Value | None, size: int, names: Callable[[], Sequence[str]]
     if index is None:
         return np.arange(size)
     if isinstance(index, Factor) and not index.is_text:  # as in R, a factor picks by its codes
-        index = index.codes + 1.0
+        index = np.add(index.codes, 1, dtype=float)
     if isinstance(index, Factor):
         known = {name: position for position, name in enumerate(names())}
         for name in index.used_levels():

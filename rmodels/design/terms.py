@@ -38,6 +38,9 @@ class Terms(Record):
     def labels(self) -> list[str]:
         return [":".join(term) for term in self.terms]
 
+    def __repr__(self) -> str:
+        return repr(self.formula)
+
     def plain_name(self, label: str | None) -> str:
         """A variable's label, without the backticks of a bare column name."""
         node = self.variables.get(label or "")

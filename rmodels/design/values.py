@@ -139,6 +139,12 @@ def to_factor(value: Value) -> Factor:
     return factor if len(set(labels)) == len(labels) else factor.with_levels(dict.fromkeys(labels))
 
 
+def level_of_double(level: str) -> str:
+    """A level as R spells it when it comes from a double: 100000 is 1e+05."""
+    is_round = level.endswith("00000") and level.removeprefix("-").isdecimal()
+    return number_as_text(float(level)) if is_round else level
+
+
 def logical_factor(value: Logical) -> Factor:
     return Factor(codes=np.where(np.isnan(value.values), -1, value.values).astype(np.intp), levels=("FALSE", "TRUE"))
 

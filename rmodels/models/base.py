@@ -67,6 +67,16 @@ class FormulaModel(HasVerbs):
         return NamedList({label: list(x.levels) for label in labels if isinstance(x := values[label], Factor)})
 
     @property
+    def na_action(self) -> NamedVector | None:
+        """The positions, from 1, of the rows dropped for missing values."""
+        frame = self.frame
+        if frame.complete is None:
+            return None
+        dropped = np.delete(np.arange(len(frame.offered)), frame.complete)
+        kind = frame.arguments["na_action"].removeprefix("na.")
+        return frame.offered.take(dropped).vector(dropped + 1).with_attributes({"class": kind})
+
+    @property
     def rows(self) -> DesignMatrix:
         """The design matrix of the fitted rows."""
         return self.design.on(self.frame)
@@ -126,11 +136,17 @@ def coefficients_text(names: Sequence[str], values: Floats, digits: int) -> str:
 
 
 def chosen_positions(names: Sequence[str], parm: Any, argument: str = "parm") -> list[int]:
-    """The positions of the coefficients or terms that `parm` names, or numbers from 1 as R does."""
+    """The positions of the coefficients or terms that `parm` names, or numbers from 1 as R does.
+
+    Negative numbers leave those out.
+    """
     if parm is None:
         return list(range(len(names)))
+    wanted = np.atleast_1d(np.asarray(parm, dtype=object)).tolist()
+    if wanted and all(each in range(-len(names), 0) for each in wanted):
+        return [position for position in range(len(names)) if -1 - position not in wanted]
     positions = []
-    for each in np.atleast_1d(np.asarray(parm, dtype=object)).tolist():
+    for each in wanted:
         if isinstance(each, str) and each in names:
             positions.append(names.index(each))
         elif not isinstance(each, str) and each in range(1, len(names) + 1):

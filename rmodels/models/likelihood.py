@@ -8,7 +8,7 @@ from rmodels.generics import logLik
 from rmodels.printing.containers import Frame
 from rmodels.printing.numbers import format_number
 from rmodels.printing.result import Printed
-from rmodels.syntax.arguments import records_call
+from rmodels.syntax.arguments import check_number, records_call
 from rmodels.syntax.call import Call
 
 __all__ = ["AIC", "BIC"]
@@ -48,7 +48,7 @@ def AIC(call: Call, /, object: Any, *others: Any, k: float = 2) -> Any:
     >>> rprint(AIC(lm("dist ~ speed", data=data("cars"))))
     [1] 419.1569
     """
-    return _criterion(call, (object, *others), k)
+    return _criterion(call, (object, *others), check_number(k, "k"))
 
 
 @records_call

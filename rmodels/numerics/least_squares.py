@@ -105,6 +105,10 @@ class Solution(NamedTuple):
         root[self.kept] = invert_triangle(self.r)
         return root
 
+    def unscaled_variances(self) -> Floats:
+        """The diagonal of `unscaled_covariance`."""
+        return np.add.reduce(np.square(invert_triangle(self.r)), axis=1)
+
     def unscaled_covariance(self) -> Floats:
         """The inverse of X'WX over the kept columns."""
         inverse = invert_triangle(self.r)
@@ -119,7 +123,7 @@ def solve_reduced(triangle: Floats, columns: int, tol: float = 1e-7, rows: int |
     """
     most = columns if rows is None else min(rows, columns)
     predictors = triangle[:, :columns]
-    thresholds = tol * np.hypot.reduce(predictors, axis=0)
+    thresholds = tol * _column_lengths(predictors)
     independent = np.abs(predictors.diagonal()) > thresholds
     kept = np.arange(columns)
     if most < columns or not independent.all():
@@ -131,6 +135,15 @@ def solve_reduced(triangle: Floats, columns: int, tol: float = 1e-7, rows: int |
     if rank:
         coefficients[kept] = lapack.dtrtrs(r, responses[:rank])[0]
     return Solution(coefficients, kept, r, responses[:rank], np.add.reduce(np.square(responses[rank:])))
+
+
+def _column_lengths(matrix: Floats) -> Floats:
+    """`hypot` cannot overflow, but is slow on a large matrix."""
+    if matrix.size > 400:
+        lengths = np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
+        if lengths.min() > 1e-140 and lengths.max() < np.inf:
+            return lengths
+    return np.hypot.reduce(matrix, axis=0, initial=0)
 
 
 def _drop_aliased(triangle: Floats, thresholds: Floats, most: int) -> tuple[Floats, Integers]:
@@ -156,7 +169,7 @@ def _drop_aliased(triangle: Floats, thresholds: Floats, most: int) -> tuple[Floa
 def refined(solution: Solution, x: Rows, y: Floats, weights: Floats | None = None) -> Solution:
     """Where a column is nearly aliased, correct the coefficients with residuals in extended precision."""
     r, kept = solution.r, solution.kept
-    if (np.abs(r.diagonal()) >= _NEARLY_ALIASED * np.hypot.reduce(r, axis=0, initial=0)).all():
+    if (np.abs(r.diagonal()) >= _NEARLY_ALIASED * _column_lengths(r)).all():
         return solution
     current = solution.usable_coefficients().astype(np.longdouble)
     gradient = np.zeros_like(current)

@@ -168,15 +168,24 @@ class AnovaTable(_Decorated, pd.DataFrame):
             return render.frame_cells(self, digits)
         return anova_cells(self.row_names(), render.index_text(self.columns), values, digits, signif_stars)
 
-    def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
-        return self._heading + self.cells(digits, signif_stars).text()
+    def r_text(self, digits: int | None = None, signif_stars: bool | None = None, signif_legend: bool = True) -> str:
+        return self._heading + self.cells(digits, signif_stars).text(signif_legend)
+
+    def __getattr__(self, name: str) -> Any:
+        """A unique prefix finds a column, as in R's `anova(fit)$F`."""
+        if name[0].isupper() and name not in self.columns:
+            return self[match_field(name, render.index_text(self.columns), "the table")]
+        return super().__getattr__(name)
 
 
-class Array(Printed, np.ndarray):
+class Array(Printed, Exported, np.ndarray):
     """An array that prints as R's vector or matrix without names. Make one with `values.view(Array)`."""
 
     def r_text(self, digits: int | None = None, quote: bool = True) -> str:
         return render.array_text(self, digits, quote)
+
+    def cells(self, digits: int | None = None) -> Cells:
+        return Frame(np.asarray(self).reshape(len(self), -1)).cells(digits)
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         return array[()] if array.ndim == 0 else array.view(Array)

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Callable
 
+from rmodels.printing.settings import checked_setting
 from rmodels.printing.tables import Cells
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]|$~^@!#{}]")
@@ -40,14 +41,22 @@ class Exported:
     def cells(self, digits: int | None = None) -> Cells:
         raise NotImplementedError
 
+    def exported_tables(self, digits: int | None = None) -> list[Cells]:
+        """The main table, unless a result has several."""
+        return [self.cells(digits)]
+
+    def _export(self, digits: int | None, style: str, escape: Callable[[str], str]) -> str:
+        tables = self.exported_tables(None if digits is None else checked_setting("digits", digits))
+        return "\n\n".join(_tabulated(cells, style, escape) for cells in tables)
+
     def to_markdown(self, digits: int | None = None) -> str:
         """The table as a Markdown pipe table."""
-        return _tabulated(self.cells(digits), "pipe", _markdown)
+        return self._export(digits, "pipe", _markdown)
 
     def to_latex(self, digits: int | None = None) -> str:
         """The table as a LaTeX `tabular`, which needs no package."""
-        return _tabulated(self.cells(digits), "latex_raw", lambda text: text.translate(_LATEX_SIGNS))
+        return self._export(digits, "latex_raw", lambda text: text.translate(_LATEX_SIGNS))
 
     def to_html(self, digits: int | None = None) -> str:
         """The table as an HTML `<table>`."""
-        return _tabulated(self.cells(digits), "unsafehtml", html.escape)
+        return self._export(digits, "unsafehtml", html.escape)

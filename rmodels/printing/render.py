@@ -29,7 +29,7 @@ def rprint(x: Any, digits: int | None = None, **options: Any) -> None:
     >>> rprint([1.5, 20, None])
     [1]  1.5 20.0   NA
     """
-    sys.stdout.write(encodable(render(x, digits and checked_setting("digits", digits), **options)))
+    sys.stdout.write(encodable(render(x, None if digits is None else checked_setting("digits", digits), **options)))
 
 
 def render(x: Any, digits: int | None = None, **options: Any) -> str:
@@ -46,6 +46,8 @@ def _printer_for(x: Any) -> Any:
         return frame_text
     if isinstance(x, pd.Series):
         return series_text
+    if type(x).__module__.startswith("polars.") and hasattr(x, "to_numpy"):
+        return _polars_text
     if isinstance(x, Mapping):
         return list_text
     if isinstance(x, list | tuple) and not all(isinstance(item, _SCALARS) for item in x):
@@ -55,12 +57,19 @@ def _printer_for(x: Any) -> Any:
     return lambda x, digits: "NULL\n" if x is None else f"{x!r}\n"
 
 
+def _polars_text(x: Any, digits: int | None = None, **options: Any) -> str:
+    is_table = hasattr(x, "columns")
+    return render(pd.DataFrame(x.to_dict(as_series=False)) if is_table else pd.Series(x.to_list()), digits, **options)
+
+
 def label_text(value: Any) -> str:
     """A name or level, as R's `as.character` gives it."""
     if isinstance(value, str):
         return value
     if isinstance(value, bool | np.bool_):
         return str(value).upper()
+    if isinstance(value, tuple):  # a label of a MultiIndex
+        return ".".join(map(label_text, value))
     if value is None or value is pd.NA or value != value:
         return "<NA>"
     return number_as_text(float(value)) if isinstance(value, float | np.floating) else str(value)
@@ -136,7 +145,7 @@ def values_text(values: Any, names: Sequence[str] | None, digits: int | None, qu
     levels = _levels_text(values.dtype) if is_factor else ""
     if not len(values):
         kind = "factor" if is_factor else _EMPTY_TYPES.get(values.dtype.kind, "character")
-        return f"{kind}(0)\n{levels}"
+        return f"{'' if names is None else 'named '}{kind}(0)\n{levels}"
     shown = len(values) if len(values) <= settings["max_print"] + 1 else settings["max_print"]
     cells, is_text = format_cells(values[:shown], digits, quote and not is_factor)
     text = vector_text(cells, not is_text) if names is None else named_vector_text(names[:shown], cells)

@@ -68,7 +68,7 @@ class Result(Printed, Exported, Record):
 
     def cells(self, digits: int | None = None) -> Cells:
         """The result's main table, for export."""
-        raise ArgumentError(f"a {type(self).__name__} has no table to export: try its summary(), anova() or coef()")
+        raise ArgumentError(f"this {type(self).__name__} has no table to export: try summary(), coef() or tidy() on it")
 
     def field_names(self) -> Sequence[str]:
         if self.r_fields:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from rmodels.errors import ArgumentError, suggestion
+from rmodels.syntax.arguments import choose
 from rmodels.syntax.spelling import python_name
 
 settings: dict[str, Any] = {
@@ -15,6 +16,7 @@ settings: dict[str, Any] = {
     "contrasts": ["contr.treatment", "contr.poly"],
     "na_action": "na.omit",
 }
+NA_ACTIONS = ("na.omit", "na.exclude", "na.fail")
 _RANGES = {"digits": (1, 22), "width": (10, 10000), "scipen": (-9, 9999), "max_print": (1, 2**31 - 1)}
 
 
@@ -34,6 +36,8 @@ def checked_setting(name: str, value: Any) -> Any:
         if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != 2:
             raise ArgumentError("invalid value for 'contrasts': give two, for unordered and ordered factors")
         return list(value.values() if isinstance(value, dict) else value)
+    if name == "na_action":
+        return choose(getattr(value, "__name__", value), NA_ACTIONS, name)
     return value
 
 
@@ -48,6 +52,8 @@ def options(saved: dict[str, Any] | None = None, /, **changes: Any) -> dict[str,
     [1] 3.14
     >>> _ = options(old)
     """
+    if not isinstance(saved, dict | None):
+        raise ArgumentError(f"options() takes keywords or a dict; to read one, use getOption({saved!r})")
     given = {python_name(name): value for name, value in ((saved or {}) | changes).items()}
     new = {name: checked_setting(name, value) for name, value in given.items()}
     old = {name: settings[name] for name in new or settings}
@@ -61,7 +67,7 @@ def getOption(name: str, default: Any = None) -> Any:
     >>> getOption("digits")
     7
     """
-    return settings.get(python_name(name), default)
+    return settings.get(python_name(str(name)), default)
 
 
 def fewer_digits(by: int = 3) -> int:

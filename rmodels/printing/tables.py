@@ -12,6 +12,7 @@ from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, format_p_values, round_decimals, special_text, zap_small
 from rmodels.printing.settings import fewer_digits, settings
 from rmodels.printing.text import single_quoted, wrap
+from rmodels.syntax.digits import number_pattern
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
 
@@ -37,12 +38,14 @@ def stars(p_value: float) -> str:
 
 
 def legend_text() -> str:
-    return _legend(single_quoted("%s"), settings["width"])
+    return _legend(single_quoted("%s"), settings["width"], settings["scipen"])
 
 
 @cache
-def _legend(quotes: str, columns: int) -> str:
-    legend = "0 " + " ".join(f"{quotes % mark} {bound}" for bound, mark in (*_STARS, (1, " ")))
+def _legend(quotes: str, columns: int, scipen: int) -> str:
+    first, *bounds = (number_pattern((bound,), 15, scipen)[0] % bound for bound in (0, *dict(_STARS), 1))
+    marks = (*dict(_STARS).values(), " ")
+    legend = first + "".join(f" {quotes % mark} {bound}" for mark, bound in zip(marks, bounds))
     lines = [legend] if len(legend) <= columns else ["  " + line for line in wrap(legend, columns - 4)]
     # R fills lines by bytes, and allows for the extra bytes of the quotes.
     room = columns + 4 + max(len(line.encode()) - len(line) for line in lines)

@@ -65,7 +65,7 @@ def spell_source(source: ast.expr) -> Node:
     """A Python expression as the R expression that it ports."""
     match source:
         case ast.Constant(value):
-            return spell_value(value)
+            return spell_value(value, isinstance(value, str) and "~" in value)
         case ast.Name(name):
             return Name(r_name(name) if name.startswith(("contr_", "psi_")) or name in _DOTTED else name)
         case ast.Attribute(ast.Name(module), name) if module in _MODULES:

@@ -4,7 +4,7 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
-from rmodels import ArgumentError, anova, coef, confint, data, lm, summary
+from rmodels import ArgumentError, anova, coef, confint, data, head, lm, summary
 
 NASTY = r"<b>a|b</b> & 50%_$x^2$ \input{f} [l](u) *i*"
 
@@ -36,3 +36,9 @@ def test_latex_keeps_names_as_text(fit):
 def test_a_result_without_a_table_says_what_has_one(fit):
     with pytest.raises(ArgumentError, match="summary"):
         fit.to_html()
+
+
+def test_an_array_and_a_summary_of_several_responses_export():
+    cars = data("cars")
+    assert head(cars.to_numpy(), 2).to_markdown().splitlines()[-1].replace(" ", "") == "|2|4|10|"
+    assert summary(lm("cbind(dist, log(dist)) ~ speed", cars)).to_html().count("<table>") == 2

@@ -14,7 +14,7 @@ from rmodels.models.linear.summary import is_perfect
 from rmodels.numerics import Floats
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import undefined
-from rmodels.syntax.arguments import choose
+from rmodels.syntax.arguments import check_number, choose
 
 
 @generics.anova.register(LinearModel)
@@ -91,7 +91,7 @@ def _compare(given: Sequence[Any], scale: float, test: str | None) -> AnovaTable
     columns = {"Res.Df": df, "RSS": rss, "Df": differences(df), "Sum of Sq": differences(rss)}
     if test is not None:
         largest = fits[np.argmin(df)]
-        scale = scale or largest.dispersion
+        scale = check_number(scale, "scale", 0) or largest.dispersion
         test = choose(test, ("F", "Chisq", "LRT", "Cp"), "test")
         if test == "Cp":
             columns["Cp"] = rss + 2 * scale * (len(largest.frame) - df)

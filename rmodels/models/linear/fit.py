@@ -10,8 +10,8 @@ from rmodels.design import checks
 from rmodels.design.frame import ModelFrame, build_frame
 from rmodels.design.inputs import snapshot
 from rmodels.design.matrix import build_design
-from rmodels.design.values import Columns, Factor
-from rmodels.errors import ArgumentError, DataError, FitError
+from rmodels.design.values import Columns, Factor, text_as_number
+from rmodels.errors import DataError, FitError
 from rmodels.models.base import FormulaModel, coefficients_text, named
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution, reduce_rows, refined, solve_reduced
@@ -19,7 +19,7 @@ from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, undefined
 from rmodels.printing.settings import fewer_digits
-from rmodels.syntax.arguments import choose, records_call
+from rmodels.syntax.arguments import check_number, choose, records_call
 from rmodels.syntax.call import Call
 
 
@@ -34,7 +34,7 @@ class LeastSquaresModel(FormulaModel):
 
     r_fields = (
         "coefficients", "residuals", "effects", "rank", "fitted_values", "assign", "df_residual", "weights",
-        "offset", "contrasts", "xlevels", "call", "terms", "model", "x", "y",
+        "offset", "contrasts", "xlevels", "call", "terms", "model", "na_action", "x", "y",
     )  # fmt: skip
 
     @property
@@ -174,7 +174,10 @@ def numeric_response(frame: ModelFrame) -> Floats:
     """The response as finite numbers: a vector, or a matrix of several columns."""
     response, label = frame.response, frame.terms.response or ""
     if isinstance(response, Factor):
-        checks.check_not_mostly_numbers(label, response, frame.rows)
+        if response.is_text and not np.isnan([text_as_number(level) for level in response.levels]).all():
+            cells = checks.stray_cells(response, frame.rows)
+            cause = f"it has {cells}. Mend those cells" if cells else f"write as.numeric({label})"
+            raise DataError(f"NA/NaN/Inf in 'y': the response '{label}' is text, though it holds numbers: {cause}")
         raise DataError(
             f"NA/NaN/Inf in 'y': the response {label} is {'text' if response.is_text else 'a factor'}, and must "
             "be numeric; for two classes use glm(family=binomial)"
@@ -215,8 +218,7 @@ def lm(
     (Intercept)       speed
      -17.579095    3.932409
     """
-    if not isinstance(tol, int | float) or not 0 <= tol < 1:
-        raise ArgumentError(f"'tol' must be a number from 0 to below 1, not {tol!r}")
+    tol = check_number(tol, "tol", 0, 1)
     choose(method, ("qr",), "method")
     frame = build_frame(formula, data, subset, weights, offset, na_action)
     response = numeric_response(frame)

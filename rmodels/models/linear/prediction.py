@@ -16,7 +16,7 @@ from rmodels.numerics import Floats, Integers
 from rmodels.numerics.least_squares import Solution, invert_triangle
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
 from rmodels.printing.numbers import undefined
-from rmodels.syntax.arguments import check_level, choose
+from rmodels.syntax.arguments import check_level, check_number, choose
 
 _ESTIMABLE_TOLERANCE = 1e-6
 
@@ -78,15 +78,24 @@ def term_predictions(fit: LinearPredictor, rows: DesignMatrix) -> tuple[Floats, 
     return shares, variances, constant
 
 
+def _per_row(given: Any, frame: ModelFrame, argument: str) -> Floats:
+    """One number that is not negative, or one for each row, from an array or R text."""
+    given = given.lstrip("~ ") if isinstance(given, str) else given
+    values = numbers(argument_value(given, frame.environment, argument), f"'{argument}'").ravel()
+    if frame.complete is not None and len(values) == len(frame.offered):
+        values = values[frame.complete]
+    if len(values) not in (1, len(frame)):
+        raise DataError(f"'{argument}' has {len(values)} values for {len(frame)} rows")
+    if (values < 0).any():
+        raise DataError(f"'{argument}' must not be negative")
+    return values
+
+
 def _prediction_weights(fit: LinearModel, frame: ModelFrame, weights: Any) -> Any:
     if frame is fit.frame:
         warn("predictions on current data refer to _future_ responses")
     if weights is not None:
-        given = weights.lstrip("~ ") if isinstance(weights, str) else weights
-        values = numbers(argument_value(given, frame.environment, "weights"), "'weights'")
-        if len(values) not in (1, len(frame)):
-            raise DataError(f"'weights' has {len(values)} values for {len(frame)} rows")
-        return values
+        return _per_row(weights, frame, "weights")
     if fit.frame.weights is None:
         return 1.0
     if frame is fit.frame:
@@ -107,14 +116,17 @@ def _predict(
     level: float = 0.95,
     type: str = "response",
     terms: Any = None,
+    na_action: Any = "na.pass",
     pred_var: Any = None,
     weights: Any = None,
 ) -> Any:
+    if isinstance(se_fit, str):
+        raise ArgumentError(f"'se_fit' must be True or False; did you mean interval={se_fit!r}?")
     interval = choose(interval, ("none", "confidence", "prediction"), "interval")
     by_term = choose(type, ("response", "terms"), "type") == "terms"
-    frame = fit.frame if newdata is None else fit.frame.for_new_data(newdata)
+    frame = fit.frame if newdata is None else fit.frame.for_new_data(newdata).complete_rows(na_action)
     rows = fit.design.on(frame)
-    variance, df = (fit.dispersion, fit.df_residual) if scale is None else (scale**2, df)
+    variance, df = (fit.dispersion, fit.df_residual) if scale is None else (check_number(scale, "scale") ** 2, df)
     columns: Any = None
     if by_term:
         chosen = chosen_positions(fit.design.labels, terms, "terms")
@@ -135,7 +147,10 @@ def _predict(
     errors = spread = np.sqrt(unscaled * variance)
     limits = {}
     if interval == "prediction":
-        noise = variance / _prediction_weights(fit, frame, weights) if pred_var is None else np.asarray(pred_var)
+        if pred_var is None:
+            noise = variance / _prediction_weights(fit, frame, weights)
+        else:
+            noise = _per_row(pred_var, frame, "pred_var")
         spread = np.sqrt(np.square(errors).T + noise).T
     if interval != "none":
         margin = spread * undefined(special.stdtrit(df, (1 + check_level(level)) / 2))

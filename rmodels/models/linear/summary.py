@@ -11,6 +11,7 @@ from rmodels.models.base import named
 from rmodels.models.coefficients import CoefficientTable, correlation_of, correlation_text, five_numbers_text
 from rmodels.models.linear.fit import LinearModel, MultipleResponseModel
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
+from rmodels.printing.export import Exported
 from rmodels.printing.numbers import format_general, format_number, format_p_value, round_significant, undefined
 from rmodels.printing.result import Result
 from rmodels.printing.settings import fewer_digits
@@ -118,7 +119,7 @@ def summarize(fit: LinearModel, correlation: bool = False) -> LinearSummary:
     solution, variance, df = fit.solution, fit.dispersion, fit.df_residual
     if is_perfect(fit, 1e-30):
         warn("essentially perfect fit: summary may be unreliable")
-    errors = np.sqrt(solution.unscaled_covariance().diagonal() * variance)
+    errors = np.sqrt(solution.unscaled_variances() * variance)
     table = CoefficientTable.of(fit.design.names, solution.kept, solution.coefficients[solution.kept], errors, df)
     intercept = int(fit.design.intercept)
     r_squared, adjusted, f_test = 0.0, 0.0, None
@@ -139,8 +140,11 @@ def summarize(fit: LinearModel, correlation: bool = False) -> LinearSummary:
     )
 
 
-class SummaryList(NamedList):
+class SummaryList(Exported, NamedList):
     """One summary for each response, under a heading of its own."""
+
+    def exported_tables(self, digits: int | None = None) -> list[Cells]:
+        return [each.cells(digits) for each in self.values()]
 
     def r_text(self, digits: int | None = None) -> str:
         return "".join(f"{name} :\n{each.r_text(digits)}\n" for name, each in self.items())

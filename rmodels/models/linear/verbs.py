@@ -17,7 +17,7 @@ from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.numbers import undefined
-from rmodels.syntax.arguments import check_level, choose
+from rmodels.syntax.arguments import check_level, check_number, choose
 
 
 def full_covariance(solution: Solution, dispersion: float) -> Floats:
@@ -56,7 +56,7 @@ def _joint_covariance(fit: MultipleResponseModel) -> Matrix:
     return Matrix(values, index=names, columns=names)
 
 
-def _named_covariance(fit: LeastSquaresModel) -> tuple[list[str], Floats]:
+def _named_covariance(fit: LeastSquaresModel) -> tuple[list[str], np.ndarray]:
     if isinstance(fit, LinearModel):
         return fit.design.names, full_covariance(fit.solution, fit.dispersion)
     residuals = fit.weighted_residuals
@@ -139,6 +139,7 @@ def selection_criterion(rss: Any, rank: Any, rows: int, scale: float = 0, k: flo
 
 @generics.extractAIC.register(LinearModel)
 def _extract_aic(fit: LinearModel, scale: float = 0, k: float = 2) -> Array:
+    scale, k = check_number(scale, "scale"), check_number(k, "k")
     rows = len(fit.frame)  # R counts rows of zero weight here
     used = rows - fit.df_residual
     return np.array([used, selection_criterion(fit.deviance, used, rows, scale, k)]).view(Array)

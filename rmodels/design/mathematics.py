@@ -1,0 +1,85 @@
+"""R's mathematical functions and summaries, on values."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rmodels.design.operators import recycled, shaped_like
+from rmodels.design.values import (
+    Value,
+    numbers,
+)
+from rmodels.errors import DataError, warn
+from rmodels.numerics import Floats
+from rmodels.numerics.quantiles import QUARTILES, quantiles
+from rmodels.printing.numbers import round_decimals, round_significant
+
+
+def elementwise(name: str, compute: Callable[[Floats], Floats]) -> Callable[[Value], Value]:
+    def apply(x: Value) -> Value:
+        values = numbers(x, f"mathematical function {name}()")
+        result = compute(values)
+        undefined = np.isnan(result)
+        if undefined.any() and (undefined & ~np.isnan(values)).any():
+            warn("NaNs produced")
+        return shaped_like(result, x)
+
+    return apply
+
+
+def reduction(name: str, compute: Callable[[Floats], Any], fewest: int = 1) -> Callable[..., Value]:
+    def apply(*x: Value, na_rm: bool = False) -> Value:
+        values = np.concatenate([numbers(each, f"{name}()").ravel() for each in x])
+        if na_rm:
+            values = values[~np.isnan(values)]
+        return np.atleast_1d(compute(values) if len(values) >= fewest else np.nan)
+
+    return apply
+
+
+def parallel(name: str, strict: np.ufunc, lenient: np.ufunc) -> Callable[..., Value]:
+    def apply(*x: Value, na_rm: bool = False) -> Value:
+        arrays = np.broadcast_arrays(*recycled(*(numbers(each, f"{name}()") for each in x)))
+        return shaped_like((lenient if na_rm else strict).reduce(arrays), *x)
+
+    return apply
+
+
+def mean(values: Floats) -> float:
+    """In extended precision, as R's is: a comparison with the mean can hang on its last bit."""
+    return float(values.mean(dtype=np.longdouble))
+
+
+def log(x: Value, base: float | None = None) -> Value:
+    exact = {None: np.log, 2.0: np.log2, 10.0: np.log10}
+    return elementwise("log", exact.get(base) or (lambda values: np.log(values) / np.log(base or 0)))(x)
+
+
+def rounded(x: Value, digits: int = 0) -> Value:
+    values, digits = numbers(x, "round()"), max(-308, min(digits, 308))
+    result = np.round(values, digits)
+    if digits:  # numpy and R part ways near a tie, such as round(0.15, 1), and where scaling overflows
+        doubtful = ~(np.abs(values * 10.0**digits % 1 - 0.5) > 1e-3)
+        result[doubtful] = [round_decimals(value, digits) for value in values[doubtful].tolist()]
+    return shaped_like(result, x)
+
+
+def signif(x: Value, digits: int = 6) -> Value:
+    return shaped_like(np.vectorize(round_significant, otypes=[float])(numbers(x, "signif()"), digits), x)
+
+
+def quantile(x: Value, probs: Value | None = None, na_rm: bool = False, names: bool = True) -> Value:
+    values = numbers(x, "quantile()").ravel()
+    present = values[~np.isnan(values)]
+    if not len(present) or (len(present) < len(values) and not na_rm):
+        raise DataError("missing values and NaN's not allowed if 'na.rm' is FALSE")
+    wanted = np.array(QUARTILES) if probs is None else numbers(probs)
+    if not ((wanted >= 0) & (wanted <= 1)).all():
+        raise DataError("'probs' outside [0,1]")
+    return np.array(quantiles(present, wanted))
+
+
+def median_deviation(values: Floats) -> float:
+    """R's `mad`, scaled to estimate a normal standard deviation."""
+    return 1.4826 * float(np.median(np.abs(values - np.median(values))))
