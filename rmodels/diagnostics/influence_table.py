@@ -18,6 +18,7 @@ from rmodels.printing.numbers import format_numbers, round_decimals
 from rmodels.printing.render import frame_text, made_unique
 from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
+from rmodels.printing.tables import Cells
 from rmodels.syntax.arguments import public
 from rmodels.syntax.call import Call
 
@@ -36,6 +37,9 @@ class _Measures(Result):
     @property
     def is_inf(self) -> Matrix:
         return self._marks.copy()
+
+    def cells(self, digits: int | None = None) -> Cells:
+        return self._values.cells(digits or max(3, settings["digits"] - 4))
 
 
 class InfluenceMeasures(_Measures, HasVerbs):

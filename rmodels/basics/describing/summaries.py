@@ -13,6 +13,7 @@ from rmodels.design.values import Factor, Logical, numbers
 from rmodels.generics.dispatch import no_method
 from rmodels.numerics.quantiles import quantiles
 from rmodels.printing.containers import NamedVector
+from rmodels.printing.export import Exported
 from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import format_numbers, round_significant, zap_small
 from rmodels.printing.result import Printed, match_field
@@ -90,7 +91,7 @@ def _vector(entries: Entries) -> NamedVector:
     return (NamedVector if is_counts else VectorSummary)(list(entries.values()), index=list(entries))
 
 
-class FrameSummary(Printed):
+class FrameSummary(Printed, Exported):
     """The summaries of a table's columns. `s["x"]` is that of one."""
 
     def __init__(self, columns: Mapping[str, Entries], digits: int) -> None:

@@ -16,10 +16,10 @@ from rmodels.models.linear.fit import LinearModel
 from rmodels.models.variance.studentized_range import StudentizedRange
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Matrix
-from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_number, format_numbers
 from rmodels.printing.result import match_field
 from rmodels.printing.settings import settings
+from rmodels.printing.tables import Cells
 from rmodels.syntax.arguments import check_level, public
 from rmodels.syntax.call import Call
 from rmodels.syntax.deparser import backticked
@@ -32,6 +32,10 @@ class Comparisons(NamedTuple):
     pairs: list[str]
     values: Floats
     """A row for each pair, under `_COLUMNS`."""
+
+    def cells(self, digits: int | None) -> Cells:
+        columns = (*self.values.T[:3], self.values[:, 3].round(digits or settings["digits"]))
+        return Cells(self.pairs, _COLUMNS, [format_numbers(column, digits) for column in columns])
 
 
 class TukeyIntervals(HasVerbs):
@@ -52,14 +56,17 @@ class TukeyIntervals(HasVerbs):
 
     __getattr__ = __getitem__
 
+    def cells(self, digits: int | None = None) -> Cells:
+        """Every term's comparisons in one table."""
+        pairs = [f"{term}: {pair}" for term, found in self.comparisons.items() for pair in found.pairs]
+        return Comparisons(pairs, np.vstack([found.values for found in self.comparisons.values()])).cells(digits)
+
     def r_text(self, digits: int | None = None) -> str:
         text = "  Tukey multiple comparisons of means\n"
         text += f"    {format_number(100 * self.conf_level, 2)}% family-wise confidence level\n"
         text += "    factor levels have been ordered\n" * self.ordered + f"\nFit: {self.orig_call}\n\n"
-        for term, (pairs, values) in self.comparisons.items():
-            columns = (*values.T[:3], values[:, 3].round(digits or settings["digits"]))
-            cells = [format_numbers(column, digits) for column in columns]
-            text += f"${backticked(term)}\n{matrix_text(pairs, _COLUMNS, cells)}\n"
+        for term, found in self.comparisons.items():
+            text += f"${backticked(term)}\n{found.cells(digits).text()}\n"
         return text
 
 
