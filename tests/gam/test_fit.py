@@ -11,6 +11,7 @@ from rmodels import (
     LimitError,
     RModelsError,
     RModelsWarning,
+    anova,
     binomial,
     coef,
     data,
@@ -188,3 +189,11 @@ def test_a_vanishing_statistic_is_not_significant(table):
 def test_terms_must_be_named_by_text(table):
     with pytest.raises(RModelsError, match="non-existent terms"):
         predict(gam("y ~ s(x)", data=table), terms={"x": 1})
+
+
+@pytest.mark.parametrize("verb", [summary, anova])
+@pytest.mark.parametrize(("formula", "tables"), [("y ~ z + s(x)", 2), ("y ~ 0 + s(x)", 1), ("y ~ z", 1)])
+def test_an_export_has_each_table_that_is_printed(table, verb, formula, tables):
+    text = verb(gam(formula, data=table)).to_html()
+    assert text.count("<table>") == tables
+    assert ("s(x)" in text) == ("s(x)" in formula)

@@ -154,7 +154,7 @@ def smooth_spline(
         check_row_order("w", w, index)
     rows = {"x": x.copy(), "y": y.copy(), "w": scaled_weights(w, len(x))}
     pooled = pool(rows["x"], rows["y"], rows["w"], tol)
-    if np.ndim(cv):
+    if not pd.api.types.is_scalar(cv):
         raise ArgumentError(f"'cv' must be True, False or None, not {cv!r}")
     cv = None if pd.isna(cv) else bool(cv)
     df_offset, penalty = check_number(df_offset, "df_offset"), check_number(penalty, "penalty")
