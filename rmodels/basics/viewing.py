@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rmodels.design import mathematics, vectors
-from rmodels.design.inputs import as_table, is_foreign, snapshot, to_value
+from rmodels.design.inputs import PANDAS_COPIES_ON_WRITE, as_table, is_foreign, snapshot, to_value
 from rmodels.design.values import numbers
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Frame, Matrix, Vector
@@ -30,7 +30,7 @@ def _part(x: Any, rows: slice) -> Any:
     if isinstance(x, np.ndarray) and x.ndim == 2 and rows.start:  # so that the rows keep their numbers
         x = Matrix(x).without_row_names()
     if isinstance(x, pd.DataFrame | pd.Series):
-        part = snapshot(x.iloc[rows])
+        part = x.iloc[rows] if PANDAS_COPIES_ON_WRITE else x.iloc[rows].copy()
         return part if isinstance(x, Printed) else Frame(part) if x.ndim == 2 else Vector(part)
     if isinstance(x, list | tuple | range | pd.Categorical | pd.Index):
         return x[rows]

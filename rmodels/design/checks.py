@@ -80,11 +80,12 @@ def stray_cells(text: Factor, rows: RowLabels) -> str:
 def check_new_columns(label: str, names: Sequence[str], new: Environment, old: Environment) -> None:
     """A variable must come from the new data. R would go on with the old values, and predict those."""
     assert new.table is not None
-    absent = [name for name in names if name not in new.table]
+    if not (absent := [name for name in names if name not in new.table]):
+        return
     for name in absent:
         if old.table is not None and name in old.table and len(absent) < len(names):
             raise DataError(f"object '{name}' not found in 'newdata'{suggestion(name, new.table.names)}")
-    if absent and len(absent) == len(names):
+    if len(absent) == len(names):
         if "$" in label or "[" in label:
             raise DataError(
                 f"'newdata' had no variable {label}, and the variables found have the fitted rows: "
@@ -99,6 +100,8 @@ def _kind(value: Value) -> str:
 
 def like_fitted(label: str, new: Value, old: Value) -> Value:
     """A variable on new rows, with the levels that it was fitted with."""
+    if isinstance(new, np.ndarray) and isinstance(old, np.ndarray):
+        return new
     if _kind(new) != _kind(old):
         if not missing_rows(new).all():
             raise DataError(

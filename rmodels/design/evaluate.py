@@ -30,8 +30,8 @@ _FACTOR_MAKERS = ("factor", "as.factor", "ordered", "as.ordered")
 
 def evaluate(node: Node, environment: Environment, learnt: Columns | None = None) -> Value:
     """The value of an expression. `learnt` is its value in a fit, whose basis is then replayed."""
-    if isinstance(node, Name):
-        return _Evaluator(environment).value(node)
+    if isinstance(node, Name) and node.name:
+        return to_value(environment.variable(node.name), node.name)
     try:
         with np.errstate(all="ignore"):
             if learnt is None or learnt.replay is None or not isinstance(node, Apply):

@@ -94,7 +94,7 @@ class ModelFrame(Record):
                 columns |= {name + suffix: column for suffix, column in zip(suffixes, value.values.T)}
             else:
                 columns[name] = to_python(value)
-        return Frame(columns, index=self.rows.index, copy=True)
+        return Frame(columns, index=self.rows.index.view(), copy=True)
 
     def for_new_data(self, newdata: Any, labels: Any = None) -> "ModelFrame":
         """The predictors and offsets, or the variables in `labels`, on new rows.

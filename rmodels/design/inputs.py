@@ -12,7 +12,7 @@ from rmodels.design.values import Columns, Factor, Logical, Value
 from rmodels.errors import DataError, suggestion
 from rmodels.printing.render import column_values, is_numbering, label_text
 
-_PANDAS_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
+PANDAS_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 _DAY = np.timedelta64(1, "D")
 _NUMERIC_KINDS = ("floating", "integer", "mixed-integer-float", "decimal", "integer-na", "empty")
 
@@ -109,7 +109,7 @@ def _from_foreign(x: Any) -> Any:
 def snapshot(x: Any) -> Any:
     """A copy that later edits to `x` cannot reach. pandas 3 makes one without touching the data."""
     if isinstance(x, pd.DataFrame | pd.Series):
-        return x.copy(deep=not _PANDAS_COPIES_ON_WRITE)
+        return x.copy(deep=not PANDAS_COPIES_ON_WRITE)
     if isinstance(x, np.ndarray):
         return x.copy("K")
     if isinstance(x, list | pd.api.extensions.ExtensionArray):

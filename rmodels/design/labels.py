@@ -30,8 +30,8 @@ class RowLabels(Record):
         return index_text(self.index if rows is None else self.index[np.asarray(rows, int)], self.numbered_by)
 
     def vector(self, values: Any) -> NamedVector:
-        """A copy of the values under these labels."""
-        return NamedVector(values, index=self.index, copy=True).numbered_by(self.numbered_by)
+        """A copy of the values under these labels. The index is a view, so that renaming it changes no fit."""
+        return NamedVector(values, index=self.index.view(), copy=True).numbered_by(self.numbered_by)
 
     def matrix(self, values: Any, columns: Sequence[str] | None, copy: bool = True) -> Matrix:
-        return Matrix(values, index=self.index, columns=columns, copy=copy).numbered_by(self.numbered_by)
+        return Matrix(values, index=self.index.view(), columns=columns, copy=copy).numbered_by(self.numbered_by)

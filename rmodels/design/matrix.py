@@ -58,8 +58,8 @@ class Design(Record):
     @cached_property
     def assign(self) -> Integers:
         """For each column, the number of its term, counted from 1. The intercept has 0."""
-        sizes = [int(self.intercept), *(span.stop - span.start for span in self.spans)]
-        return np.repeat(np.arange(len(sizes)), sizes)
+        terms = [number for number, span in enumerate(self.spans, 1) for _ in range(span.start, span.stop)]
+        return np.array([0] * self.intercept + terms, dtype=np.intp)
 
     def on(self, frame: ModelFrame) -> "DesignMatrix":
         return DesignMatrix(self, frame)

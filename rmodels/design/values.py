@@ -132,7 +132,9 @@ def to_factor(value: Value) -> Factor:
         return value.without_unused_levels().replace(is_text=False) if value.is_text else value
     if isinstance(value, Logical):
         return logical_factor(value).without_unused_levels()
-    codes, distinct = pd.factorize(numbers(value, "factor()").ravel("F"), sort=True)
+    codes, distinct = pd.factorize(numbers(value, "factor()").ravel("F"))
+    order = distinct.argsort()  # pandas' own `sort` takes longer than all the rest on a short vector
+    codes, distinct = np.concatenate((order.argsort(), [-1]))[codes], distinct[order]
     # Whole numbers are most often R's integers, which never print as 1e+05.
     labels = [str(int(x)) if x.is_integer() and abs(x) < 2**31 else number_as_text(x) for x in distinct.tolist()]
     factor = Factor(codes=codes, levels=tuple(labels))

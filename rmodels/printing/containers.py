@@ -163,7 +163,7 @@ class AnovaTable(_Decorated, pd.DataFrame):
         return table
 
     def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
-        values = self.to_numpy()
+        values = self.values
         if not values.size or values.dtype.kind not in "fiu":
             return render.frame_cells(self, digits)
         return anova_cells(self.row_names(), render.index_text(self.columns), values, digits, signif_stars)

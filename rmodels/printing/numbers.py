@@ -81,7 +81,10 @@ def _fixed_notation(values: Any, decimals: int, width: int) -> list[str]:
 
 def format_number(value: float, digits: int | None = None, nsmall: int = 0) -> str:
     """One number, as R's `format` or `cat` writes it."""
-    return format_numbers((float(value),), digits, nsmall)[0]
+    if not math.isfinite(value := float(value)):
+        return special_text(value)
+    pattern, width = number_pattern((value,), digits or settings["digits"], settings["scipen"], nsmall)
+    return (pattern % (value + 0.0)).rjust(width)
 
 
 def format_general(value: float, digits: int, width: int | None = None) -> str:
@@ -92,7 +95,7 @@ def format_general(value: float, digits: int, width: int | None = None) -> str:
 
 def format_p_values(values: Iterable[float], digits: int, eps: float = sys.float_info.epsilon) -> list[str]:
     """P-values as R's `format.pval` writes them: large and small ones apart, and a bound for the tiniest."""
-    numbers = [float(value) for value in values]
+    numbers = list(map(float, values))
     texts = ["NA"] * len(numbers)
     smallest_fixed = 1e-4 if digits > 1 else 1e-3
     widest = 0
@@ -100,7 +103,8 @@ def format_p_values(values: Iterable[float], digits: int, eps: float = sys.float
         group = [at for at, value in enumerate(numbers) if value >= eps and (value >= smallest_fixed) == fixed]
         if group:
             for at, text in zip(group, format_numbers([numbers[at] for at in group], digits)):
-                texts[at], widest = text, max(widest, len(text))
+                texts[at] = text
+            widest = max(widest, len(text))
     if tiny := [at for at, value in enumerate(numbers) if value < eps]:
         digits = max(1, digits - 2)
         if widest and digits > 1 and digits + 6 > widest:
@@ -127,6 +131,18 @@ def round_decimals(value: float, decimals: int) -> float:
     return math.copysign(below if down < up or (down == up and floor % 2 == 0) else above, value)
 
 
+def round_each(values: Iterable[float], decimals: int) -> list[float]:
+    """`round_decimals` for a table's cells, most of which are far from a tie and need none of its care."""
+    scale = 10.0 ** min(decimals, 308)
+    limit = 1e12 / scale if decimals < 300 else 0
+    return [
+        whole / scale
+        if -limit < value < limit and -0.49 < (scaled := value * scale) - (whole := round(scaled)) < 0.49
+        else round_decimals(value, decimals)
+        for value in values
+    ]
+
+
 def round_significant(value: float, digits: int) -> float:
     """R's `signif`."""
     if not 0 < abs(value) < math.inf or digits > 17:
@@ -140,7 +156,7 @@ def round_significant(value: float, digits: int) -> float:
 
 def zap_small(values: Iterable[float], digits: int) -> list[float]:
     """Round to `digits` significant digits of the largest, so that noise becomes zero (R's `zapsmall`)."""
-    numbers = [float(value) for value in values]
-    largest = max((abs(value) for value in numbers if value == value), default=0.0)
+    numbers = list(map(float, values))
+    largest = max([0.0, *map(abs, numbers)])  # no NaN beats the zero
     decimals = math.floor(max(0.0, digits - math.log10(largest)) + 0.5) if largest else digits
-    return [round_decimals(value, decimals) for value in numbers]
+    return round_each(numbers, decimals)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rmodels.printing.layout import matrix_text
-from rmodels.printing.numbers import format_numbers, format_p_values, round_decimals, special_text, zap_small
+from rmodels.printing.numbers import format_numbers, format_p_values, round_each, special_text, zap_small
 from rmodels.printing.settings import fewer_digits, settings
 from rmodels.printing.text import single_quoted, wrap
 from rmodels.syntax.digits import number_pattern
@@ -83,8 +83,8 @@ def coefficient_cells(
     p_values = numbers.pop() if has_p_value else []
     for column in zapped:
         numbers[column] = zap_small(numbers[column], digits)
-    sizes = [abs(value) for column in estimates for value in numbers[column] if 0 < abs(value) < math.inf]
-    decimals = max(1, digits - 1 - math.floor(math.log10(min(sizes, default=1))))
+    sizes = [size for column in estimates for size in map(abs, numbers[column]) if 0 < size < math.inf]
+    decimals = max(1, digits - 1 - math.floor(math.log10(min(sizes or [1]))))
     texts = _format_together(numbers, estimates, decimals, digits)
     texts |= _format_together(numbers, statistics, test_digits, digits)
     columns = [texts.get(at) or format_numbers(column, digits) for at, column in enumerate(numbers)]
@@ -106,7 +106,9 @@ def coefficient_cells(
 def _format_together(
     numbers: list[list[float]], chosen: Sequence[int], decimals: int, digits: int
 ) -> dict[int, list[str]]:
-    rounded = [round_decimals(value, decimals) for column in chosen for value in numbers[column]]
+    if not chosen:
+        return {}
+    rounded = round_each([value for column in chosen for value in numbers[column]], decimals)
     cells, rows = format_numbers(rounded, digits), len(numbers[0])
     return {column: cells[at * rows : (at + 1) * rows] for at, column in enumerate(chosen)}
 

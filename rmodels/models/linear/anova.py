@@ -1,5 +1,6 @@
 """Analysis of variance: the sequential table of one fit, and the comparison of several."""
 
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -26,20 +27,22 @@ def sequential_table(fit: LinearModel) -> AnovaTable:
     """Each term's sum of squares after the terms before it. A wholly aliased term has no row."""
     if not fit.df_residual or is_perfect(fit, 1e-10 * fit.nobs / fit.df_residual):
         warn("ANOVA F-tests on an essentially perfect fit are unreliable")
-    labels, owners = fit.design.labels, fit.design.assign[fit.solution.kept]
-    df = np.bincount(owners, minlength=len(labels) + 1)[1:]
-    squares = np.bincount(owners, np.square(fit.solution.effects), minlength=len(labels) + 1)[1:]
-    present = np.flatnonzero(df)
-    df, squares = df[present], squares[present]
-    ratios = undefined(squares / df / fit.dispersion)
+    labels, assign = ["", *fit.design.labels], fit.design.assign.tolist()
+    squares: dict[int, list[float]] = {}  # on lists, because numpy's overhead would outweigh so little work
+    for column, effect in zip(fit.solution.kept.tolist(), fit.solution.effects.tolist()):
+        if assign[column]:
+            squares.setdefault(assign[column], []).append(effect * effect)
+    df, sums = list(map(len, squares.values())), list(map(sum, squares.values()))
+    means = list(map(operator.truediv, sums, df))
+    ratios = np.divide(means, fit.dispersion)
     columns = {
-        "Df": [*df.tolist(), fit.df_residual],
-        "Sum Sq": [*squares.tolist(), fit.deviance],
-        "Mean Sq": [*(squares / df).tolist(), fit.dispersion],
-        "F value": [*ratios.tolist(), np.nan],
-        "Pr(>F)": [*undefined(special.fdtrc(df, fit.df_residual, ratios)).tolist(), np.nan],
+        "Df": [*df, fit.df_residual],
+        "Sum Sq": [*sums, fit.deviance],
+        "Mean Sq": [*means, fit.dispersion],
+        "F value": [*map(undefined, ratios.tolist()), np.nan],
+        "Pr(>F)": [*map(undefined, special.fdtrc(df, fit.df_residual, ratios).tolist()), np.nan],
     }
-    rows = [*(labels[at] for at in present), "Residuals"]
+    rows = [*(labels[term] for term in squares), "Residuals"]
     response = fit.terms.plain_name(fit.terms.response)
     return AnovaTable.of(columns, rows, f"Analysis of Variance Table\n\nResponse: {response}\n")
 
