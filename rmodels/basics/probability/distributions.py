@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from rmodels.basics.probability.evaluate import density, probability, quantile
 from rmodels.basics.probability.laws import (
     Beta,
@@ -23,19 +25,19 @@ from rmodels.syntax.arguments import public
 
 
 def _student(df: Floats, ncp: Floats) -> Law:
-    return Noncentral("nct", df, ncp) if ncp.any() else Student(df)
+    return Noncentral("nct", df, ncp) if np.count_nonzero(ncp) else Student(df)
 
 
 def _fisher(df1: Floats, df2: Floats, ncp: Floats) -> Law:
-    return Noncentral("ncf", df1, df2, ncp) if ncp.any() else Fisher(df1, df2)
+    return Noncentral("ncf", df1, df2, ncp) if np.count_nonzero(ncp) else Fisher(df1, df2)
 
 
 def _chi_squared(df: Floats, ncp: Floats) -> Law:
-    return Noncentral("ncx2", df, ncp) if ncp.any() else Gamma(df / 2, 2)
+    return Noncentral("ncx2", df, ncp) if np.count_nonzero(ncp) else Gamma(df / 2, 2)
 
 
 def _beta(shape1: Floats, shape2: Floats, ncp: Floats) -> Law:
-    return NoncentralBeta(shape1, shape2, ncp) if ncp.any() else Beta(shape1, shape2)
+    return NoncentralBeta(shape1, shape2, ncp) if np.count_nonzero(ncp) else Beta(shape1, shape2)
 
 
 @public

@@ -16,13 +16,14 @@ from rmodels.syntax.arguments import public
 
 def _prepared(n: Any, **parameters: Any) -> tuple[int, list[Floats]]:
     """The number of draws, which is the length of `n` if that is a vector, and the parameters recycled to it."""
-    count = int(np.size(n)) if np.size(n) != 1 else as_count(np.ravel(n).tolist()[0], "n")
+    counts = np.ravel(n)
+    count = as_count(counts.item(), "n") if len(counts) == 1 else len(counts)
     given = [as_numbers(value, name) for name, value in parameters.items()]
     return count, [recycled(each if each.size else np.array([np.nan]), count) for each in given]
 
 
 def _finished(values: Floats) -> Array:
-    if np.isnan(values).any():
+    if np.count_nonzero(np.isnan(values)):
         warn("NAs produced")
         values = undefined(values)
     return values.view(Array)

@@ -20,9 +20,9 @@ def density(make: MakeLaw, x: Any, log: bool, **parameters: Any) -> Any:
     def compute(law: Law, points: Floats) -> Floats:
         if law.is_discrete:
             is_between = ~is_whole(points) & np.isfinite(points)
-            if is_between.any():
+            if np.count_nonzero(is_between):
                 warn(f"non-integer x = {points[is_between][0]:f}")
-            points = np.where(is_between, -1, np.round(points))
+            points = np.where(is_between, -1, np.rint(points))
         return law.log_density(points) if log else law.density(points)
 
     return _evaluated(compute, make, {"x": x} | parameters)
@@ -52,22 +52,25 @@ def _evaluated(compute: Callable[[Law, Floats], Floats], make: MakeLaw, argument
     points, *parameters = flat = [recycled(array, max(sizes)) for array in arrays]
     law = make(*parameters)
     values = np.where(law.is_valid(), compute(law, points), np.nan) + 0.0
-    is_missing: Any = False
-    for array in flat:
-        is_missing = is_missing | np.isnan(array)
-    if (np.isnan(values) & ~is_missing).any():
-        warn("NaNs produced")
-        values = undefined(values)
-    if is_missing.any():
-        for array in flat:
-            values = np.where(np.isnan(array), array, values)
+    if np.count_nonzero(np.isnan(np.concatenate((values, *flat)))):
+        values = _with_gaps(values, flat)
     longest = sizes.index(max(sizes))
     given = list(arguments.values())[longest]
     values = values.reshape(arrays[longest].shape, order="F")
     if isinstance(given, pd.Series | pd.DataFrame):
         return given._constructor(values, *given.axes).__finalize__(given)  # type: ignore[operator]
-    return (
-        values.item()
-        if max(sizes) == 1 and all(np.ndim(each) == 0 for each in arguments.values())
-        else values.view(Array)
-    )
+    is_single = values.size == 1 and all(isinstance(x, float | int) or not np.ndim(x) for x in arguments.values())
+    return values.item() if is_single else values.view(Array)
+
+
+def _with_gaps(values: Floats, arguments: list[Floats]) -> Floats:
+    """A missing argument gives a missing value. Any other gap is R's NaN, with a warning."""
+    is_missing: Any = False
+    for array in arguments:
+        is_missing = is_missing | np.isnan(array)
+    if (np.isnan(values) & ~is_missing).any():
+        warn("NaNs produced")
+        values = undefined(values)
+    for array in arguments:
+        values = np.where(np.isnan(array), array, values)
+    return values

@@ -12,10 +12,13 @@ from rmodels.basics.probability.special import (
     log_poisson,
     log_small_beta_tail,
     log_small_gamma_tail,
+    recurrent_beta_tail,
+    suits_recurrence,
 )
 from rmodels.numerics import Floats
 
 _TINY = 1e-300
+_FAR = 1e-4  # a smaller tail would keep too few digits of the recurrence
 _FUZZ = 8 * np.finfo(float).eps  # so that a quantile of a rounded probability is still the count that gave it
 WHOLE_TOLERANCE = 1e-7
 
@@ -71,7 +74,7 @@ class Shifted(Law):
 
     def standard(self, x: Floats, lower: bool = True) -> Floats:
         z = (x - self.location) / self.scale
-        if not self.scale.all():
+        if np.count_nonzero(self.scale == 0):
             z = np.where((self.scale == 0) & (x == self.location), np.inf, z)
         return z if lower else -z
 
@@ -123,7 +126,7 @@ class Uniform(Law):
         return self.width >= 0
 
     def density(self, x: Floats) -> Floats:
-        return ((self.low <= x) & (x <= self.high)) / self.width
+        return np.where(self.width > 0, ((self.low <= x) & (x <= self.high)) / self.width, np.nan)
 
     def log_density(self, x: Floats) -> Floats:
         return np.log(self.density(x))
@@ -183,6 +186,12 @@ class Gamma(Law):
         return np.where(self.shape > 0, self.scale * inverse(self.shape, p), np.where(p == lower, np.inf, 0))
 
 
+def _beta_tail(share: Floats, rest: Floats, a: Floats, b: Floats) -> Floats:
+    tails = special.betainc(a, b, share)
+    is_rounded = rest < 1e-4  # `share` has lost the digits that matter
+    return special.betaincc(b, a, rest, out=tails, where=is_rounded) if np.count_nonzero(is_rounded) else tails
+
+
 class Beta(Law):
     def __init__(self, a: Any, b: Any) -> None:
         self.a, self.b = a, b
@@ -192,7 +201,7 @@ class Beta(Law):
 
     def split(self, x: Floats) -> tuple[Floats, Floats]:
         """The beta variable and its complement, each to full precision."""
-        x = np.clip(x, 0, 1)
+        x = np.minimum(np.maximum(x, 0), 1)
         return x, 1 - x
 
     def log_density(self, x: Floats) -> Floats:
@@ -203,9 +212,12 @@ class Beta(Law):
         (share, rest), a, b = self.split(x), self.a, self.b
         if not lower:
             share, rest, a, b = rest, share, b, a
-        tails = special.betainc(a, b, share)
-        is_rounded = np.broadcast_to(rest < 1e-4, tails.shape)  # `share` has lost the digits that matter
-        return special.betaincc(b, a, rest, out=tails, where=is_rounded) if is_rounded.any() else tails
+        if not suits_recurrence(a, b, len(share)):
+            return _beta_tail(share, rest, a, b)
+        tails = recurrent_beta_tail(share, rest, a.item(), b.item())
+        far = np.flatnonzero(np.abs(tails - 0.5) > 0.5 - _FAR)
+        tails[far] = _beta_tail(share[far], rest[far], a, b)
+        return tails
 
     def log_small_tail(self, x: Floats, lower: bool) -> Floats:
         share, rest = self.split(x)
@@ -255,7 +267,10 @@ class Student(Law):
         return np.log(special.poch(df / 2, 0.5) / np.sqrt(df * np.pi)) - (df + 1) / 2 * np.log1p(x * x / df)
 
     def tail(self, x: Floats, lower: bool) -> Floats:
-        return special.stdtr(self.df, x if lower else -x)
+        if not suits_recurrence(self.df / 2, 0.5, len(x)):
+            return special.stdtr(self.df, x if lower else -x)
+        beyond = Fisher(np.ones(1), self.df).tail(x * x, False) / 2
+        return np.where((x < 0) == lower, beyond, 1 - beyond)
 
     def log_small_tail(self, x: Floats, lower: bool) -> Floats:
         logs = Fisher(np.ones(1), self.df).log_small_tail(x * x, False) - np.log(2)
@@ -280,6 +295,9 @@ class Count(Law):
 
     def tail(self, x: Floats, lower: bool) -> Floats:
         count = np.floor(x + WHOLE_TOLERANCE)
+        if self.moments[0].size == 1 < len(count) and np.ptp(count) < len(count) // 2 - 1:  # work out each count once
+            least = count.min()
+            return self.tail(np.arange(least, count.max() + 1), lower)[(count - least).astype(int)]
         law, point = self.dual(count)
         return np.where(count < 0, float(not lower), np.where(count >= self.most, lower, law.tail(point, not lower)))
 
@@ -303,7 +321,7 @@ class Count(Law):
 
 class Binomial(Count):
     def __init__(self, size: Floats, chance: Floats) -> None:
-        self.size, self.most, self.chance = size, np.round(size), chance
+        self.size, self.most, self.chance = size, np.rint(size), chance
         self.moments = (size * chance, size * chance * (1 - chance), 1 - 2 * chance)
 
     def is_valid(self) -> Any:
@@ -334,4 +352,4 @@ class Poisson(Count):
 
 
 def is_whole(x: Floats) -> Any:
-    return np.abs(x - np.round(x)) <= WHOLE_TOLERANCE * np.maximum(1, np.abs(x))
+    return np.abs(x - np.rint(x)) <= WHOLE_TOLERANCE * np.maximum(1, np.abs(x))

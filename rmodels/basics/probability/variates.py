@@ -61,10 +61,13 @@ def _polynomial(coefficients: Floats, x: float) -> float:
 
 @inlined
 def _uniform(source: _Source) -> float:
-    """Past the end it starts again, so that the draw can finish and be thrown away."""
+    """Past the end it makes numbers up, so that the draw can finish and be thrown away."""
     at = source.used[0]
     source.used[0] = at + 1
-    return source.uniforms[at if at < len(source.uniforms) else at % len(source.uniforms)]
+    if at < len(source.uniforms):
+        return source.uniforms[at]
+    mixed = at * 2654435761 & 0xFFFFFFFF  # to go round the same uniforms again could reject for ever
+    return (((mixed ^ mixed >> 15) * 69069 & 0xFFFFFFFF) + 0.5) / 2**32
 
 
 @inner
