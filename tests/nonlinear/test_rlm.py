@@ -52,7 +52,7 @@ def test_an_exact_fit_has_no_scale(method):
     [
         ({"maxiter": 5}, "did you mean 'maxit'"),
         ({"psi": "tukey"}, "should be one of"),
-        ({"k": -1}, "positive number"),
+        ({"k": -1}, "above 0"),
         ({"c": 3}, "unused argument 'c'"),
         ({"init": [1]}, "should equal 2"),
         ({"method": "MM", "c": 1}, "at least 1.548"),

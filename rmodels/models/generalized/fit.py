@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from functools import cached_property
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -13,8 +12,8 @@ from rmodels.design.inputs import snapshot, to_value
 from rmodels.design.matrix import build_design
 from rmodels.design.values import numbers
 from rmodels.errors import ArgumentError, FitError, warn
-from rmodels.models.base import FormulaModel, coefficients_text, named
-from rmodels.models.generalized.distributions import Response
+from rmodels.models.base import coefficients_text, named
+from rmodels.models.generalized.base import FamilyModel
 from rmodels.models.generalized.families import Family, gaussian, to_family
 from rmodels.models.generalized.irls import Control, Estimate, chunks, irls
 from rmodels.models.generalized.response import prepare_response, starting_means
@@ -24,11 +23,11 @@ from rmodels.numerics.rows import DenseRows, Rows
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
 from rmodels.printing.numbers import format_number, round_significant, undefined
 from rmodels.printing.settings import fewer_digits
-from rmodels.syntax.arguments import check_names, public, records_call
+from rmodels.syntax.arguments import check_names, check_number, public, records_call
 from rmodels.syntax.call import Call
 
 
-class GeneralizedModel(FormulaModel):
+class GeneralizedModel(FamilyModel):
     """The result of `glm`."""
 
     estimate: Estimate
@@ -40,14 +39,6 @@ class GeneralizedModel(FormulaModel):
         "null_deviance", "iter", "weights", "prior_weights", "df_residual", "df_null", "y", "converged", "boundary",
         "model", "call", "formula", "terms", "offset", "control", "contrasts", "xlevels",
     )  # fmt: skip
-
-    @property
-    def family(self) -> Family:
-        return self.estimate.family
-
-    @property
-    def response(self) -> Response:
-        return self.estimate.response
 
     @property
     def triangle(self) -> Floats:
@@ -72,20 +63,8 @@ class GeneralizedModel(FormulaModel):
         return self.solution.rank
 
     @property
-    def nobs(self) -> int:
-        return self.response.nobs
-
-    @property
     def df_residual(self) -> int:
         return self.estimate.df_residual
-
-    @property
-    def df_null(self) -> int:
-        return self.nobs - self.design.intercept
-
-    @property
-    def deviance(self) -> float:
-        return self.estimate.deviance
 
     @property
     def aic(self) -> float:
@@ -96,46 +75,12 @@ class GeneralizedModel(FormulaModel):
         return self.estimate.iterations
 
     @property
-    def converged(self) -> bool:
-        return self.estimate.converged
-
-    @property
     def boundary(self) -> bool:
         return self.estimate.boundary
 
     @property
     def control(self) -> NamedList:
         return NamedList(self.iteration_control._asdict())
-
-    @property
-    def contrasts(self) -> NamedList | None:
-        return NamedList(snapshot(self.design.contrasts)) or None
-
-    @property
-    def residuals(self) -> NamedVector:
-        """The working residuals, as in R. The function `residuals` gives deviance residuals."""
-        return self.frame.rows.vector(self.estimate.working_residuals)
-
-    @property
-    def fitted_values(self) -> NamedVector:
-        return self.frame.rows.vector(self.estimate.mu)
-
-    @property
-    def linear_predictors(self) -> NamedVector:
-        return self.frame.rows.vector(self.estimate.eta)
-
-    @property
-    def weights(self) -> NamedVector:
-        """The working weights, as in R. The function `weights` gives the prior weights."""
-        return self.frame.rows.vector(self.estimate.working_weights)
-
-    @property
-    def prior_weights(self) -> NamedVector:
-        return self.frame.rows.vector(self.response.weights)
-
-    @property
-    def y(self) -> NamedVector:
-        return self.frame.rows.vector(self.response.y)
 
     @property
     def offset(self) -> Array | None:
@@ -153,17 +98,8 @@ class GeneralizedModel(FormulaModel):
         return float(weights @ squares) / self.df_residual
 
     def residuals_of(self, kind: str) -> Floats:
-        """The "deviance", "pearson", "working" or "response" residuals of the fitted rows."""
-        y, weights, mu = self.response.y, self.response.weights, self.estimate.mu
-        if kind == "working":
-            return self.estimate.working_residuals
-        if kind == "response":
-            return y - mu
-        if kind == "pearson":
-            return (y - mu) * np.sqrt(weights) / np.sqrt(self.family.variance(mu))
-        if not self.df_residual:
-            return np.zeros(len(y))
-        return np.copysign(np.sqrt(np.maximum(self.family.dev_resids(y, mu, weights), 0.0)), y - mu)
+        is_saturated = kind == "deviance" and not self.df_residual
+        return np.zeros(len(self.frame)) if is_saturated else super().residuals_of(kind)
 
     def estimate_on(self, x: Rows) -> Estimate:
         """Fit other columns to this fit's rows, response and offset, from the family's own start."""
@@ -195,19 +131,24 @@ def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> 
     >>> glm_control(maxit=50).maxit
     50
     """
-    if not isinstance(epsilon, Real) or not float(epsilon) > 0:
+    if check_number(epsilon, "epsilon") <= 0:
         raise ArgumentError(f"value of 'epsilon' must be > 0, not {epsilon!r}")
-    if not isinstance(maxit, Real) or not 1 <= float(maxit) < math.inf:
+    if check_number(maxit, "maxit") < 1:
         raise ArgumentError(f"maximum number of iterations must be > 0, not {maxit!r}")
     return NamedList(epsilon=float(epsilon), maxit=int(maxit), trace=bool(trace))
 
 
 def _control(given: Any, **direct: Any) -> Control:
-    if given is not None and not isinstance(given, Mapping):
-        raise ArgumentError(f"'control' must be a dict, such as {{\"maxit\": 50}}, not {given!r}")
-    chosen = dict(given or {}) | {name: value for name, value in direct.items() if value is not None}
+    chosen = control_entries(given) | {name: value for name, value in direct.items() if value is not None}
     check_names(glm_control, chosen)
-    return Control(**glm_control(**chosen))
+    return Control(**glm_control(**chosen)) if chosen else Control()
+
+
+def control_entries(given: Any) -> dict[str, Any]:
+    """A `control` argument, which is a dict or None."""
+    if given is not None and not isinstance(given, Mapping):
+        raise ArgumentError(f"'control' must be a dict, such as {{\"maxit\": 200}}, not {given!r}")
+    return dict(given or {})
 
 
 def starting_coefficients(start: Any, names: list[str]) -> Floats:

@@ -13,7 +13,7 @@ from scipy import special
 from rmodels.errors import ArgumentError, suggestion
 from rmodels.numerics import Floats
 from rmodels.printing.numbers import format_number, round_decimals
-from rmodels.syntax.arguments import public
+from rmodels.syntax.arguments import check_number, public
 
 EPSILON = sys.float_info.epsilon
 
@@ -53,7 +53,7 @@ class Logit(Link):
 
     def linkinv(self, eta: Floats) -> Floats:
         odds = np.exp(eta)
-        if (flat := np.abs(eta) > self._FLAT_BEYOND).any():
+        if np.count_nonzero(flat := np.abs(eta) > self._FLAT_BEYOND):
             odds = np.where(flat, np.where(eta < 0, EPSILON, 1 / EPSILON), odds)
         return odds / (1 + odds)
 
@@ -61,7 +61,7 @@ class Logit(Link):
         odds = np.exp(eta)
         slope = odds / np.square(1 + odds)
         flat = np.abs(eta) > self._FLAT_BEYOND
-        return np.where(flat, EPSILON, slope) if flat.any() else slope
+        return np.where(flat, EPSILON, slope) if np.count_nonzero(flat) else slope
 
     def bends(self, eta: Floats) -> tuple[Any, Any, Any]:
         tilt, slope = 1 - 2 * self.linkinv(eta), self.mu_eta(eta)
@@ -201,8 +201,7 @@ def power(lambda_: float = 1) -> Link:
     >>> quasi(link=power(1 / 3), variance="mu").link
     'mu^0.333'
     """
-    if not isinstance(lambda_, int | float) or not np.isfinite(lambda_):
-        raise ArgumentError(f"invalid argument 'lambda': it must be a number, not {lambda_!r}")
+    lambda_ = check_number(lambda_, "lambda_")
     if lambda_ <= 0 or lambda_ == 1:
         return _LINKS["identity" if lambda_ == 1 else "log"]
-    return Power(f"mu^{format_number(round_decimals(lambda_, 3))}", float(lambda_))
+    return Power(f"mu^{format_number(round_decimals(lambda_, 3))}", lambda_)

@@ -1,13 +1,11 @@
 """The summary of a generalized linear model, and its text."""
 
-import math
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from rmodels import generics
-from rmodels.errors import ArgumentError, warn
+from rmodels.errors import warn
 from rmodels.models.base import named
 from rmodels.models.coefficients import CoefficientTable, correlation_of, correlation_text
 from rmodels.models.generalized.families import Family
@@ -17,6 +15,7 @@ from rmodels.printing.numbers import format_number, format_numbers
 from rmodels.printing.result import Result
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells
+from rmodels.syntax.arguments import check_number
 from rmodels.syntax.call import Call
 
 
@@ -37,13 +36,17 @@ class GeneralizedSummary(Result):
     shows_correlation: bool
 
     r_fields = (
-        "call", "terms", "family", "deviance", "aic", "df_residual", "null_deviance", "df_null", "iter",
+        "call", "terms", "family", "deviance", "aic", "contrasts", "df_residual", "null_deviance", "df_null", "iter",
         "deviance_resid", "coefficients", "aliased", "dispersion", "df", "cov_unscaled", "cov_scaled", "correlation",
     )  # fmt: skip
 
     @property
     def terms(self) -> object:
         return self.fit.terms
+
+    @property
+    def contrasts(self) -> object:
+        return self.fit.contrasts
 
     @property
     def deviance_resid(self) -> NamedVector:
@@ -103,9 +106,7 @@ def chosen_dispersion(fit: GeneralizedModel, given: Any) -> float:
         if fit.family.estimates_dispersion and fit.df_residual and fit.nobs < len(fit.frame):
             warn("observations with zero weight not used for calculating dispersion")
         return fit.dispersion
-    if not isinstance(given, Real) or not 0 < float(given) < math.inf:
-        raise ArgumentError(f"'dispersion' must be a positive number, not {given!r}")
-    return float(given)
+    return check_number(given, "dispersion", above=0)
 
 
 @generics.summary.register(GeneralizedModel)

@@ -118,8 +118,8 @@ def _predict(
     errors = scale * np.sqrt(unscaled if kind == "terms" else rows.squared_norms(fit.solution.covariance_root()))
     if kind == "response":
         errors *= np.abs(fit.family.mu_eta(eta))
-    # With one row or one coefficient R loses the errors' names, and gets them back only from the link's slope.
+    # With one row or one coefficient R loses the errors' names, and gets them back only from a varying slope.
     shown: Any = frame.padded(errors, columns)
-    if kind == "link" and 1 in (len(frame), fit.rank):
+    if (kind == "link" or (kind == "response" and fit.family.link == "identity")) and 1 in (len(frame), fit.rank):
         shown = np.array(shown).view(Array)
     return NamedList({"fit": predictions, "se.fit": shown, "residual.scale": scale})

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from functools import cached_property
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from rmodels.design.values import Columns, numbers
 from rmodels.errors import ArgumentError, DataError, FitError, warn
 from rmodels.generics import HasVerbs
 from rmodels.models.base import chosen_positions, named
+from rmodels.models.generalized.fit import control_entries
 from rmodels.models.nonlinear.expression import Expression, parameters_of, variables_frame
 from rmodels.models.nonlinear.gauss_newton import (
     Control,
@@ -33,7 +33,7 @@ from rmodels.printing.containers import Frame, NamedList, NamedVector
 from rmodels.printing.layout import named_vector_text
 from rmodels.printing.numbers import format_number, format_numbers, undefined
 from rmodels.printing.settings import fewer_digits
-from rmodels.syntax.arguments import check_names, choose, public, records_call
+from rmodels.syntax.arguments import check_names, check_number, choose, public, records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.deparser import deparse_lines
 from rmodels.syntax.formula import Formula, to_formula
@@ -165,22 +165,17 @@ def nls_control(
     >>> nls_control(maxiter=200).maxiter
     200
     """
-    for name, value, least in (("maxiter", maxiter, 1), ("tol", tol, 0), ("minFactor", minFactor, 1e-300)):
-        if not isinstance(value, Real) or not least <= float(value) < math.inf:
-            raise ArgumentError(f"'{name}' must be a positive number, not {value!r}")
-    if not isinstance(scaleOffset, Real) or not 0 <= float(scaleOffset) < math.inf:
-        raise ArgumentError(f"'scaleOffset' must be zero or a positive number, not {scaleOffset!r}")
+    check_number(maxiter, "maxiter", 1)
+    check_number(tol, "tol", 0)
+    check_number(minFactor, "minFactor", above=0)
+    check_number(scaleOffset, "scaleOffset", 0)
     chosen = Control(int(maxiter), tol, minFactor, bool(printEval), bool(warnOnly), scaleOffset, bool(nDcentral))
     return NamedList(chosen._asdict())
 
 
 def _control(given: Any) -> Control:
-    if given is None:
-        return Control()
-    if not isinstance(given, Mapping):
-        raise ArgumentError(f"'control' must be a dict, such as {{\"maxiter\": 200}}, not {given!r}")
-    check_names(nls_control, given)
-    return Control(**nls_control(**given))
+    check_names(nls_control, chosen := control_entries(given))
+    return Control(**nls_control(**chosen)) if chosen else Control()
 
 
 def _numbered(name: str, count: int) -> list[str]:

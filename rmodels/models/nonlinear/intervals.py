@@ -34,7 +34,7 @@ def _profile_intervals(fit: NonlinearModel, parm: Any = None, level: float = 0.9
     chosen, tail = chosen_positions(fit.names, parm), (1 - check_level(level)) / 2
     reach, cutoffs = -special.stdtrit(fit.df_residual, tail / 4), special.stdtrit(fit.df_residual, [tail, 1 - tail])
     problem = fit.problem.replace(curve=fit.expression.quick_vector())
-    limits = np.array([profile_limits(*_profile(fit, problem, at, reach), cutoffs) for at in chosen])
+    limits = np.array([profile_limits(*_profile(fit, problem, at, reach), cutoffs) for at in chosen]).reshape(-1, 2)
     table = interval_table([fit.names[at] for at in chosen], limits[:, 0], limits[:, 1], level)
     table.columns = [name.replace(" ", "") for name in table.columns]
     return table.iloc[0] if len(chosen) == 1 else table

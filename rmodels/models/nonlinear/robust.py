@@ -4,7 +4,6 @@ import inspect
 import math
 from collections.abc import Mapping
 from functools import cached_property, partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,7 @@ from rmodels.numerics.least_squares import Solution
 from rmodels.printing.containers import Array, NamedVector
 from rmodels.printing.layout import named_vector_text
 from rmodels.printing.numbers import format_number, format_numbers, round_significant
-from rmodels.syntax.arguments import choose, records_call
+from rmodels.syntax.arguments import check_number, choose, records_call
 from rmodels.syntax.call import Call
 
 _PSI: dict[str, Any] = {"psi.huber": psi_huber, "psi.hampel": psi_hampel, "psi.bisquare": psi_bisquare}
@@ -141,8 +140,7 @@ def _method(options: Mapping[str, Any], is_mm: bool) -> Method:
         if name not in known:
             raise ArgumentError(f"unused argument '{name}' in rlm(){suggestion(name, known)}")
     for name in ("k2", "maxit", "acc", *(tuning if psi in _PSI.values() else ())):
-        if not isinstance(chosen[name], Real) or not 0 < float(chosen[name]) < math.inf:
-            raise ArgumentError(f"'{name}' must be a positive number, not {chosen[name]!r}")
+        check_number(chosen[name], name, above=0)
     if is_mm and tuning.get("c", math.inf) <= TUNING:
         raise ArgumentError(f"'c' must be at least {TUNING} for an MM fit")
     by_mad = choose(chosen["scale_est"], ("MAD", "Huber", "proposal 2"), "scale_est") == "MAD"

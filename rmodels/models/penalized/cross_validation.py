@@ -12,6 +12,7 @@ import numpy as np
 from rmodels.basics.probability.parameters import as_numbers
 from rmodels.basics.probability.stream import SHARED
 from rmodels.design.checks import check_row_order
+from rmodels.design.inputs import snapshot
 from rmodels.errors import ArgumentError, DataError, FitError, warn
 from rmodels.generics import HasVerbs
 from rmodels.models.base import named
@@ -20,7 +21,7 @@ from rmodels.models.penalized.families import family_name
 from rmodels.models.penalized.fit import ElasticNet, call_text, fitted_path, glmnet, with_data_named
 from rmodels.models.penalized.measures import areas_under_curve, chosen_measure, measure_title, row_errors
 from rmodels.models.penalized.moments import Moments, moments_of, origin_of
-from rmodels.models.penalized.observations import Observations, read_observations
+from rmodels.models.penalized.observations import Observations, kept_arguments, read_observations
 from rmodels.models.penalized.options import Options, read_options
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import Array, Matrix, NamedVector
@@ -48,6 +49,8 @@ class CrossValidatedNet(HasVerbs):
     held_out: Floats | None
     """With `keep=True`, each row's linear predictors from the fit that left it out."""
     row_labels: Any
+    settings: dict[str, Any]
+    """Snapshots of the arguments that `glmnet` does not take, for `update`."""
 
     r_fields = (
         "lambda_", "cvm", "cvsd", "cvup", "cvlo", "nzero", "call", "name", "glmnet_fit", "fit_preval", "foldid",
@@ -193,9 +196,14 @@ def cv_glmnet(
     if not len(steps):
         raise FitError(f"the {measure} could not be measured in two or more folds; use fewer folds")
     call = with_data_named(call, x, y)
+    shared = kept_arguments(
+        seen, x=x, y=y, family=seen.family, weights=weights, offset=offset, lambda_=lambda_, control=control, **others
+    )
+    settings = dict(zip(_OWN_ARGUMENTS, (type_measure, nfolds, snapshot(foldid), alignment, grouped, keep)))
     return CrossValidatedNet(
-        call=call, whole=fitted_path(call, seen, options, path), measure=measure, steps=steps, errors=errors[steps],
-        standard_errors=standard_errors[steps], folds=folds, held_out=held_out, row_labels=seen.rows,
+        call=call, whole=fitted_path(call, seen, options, path, shared), measure=measure, steps=steps,
+        errors=errors[steps], standard_errors=standard_errors[steps], folds=folds, held_out=held_out,
+        row_labels=seen.rows, settings=settings,
     )  # fmt: skip
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit, softmax, xlogy
 
 from rmodels.errors import ArgumentError, FitError
+from rmodels.models.generalized.families import to_family
 from rmodels.numerics import Floats
 from rmodels.syntax.arguments import choose
 
@@ -16,7 +17,7 @@ _MOST_NEWTON_STEPS = 200
 
 def family_name(family: Any) -> str:
     """A name, or one of `glm`'s families with its usual link."""
-    family = family() if callable(family) else family
+    family = to_family(family) if callable(family) else family
     name = choose(getattr(family, "family", family), FAMILIES, "family")
     if (link := getattr(family, "link", None)) not in (None, _LINKS.get(name)):
         raise ArgumentError(f"glmnet fits the {name} family with the {_LINKS[name]} link only, not {link}")

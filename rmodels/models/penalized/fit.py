@@ -12,7 +12,7 @@ from rmodels.generics import HasVerbs
 from rmodels.models.base import named
 from rmodels.models.penalized.coefficients import Path, SparseMatrix
 from rmodels.models.penalized.families import family_name
-from rmodels.models.penalized.observations import Observations, is_formula, read_observations
+from rmodels.models.penalized.observations import Observations, is_formula, kept_arguments, read_observations
 from rmodels.models.penalized.options import Options, read_options
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
@@ -35,7 +35,9 @@ class ElasticNet(HasVerbs):
     nobs: int
     offset: bool
     source: Observations | None
-    """The rows, if they came from a formula. A user's matrix is not kept."""
+    """The rows, if they came from a formula."""
+    settings: dict[str, Any]
+    """Snapshots of the arguments, for `update`."""
 
     r_fields = (
         "a0", "beta", "dfmat", "df", "dim", "lambda_", "dev_ratio", "nulldev", "npasses", "jerr", "offset",
@@ -132,11 +134,11 @@ def with_data_named(call: Call, x: Any, y: Any) -> Call:
     return Call(call.function, {"data" if name == "y" else name: node for name, node in call.arguments.items()})
 
 
-def fitted_path(call: Call, seen: Observations, options: Options, path: Path) -> ElasticNet:
+def fitted_path(call: Call, seen: Observations, options: Options, path: Path, settings: dict[str, Any]) -> ElasticNet:
     return ElasticNet(
         call=call, path=path, options=options, family=seen.family, classes=seen.classes, given_names=seen.names,
         nobs=len(seen.y), offset=seen.offset is not None,
-        source=None if seen.frame is None else seen,
+        source=None if seen.frame is None else seen, settings=settings,
     )  # fmt: skip
 
 
@@ -187,13 +189,15 @@ def glmnet(
     from rmodels.models.penalized.solve import solve
 
     seen = read_observations(family_name(family), x, y, weights, offset, data, subset, na_action)
-    options = read_options(
-        seen, alpha=alpha, nlambda=nlambda, lambda_min_ratio=lambda_min_ratio, lambda_=lambda_,
-        standardize=standardize, intercept=intercept, exclude=exclude, penalty_factor=penalty_factor,
-        lower_limits=lower_limits, upper_limits=upper_limits, type_gaussian=type_gaussian, control=control,
-        thresh=thresh, dfmax=dfmax, pmax=pmax, maxit=maxit,
-    )  # fmt: skip
-    return fitted_path(with_data_named(call, x, y), seen, options, solve(seen, options))
+    chosen: dict[str, Any] = {
+        "alpha": alpha, "nlambda": nlambda, "lambda_min_ratio": lambda_min_ratio, "lambda_": lambda_,
+        "standardize": standardize, "intercept": intercept, "exclude": exclude, "penalty_factor": penalty_factor,
+        "lower_limits": lower_limits, "upper_limits": upper_limits, "type_gaussian": type_gaussian, "control": control,
+        "thresh": thresh, "dfmax": dfmax, "pmax": pmax, "maxit": maxit,
+    }  # fmt: skip
+    options = read_options(seen, **chosen)
+    settings = kept_arguments(seen, x=x, y=y, family=seen.family, weights=weights, offset=offset, **chosen)
+    return fitted_path(with_data_named(call, x, y), seen, options, solve(seen, options), settings)
 
 
 @generics.deviance.register(ElasticNet)

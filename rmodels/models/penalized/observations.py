@@ -8,7 +8,7 @@ import pandas as pd
 
 from rmodels.design import checks
 from rmodels.design.frame import ModelFrame, build_frame
-from rmodels.design.inputs import as_table, is_foreign, to_value
+from rmodels.design.inputs import as_table, is_foreign, snapshot, to_value
 from rmodels.design.labels import RowLabels
 from rmodels.design.matrix import Design, build_design
 from rmodels.design.values import Columns, Factor, Value, length, missing_rows, numbers, to_factor
@@ -18,6 +18,7 @@ from rmodels.printing.result import Record
 from rmodels.syntax.formula import Formula
 
 _FEW_IN_A_CLASS = 8
+_MOST_CELLS_KEPT = 500_000
 
 
 class Observations(Record):
@@ -187,6 +188,18 @@ def _outcomes(family: str, response: Value, rows: RowLabels | None) -> tuple[Flo
             f"y has {len(classes)} classes in {len(factor.codes)} rows"
         )
     return np.eye(len(classes))[factor.codes], classes, True
+
+
+def kept_arguments(seen: Observations, **given: Any) -> dict[str, Any]:
+    """Copies of a fit's arguments, for `update`. To copy a large `x` would take as long as the fit."""
+    if seen.frame is not None:
+        given |= {name: seen.frame.arguments[name] for name in ("subset", "weights", "offset", "na_action")}
+    if seen.frame is not None or seen.x.size > _MOST_CELLS_KEPT:
+        given["x"] = given["y"] = given["data"] = None
+    elif not isinstance(seen.x, np.ndarray):
+        given["x"] = seen.x.copy()  # `snapshot` does not know sparse matrices
+    kept = {name: snapshot(value) for name, value in given.items() if value is not None}
+    return kept if seen.frame is None else kept | {"x": seen.frame.terms.formula, "data": seen.frame.environment}
 
 
 def _weights(given: Any, count: int, rows: RowLabels | None) -> Floats:

@@ -1,7 +1,6 @@
 """glmnet's arguments, checked."""
 
 from collections.abc import Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,11 @@ from rmodels.basics.probability.parameters import as_numbers
 from rmodels.design.limits import check_size
 from rmodels.errors import ArgumentError, suggestion, warn
 from rmodels.models.base import chosen_positions
+from rmodels.models.generalized.fit import control_entries
 from rmodels.models.penalized.observations import Observations
 from rmodels.numerics import Floats
 from rmodels.printing.result import Record
-from rmodels.syntax.arguments import choose
+from rmodels.syntax.arguments import check_number, choose
 
 MAX_LAMBDAS = 100_000
 _CONTROL = {
@@ -61,11 +61,11 @@ def read_options(
     maxit: Any = None,
 ) -> Options:
     width = seen.x.shape[1]
-    alpha = _number(alpha, "alpha", -np.inf)
+    alpha = check_number(alpha, "alpha")
     if not 0 <= alpha <= 1:
         warn("alpha >1; set to 1" if alpha > 1 else "alpha<0; set to 0")
-    check_size("the number of lambdas", _number(nlambda, "nlambda", 1), MAX_LAMBDAS)
-    if lambda_min_ratio is not None and _number(lambda_min_ratio, "lambda_min_ratio", 0) >= 1:
+    check_size("the number of lambdas", check_number(nlambda, "nlambda", 1), MAX_LAMBDAS)
+    if lambda_min_ratio is not None and check_number(lambda_min_ratio, "lambda_min_ratio", 0) >= 1:
         raise ArgumentError("lambda.min.ratio should be less than 1")
     lambdas = None if lambda_ is None else -np.sort(-as_numbers(lambda_, "lambda_"), axis=None)
     if lambdas is not None and not (len(lambdas) and lambdas[-1] >= 0 and lambdas[0] < np.inf):
@@ -76,7 +76,7 @@ def read_options(
     if not upper.min() >= 0:
         raise ArgumentError("Upper limits should be non-negative")
     direct = {"thresh": thresh, "dfmax": dfmax, "pmax": pmax, "maxit": maxit}
-    rules = _control({name: value for name, value in direct.items() if value is not None} | dict(control or {}))
+    rules = _control({name: value for name, value in direct.items() if value is not None} | control_entries(control))
     if not (lower.all() and upper.all()):  # a path can stand still against a limit of zero, and then go on
         rules["fdev"] = 0
     method = type_gaussian or ("covariance" if width < _FEWEST_NAIVE_COLUMNS else "naive")
@@ -95,12 +95,6 @@ def read_options(
     )
 
 
-def _number(value: Any, name: str, least: float) -> float:
-    if not (isinstance(value, Real) and float(value) >= least):
-        raise ArgumentError(f"'{name}' must be one number{f' from {least} up' * (least > -np.inf)}, not {value!r}")
-    return float(value)
-
-
 def _limits(given: Any, name: str, width: int) -> Floats:
     limits = as_numbers(given, name).ravel()
     if len(limits) not in (1, width):
@@ -111,7 +105,11 @@ def _limits(given: Any, name: str, width: int) -> Floats:
 def _control(given: Mapping[str, Any]) -> dict[str, float]:
     for name in given.keys() - _CONTROL.keys():
         raise ArgumentError(f"unknown control parameter '{name}'{suggestion(str(name), _CONTROL)}")
-    rules = _CONTROL | {name: _number(value, name, 0) for name, value in given.items() if value is not None}
+    rules = _CONTROL | {
+        name: value if isinstance(value, float) and value == np.inf else check_number(value, name, 0)
+        for name, value in given.items()
+        if value is not None
+    }
     if not rules["thresh"]:
         raise ArgumentError("'thresh' must be above 0")
     return rules if "pmax" in given else rules | {"pmax": 2 * rules["dfmax"] + 20}
