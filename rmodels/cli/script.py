@@ -1,5 +1,7 @@
 """Run a script as Rscript does: each bare expression at the top level prints in R's format."""
 
+import __future__
+
 import ast
 import contextlib
 import io
@@ -84,7 +86,9 @@ def _statements(path: Path, arguments: Sequence[str], echo: bool) -> Iterator[in
 
 def _execute(statement: ast.stmt, filename: str, scope: dict[str, Any], is_first: bool) -> None:
     if not isinstance(statement, ast.Expr):
-        exec(compile(ast.Module([statement], []), filename, "exec", dont_inherit=True), scope)
+        # Each statement is compiled alone, so an earlier `from __future__ import annotations` must be passed on.
+        flags = __future__.annotations.compiler_flag * (scope.get("annotations") is __future__.annotations)
+        exec(compile(ast.Module([statement], []), filename, "exec", flags, dont_inherit=True), scope)
         return
     value = eval(compile(ast.Expression(statement.value), filename, "eval", dont_inherit=True), scope)
     if is_first and isinstance(statement.value, ast.Constant) and isinstance(value, str):

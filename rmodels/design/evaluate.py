@@ -25,6 +25,7 @@ from rmodels.syntax.nodes import EMPTY, INDEXERS, Apply, Chain, Constant, Name, 
 from rmodels.syntax.spelling import python_name, r_name
 
 _SMOOTHS = ("s", "te", "ti", "t2")
+_LEFT_OUT = (EMPTY, Constant(None))
 _FACTOR_MAKERS = ("factor", "as.factor", "ordered", "as.ordered")
 
 
@@ -149,6 +150,8 @@ class _Evaluator:
     def from_table(self, function: Callable[..., Any], node: Apply) -> Any:
         """Match the arguments as R does: by name or a unique prefix, and then by position."""
         parameters = _parameters(function)
+        if len(node.arguments) == 1 == len(parameters) and node.arguments[0][0] is None:  # such as sqrt(x)
+            return function(self.table_or_value(node.arguments[0][1]))
         named: dict[str, Node] = {}
         positional = []
         for label, argument in node.arguments:
@@ -161,7 +164,7 @@ class _Evaluator:
         for name, parameter in parameters.items():
             if parameter.kind is parameter.VAR_POSITIONAL:
                 rest, positional = positional, []
-            elif name not in named and positional:
+            elif name not in named and positional and parameter.kind is not parameter.KEYWORD_ONLY:
                 named[name] = positional.pop(0)
             elif name not in named and parameter.default is parameter.empty and name != "named":
                 raise FormulaError(f'argument "{name}" is missing, with no default')
@@ -170,7 +173,7 @@ class _Evaluator:
         given = {
             name: _converted(self.table_or_value(argument), parameters.get(name))
             for name, argument in named.items()
-            if argument not in (EMPTY, Constant(None))
+            if argument not in _LEFT_OUT
         }
         return function(*map(self.table_or_value, rest), **given)
 
@@ -205,7 +208,7 @@ def _match(label: str, parameters: Mapping[str, inspect.Parameter], function: st
 
 def _converted(value: Value, parameter: inspect.Parameter | None) -> Any:
     """The value, as the Python scalar that the parameter's annotation asks for, if it asks for one."""
-    if parameter is not None:
+    if parameter is not None and parameter.name != "x":
         kind = (get_args(parameter.annotation) or (parameter.annotation,))[0]
         if kind is str and length(value) == 1:
             return texts(value)[0]

@@ -14,7 +14,7 @@ from rmodels import generics
 from rmodels.design import bases, factors, mathematics, vectors
 from rmodels.design.contrasts import with_contrast
 from rmodels.design.inputs import Table
-from rmodels.design.mathematics import elementwise, reduction
+from rmodels.design.mathematics import elementwise, reduction, statistic
 from rmodels.design.operators import binary, scalar, sequence
 from rmodels.design.values import (
     Columns,
@@ -108,26 +108,27 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "logb": mathematics.log,
     "round": mathematics.rounded,
     "signif": mathematics.signif,
-    "mean": reduction("mean", mathematics.mean),
-    "median": reduction("median", np.median),
-    "sd": reduction("sd", lambda values: values.std(ddof=1), 2),
-    "var": reduction("var", lambda values: values.var(ddof=1), 2),
-    "mad": reduction("mad", mathematics.median_deviation),
-    "which_max": reduction("which.max", lambda values: np.nanargmax(values) + 1.0),
-    "which_min": reduction("which.min", lambda values: np.nanargmin(values) + 1.0),
+    "mean": statistic("mean", mathematics.mean),
+    "median": statistic("median", np.median),
+    "sd": statistic("sd", lambda values: values.std(ddof=1), 2),
+    "var": statistic("var", lambda values: values.var(ddof=1), 2),
+    "mad": statistic("mad", mathematics.median_deviation),
+    "which_max": statistic("which.max", lambda values: np.nanargmax(values) + 1.0),
+    "which_min": statistic("which.min", lambda values: np.nanargmin(values) + 1.0),
     "sum": reduction("sum", np.sum, 0),
     "prod": reduction("prod", np.prod, 0),
     "min": reduction("min", np.min),
     "max": reduction("max", np.max),
     "range": reduction("range", lambda values: [values.min(), values.max()]),
-    "IQR": reduction("IQR", lambda values: np.diff(quantiles(values, (0.25, 0.75))) + 0 * values.sum()),
+    "IQR": statistic("IQR", lambda values: np.diff(quantiles(values, (0.25, 0.75))) + 0 * values.sum()),
     "quantile": mathematics.quantile,
     "pmax": mathematics.parallel("pmax", np.maximum, np.fmax),
     "pmin": mathematics.parallel("pmin", np.minimum, np.fmin),
     "rank": lambda x: pd.Series(numbers(x, "rank()")).rank(na_option="bottom").to_numpy(),
-    "diff": lambda x: np.diff(numbers(x, "diff()")),
+    "diff": vectors.diff,
     "rev": lambda x: take(x, slice(None, None, -1)),
-    "sort": lambda x: np.sort(numbers(x, "sort()")[~missing_rows(x)]),
+    "sort": vectors.sort,
+    "unique": lambda x: take(x, np.sort(np.unique(to_factor(x).codes, return_index=True)[1])),
     "order": vectors.order,
     "replace": vectors.replace,
     "gl": vectors.generate_levels,

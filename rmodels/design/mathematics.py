@@ -20,8 +20,7 @@ def elementwise(name: str, compute: Callable[[Floats], Floats]) -> Callable[[Val
     def apply(x: Value) -> Value:
         values = numbers(x, f"mathematical function {name}()")
         result = compute(values)
-        undefined = np.isnan(result)
-        if undefined.any() and (undefined & ~np.isnan(values)).any():
+        if (undefined := np.count_nonzero(np.isnan(result))) and undefined > np.count_nonzero(np.isnan(values)):
             warn("NaNs produced")
         return shaped_like(result, x)
 
@@ -29,11 +28,25 @@ def elementwise(name: str, compute: Callable[[Floats], Floats]) -> Callable[[Val
 
 
 def reduction(name: str, compute: Callable[[Floats], Any], fewest: int = 1) -> Callable[..., Value]:
+    """A summary of all its arguments together, which is NA for fewer than `fewest` values."""
+
     def apply(*x: Value, na_rm: bool = False) -> Value:
         values = np.concatenate([numbers(each, f"{name}()").ravel() for each in x])
         if na_rm:
             values = values[~np.isnan(values)]
         return np.atleast_1d(compute(values) if len(values) >= fewest else np.nan)
+
+    return apply
+
+
+def statistic(name: str, compute: Callable[[Floats], Any], fewest: int = 1) -> Callable[..., Value]:
+    """A summary of one vector. Unlike `sum` and `max`, R gives a second argument of these another meaning."""
+    reduce = reduction(name, compute, fewest)
+
+    def apply(x: Value, *, na_rm: bool = False) -> Value:
+        if name == "var" and isinstance(x, Columns) and x.values.shape[1] > 1:
+            raise DataError("var() in a formula takes one vector, not a matrix")
+        return reduce(x, na_rm=na_rm)
 
     return apply
 

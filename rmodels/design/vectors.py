@@ -8,7 +8,7 @@ import pandas as pd
 from rmodels.design import factors
 from rmodels.design.inputs import Table
 from rmodels.design.limits import MAX_CELLS, MAX_MADE_LENGTH, check_size
-from rmodels.design.operators import positions, recycled, sequence
+from rmodels.design.operators import positions, recycled, sequence, shaped_like
 from rmodels.design.values import (
     Columns,
     Factor,
@@ -134,6 +134,20 @@ def row_count(x: Value | Table) -> Floats:
 def order(x: Value, decreasing: bool = False) -> Floats:
     keys = np.where(x.codes < 0, np.nan, x.codes) if isinstance(x, Factor) else numbers(x, "order()").ravel()
     return np.argsort(-keys if decreasing else keys, kind="stable").astype(float) + 1
+
+
+def sort(x: Value, decreasing: bool = False) -> Value:
+    present = take(x, ~missing_rows(x))
+    return take(present, order(present, decreasing).astype(int) - 1)
+
+
+def diff(x: Value, lag: int = 1, differences: int = 1) -> Value:
+    if lag < 1 or differences < 1:
+        raise DataError("'lag' and 'differences' must be integers >= 1")
+    values = numbers(x, "diff()")
+    for _ in range(min(differences, len(values))):
+        values = values[lag:] - values[:-lag]
+    return shaped_like(values, x)
 
 
 def replace(x: Value, list: Value, values: Value) -> Floats:

@@ -58,7 +58,7 @@ def reduce_rows(x: Rows, y: Floats, weights: Floats | None = None) -> Floats:
 def _centre(block: Floats, weights: Floats | None) -> Floats:
     if weights is None:
         return np.add.reduce(block) / len(block)
-    return weights @ block / (weights.sum() or 1.0)
+    return weights.dot(block) / (np.add.reduce(weights) or 1.0)
 
 
 def _by_products(blocks: Iterator[Floats], size: int) -> Floats | None:
@@ -124,17 +124,19 @@ def solve_reduced(triangle: Floats, columns: int, tol: float = 1e-7, rows: int |
     most = columns if rows is None else min(rows, columns)
     predictors = triangle[:, :columns]
     thresholds = tol * _column_lengths(predictors)
-    independent = np.abs(predictors.diagonal()) > thresholds
-    kept = np.arange(columns)
-    if most < columns or not independent.all():
+    if most == columns == np.count_nonzero(np.abs(predictors.diagonal()) > thresholds):
+        kept, r = np.arange(columns), predictors[:columns]
+    else:
         triangle, kept = _drop_aliased(triangle, thresholds, most)
+        r = triangle[: len(kept), kept]
     rank = len(kept)
-    r = triangle[:rank, :rank] if rank == columns else triangle[:rank, kept]
     responses = triangle[:, columns] if triangle.shape[1] == columns + 1 else triangle[:, columns:]
-    coefficients = np.full((columns, *responses.shape[1:]), np.nan)
-    if rank:
-        coefficients[kept] = lapack.dtrtrs(r, responses[:rank])[0]
-    return Solution(coefficients, kept, r, responses[:rank], np.add.reduce(np.square(responses[rank:])))
+    effects = responses[:rank]
+    coefficients = estimable = lapack.dtrtrs(r, effects)[0] if rank else effects.copy()
+    if rank < columns:
+        coefficients = np.full((columns, *responses.shape[1:]), np.nan)
+        coefficients[kept] = estimable
+    return Solution(coefficients, kept, r, effects, np.add.reduce(np.square(responses[rank:])))
 
 
 def _column_lengths(matrix: Floats) -> Floats:
@@ -169,7 +171,7 @@ def _drop_aliased(triangle: Floats, thresholds: Floats, most: int) -> tuple[Floa
 def refined(solution: Solution, x: Rows, y: Floats, weights: Floats | None = None) -> Solution:
     """Where a column is nearly aliased, correct the coefficients with residuals in extended precision."""
     r, kept = solution.r, solution.kept
-    if (np.abs(r.diagonal()) >= _NEARLY_ALIASED * _column_lengths(r)).all():
+    if not np.count_nonzero(np.abs(r.diagonal()) < _NEARLY_ALIASED * _column_lengths(r)):
         return solution
     current = solution.usable_coefficients().astype(np.longdouble)
     gradient = np.zeros_like(current)

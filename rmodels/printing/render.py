@@ -145,7 +145,7 @@ def values_text(values: Any, names: Sequence[str] | None, digits: int | None, qu
     levels = _levels_text(values.dtype) if is_factor else ""
     if not len(values):
         kind = "factor" if is_factor else _EMPTY_TYPES.get(values.dtype.kind, "character")
-        return f"{'' if names is None else 'named '}{kind}(0)\n{levels}"
+        return f"{kind}(0)\n{levels}"
     shown = len(values) if len(values) <= settings["max_print"] + 1 else settings["max_print"]
     cells, is_text = format_cells(values[:shown], digits, quote and not is_factor)
     text = vector_text(cells, not is_text) if names is None else named_vector_text(names[:shown], cells)

@@ -122,3 +122,9 @@ def test_errors_exit_with_two(capsys):
 def test_fit_prints_the_summary(arguments, words, capsys):
     assert main(["fit", arguments[0], str(FIXTURES / "lbwi.csv"), *arguments[1:]]) == 0
     assert words in capsys.readouterr().out
+
+
+def test_postponed_annotations_hold_for_the_whole_script(capsys):
+    Path("late.py").write_text("from __future__ import annotations\ndef double(x: Later): return 2 * x\ndouble(2)\n")
+    assert main(["run", "late.py"]) == 0
+    assert capsys.readouterr().out == "[1] 4\n"
