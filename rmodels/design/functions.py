@@ -16,17 +16,7 @@ from rmodels.design.contrasts import with_contrast
 from rmodels.design.inputs import Table
 from rmodels.design.mathematics import elementwise, reduction, statistic
 from rmodels.design.operators import binary, scalar, sequence
-from rmodels.design.values import (
-    Columns,
-    Factor,
-    Logical,
-    Value,
-    length,
-    missing_rows,
-    numbers,
-    take,
-    to_factor,
-)
+from rmodels.design.values import Columns, Factor, Logical, Value, length, missing_rows, numbers, take, to_factor
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
 

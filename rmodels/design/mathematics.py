@@ -6,10 +6,7 @@ from typing import Any
 import numpy as np
 
 from rmodels.design.operators import recycled, shaped_like
-from rmodels.design.values import (
-    Value,
-    numbers,
-)
+from rmodels.design.values import Columns, Value, numbers
 from rmodels.errors import DataError, warn
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import QUARTILES, quantiles

@@ -3,8 +3,11 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from rmodels.errors import warn
 from rmodels.generics import logLik
+from rmodels.numerics import Floats
 from rmodels.printing.containers import Frame
 from rmodels.printing.numbers import format_number
 from rmodels.printing.result import Printed
@@ -28,6 +31,11 @@ class LogLikelihood(Printed, float):
 
     def r_text(self, digits: int | None = None) -> str:
         return f"'log Lik.' {format_number(self, digits)} (df={format_number(self.df)})\n"
+
+
+def normal_log_likelihood(rss: float, count: int, weights: Floats | None) -> float:
+    value = -count / 2 * (np.log(2 * np.pi * np.divide(rss, count)) + 1)
+    return value if weights is None else value + np.log(weights[weights > 0]).sum() / 2
 
 
 def _criterion(call: Call, fits: tuple[Any, ...], penalty: float | None) -> Any:

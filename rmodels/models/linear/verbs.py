@@ -9,7 +9,7 @@ from scipy import special
 from rmodels import generics
 from rmodels.errors import warn
 from rmodels.models.base import chosen_positions, interval_table, named
-from rmodels.models.likelihood import LogLikelihood
+from rmodels.models.likelihood import LogLikelihood, normal_log_likelihood
 from rmodels.models.linear.fit import LeastSquaresModel, LinearModel, MultipleResponseModel
 from rmodels.models.linear.prediction import term_predictions
 from rmodels.models.linear.summary import LinearSummary
@@ -122,11 +122,8 @@ def _per_response(fit: MultipleResponseModel, values: Floats) -> NamedVector | A
 
 @generics.logLik.register(LinearModel)
 def _log_likelihood(fit: LinearModel, REML: bool = False) -> LogLikelihood:
-    weights = fit.frame.weights
     count = fit.df_residual if REML else fit.nobs
-    value = -count / 2 * (np.log(2 * np.pi * np.divide(fit.deviance, count)) + 1)
-    if weights is not None:
-        value += np.log(weights[weights > 0]).sum() / 2
+    value = normal_log_likelihood(fit.deviance, count, fit.frame.weights)
     if REML:
         value -= np.log(np.abs(fit.solution.r.diagonal())).sum()
     return LogLikelihood.of(value, fit.rank + 1, count)

@@ -9,10 +9,9 @@ from scipy import special
 from rmodels import generics
 from rmodels.errors import warn
 from rmodels.models.coefficients import correlation_of
-from rmodels.models.likelihood import LogLikelihood
+from rmodels.models.likelihood import LogLikelihood, normal_log_likelihood
 from rmodels.models.nonlinear.m_estimation import standard_deviation
 from rmodels.models.nonlinear.robust import RobustModel
-from rmodels.models.nonlinear.verbs import normal_log_likelihood
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector

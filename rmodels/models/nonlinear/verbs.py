@@ -11,7 +11,7 @@ from rmodels.design.environment import Environment
 from rmodels.design.frame import ModelFrame
 from rmodels.design.inputs import as_table
 from rmodels.errors import ArgumentError, DataError
-from rmodels.models.likelihood import LogLikelihood
+from rmodels.models.likelihood import LogLikelihood, normal_log_likelihood
 from rmodels.models.linear.anova import differences
 from rmodels.models.nonlinear.fit import NonlinearModel, nls
 from rmodels.numerics import Floats
@@ -93,11 +93,6 @@ def _frame(fit: NonlinearModel) -> Frame:
 def _log_likelihood(fit: NonlinearModel) -> LogLikelihood:
     value = normal_log_likelihood(fit.deviance, fit.nobs, fit.frame.weights)
     return LogLikelihood.of(value, len(fit.names) + 1, fit.nobs)
-
-
-def normal_log_likelihood(rss: float, count: int, weights: Floats | None) -> float:
-    value = -count / 2 * (np.log(2 * np.pi * rss / count) + 1)
-    return value if weights is None else value + np.log(weights[weights > 0]).sum() / 2
 
 
 @generics.anova.register(NonlinearModel)
