@@ -91,11 +91,8 @@ def _fold_means(fit: GeneralizedModel, table: pd.DataFrame, folds: Integers) -> 
 
 
 def _keeps_design(fit: GeneralizedModel) -> bool:
-    # Beyond these, a held-out row could get an invalid mean, which would stop the fit.
-    is_always_valid = fit.family.link in {
-        "constant": ("identity",), "mu(1-mu)": ("logit", "probit", "cauchit", "cloglog"),
-    }.get(fit.family.distribution.varfun, ("log",))  # fmt: skip
-    if not is_always_valid or fit.settings.keys() & {"start", "etastart", "mustart"}:
+    # A held-out row with an invalid mean would stop the fit.
+    if not fit.family.is_always_valid or fit.settings.keys() & {"start", "etastart", "mustart"}:
         return False
     crossed = {label for term in fit.design.terms if len(term) > 1 for label in term}
     texts = [parse(given) for name in ("weights", "offset") if isinstance(given := fit.frame.arguments[name], str)]

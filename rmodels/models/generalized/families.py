@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from rmodels.errors import ArgumentError, suggestion
@@ -58,6 +59,11 @@ class Family(Result):
         """Whether the link makes Fisher scoring the same as Newton's method."""
         return self.link == _CANONICAL_LINKS[self.distribution.varfun]
 
+    @cached_property
+    def is_always_valid(self) -> bool:
+        """Whether the link turns every linear predictor into a mean that the distribution can have."""
+        return self.link in _UNRESTRICTED_LINKS.get(self.distribution.varfun, ("log",))
+
     def linkfun(self, mu: Floats) -> Floats:
         return self.link_function.linkfun(mu)
 
@@ -103,6 +109,7 @@ class Family(Result):
 
 _DISTRIBUTIONS = {kind.varfun: kind() for kind in (Normal, Binomial, Poisson, GammaDistribution, InverseGaussian)}
 _CANONICAL_LINKS = dict(zip(_DISTRIBUTIONS, ("identity", "logit", "log", "inverse", "1/mu^2")))
+_UNRESTRICTED_LINKS = {"constant": ("identity",), "mu(1-mu)": ("logit", "probit", "cauchit", "cloglog")}
 
 
 def _family(name: str, variance: str, link: Any) -> Family:

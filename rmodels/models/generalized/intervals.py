@@ -10,7 +10,7 @@ from rmodels import generics
 from rmodels.errors import FitError
 from rmodels.models.base import chosen_positions, interval_table
 from rmodels.models.generalized.fit import GeneralizedModel
-from rmodels.models.generalized.irls import columns_of, held, irls
+from rmodels.models.generalized.irls import Control, columns_of, held, irls
 from rmodels.models.generalized.summary import chosen_dispersion
 from rmodels.models.profiles import profile_limits
 from rmodels.numerics import Floats
@@ -52,13 +52,16 @@ def _profile(fit: GeneralizedModel, x: Rows, column: int, reach: float, by_score
     estimate = solution.coefficients[column]
     stride = reach / _STEPS_TO_REACH * math.sqrt(fit.dispersion) * np.linalg.norm(solution.covariance_root()[column])
     points = [(estimate, 0.0)]
+    # Newton's method ends on the same deviance from any near start, so it may start where the last two fits point.
+    is_newton = fit.family.is_canonical and fit.family.is_always_valid and fit.iteration_control == Control()
     for sign in (-1, 1):
-        eta = fit.estimate.eta
+        eta = last = fit.estimate.eta
         for step in range(1, _MOST_STEPS + 1):
             value = estimate + sign * step * stride
             offset = fixed * value if base is None else base + fixed * value
             trial = irls(others, fit.response, fit.family, offset, fit.iteration_control, eta=eta)
-            eta = trial.eta
+            change, last = trial.eta - last, trial.eta
+            eta = last + change if is_newton and not by_score and np.abs(change).max() < 1 else last
             loss = (trial.score_statistic(x, False) if by_score else trial.deviance - fit.deviance) / fit.dispersion
             if loss <= -_DEVIANCE_NOISE:
                 raise FitError("profiling has found a better solution, so original fit had not converged")

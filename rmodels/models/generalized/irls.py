@@ -146,8 +146,9 @@ class _Problem(Record):
         deviance, is_valid = 0.0, True
         for rows in chunks(len(eta)):
             mu = family.linkinv(eta[rows])
-            if family.is_valid(eta[rows], mu):
-                deviance += family.distribution.deviance(response, mu, rows)
+            part = family.distribution.deviance(response, mu, rows)
+            if (family.is_always_valid and math.isfinite(part)) or family.is_valid(eta[rows], mu):
+                deviance += part
             else:  # the quick forms of the deviance hold only for valid means
                 deviance += family.dev_resids(response.y[rows], mu, response.weights[rows]).sum()
                 is_valid = False
@@ -163,11 +164,11 @@ class _Problem(Record):
             z += (response.y[rows] - mu) / slope
             if self.offset is not None:
                 z -= self.offset[rows]
-            if not w.min() > 0:
+            if np.count_nonzero(w > 0) < len(w):
                 idle = (response.weights[rows] == 0) | (slope == 0)
                 z[idle] = w[idle] = 0.0
         triangle = reduce_rows(self.x, eta, weights)
-        if not np.isfinite(triangle).all():
+        if np.count_nonzero(np.isfinite(triangle)) < triangle.size:
             raise FitError(
                 "NA/NaN/Inf in 'x': the weighted predictors overflowed, or the variance is not positive; "
                 "rescale the predictors, or give `start`"
