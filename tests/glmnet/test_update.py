@@ -12,6 +12,12 @@ def test_a_formula_and_its_subset_are_kept():
     np.testing.assert_allclose(coef(changed, 0.5), coef(direct, 0.5))
 
 
+def test_new_data_replace_the_old():
+    cars = data("mtcars")
+    changed = update(glmnet("mpg ~ wt + hp", cars), data=cars.head(20))
+    np.testing.assert_array_equal(coef(changed), coef(glmnet("mpg ~ wt + hp", cars.head(20))))
+
+
 @pytest.mark.parametrize("make", [np.array, sparse.csc_array])
 def test_later_edits_do_not_reach_the_kept_matrix(make):
     values = np.random.default_rng(0).normal(size=(30, 4))

@@ -50,7 +50,7 @@ def _shifted(draw: Any, count: int, location: Floats, scale: Floats) -> Array:
     """`location + scale * draw`. As in R, a fixed or impossible value takes nothing from the stream."""
     possible = np.isfinite(scale) & (scale >= 0) & ~np.isnan(location)
     varies = possible & (scale > 0) & np.isfinite(location)
-    if varies.all():
+    if np.count_nonzero(varies) == len(varies):
         values = draw(count)
     else:
         varies = np.broadcast_to(varies, count)

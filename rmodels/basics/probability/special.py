@@ -15,13 +15,12 @@ _LARGEST_RECURRENT_SHAPE = 60
 
 def log_poisson(x: Floats, mean: Floats) -> Floats:
     """log(mean^x e^-mean / x!) for real x, by Loader's (2000) saddle-point form where x is large."""
-    plain = special.xlogy(x, mean) - mean - special.gammaln(x + 1)
-    is_near = (x > 100) & (mean > x / 10)
-    if not is_near.any():
-        return np.where(np.isinf(mean) | np.isinf(x), -np.inf, plain)
-    stirling = (1 / 12 - (1 / 360 - 1 / 1260 / x**2) / x**2) / x
-    saddle = x * np.log1p((mean - x) / x) - (mean - x) - stirling - 0.5 * np.log(2 * np.pi * x)
-    return np.where(np.isinf(mean) | np.isinf(x), -np.inf, np.where(is_near, saddle, plain))
+    logs = special.xlogy(x, mean) - mean - special.gammaln(x + 1)
+    if np.count_nonzero(x > 100):
+        stirling = (1 / 12 - (1 / 360 - 1 / 1260 / x**2) / x**2) / x
+        saddle = x * np.log1p((mean - x) / x) - (mean - x) - stirling - 0.5 * np.log(2 * np.pi * x)
+        logs = np.where((x > 100) & (mean > x / 10), saddle, logs)
+    return np.where(np.isinf(mean) | np.isinf(x), -np.inf, logs)
 
 
 def log_binomial(x: Floats, size: Floats, chance: Floats, complement: Floats) -> Floats:

@@ -4,6 +4,8 @@ import inspect
 from typing import Any
 
 from rmodels import generics
+from rmodels.design.environment import Environment
+from rmodels.design.inputs import as_table
 from rmodels.design.terms import update_formula
 from rmodels.errors import ArgumentError
 from rmodels.models.penalized.cross_validation import CrossValidatedNet, cv_glmnet
@@ -25,6 +27,8 @@ def update(call: Call, /, fit: ElasticNet | CrossValidatedNet, formula: Any = No
             raise ArgumentError("this fit came from a matrix, and has no formula to update")
         changes["x"] = update_formula(whole.settings["x"], to_formula(formula))
         shown["x"] = changes["x"].node
+    if changes.get("data") is not None and whole.source is not None:
+        changes["data"] = Environment(as_table(changes["data"]), whole.settings["data"].remembered)
     arguments = {name: value for name, value in (whole.settings | fit.settings | changes).items() if value is not None}
     if "x" not in arguments:
         raise ArgumentError("a fit keeps no copy of so large a matrix: give update() x= and y= again")
