@@ -93,7 +93,7 @@ def test_text_of_two_classes_is_a_factor():
 
 @pytest.mark.parametrize("columns", [3, 20])
 def test_peak_memory_is_near_the_size_of_the_design(columns):
-    table = simulated(200_000, columns)
+    table = simulated(200_000, columns).copy()  # pandas 2 takes room to join its blocks on a first copy
     tracemalloc.start()
     repr(rm.summary(rm.glm("y ~ .", rm.binomial, table)))
     peak = tracemalloc.get_traced_memory()[1]
