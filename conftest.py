@@ -1,4 +1,4 @@
-"""Examples in docstrings and pages run after `from rmodels import *`, and no test leaves options or figures to another."""
+"""Examples run after `from rmodels import *`, and no test leaves options or figures to another."""
 
 import os
 import sys

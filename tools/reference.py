@@ -39,13 +39,16 @@ def counterpart(text):
     found = re.search(r" \((?P<owner>\w+)'s? `(?P<name>[^`]+)`[^)]*\)", text)
     found = found or re.search(r" \(`(?P<name>[^`]+)` in R's package (?P<owner>\w+)\)", text)
     found = found or re.search(r"(: (?=R))?(?P<owner>R)'s `(?P<name>[^`]+)`", text)
-    return found and (found[0] * (found[0][0] != "R"), f"`{found['name']}`" + f" ({found['owner']})" * (found["owner"] != "R"))
+    if found is None:
+        return None
+    aside = "" if found[0].startswith("R") else found[0]  # within a sentence, the words have to stay
+    return aside, f"`{found['name']}`" + f" ({found['owner']})" * (found["owner"] != "R")
 
 
 def page():
     rows = {heading: [] for heading in AREAS.values()}
     for name in sorted(rmodels.__all__, key=str.casefold):
-        function = inspect.unwrap(getattr(rmodels, name), stop=lambda each: type(each).__name__ != "Deferred")
+        function = inspect.unwrap(getattr(rmodels, name))
         if callable(function) and not isinstance(function, type):
             summary = " ".join(inspect.getdoc(function).partition("\n\n")[0].split())
             written, in_r = counterpart(summary)
