@@ -27,7 +27,7 @@ from rmodels.numerics import Floats
 
 MOST_KNOTS = 2000
 _MOST_KNOTS_FOR_A_MATRIX = 300
-_BLOCK_CELLS = 50_000
+_BLOCK_CELLS = 30_000  # products of larger blocks wake BLAS threads, which cost more than they save
 
 
 class ThinPlateSpline(Basis):
