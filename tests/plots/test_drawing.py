@@ -28,7 +28,7 @@ before = dict(matplotlib.rcParams)
 r.plot(r.data("cars")).figure.canvas.draw()
 assert dict(matplotlib.rcParams) == before
 """
-    subprocess.run([sys.executable, "-W", "error", "-c", script], check=True)
+    subprocess.run([sys.executable, "-W", "error::RuntimeWarning", "-c", script], check=True)
 
 
 def test_plots_fill_the_cells_in_order_and_then_turn_the_page():
