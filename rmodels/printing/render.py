@@ -206,6 +206,8 @@ def _shown_rows(x: pd.DataFrame) -> int:
 
 def table_text(x: pd.DataFrame, row_names: Sequence[str] | None, digits: int | None, quote: bool = True) -> str:
     """A matrix. Without `row_names`, rows are labelled `[1,]`."""
+    if x.shape == (0, 0):
+        return "<0 x 0 matrix>\n"
     shown, columns = _shown_rows(x), x.columns
     omitted = len(x) - shown
     formatted = [format_cells(column, digits, quote) for column in x.values[:shown].T]

@@ -240,7 +240,7 @@ def summarize(
     labels, tests = [], []
     for smooth in smooths:
         at = smooth.span
-        if smooth.null_dimension or not smooth.penalties:
+        if smooth.null_dimension:
             df = min(smooth.size, float(found.reference_edf[at].sum()))
             test = smooth_test(found.coefficients[at], bayesian[at, at], found.r[:, at], df, test_df)
         elif re_test:
