@@ -1,17 +1,20 @@
 """The table of coefficients and their tests, as every model's summary holds and prints it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy import special
 
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.quantiles import quantiles
-from rmodels.printing.containers import Matrix
+from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import format_numbers, round_each, undefined, zap_small
-from rmodels.printing.result import Record
+from rmodels.printing.result import Record, Result
+from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells, coefficient_cells
+from rmodels.syntax.call import Call
 
 
 class CoefficientTable(Record):
@@ -79,3 +82,48 @@ def correlation_text(names: Sequence[str], correlation: Floats, digits: int) -> 
     cells = format_numbers(round_each(correlation.ravel().tolist(), 2), digits, nsmall=2)
     columns = [[cells[i * size + j] if i > j else "" for i in range(1, size)] for j in range(size - 1)]
     return "\nCorrelation of Coefficients:\n" + matrix_text(names[1:], names[:-1], columns, right=False)
+
+
+class RegressionSummary(Result):
+    """What the summaries of `lm` and `glm` share."""
+
+    fit: Any
+    call: Call
+    table: CoefficientTable
+    shows_correlation: bool
+
+    @property
+    def terms(self) -> object:
+        return self.fit.terms
+
+    @property
+    def coefficients(self) -> Matrix:
+        return self.table.matrix()
+
+    @property
+    def aliased(self) -> NamedVector:
+        return NamedVector(np.isnan(self.fit.solution.coefficients), index=self.table.names)
+
+    @property
+    def df(self) -> Array:
+        return np.array([self.fit.rank, self.fit.df_residual, len(self.table.names)]).view(Array)
+
+    @property
+    def cov_unscaled(self) -> Matrix:
+        names = self.table.kept_names
+        return Matrix(self.fit.solution.unscaled_covariance(), index=names, columns=names)
+
+    @property
+    def correlation(self) -> Matrix:
+        names = self.table.kept_names
+        return Matrix(correlation_of(self.fit.solution.unscaled_covariance()), index=names, columns=names)
+
+    def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
+        return self.table.cells(digits or fewer_digits(), signif_stars)
+
+    def correlation_text(self, digits: int) -> str:
+        return (
+            correlation_text(self.table.kept_names, self.correlation.to_numpy(), digits)
+            if self.shows_correlation
+            else ""
+        )

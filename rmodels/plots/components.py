@@ -104,7 +104,10 @@ def biplot(
         head = {"arrowstyle": "->", "color": colour(arrow_colour), "linewidth": 0.75, "shrinkA": 0, "shrinkB": 0}
         ax.annotate("", tip, (0, 0), arrowprops=head | {"mutation_scale": 14 * text_scale(ax)})
     scales = (lambda values: values * ratio, lambda values: values / ratio)
-    for axis in (ax.secondary_xaxis("top", functions=scales).xaxis, ax.secondary_yaxis("right", functions=scales).yaxis):
+    for axis in (
+        ax.secondary_xaxis("top", functions=scales).xaxis,
+        ax.secondary_yaxis("right", functions=scales).yaxis,
+    ):
         dress_axis(ax, axis, style)
         axis.set_tick_params(color=colour(arrow_colour))
     return ax

@@ -58,7 +58,7 @@ def smooth_test(coefficients: Floats, covariance: Floats, r: Floats, df: float, 
     available = int(np.count_nonzero(values > values[0] * _EPSILON**0.9))
     if not (available and df > 0):
         return Test(0.0, math.nan, math.nan)
-    df = min(round(df, 8), available)  # an unpenalized term has a whole number, but for rounding error
+    df = min(round(df, 11), available)  # an unpenalized term has a whole number, but for rounding error
     whole, fraction = int(df), df % 1
     used = math.ceil(df)
     scores = (r @ coefficients) @ vectors[:, :used] * np.where(vectors[0, :used] < 0, -1, 1)

@@ -6,26 +6,20 @@ import numpy as np
 
 from rmodels import generics
 from rmodels.errors import warn
-from rmodels.models.base import named
-from rmodels.models.coefficients import CoefficientTable, correlation_of, correlation_text
+from rmodels.models.coefficients import CoefficientTable, RegressionSummary
 from rmodels.models.generalized.families import Family
 from rmodels.models.generalized.fit import GeneralizedModel
-from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.containers import Matrix, NamedVector
 from rmodels.printing.numbers import format_number, format_numbers
-from rmodels.printing.result import Result
 from rmodels.printing.settings import fewer_digits
-from rmodels.printing.tables import Cells
 from rmodels.syntax.arguments import check_number
-from rmodels.syntax.call import Call
 
 
-class GeneralizedSummary(Result):
+class GeneralizedSummary(RegressionSummary):
     """The result of `summary` on a `glm` fit."""
 
     fit: GeneralizedModel
-    call: Call
     family: Family
-    table: CoefficientTable
     dispersion: float
     deviance: float
     null_deviance: float
@@ -33,16 +27,11 @@ class GeneralizedSummary(Result):
     df_residual: int
     df_null: int
     iter: int
-    shows_correlation: bool
 
     r_fields = (
         "call", "terms", "family", "deviance", "aic", "contrasts", "df_residual", "null_deviance", "df_null", "iter",
         "deviance_resid", "coefficients", "aliased", "dispersion", "df", "cov_unscaled", "cov_scaled", "correlation",
     )  # fmt: skip
-
-    @property
-    def terms(self) -> object:
-        return self.fit.terms
 
     @property
     def contrasts(self) -> object:
@@ -53,33 +42,8 @@ class GeneralizedSummary(Result):
         return generics.residuals(self.fit)
 
     @property
-    def coefficients(self) -> Matrix:
-        return self.table.matrix()
-
-    @property
-    def aliased(self) -> NamedVector:
-        return named(np.isnan(self.fit.solution.coefficients), self.table.names)
-
-    @property
-    def df(self) -> Array:
-        return np.array([self.fit.rank, self.df_residual, len(self.table.names)]).view(Array)
-
-    @property
-    def cov_unscaled(self) -> Matrix:
-        names = self.table.kept_names
-        return Matrix(self.fit.solution.unscaled_covariance(), index=names, columns=names)
-
-    @property
     def cov_scaled(self) -> Matrix:
         return Matrix(self.cov_unscaled.mul(self.dispersion))
-
-    @property
-    def correlation(self) -> Matrix:
-        names = self.table.kept_names
-        return Matrix(correlation_of(self.fit.solution.unscaled_covariance()), index=names, columns=names)
-
-    def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
-        return self.table.cells(digits or fewer_digits(), signif_stars)
 
     def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
         digits = digits or fewer_digits()
@@ -95,9 +59,7 @@ class GeneralizedSummary(Result):
             + f"AIC: {format_number(self.aic, max(4, digits + 1))}\n\n"
             f"Number of Fisher Scoring iterations: {self.iter}\n"
         )
-        if self.shows_correlation:
-            text += correlation_text(self.table.kept_names, self.correlation.to_numpy(), digits)
-        return text + "\n"
+        return text + self.correlation_text(digits) + "\n"
 
 
 def chosen_dispersion(fit: GeneralizedModel, given: Any) -> float:

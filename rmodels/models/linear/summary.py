@@ -8,30 +8,29 @@ from scipy import special
 from rmodels import generics
 from rmodels.errors import warn
 from rmodels.models.base import named
-from rmodels.models.coefficients import CoefficientTable, correlation_of, correlation_text, five_numbers_text
+from rmodels.models.coefficients import (
+    CoefficientTable,
+    RegressionSummary,
+    five_numbers_text,
+)
 from rmodels.models.linear.fit import LinearModel, MultipleResponseModel
-from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
+from rmodels.printing.containers import NamedList, NamedVector
 from rmodels.printing.export import Exported
 from rmodels.printing.numbers import format_general, format_number, format_p_value, round_significant, undefined
-from rmodels.printing.result import Result
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells
-from rmodels.syntax.call import Call
 from rmodels.syntax.formula import Formula
 from rmodels.syntax.nodes import Apply, Name
 
 
-class LinearSummary(Result):
+class LinearSummary(RegressionSummary):
     """The result of `summary` on an `lm` fit."""
 
     fit: LinearModel
-    call: Call
-    table: CoefficientTable
     sigma: float
     r_squared: float
     adj_r_squared: float
     f_test: tuple[float, int, int] | None
-    shows_correlation: bool
 
     r_fields = (
         "call", "terms", "residuals", "coefficients", "aliased", "sigma", "df", "r_squared", "adj_r_squared",
@@ -39,41 +38,12 @@ class LinearSummary(Result):
     )  # fmt: skip
 
     @property
-    def terms(self) -> object:
-        return self.fit.terms
-
-    @property
     def residuals(self) -> NamedVector:
         return self.fit.frame.rows.vector(self.fit.weighted_residuals)
 
     @property
-    def coefficients(self) -> Matrix:
-        return self.table.matrix()
-
-    @property
-    def aliased(self) -> NamedVector:
-        return named(np.isnan(self.fit.solution.coefficients), self.table.names)
-
-    @property
-    def df(self) -> Array:
-        return np.array([self.fit.rank, self.fit.df_residual, len(self.table.names)]).view(Array)
-
-    @property
     def fstatistic(self) -> NamedVector | None:
         return None if self.f_test is None else named(np.array(self.f_test), ["value", "numdf", "dendf"])
-
-    @property
-    def cov_unscaled(self) -> Matrix:
-        names = self.table.kept_names
-        return Matrix(self.fit.solution.unscaled_covariance(), index=names, columns=names)
-
-    @property
-    def correlation(self) -> Matrix:
-        names = self.table.kept_names
-        return Matrix(correlation_of(self.fit.solution.unscaled_covariance()), index=names, columns=names)
-
-    def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
-        return self.table.cells(digits or fewer_digits(), signif_stars)
 
     def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
         digits = digits or fewer_digits()
@@ -96,9 +66,7 @@ class LinearSummary(Result):
                 f"F-statistic: {format_general(value, digits)} on {numerator} and "
                 f"{format_number(denominator)} DF,  p-value: {p_value}\n"
             )
-        if self.shows_correlation:
-            text += correlation_text(self.table.kept_names, self.correlation.to_numpy(), digits)
-        return text + "\n"
+        return text + self.correlation_text(digits) + "\n"
 
     def _residuals_text(self, digits: int) -> str:
         if self.fit.df_residual > 5:
