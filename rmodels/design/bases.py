@@ -93,7 +93,10 @@ def _place_knots(
             warn(f"'df' was too small; have used {spent}")
         _check_shape(len(x), count + spent)
         probabilities = np.linspace(0, 1, max(0, count) + 2)[1:-1]
-        knots = np.array(quantiles(present[(present >= low) & (present <= high)], probabilities))
+        inside = present[(present >= low) & (present <= high)]
+        if count > 0 and not len(inside):
+            raise DataError(f"no value of 'x' lies between the boundary knots {low:g} and {high:g}")
+        knots = np.array(quantiles(inside, probabilities))
         knots = _off_the_boundary(knots, low, high)
     _check_shape(len(x), len(knots) + spent)
     return np.sort(knots), np.array([low, high])

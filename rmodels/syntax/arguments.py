@@ -2,7 +2,8 @@
 
 import inspect
 import math
-from collections.abc import Callable, Iterable, Sequence
+import reprlib
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from numbers import Real
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -15,17 +16,23 @@ from rmodels.syntax.call import Call
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_FLAG_TYPES = (bool, bool | None)
+_TRUTH_VALUES = (Real, np.bool_, type(None))
 
-def check_names(function: Callable[..., Any], given: Iterable[str], shown_as: str = "") -> None:
-    """Refuse a keyword that the function does not take, and suggest the nearest that it does."""
-    code = inspect.unwrap(function).__code__
-    if code.co_flags & inspect.CO_VARKEYWORDS:
-        return
+
+def check_names(function: Callable[..., Any], given: Mapping[str, Any], shown_as: str = "") -> None:
+    """Refuse a keyword that the function does not take, and suggest the nearest that it does.
+
+    Refuse too a flag that is no truth value: Python would read "FALSE" as true.
+    """
+    function = inspect.unwrap(function)
+    code, where = function.__code__, shown_as or function.__name__
     known = code.co_varnames[code.co_posonlyargcount : code.co_argcount + code.co_kwonlyargcount]
-    for name in given:
-        if name not in known:
-            where = shown_as or function.__name__
+    for name, value in given.items():
+        if name not in known and not code.co_flags & inspect.CO_VARKEYWORDS:
             raise ArgumentError(f"unused argument '{name}' in {where}(){suggestion(name, known)}")
+        if function.__annotations__.get(name) in _FLAG_TYPES and not isinstance(value, _TRUTH_VALUES):
+            raise ArgumentError(f"'{name}' must be True or False in {where}(), not {reprlib.repr(value)}")
 
 
 def public(function: Callable[P, T]) -> Callable[P, T]:

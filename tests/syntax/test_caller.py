@@ -82,3 +82,9 @@ def test_an_unknown_argument_gets_the_nearest_name():
         lm("dist ~ speed", data("cars"), wieghts="speed")
     with pytest.raises(ArgumentError, match="did you mean 'se_fit'"):
         lm("dist ~ speed", data("cars")).predict(sefit=True)
+
+
+@pytest.mark.parametrize("flag", ["FALSE", [False]])
+def test_a_flag_must_be_a_truth_value(flag):
+    with pytest.raises(ArgumentError, match="'se_fit' must be True or False"):
+        lm("dist ~ speed", data("cars")).predict(se_fit=flag)

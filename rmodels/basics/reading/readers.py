@@ -49,6 +49,7 @@ def _reader(name: str, usual_sep: str, usual_dec: str, documentation: str) -> Ca
         thousands: str | None = None,
     ) -> pd.DataFrame:
         _check_arguments(skip, nrows, as_is, sep=sep, dec=dec, thousands=thousands, comment_char=comment_char)
+        quote = quote or ""  # R's quote = NULL
         content = read_text(file, text, fileEncoding or (None if encoding == "unknown" else encoding))
         content = _without_comments(content, comment_char, quote)
         layout = find_layout(content, sep, usual_sep, quote, header, int(skip))
@@ -147,7 +148,7 @@ class _Parser:
                 nrows=self.most_rows,
                 quotechar=quote or '"',
                 quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
-                skipinitialspace=sep != " " and self.spelling.strip_white,
+                skipinitialspace=sep != " " and bool(self.spelling.strip_white),
                 keep_default_na=False,
                 low_memory=False,
                 **options,
