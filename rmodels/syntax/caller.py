@@ -4,6 +4,8 @@ import ast
 import opcode
 import sys
 from collections.abc import Iterator, Mapping
+from itertools import compress, repeat
+from operator import is_
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
@@ -25,22 +27,23 @@ def scopes() -> Iterator[Mapping[str, Any]]:
     A name that only a formula mentions is no closure variable, so enclosing functions are found on the stack.
     """
     frame = innermost = _user_frame()
-    yield frame.f_locals
+    yield (local := frame.f_locals)
     enclosing = frame.f_back
     while enclosing is not None and "<locals>" in frame.f_code.co_qualname:
         if frame.f_code.co_qualname.startswith(enclosing.f_code.co_qualname + ".<locals>"):
             frame = enclosing
             yield frame.f_locals
         enclosing = enclosing.f_back
-    yield innermost.f_globals
+    if innermost.f_globals is not local:
+        yield innermost.f_globals
 
 
 def name_of(value: object) -> str | None:
-    """A name that the caller has for this very object."""
+    """The newest name that the caller has for this very object."""
     for scope in scopes():
-        # A list, because another thread may add a global meanwhile. New names are the likeliest.
-        for name in reversed(list(scope)):
-            if scope.get(name) is value and not name.startswith("_"):
+        variables = dict(scope)  # a copy, because another thread may add a global meanwhile
+        for name in compress(reversed(variables), map(is_, reversed(variables.values()), repeat(value))):
+            if not name.startswith("_"):
                 return name
     return None
 
