@@ -2,6 +2,7 @@
 
 `from rmodels import *` needs an object for every name. Loading every area to get them would add a tenth to the
 time that a script with one `lm` takes, so most names are stand-ins that behave as the function does.
+Families and psi functions are not, because models know them by identity.
 """
 
 from functools import cached_property

@@ -6,7 +6,7 @@ from typing import Any
 
 from rmodels.syntax import caller
 from rmodels.syntax.deparser import deparse, deparse_lines
-from rmodels.syntax.nodes import Apply, Name, Node
+from rmodels.syntax.nodes import Apply, Node
 from rmodels.syntax.spelling import r_name, spell_source, spell_value
 
 # Strings given for these arguments are R expressions, and so are shown without quotes.
@@ -35,7 +35,7 @@ class Call:
             value = given[name]
             is_text = isinstance(value, str) and (name in _R_TEXT or "~" in value)
             known_as = None if isinstance(value, _LITERAL) else caller.name_of(value)
-            arguments[name] = Name(known_as) if known_as else spell_value(value, is_text)
+            arguments[name] = spell_source(ast.Name(known_as)) if known_as else spell_value(value, is_text)
             if is_text:
                 texts.append(name)
         call = cls(function, arguments)
