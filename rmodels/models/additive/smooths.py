@@ -86,10 +86,10 @@ def build_smooths(
     is_centred = not (lacks_constant or varying or call.function == "ti" or any(m.basis == "re" for m in margins))
     if is_centred:
         built = built.centred()
-    if select and built.penalties:
-        built = _with_null_space_penalty(built)
     if call.function == "s" and margins[0].fixed:
         built = built._replace(penalties=[], ranks=[])
+    if select and built.penalties:
+        built = _with_null_space_penalty(built)
     levels = by.levels[by.ordered :] if isinstance(by, Factor) else (None,)
     for level in levels:
         smooth = Smooth(

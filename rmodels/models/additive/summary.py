@@ -241,7 +241,7 @@ def summarize(
     for smooth in smooths:
         at = smooth.span
         if smooth.null_dimension:
-            df = min(smooth.size, float(found.reference_edf[at].sum())) if smooth.penalties else smooth.size
+            df = min(smooth.size, float(found.reference_edf[at].sum()))
             test = smooth_test(found.coefficients[at], bayesian[at, at], found.r[:, at], df, test_df)
         elif re_test:
             test = random_effect_test(found, smooth, smooths, scale, fit.df_residual if fit.scale_estimated else None)

@@ -126,7 +126,7 @@ def _log_likelihood(fit: LinearModel, REML: bool = False) -> LogLikelihood:
     value = normal_log_likelihood(fit.deviance, count, fit.frame.weights)
     if REML:
         value -= np.log(np.abs(fit.solution.r.diagonal())).sum()
-    return LogLikelihood.of(value, fit.rank + 1, count)
+    return LogLikelihood.of(undefined(value), fit.rank + 1, count)
 
 
 def selection_criterion(rss: Any, rank: Any, rows: int, scale: float = 0, k: float = 2) -> Any:
