@@ -73,7 +73,7 @@ def _intervals(fit: LeastSquaresModel, parm: Any = None, level: float = 0.95) ->
     chosen = chosen_positions(names, parm)
     estimates = fit.solution.coefficients.ravel("F")[chosen]
     quantile = undefined(special.stdtrit(fit.df_residual, (1 + check_level(level)) / 2))
-    margins = np.sqrt(covariance.diagonal()[chosen]) * quantile
+    margins = np.where(np.isnan(estimates), np.nan, np.sqrt(covariance.diagonal()[chosen]) * quantile)
     return interval_table([names[at] for at in chosen], estimates - margins, estimates + margins, level)
 
 

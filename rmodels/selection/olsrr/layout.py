@@ -31,11 +31,12 @@ class Column(NamedTuple):
     justify: Justify = pad_left
     above: str = ""
     """A first line of the heading."""
-    least: int = 0
+    room: int | None = None
+    """The width left for the cells, if not their own. As in olsrr, a wider cell pushes the rest of its row along."""
 
     @property
     def width(self) -> int:
-        return max(self.least, width(self.heading), widest(self.cells))
+        return max(width(self.heading), self.room or widest(self.cells))
 
 
 class Table:
@@ -67,7 +68,7 @@ def numbers_column(heading: str, values: Iterable[float], decimals: int) -> Colu
     """A column as wide as the numbers would be if formatted together."""
     rounded = [round_decimals(undefined(value), decimals) for value in values]
     cells = [format_number(value, nsmall=decimals) for value in rounded]
-    return Column(heading, cells, least=widest(format_numbers(rounded, nsmall=decimals)))
+    return Column(heading, cells, room=widest(format_numbers(rounded, nsmall=decimals)))
 
 
 def labels_column(heading: str, labels: Sequence[str]) -> Column:

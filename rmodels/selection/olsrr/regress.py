@@ -113,10 +113,10 @@ class Regression(Result):
         columns = [
             labels_column("", ("Regression", "Residual", "Total")),
             Column("Squares", each_fixed((self.rss, self.ess, self.tss), 3), pad_left, above="Sum of"),
-            Column("DF", df, pad_left, least=widest(df) + 4),
+            Column("DF", df, pad_left, room=widest(df) + 4),
             Column("Mean Square", [*each_fixed((self.rms, self.ems), 3), ""], pad_left),
-            Column("F", (ratio, "", ""), least=len(fixed(self.f, 3))),
-            Column("Sig.", (fixed(self.p, 4), "", ""), pad_left, least=6),
+            Column("F", (ratio, "", ""), room=max(len(ratio), len(fixed(self.f, 3)))),
+            Column("Sig.", (fixed(self.p, 4), "", ""), pad_left, room=6),
         ]
         return Table(columns).text("ANOVA", overhang=1)
 
