@@ -35,7 +35,7 @@ def test_each_function_names_its_counterpart_and_has_an_example(name):
 
 
 def test_a_deferred_function_looks_like_the_function():
-    assert "gam(formula" in pydoc.render_doc(rmodels.gam, renderer=pydoc.plaintext)
+    assert "gam(formula" in "".join(pydoc.render_doc(rmodels.gam, renderer=pydoc.plaintext).split())
     assert next(iter(inspect.signature(rmodels.gam).parameters)) == "formula"
     assert pickle.loads(pickle.dumps(rmodels.qnorm))(0.5) == 0
 
