@@ -40,9 +40,18 @@ class RModelsWarning(UserWarning):
     """What R reports with `warning()`."""
 
 
+_PLUMBING = frozenset(
+    ("rmodels", "functools", "concurrent", "threading", "multiprocessing", "joblib", "pandas", "polars", "numpy")
+)
+
+
+def package_of(frame: FrameType) -> str:
+    return frame.f_globals.get("__name__", "").partition(".")[0]
+
+
 def is_internal(frame: FrameType) -> bool:
-    """Whether a stack frame runs rmodels' own code, or the plumbing between two parts of it."""
-    return frame.f_globals.get("__name__", "").partition(".")[0] in ("rmodels", "functools")
+    """Whether a stack frame runs rmodels' own code, or code that only hands a call on, as `DataFrame.pipe` does."""
+    return package_of(frame) in _PLUMBING
 
 
 def warn(message: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from rmodels.errors import ArgumentError, suggestion
-from rmodels.syntax.arguments import public
+from rmodels.syntax.boundary import public
 
 __all__ = ["data"]
 

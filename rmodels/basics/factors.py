@@ -13,7 +13,8 @@ from rmodels.design.limits import MAX_COLUMNS, check_size
 from rmodels.design.values import Factor, Logical, Value, logical_factor, to_factor, to_python
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Matrix, Vector
-from rmodels.syntax.arguments import check_number, public
+from rmodels.syntax.arguments import check_number
+from rmodels.syntax.boundary import public
 
 __all__ = [
     "addNA", "as_factor", "contr_SAS", "contr_helmert", "contr_poly", "contr_sum", "contr_treatment",

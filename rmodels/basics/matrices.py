@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from rmodels.design.inputs import to_value
+from rmodels.design.limits import check_size, longest_vector
 from rmodels.design.values import numbers
 from rmodels.design.vectors import bind_columns
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.render import is_numbering
-from rmodels.syntax.arguments import public, records_call
+from rmodels.syntax.boundary import public, records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.nodes import Name
 
@@ -50,6 +51,8 @@ def diag(x: Any) -> Any:
     values = numbers(to_value(x, "x"), "diag()")
     if values.ndim == 1 and not 0 <= (size := len(values) if np.ndim(x) else values[0]) <= 20_000:
         raise DataError(f"invalid size for a diagonal matrix: {size:g}")
+    if values.ndim == 1:
+        check_size("the number of cells in diag()", size**2, longest_vector.get())
     if isinstance(x, pd.DataFrame) and x.index.equals(x.columns) and not is_numbering(x.index):
         return NamedVector(values.diagonal(), index=x.index, copy=True)
     return (np.diag(values).copy() if np.ndim(x) else np.eye(int(values[0]))).view(Array)

@@ -12,10 +12,12 @@ from rmodels.design.values import numbers
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Frame, Matrix, Vector
 from rmodels.printing.numbers import round_significant
+from rmodels.printing.render import numbering_of
 from rmodels.printing.result import Printed
-from rmodels.syntax.arguments import check_number, public
+from rmodels.syntax.arguments import check_number
+from rmodels.syntax.boundary import public
 
-__all__ = ["complete_cases", "head", "na_exclude", "na_fail", "na_omit", "signif", "tail"]
+__all__ = ["complete_cases", "head", "na_exclude", "na_fail", "na_omit", "na_pass", "signif", "tail"]
 
 
 def _count(n: Any) -> int:
@@ -31,7 +33,7 @@ def _part(x: Any, rows: slice) -> Any:
         x = Matrix(x).without_row_names()
     if isinstance(x, pd.DataFrame | pd.Series):
         part = x.iloc[rows] if PANDAS_COPIES_ON_WRITE else x.iloc[rows].copy()
-        return part if isinstance(x, Printed) else Frame(part) if x.ndim == 2 else Vector(part)
+        return part if isinstance(x, Printed) else (Frame if x.ndim == 2 else Vector)(part).numbered_by(numbering_of(x))
     if isinstance(x, list | tuple | range | pd.Categorical | pd.Index):
         return x[rows]
     if isinstance(x, np.ndarray) and x.ndim:
@@ -93,6 +95,16 @@ def na_exclude(x: Any) -> Any:
     153
     """
     return na_omit(x)
+
+
+@public
+def na_pass(x: Any) -> Any:
+    """`x` as it is (R's `na.pass`). As `na_action` in `predict`, it keeps the incomplete rows, which get NA.
+
+    >>> len(na_pass(data("airquality")))
+    153
+    """
+    return x
 
 
 @public

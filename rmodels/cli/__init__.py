@@ -1,6 +1,7 @@
 """The `rmodels` command: run a script as Rscript does, check it against slides, or fit one model."""
 
 import argparse
+import re
 import sys
 import traceback
 import warnings
@@ -8,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rmodels.basics.reading import read_csv
+from rmodels.basics.reading import read_csv, read_table
 from rmodels.basics.reading.source import read_text
 from rmodels.cli.check import differences
 from rmodels.cli.script import printed_lines, run_script, saving_figures
@@ -20,7 +21,8 @@ from rmodels.models.linear import lm
 from rmodels.printing.render import rprint
 from rmodels.syntax.call import Call
 from rmodels.syntax.formula import to_formula
-from rmodels.syntax.nodes import Constant, Name, Node, call_node, functions_in
+from rmodels.syntax.nodes import Constant, Name, Node, call_node, functions_in, names_in
+from rmodels.syntax.spelling import r_name, spell_value
 from rmodels.version import __version__
 
 _DIFFERENT, _FAILED = 1, 2
@@ -45,12 +47,24 @@ def _check(arguments: argparse.Namespace) -> int:
 def _fit(arguments: argparse.Namespace) -> int:
     formula = to_formula(arguments.formula)
     reading = {name: getattr(arguments, name) for name in ("sep", "dec", "skip", "fileEncoding")}
-    table = read_csv(arguments.file, **{name: value for name, value in reading.items() if value is not None})
+    reading = {name: value for name, value in reading.items() if value is not None}
+    text = read_text(arguments.file, None, arguments.fileEncoding)
+    # Columns with no header go by R's names for them.
+    names = set(names_in(formula.node)) - {"."}
+    header = not (
+        all(re.fullmatch(r"V\d+", name) for name in names) and names.isdisjoint(re.findall(r"\w+", text[:100_000]))
+    )
+    is_spaced = arguments.sep is None and not re.search(r"(?m)^[^#\n]*[,;|]|\A[^#]*\t", text[:100_000])
+    read = read_table if is_spaced else read_csv
+    table = read(text=text, header=header, **reading)
+    reading = ({"header": header} if header == is_spaced else {}) | reading
     is_smooth = not {"s", "te", "ti"}.isdisjoint(functions_in(formula.node))
     fitter: Any = gam if is_smooth else glm if arguments.family else lm
     family = {"family": arguments.family} if arguments.family else {}
     shown: dict[str, Node] = {"formula": formula.node, **{name: Name(value) for name, value in family.items()}}
-    shown["data"] = call_node("read.csv", Constant(arguments.file))
+    shown["data"] = call_node(
+        r_name(read.__name__), Constant(arguments.file), **{name: spell_value(x) for name, x in reading.items()}
+    )
     rprint(summary(fitter.__wrapped__(Call(fitter.__name__, shown), formula, data=table, **family)))
     return 0
 

@@ -15,6 +15,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rmodels.printing.invisible import Invisible
 from rmodels.printing.render import rprint
 
 
@@ -99,7 +100,7 @@ def _execute(statement: ast.stmt, filename: str, scope: dict[str, Any], is_first
 
 def _is_visible(value: Any) -> bool:
     """As in R, drawing and setting options print nothing."""
-    if getattr(type(value), "is_invisible", False):
+    if isinstance(value, Invisible):
         return False
     if isinstance(value, dict):
         value = list(value.values())

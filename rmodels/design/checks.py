@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
-import pandas as pd
 
 from rmodels.design.environment import Environment
 from rmodels.design.labels import RowLabels
+from rmodels.design.times import Times
 from rmodels.design.values import Factor, Logical, Value, length, level_of_double, missing_rows, numbers, text_as_number
 from rmodels.errors import DataError, some_of, suggestion
 from rmodels.numerics import Booleans, Floats, Integers
@@ -45,17 +45,6 @@ def refuse_missing(values: Mapping[str, Value], rows: RowLabels, action: str) ->
     worst_first = sorted((label for label in missing if missing[label].any()), key=lambda each: -missing[each].sum())
     places = some_of([f"{label} is missing in {rows_at(rows, missing[label])}" for label in worst_first], 3)
     raise DataError(f"{'missing values in object' if action == 'na.fail' else '0 (non-NA) cases'}: {places}")
-
-
-def check_row_order(name: str, given: Any, index: pd.Index) -> None:
-    """Refuse a Series that has the data's rows in another order: pandas would align it, and R would not."""
-    if not isinstance(given, pd.Series) or len(given) != len(index) or given.index.equals(index):
-        return
-    if index.is_unique and given.index.is_unique and given.index.isin(index).all():
-        raise DataError(
-            f"'{name}' has the same row labels as the data in another order; "
-            "use .reindex(data.index) to match by label, or .to_numpy() to match by position"
-        )
 
 
 def check_not_mostly_numbers(label: str, text: Factor, rows: RowLabels) -> None:
@@ -100,7 +89,7 @@ def _kind(value: Value) -> str:
 
 def like_fitted(label: str, new: Value, old: Value) -> Value:
     """A variable on new rows, with the levels that it was fitted with."""
-    if isinstance(new, np.ndarray) and isinstance(old, np.ndarray):
+    if isinstance(new, np.ndarray | Times) and isinstance(old, np.ndarray | Times):
         return new
     if _kind(new) != _kind(old):
         if not missing_rows(new).all():

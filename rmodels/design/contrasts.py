@@ -11,6 +11,7 @@ from rmodels.design.limits import MAX_COLUMNS, check_size
 from rmodels.design.values import Columns, Factor, Value, numbers, to_factor
 from rmodels.errors import DataError
 from rmodels.numerics import Floats
+from rmodels.numerics.sums import accurate_sum
 from rmodels.printing.settings import settings
 from rmodels.syntax.arguments import choose
 
@@ -90,7 +91,7 @@ def _polynomials(count: int) -> Coding:
             basis[degree, degree] = -length
         for step in reversed(steps):
             reflect(basis[degree], step)
-    basis = basis.T / np.sqrt(np.square(basis).sum(axis=1, dtype=np.longdouble).astype(float))
+    basis = basis.T / np.sqrt(accurate_sum(np.square(basis).T))
     return Coding(basis[:, 1:], [".L", ".Q", ".C", *(f"^{power}" for power in range(4, count))][: count - 1])
 
 

@@ -1,9 +1,6 @@
 """Evaluate a parse tree by walking it. Nothing here reaches `eval`, builtins, attributes or imports."""
 
-import inspect
-import keyword
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import Any, get_args
 
 import numpy as np
@@ -15,12 +12,15 @@ from rmodels.design.environment import Environment
 from rmodels.design.factors import texts
 from rmodels.design.functions import FUNCTIONS, NUMPY_ONLY, NUMPY_SPELLINGS, VERBS
 from rmodels.design.inputs import Table, to_value
+from rmodels.design.limits import MAX_MADE_LENGTH, check_size, longest_vector
+from rmodels.design.times import Times
 from rmodels.design.values import Columns, Factor, Value, length, level_of_double, numbers, to_python
 from rmodels.design.vectors import bind_columns
-from rmodels.errors import DataError, FormulaError, RModelsError, suggestion
+from rmodels.errors import ArgumentError, DataError, FormulaError, RModelsError, suggestion
 from rmodels.printing.render import index_text
 from rmodels.printing.result import Result
 from rmodels.syntax.deparser import deparse
+from rmodels.syntax.matching import match, parameters_of, split
 from rmodels.syntax.nodes import EMPTY, INDEXERS, Apply, Chain, Constant, Name, Node, Unary, names_in
 from rmodels.syntax.spelling import python_name, r_name
 
@@ -32,7 +32,9 @@ _FACTOR_MAKERS = ("factor", "as.factor", "ordered", "as.ordered")
 def evaluate(node: Node, environment: Environment, learnt: Columns | None = None) -> Value:
     """The value of an expression. `learnt` is its value in a fit, whose basis is then replayed."""
     if isinstance(node, Name) and node.name:
-        return to_value(environment.variable(node.name), node.name)
+        return environment.in_known_unit(node, to_value(environment.variable(node.name), node.name))
+    rows = environment.table and environment.table.rows
+    limit = longest_vector.set(max(MAX_MADE_LENGTH, len(rows or ())))
     try:
         with np.errstate(all="ignore"):
             if learnt is None or learnt.replay is None or not isinstance(node, Apply):
@@ -44,6 +46,8 @@ def evaluate(node: Node, environment: Environment, learnt: Columns | None = None
         raise type(error)(f"{error} (in {deparse(node)[:200]})") from None
     except (TypeError, ValueError, IndexError, ArithmeticError, AttributeError) as error:
         raise FormulaError(f"cannot evaluate {deparse(node)[:200]}: {error}") from error
+    finally:
+        longest_vector.reset(limit)
 
 
 class _Evaluator:
@@ -53,7 +57,7 @@ class _Evaluator:
     def value(self, node: Node) -> Value:
         """An expression that must be a vector or a matrix."""
         found = self.anything(node)
-        return to_value(found, node.name if isinstance(node, Name) else "the expression")
+        return self.environment.in_known_unit(node, to_value(found, getattr(node, "name", "the expression")))
 
     def variable(self, node: Node) -> Value:
         """A whole variable of a model. Only here, where they become names, do the levels of doubles look like R's."""
@@ -75,7 +79,8 @@ class _Evaluator:
         return np.asarray(column).dtype.kind == "f" and not np.isnan(value).any()
 
     def table_or_value(self, node: Node) -> Any:
-        return _table_or_value(self.anything(node), node)
+        found = _table_or_value(self.anything(node), node)
+        return found if isinstance(found, Table) else self.environment.in_known_unit(node, found)
 
     def anything(self, node: Node) -> Any:
         """An expression that may also be a table, a fit or a Python scalar."""
@@ -94,8 +99,10 @@ class _Evaluator:
                 return operators.unary(symbol, self.value(operand))
             case Chain(operands, symbols):
                 result = self.value(operands[0])
-                for symbol, operand in zip(symbols, operands[1:]):
+                for done, (symbol, operand) in enumerate(zip(symbols, operands[1:]), 1):
                     result = operators.binary(symbol, result, self.value(operand))
+                    if isinstance(result, Times):
+                        result = self.environment.in_known_unit(Chain(operands[: done + 1], symbols[:done]), result)
                 return result
         assert isinstance(node, Apply)
         return self.indexed(node) if node.function in INDEXERS else self.called(node)
@@ -133,49 +140,39 @@ class _Evaluator:
         if function is not None:
             arguments = [(label, self.for_python(each)) for label, each in node.arguments]
             named = {python_name(label): each for label, each in arguments if label}
-            return function(*(each for label, each in arguments if not label), **named)
+            result = function(*(each for label, each in arguments if not label), **named)
+            check_size(f"the length of {node.function}()", getattr(result, "size", 0), longest_vector.get())
+            return result
         hint = "; a smooth term needs gam()" if name in _SMOOTHS else suggestion(name, map(r_name, FUNCTIONS))
         raise FormulaError(f'could not find function "{node.function}"{hint}')
 
     def for_python(self, node: Node) -> Any:
         """An argument of one of the caller's functions."""
         found = self.anything(node)
-        if isinstance(found, pd.Series):
-            found = to_value(found, deparse(node))
+        if isinstance(found, Table):
+            return found.whole()
+        if isinstance(found, pd.Series | Times):
+            found = self.value(node)
+            found = found.values if isinstance(found, Times) else found
         elif isinstance(found, np.ndarray) and found.size == 1 and not any(names_in(node)):  # such as -1 or 1/3
             found = found.item()
         found = to_python(found)
         return int(found) if isinstance(found, float) and found.is_integer() else found
 
     def from_table(self, function: Callable[..., Any], node: Apply) -> Any:
-        """Match the arguments as R does: by name or a unique prefix, and then by position."""
-        parameters = _parameters(function)
-        if len(node.arguments) == 1 == len(parameters) and node.arguments[0][0] is None:  # such as sqrt(x)
-            return function(self.table_or_value(node.arguments[0][1]))
-        named: dict[str, Node] = {}
-        positional = []
-        for label, argument in node.arguments:
-            parameter = None if label is None else _match(label, parameters, node.function)
-            if parameter is None or parameter.kind is parameter.VAR_POSITIONAL:
-                positional.append(argument)
-            else:
-                named[label if label and parameter.kind is parameter.VAR_KEYWORD else parameter.name] = argument
-        rest: list[Node] = []
-        for name, parameter in parameters.items():
-            if parameter.kind is parameter.VAR_POSITIONAL:
-                rest, positional = positional, []
-            elif name not in named and positional and parameter.kind is not parameter.KEYWORD_ONLY:
-                named[name] = positional.pop(0)
-            elif name not in named and parameter.default is parameter.empty and name != "named":
-                raise FormulaError(f'argument "{name}" is missing, with no default')
-        if positional:
-            raise FormulaError(f"unused argument ({deparse(positional[0])})")
+        parameters = parameters_of(function)
+        positional = [each for label, each in node.arguments if label is None]
+        try:
+            matched = match(parameters, positional, {key: x for key, x in node.arguments if key}, node.function)
+        except ArgumentError as error:
+            raise FormulaError(str(error)) from None
         given = {
-            name: _converted(self.table_or_value(argument), parameters.get(name))
-            for name, argument in named.items()
+            name: _converted(self.table_or_value(argument), name, parameters.annotations.get(name))
+            for name, argument in matched.items()
             if argument not in _LEFT_OUT
         }
-        return function(*map(self.table_or_value, rest), **given)
+        leading, named = split(parameters, given)
+        return function(*leading, **named)
 
 
 def _table_or_value(found: Any, node: Node) -> Any:
@@ -191,27 +188,9 @@ def _contrast_name(node: Node) -> Node:
     return Constant(full) if full in KINDS else node
 
 
-@cache
-def _parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
-    return inspect.signature(function).parameters
-
-
-def _match(label: str, parameters: Mapping[str, inspect.Parameter], function: str) -> inspect.Parameter:
-    wanted = python_name(label) + "_" * keyword.iskeyword(label)
-    begun = [wanted] if wanted in parameters else [name for name in parameters if name.startswith(wanted)]
-    if collectors := [each for each in parameters.values() if each.kind is each.VAR_KEYWORD]:
-        return collectors[0]
-    if len(begun) != 1:
-        raise FormulaError(f"unused argument '{label}' in {function}(){suggestion(label, map(r_name, parameters))}")
-    return parameters[begun[0]]
-
-
-def _converted(value: Value, parameter: inspect.Parameter | None) -> Any:
+def _converted(value: Value, name: str, annotation: object) -> Any:
     """The value, as the Python scalar that the parameter's annotation asks for, if it asks for one."""
-    if parameter is not None and parameter.name != "x":
-        kind = (get_args(parameter.annotation) or (parameter.annotation,))[0]
-        if kind is str and length(value) == 1:
-            return texts(value)[0]
-        if kind in (bool, int, float):
-            return kind(operators.scalar(value, f"'{r_name(parameter.name)}'"))
-    return value
+    kind = (get_args(annotation) or (annotation,))[0]
+    if kind is str and length(value) == 1:
+        return texts(value)[0]
+    return kind(operators.scalar(value, f"'{r_name(name)}'")) if kind in (bool, int, float) else value

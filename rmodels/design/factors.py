@@ -5,8 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from rmodels.design.dates import cut_times
 from rmodels.design.limits import MAX_COLUMNS, check_size
 from rmodels.design.operators import crossed, scalar
+from rmodels.design.times import Times
 from rmodels.design.values import Factor, Value, numbers, to_factor
 from rmodels.errors import DataError, some_of
 from rmodels.syntax.arguments import check_count
@@ -98,6 +100,9 @@ def cut(
     dig_lab: int = 3,
     ordered_result: bool = False,
 ) -> Value:
+    if isinstance(x, Times) and not x.clock.is_difference:
+        periods = cut_times(x, breaks).replace(ordered=ordered_result)
+        return periods if labels is None or isinstance(labels, bool) else _labelled(periods, texts(labels))
     dig_lab = min(check_count(dig_lab, "dig_lab"), 22)
     values, edges = numbers(x, "cut()").ravel(), np.sort(numbers(breaks, "'breaks'").ravel())
     edges = _even_edges(values, edges[0]) if len(edges) == 1 else edges[~np.isnan(edges)]

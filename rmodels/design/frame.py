@@ -24,6 +24,7 @@ from rmodels.printing.text import counted
 from rmodels.syntax.arguments import choose
 from rmodels.syntax.formula import to_formula
 from rmodels.syntax.nodes import names_in
+from rmodels.syntax.pairing import check_pairing
 from rmodels.syntax.parser import parse
 
 WEIGHTS, OFFSET = "(weights)", "(offset)"
@@ -94,14 +95,21 @@ class ModelFrame(Record):
                 columns |= {name + suffix: column for suffix, column in zip(suffixes, value.values.T)}
             else:
                 columns[name] = to_python(value)
-        return Frame(columns, index=self.rows.index.view(), copy=True)
+        return Frame(columns, index=self.rows.index.view(), copy=True).numbered_by(self.rows.numbered_by)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle holds no column that the fit did not use."""
+        variables = {label: node for label, node in self.terms.variables.items() if label not in self.terms.removed}
+        values = {label: value for label, value in self.values.items() if label not in self.terms.removed}
+        return vars(self) | {"terms": self.terms.replace(variables=variables), "values": values}
 
     def for_new_data(self, newdata: Any, labels: Any = None) -> "ModelFrame":
         """The predictors and offsets, or the variables in `labels`, on new rows.
 
         Bases and levels are those of this frame. Rows with missing values stay.
         """
-        environment = Environment(as_table(newdata, "newdata"), self.environment.remembered)
+        environment = self.environment.with_table(as_table(newdata, "newdata"))
+        environment.is_new_data = True
         nodes = {label: node for label, node in self.terms.variables.items() if label != self.terms.response}
         if isinstance(self.arguments["offset"], str):
             nodes[OFFSET] = parse(self.arguments["offset"])
@@ -114,6 +122,7 @@ class ModelFrame(Record):
             new = evaluate(node, environment, old if isinstance(old, Columns) else None)
             values[label] = checks.like_fitted(label, new, old)
         rows = _row_labels(environment, values)
+        check_pairing(environment.labelled_sources())
         return self.replace(values=values, rows=rows, offered=rows, complete=None, environment=environment)
 
     def complete_rows(self, na_action: Any) -> "ModelFrame":
@@ -140,13 +149,16 @@ def build_frame(
 
     `formula` may be `Terms` already, and `data` the `Environment` of an earlier fit.
     """
-    environment = Environment.of(data)
+    environment = Environment.of(data, formula)
     columns = None if environment.table is None else environment.table.names
     terms = formula if isinstance(formula, Terms) else expand_terms(to_formula(formula), columns)
     action = _action_name(na_action or settings["na_action"], NA_ACTIONS)
     arguments = {"subset": subset, "weights": weights, "offset": offset}
     arguments = {name: given if given is None else snapshot(given) for name, given in arguments.items()}
-    values = {label: evaluate(node, environment) for label, node in terms.variables.items()}
+    values = {
+        label: evaluate(node, Environment.of(environment) if label in terms.removed else environment)
+        for label, node in terms.variables.items()
+    }
     for label, name in ((WEIGHTS, "weights"), (OFFSET, "offset")):
         if arguments[name] is not None:
             values[label] = argument_value(arguments[name], environment, name)
@@ -154,8 +166,7 @@ def build_frame(
     for label in (WEIGHTS, OFFSET, *terms.offsets):
         if isinstance(value := values.get(label), Columns) and value.values.shape[1] != 1:
             raise DataError(f"{label} must be a numeric vector, not {value.values.shape[1]} columns")
-    for name, given in (*arguments.items(), *environment.remembered.items()):
-        checks.check_row_order(name, given, offered.index)
+    check_pairing({"data": offered.index} | environment.labelled_sources() | arguments)
     suspects: dict[str, Value] = {}
     if subset is not None:
         chosen, suspects["subset"] = _subset_rows(arguments["subset"], environment, offered)
@@ -212,9 +223,9 @@ def _may_be_incomplete(value: Value) -> bool:
 def _row_labels(environment: Environment, values: Mapping[str, Value]) -> RowLabels:
     """The data's index, or else that of the first pandas object that a variable came from."""
     table = environment.table
-    index = None if table is None else table.index
+    rows = None if table is None else table.rows
     if not values:  # a formula such as ~ 1
-        return RowLabels(index=pd.DataFrame(None if table is None else table.source).index)
+        return rows or RowLabels(index=(pd.DataFrame() if table is None else table.frame()).index)
     count = length(next(iter(values.values())))
     for label, value in values.items():
         if length(value) != count:
@@ -223,12 +234,12 @@ def _row_labels(environment: Environment, values: Mapping[str, Value]) -> RowLab
                 f"variable lengths differ (found for '{label}'): it has {length(value)} values, "
                 f"and '{first}' has {count}"
             )
-    if index is not None and len(index) == count:
-        return RowLabels(index=index)
-    for source in environment.labelled_sources():
+    if rows is not None and len(rows) == count:
+        return rows
+    for source in environment.labelled_sources().values():
         if len(source) == count:
             if isinstance(source, NamedVector):
-                return RowLabels(index=source.index, numbered_by=source._numbered_by)
+                return RowLabels.of(source)
             return RowLabels(index=source.index, numbered_by=source.index if source.index.is_unique else None)
     return RowLabels(index=pd.RangeIndex(count))
 
@@ -236,16 +247,14 @@ def _row_labels(environment: Environment, values: Mapping[str, Value]) -> RowLab
 def _subset_rows(subset: Any, environment: Environment, rows: RowLabels) -> tuple[Integers, Floats]:
     """The rows chosen, and NaN for each whose condition is missing: R counts those as incomplete.
 
-    Positions count from 1 in R text and in what `sample` returns, and from 0 in other arrays.
+    Row numbers are taken only where it is certain that they count from 1: in R text, and from `sample`.
     """
     index = argument_value(subset, environment, "subset")
-    if isinstance(index, np.ndarray) and not (isinstance(subset, str) or getattr(subset, "counts_from_one", False)):
-        if not ((index >= 0) & (index < len(rows)) & (index % 1 == 0)).all():
-            raise ArgumentError(
-                f"positions in a 'subset' array run from 0 to {len(rows) - 1}; "
-                'for R\'s way of counting, write R text such as subset="-c(3, 7)"'
-            )
-        index = index + 1
+    if not (isinstance(index, Logical | Factor) or isinstance(subset, str) or hasattr(subset, "counts_from_one")):
+        raise ArgumentError(
+            "row numbers in 'subset' could count from 0 or from 1: "
+            'write data=d.iloc[rows] to count from 0, or subset="rows" to count from 1 as R does'
+        )
     if isinstance(index, Logical) and not isinstance(subset, str) and length(index) != len(rows):
         raise DataError(f"'subset' has {length(index)} truth values for {len(rows)} rows")
     if isinstance(index, Logical):

@@ -11,17 +11,32 @@ import pandas as pd
 from scipy import special
 
 from rmodels import generics
-from rmodels.design import bases, factors, mathematics, vectors
+from rmodels.design import bases, dates, factors, mathematics, vectors
 from rmodels.design.contrasts import with_contrast
-from rmodels.design.inputs import Table
+from rmodels.design.inputs import Table, to_value
 from rmodels.design.mathematics import elementwise, reduction, statistic
 from rmodels.design.operators import binary, scalar, sequence
-from rmodels.design.values import Columns, Factor, Logical, Value, length, missing_rows, numbers, take, to_factor
+from rmodels.design.times import Times
+from rmodels.design.values import (
+    Columns,
+    Factor,
+    Logical,
+    Value,
+    length,
+    missing_rows,
+    numbers,
+    on_clock,
+    take,
+    to_factor,
+)
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
+from rmodels.numerics.sums import accurate_mean, accurate_sum
 
 
-def _optional(value: Value | None, use: str) -> Floats | None:
+def _optional(value: Value | None, use: str, x: Value) -> Floats | None:
+    if value is not None and isinstance(x, Times):
+        value = on_clock(value, x.clock)
     return None if value is None else numbers(value, use).ravel()
 
 
@@ -39,7 +54,7 @@ def _bs(
     intercept: bool = False,
     Boundary_knots: Value | None = None,
 ) -> Columns:
-    inner, boundary = _optional(knots, "'knots'"), _optional(Boundary_knots, "'Boundary.knots'")
+    inner, boundary = _optional(knots, "'knots'", x), _optional(Boundary_knots, "'Boundary.knots'", x)
     return bases.b_spline(numbers(x, "bs()").ravel(), df, inner, degree, intercept, boundary)
 
 
@@ -50,7 +65,7 @@ def _ns(
     intercept: bool = False,
     Boundary_knots: Value | None = None,
 ) -> Columns:
-    inner, boundary = _optional(knots, "'knots'"), _optional(Boundary_knots, "'Boundary.knots'")
+    inner, boundary = _optional(knots, "'knots'", x), _optional(Boundary_knots, "'Boundary.knots'", x)
     return bases.natural_spline(numbers(x, "ns()").ravel(), df, inner, intercept, boundary)
 
 
@@ -98,14 +113,14 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "logb": mathematics.log,
     "round": mathematics.rounded,
     "signif": mathematics.signif,
-    "mean": statistic("mean", mathematics.mean),
+    "mean": statistic("mean", accurate_mean),
     "median": statistic("median", np.median),
     "sd": statistic("sd", lambda values: values.std(ddof=1), 2),
     "var": statistic("var", lambda values: values.var(ddof=1), 2),
     "mad": statistic("mad", mathematics.median_deviation),
     "which_max": statistic("which.max", lambda values: np.nanargmax(values) + 1.0),
     "which_min": statistic("which.min", lambda values: np.nanargmin(values) + 1.0),
-    "sum": reduction("sum", np.sum, 0),
+    "sum": reduction("sum", accurate_sum, 0),
     "prod": reduction("prod", np.prod, 0),
     "min": reduction("min", np.min),
     "max": reduction("max", np.max),
@@ -139,6 +154,13 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "as_double": vectors.as_numeric,
     "as_integer": lambda x: np.trunc(vectors.as_numeric(x)),
     "as_logical": lambda x: Logical.of(numbers(x, "as.logical()").ravel() != 0, missing_rows(x)),
+    "as_Date": dates.as_date,
+    "as_POSIXct": dates.as_time,
+    "difftime": dates.difftime,
+    "format": dates.formatted,
+    "months": lambda x: dates.formatted(x, "%B"),
+    "weekdays": lambda x: dates.formatted(x, "%A"),
+    "unclass": lambda x: x if isinstance(x, Factor) and x.is_text else vectors.as_numeric(x),
     "as_character": vectors.as_character,
     "as_matrix": vectors.as_matrix,
     "as_vector": lambda x: vectors.as_character(x) if isinstance(x, Factor) else vectors.concatenate(x),
@@ -174,7 +196,11 @@ NUMPY_ONLY: dict[str, Callable[..., Any]] = {
     "square": elementwise("square", np.square),
     "cbrt": elementwise("cbrt", np.cbrt),
     "power": lambda x, y: binary("^", x, y),
+    "var": lambda x, ddof=0: np.atleast_1d(numbers(x, "np.var()").var(ddof=scalar(to_value(ddof, "ddof"), "'ddof'"))),
+    "std": lambda x, ddof=0: np.sqrt(NUMPY_ONLY["var"](x, ddof)),
+    "unique": lambda x: np.unique(numbers(x, "np.unique()")),
 }
+"""numpy's functions that R lacks, or gives another meaning. Its variance divides by n."""
 
 NUMPY_SPELLINGS = {
     "absolute": "abs", "ceil": "ceiling", "arcsin": "asin", "arccos": "acos", "arctan": "atan",

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rmodels.numerics import Integers
 from rmodels.printing.containers import Matrix, NamedVector
-from rmodels.printing.render import index_text
+from rmodels.printing.render import index_text, numbering_of
 from rmodels.printing.result import Record
 
 
@@ -18,6 +18,10 @@ class RowLabels(Record):
     index: pd.Index
     numbered_by: pd.Index | None = None
     """Where R would have had no names, as with `d$x`, rows print as their positions in this index."""
+
+    @classmethod
+    def of(cls, x: pd.Series | pd.DataFrame) -> "RowLabels":
+        return cls(index=x.index, numbered_by=numbering_of(x))
 
     def __len__(self) -> int:
         return len(self.index)

@@ -1,5 +1,7 @@
 """The sizes past which a design is refused, before the memory is taken."""
 
+from contextvars import ContextVar
+
 from rmodels.errors import LimitError
 
 MAX_TERMS = 20_000
@@ -11,3 +13,7 @@ MAX_MADE_LENGTH = 50_000_000
 def check_size(what: str, size: float, limit: int, cure: str = "") -> None:
     if not size <= limit:
         raise LimitError(f"{what} would be {size:,.0f}, past the limit of {limit:,}{cure and '; ' + cure}")
+
+
+longest_vector = ContextVar("longest_vector", default=MAX_CELLS)
+"""What a function that makes a vector of any length may make. It is lower while a formula is evaluated."""

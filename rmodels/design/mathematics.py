@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from rmodels.design.operators import recycled, shaped_like
-from rmodels.design.values import Columns, Value, numbers
+from rmodels.design.values import Columns, Value, numbers, on_one_clock, timed
 from rmodels.errors import DataError, warn
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import QUARTILES, quantiles
 from rmodels.printing.numbers import round_decimals, round_significant
+
+_IN_OWN_UNIT = ("min", "max", "range", "mean", "median", "sum")
 
 
 def elementwise(name: str, compute: Callable[[Floats], Floats]) -> Callable[[Value], Value]:
@@ -28,10 +30,12 @@ def reduction(name: str, compute: Callable[[Floats], Any], fewest: int = 1) -> C
     """A summary of all its arguments together, which is NA for fewer than `fewest` values."""
 
     def apply(*x: Value, na_rm: bool = False) -> Value:
-        values = np.concatenate([numbers(each, f"{name}()").ravel() for each in x])
+        clock, sides = on_one_clock(*x)
+        values = np.concatenate([numbers(each, f"{name}()").ravel() for each in sides])
         if na_rm:
             values = values[~np.isnan(values)]
-        return np.atleast_1d(compute(values) if len(values) >= fewest else np.nan)
+        result = np.atleast_1d(compute(values) if len(values) >= fewest else np.nan)
+        return timed(result, clock if name in _IN_OWN_UNIT else None)
 
     return apply
 
@@ -50,15 +54,12 @@ def statistic(name: str, compute: Callable[[Floats], Any], fewest: int = 1) -> C
 
 def parallel(name: str, strict: np.ufunc, lenient: np.ufunc) -> Callable[..., Value]:
     def apply(*x: Value, na_rm: bool = False) -> Value:
-        arrays = np.broadcast_arrays(*recycled(*(numbers(each, f"{name}()") for each in x)))
-        return shaped_like((lenient if na_rm else strict).reduce(arrays), *x)
+        clock, sides = on_one_clock(*x)
+        arrays = np.broadcast_arrays(*recycled(*(numbers(each, f"{name}()") for each in sides)))
+        result = (lenient if na_rm else strict).reduce(arrays)
+        return timed(result, clock) if clock else shaped_like(result, *x)
 
     return apply
-
-
-def mean(values: Floats) -> float:
-    """In extended precision, as R's is: a comparison with the mean can hang on its last bit."""
-    return float(values.mean(dtype=np.longdouble))
 
 
 def log(x: Value, base: float | None = None) -> Value:
@@ -87,7 +88,7 @@ def quantile(x: Value, probs: Value | None = None, na_rm: bool = False, names: b
     wanted = np.array(QUARTILES) if probs is None else numbers(probs)
     if not ((wanted >= 0) & (wanted <= 1)).all():
         raise DataError("'probs' outside [0,1]")
-    return np.array(quantiles(present, wanted))
+    return timed(np.array(quantiles(present, wanted)), on_one_clock(x)[0])
 
 
 def median_deviation(values: Floats) -> float:

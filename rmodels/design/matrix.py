@@ -22,6 +22,7 @@ from rmodels.design.frame import OFFSET, ModelFrame
 from rmodels.design.inputs import snapshot
 from rmodels.design.limits import MAX_CELLS, MAX_COLUMNS, check_size
 from rmodels.design.terms import Term
+from rmodels.design.times import Times
 from rmodels.design.values import Columns, Factor, Logical, Value, logical_factor, numbers
 from rmodels.errors import ArgumentError, DataError, suggestion
 from rmodels.numerics import Floats, Integers
@@ -200,6 +201,8 @@ class DesignMatrix(Rows):
         value = self.frame.values[part.label]
         if isinstance(value, np.ndarray):
             return value[None, rows]
+        if isinstance(value, Times):
+            return value.values[None, rows]
         if part.lookup is None:
             return numbers(value)[rows].T
         if isinstance(value, Factor):

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rmodels.design.inputs import Table
 from rmodels.design.limits import MAX_CELLS, MAX_MADE_LENGTH, check_size
+from rmodels.design.times import DAYS, Times, difference
 from rmodels.design.values import (
     Columns,
     Factor,
@@ -18,7 +18,9 @@ from rmodels.design.values import (
     length,
     missing_rows,
     numbers,
+    on_one_clock,
     take,
+    timed,
     to_factor,
 )
 from rmodels.errors import DataError, FormulaError
@@ -69,10 +71,13 @@ def unary(symbol: str, value: Value) -> Value:
     values = numbers(value, f"unary operator '{symbol}'")
     if symbol == "!":
         return Logical.of(values.ravel() == 0, np.isnan(values.ravel()))
-    return shaped_like(-values if symbol == "-" else values, value)
+    values = -values if symbol == "-" else values
+    return value.replace(values=values) if isinstance(value, Times) else shaped_like(values, value)
 
 
 def binary(symbol: str, left: Value, right: Value) -> Value:
+    if isinstance(left, Times) or isinstance(right, Times):
+        return _with_times(symbol, left, right)
     if symbol == "%in%":
         return _member(left, right)
     if symbol == ":":
@@ -107,6 +112,27 @@ def binary(symbol: str, left: Value, right: Value) -> Value:
     raise FormulaError(f'could not find function "{symbol}"')
 
 
+def _with_times(symbol: str, left: Value, right: Value) -> Value:
+    """Two times meet in one unit. A number counts in the unit of the time that it meets."""
+    clocks = [side.clock for side in (left, right) if isinstance(side, Times)]
+    instants = [clock for clock in clocks if not clock.is_difference]
+    if symbol in ("+", "-") and len(clocks) == 2 and len(instants) == 1:  # a time, moved by a difference
+        step = DAYS._replace(unit=instants[0].unit)
+        sides = (
+            side.on(step) if isinstance(side, Times) and side.clock.is_difference else side for side in (left, right)
+        )
+        return Times(values=numbers(binary(symbol, *map(numbers, sides))), clock=instants[0])
+    if symbol in _ARITHMETIC and instants and (symbol != "-" and (symbol != "+" or len(instants) == 2)):
+        raise DataError(f'{symbol} not defined for "{instants[0].kind}" objects: use as.numeric() first')
+    is_moved = len(clocks) == 1 and not isinstance(left, Factor) and not isinstance(right, Factor)
+    clock, (left, right) = on_one_clock(left, right)
+    assert clock is not None
+    if symbol == "-" and instants and not is_moved:
+        return difference(clock, *recycled(numbers(left), numbers(right)))
+    result = binary(symbol, numbers(left), numbers(right))
+    return timed(numbers(result), clock) if symbol in ("+", "-") or (symbol in ("*", "/") and is_moved) else result
+
+
 def sequence(start: float, step: float, count: float) -> Floats:
     check_size("the length of the sequence", count, MAX_MADE_LENGTH)
     return start + step * np.arange(count, dtype=float)
@@ -139,6 +165,8 @@ def crossed(factors: Sequence[Factor], separator: str, first_fastest: bool = Tru
     for factor in factors[1:]:
         outer, inner = len(result.levels), len(factor.levels)
         check_size("the number of combined levels", outer * inner, MAX_MADE_LENGTH // 50)
+        if not (len(result.codes) and len(factor.codes)) and len(result.codes) + len(factor.codes):
+            raise DataError("one of the factors to cross has no values")
         first, second = recycled(result.codes, factor.codes)
         if first_fastest:
             codes = first + outer * second
@@ -183,8 +211,7 @@ def subscript(target: Value | Table, indexes: Sequence[Value | None], name: str)
         chosen = [target.names[at] for at in positions(indexes[-1], len(target.names), lambda: target.names)]
         columns = {column: target.column(column) for column in chosen}
         if len(indexes) == 2 and indexes[0] is not None and columns:
-            labels = pd.Index([]) if target.index is None else target.index
-            rows = positions(indexes[0], length(columns[chosen[0]]), lambda: labels.astype(str))
+            rows = positions(indexes[0], length(columns[chosen[0]]), target.rows.names if target.rows else tuple)
             columns = {column: take(value, rows) for column, value in columns.items()}
         return columns[chosen[0]] if len(columns) == 1 else Table(columns)
     if isinstance(target, Columns) and len(indexes) == 2:

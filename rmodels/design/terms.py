@@ -33,6 +33,8 @@ class Terms(Record):
     offsets: tuple[str, ...]
     terms: tuple[Term, ...]
     intercept: bool
+    removed: tuple[str, ...] = ()
+    """The variables that are in no term, as `id` in `y ~ . - id`. They still decide which rows are complete."""
 
     @cached_property
     def labels(self) -> list[str]:
@@ -97,6 +99,7 @@ def _expand(formula: Formula, columns: tuple[str, ...] | None) -> tuple[Terms, i
         offsets=tuple(offsets),
         terms=tuple(_labels_of(term, labels) for term in kept if term != response_bit),
         intercept=algebra.intercept,
+        removed=_labels_of(sum(algebra.bits.values()) & ~reduce(or_, kept, response_bit | offset_bits), labels),
     )
     return terms, kept.index(response_bit) + 1 if response_bit in kept else 0
 
@@ -157,6 +160,11 @@ class _Algebra:
                 return {}
             case Unary("~") | Chain(_, ("~", *_)) | Apply("~"):
                 raise FormulaError("invalid model formula: it has more than one '~'")
+            case Chain(_, ("|" | "||", *_)):
+                raise FormulaError(
+                    f"({deparse(node)}) is a random effect, which needs a mixed model such as lme4's lmer() fits; "
+                    'gam() takes s(group, bs="re"), and a logical "or" goes inside I()'
+                )
             case Chain((base, exponent), ("^",)):
                 return self.power(self.terms(base, adding), exponent)
             case Chain(operands, operators) if _OPERATORS.issuperset(operators):

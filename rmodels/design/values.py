@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rmodels.design.times import Clock, Times, finest
 from rmodels.errors import DataError, some_of
 from rmodels.numerics import Booleans, Floats, Integers
 from rmodels.printing.result import Record
@@ -80,7 +81,7 @@ class Columns(Record):
     inputs: int = 1
 
 
-Value = Floats | Logical | Factor | Columns
+Value = Floats | Logical | Factor | Columns | Times
 
 
 def length(value: Value) -> int:
@@ -109,7 +110,7 @@ def numbers(value: Any, use: str = "this use") -> Floats:
     """The numbers in a value. Text and factors are refused, naming `use` and the cells that are not numbers."""
     if isinstance(value, np.ndarray):
         return value
-    if isinstance(value, Logical | Columns):
+    if isinstance(value, Logical | Columns | Times):
         return value.values
     if not isinstance(value, Factor):
         raise DataError(f"non-numeric argument to {use}")
@@ -117,6 +118,27 @@ def numbers(value: Any, use: str = "this use") -> Floats:
         raise DataError(f"non-numeric argument: {use} is not meaningful for factors")
     words = [repr(level) for level in value.levels if np.isnan(text_as_number(level))]
     raise DataError(f"non-numeric argument to {use}: it holds text{' such as ' + some_of(words, 3) if words else ''}")
+
+
+def on_clock(value: Value, clock: Clock) -> Times:
+    """Times, text that spells them, or numbers in the clock's own unit, as times on that clock."""
+    if isinstance(value, Factor):
+        spelt = Times.of_text(np.array(value.levels, dtype=object))
+        value = spelt.replace(values=value.per_level(spelt.values.tolist()))
+    return value.on(clock) if isinstance(value, Times) else Times(values=numbers(value).ravel(), clock=clock)
+
+
+def on_one_clock(*values: Value) -> tuple[Clock | None, Sequence[Value]]:
+    """If any of the values are times, the finest of their clocks, and all the values on it."""
+    if not (clocks := [each.clock for each in values if isinstance(each, Times)]):
+        return None, values
+    texts = (each for each in values if isinstance(each, Factor))
+    clock = finest(clocks + [Times.of_text(np.array(each.levels, dtype=object)).clock for each in texts])
+    return clock, [on_clock(each, clock) for each in values]
+
+
+def timed(values: Floats, clock: Clock | None) -> "Floats | Times":
+    return values if clock is None else Times(values=values, clock=clock)
 
 
 def text_as_number(text: str) -> float:
@@ -136,9 +158,17 @@ def to_factor(value: Value) -> Factor:
     order = distinct.argsort()  # pandas' own `sort` takes longer than all the rest on a short vector
     codes, distinct = np.concatenate((order.argsort(), [-1]))[codes], distinct[order]
     # Whole numbers are most often R's integers, which never print as 1e+05.
-    labels = [str(int(x)) if x.is_integer() and abs(x) < 2**31 else number_as_text(x) for x in distinct.tolist()]
+    labels = [str(int(x)) if x.is_integer() and abs(x) < 2**31 else _level(x) for x in distinct.tolist()]
+    if isinstance(value, Times) and not value.clock.is_difference:
+        labels = value.replace(values=distinct).texts()
     factor = Factor(codes=codes, levels=tuple(labels))
     return factor if len(set(labels)) == len(labels) else factor.with_levels(dict.fromkeys(labels))
+
+
+def _level(number: float) -> str:
+    """Fifteen digits, as in R, but all of them for a long whole number, which is most often an identifier."""
+    text = number_as_text(number)
+    return str(int(number)) if number.is_integer() and abs(number) < 2**64 and float(text) != number else text
 
 
 def level_of_double(level: str) -> str:
@@ -157,6 +187,8 @@ def to_python(value: Any) -> Any:
         if value.is_text:
             return value.per_level(value.levels, None)
         return pd.Categorical.from_codes(value.codes, value.levels, value.ordered)
+    if isinstance(value, Times):
+        return value.stamps().array
     if isinstance(value, Logical):
         return pd.array(value.values, dtype="boolean") if missing_rows(value).any() else value.values == 1
     return numbers(value).copy() if isinstance(value, np.ndarray | Columns) else value

@@ -1,14 +1,17 @@
 """R's functions that make, convert and rearrange vectors and matrices, on values."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rmodels.design import factors
+from rmodels.design.dates import in_units
 from rmodels.design.inputs import Table
 from rmodels.design.limits import MAX_CELLS, MAX_MADE_LENGTH, check_size
 from rmodels.design.operators import positions, recycled, sequence, shaped_like
+from rmodels.design.times import DAYS, Times
 from rmodels.design.values import (
     Columns,
     Factor,
@@ -17,13 +20,14 @@ from rmodels.design.values import (
     length,
     missing_rows,
     numbers,
+    on_one_clock,
     take,
     text_as_number,
+    timed,
     to_factor,
 )
 from rmodels.errors import DataError, warn
 from rmodels.numerics import Floats
-from rmodels.printing.render import index_text
 
 
 def as_character(x: Value) -> Factor:
@@ -31,23 +35,26 @@ def as_character(x: Value) -> Factor:
     return Factor.of_text(coded.codes, coded.levels)
 
 
-def _common_codes(values: tuple[Value, ...]) -> tuple[list[Any], list[str]]:
+def _common_codes(values: Sequence[Value]) -> tuple[list[Any], list[str]]:
     coded = [to_factor(value) for value in values]
     levels = list(dict.fromkeys(level for each in coded for level in each.levels))
     return [each.with_levels(levels).codes for each in coded], levels
 
 
 def concatenate(*x: Value, **named: Value) -> Value:
-    values = (*x, *named.values())
+    clock, values = on_one_clock(*x, *named.values())
+    check_size("the length of c()", sum(map(length, values)), MAX_MADE_LENGTH)
     if any(isinstance(value, Factor) for value in values):
         codes, levels = _common_codes(values)
         return Factor.of_text(np.concatenate(codes), levels)
     joined = np.concatenate([numbers(value, "c()").ravel("F") for value in values] or [np.empty(0)])
-    return Logical(values=joined) if values and all(isinstance(value, Logical) for value in values) else joined
+    is_logical = values and all(isinstance(value, Logical) for value in values)
+    return Logical(values=joined) if is_logical else timed(joined, clock)
 
 
 def ifelse(test: Value, yes: Value, no: Value) -> Value:
     condition = numbers(test, "ifelse()").ravel()
+    yes, no = on_one_clock(yes, no)[1]
     # R keeps the codes of a factor here, not its labels.
     yes, no = (as_numeric(x) if isinstance(x, Factor) and not x.is_text else x for x in (yes, no))
     if isinstance(yes, Factor) or isinstance(no, Factor):
@@ -59,7 +66,9 @@ def ifelse(test: Value, yes: Value, no: Value) -> Value:
     return Logical(values=values) if isinstance(yes, Logical) and isinstance(no, Logical) else values
 
 
-def as_numeric(x: Value) -> Floats:
+def as_numeric(x: Value, units: str | None = None) -> Floats:
+    if isinstance(x, Times) and units is not None:
+        x = in_units(x, units)
     if not isinstance(x, Factor):
         return numbers(x, "as.numeric()").ravel("F")
     values = x.per_level([text_as_number(level) for level in x.levels] if x.is_text else range(1, len(x.levels) + 1))
@@ -104,7 +113,7 @@ def seq(from_: float = 1, to: float | None = None, by: float | None = None, leng
 def rep(x: Value, times: Value | None = None, each: int = 1, length_out: int | None = None) -> Value:
     counts = np.ones(1) if times is None else numbers(times, "'times'")
     total = length(x) * each * (counts.item() if counts.size == 1 else 1)
-    check_size("the length of rep()", max(total, counts.sum(), length_out or 0), MAX_MADE_LENGTH)
+    check_size("the length of rep()", max(total, length(x) * each, counts.sum(), length_out or 0), MAX_MADE_LENGTH)
     rows = np.repeat(np.arange(length(x)), each)
     if length_out is not None:
         return take(x, np.resize(rows, length_out))
@@ -113,12 +122,14 @@ def rep(x: Value, times: Value | None = None, each: int = 1, length_out: int | N
 
 def paste(*x: Value, sep: str = " ") -> Factor:
     parts = recycled(*(coded.per_level(coded.levels, "NA") for coded in map(to_factor, x)))
+    widest = sum(max(map(len, part), default=0) + len(sep) for part in parts)
+    check_size("the number of characters in paste()", widest * max(map(len, parts), default=0), MAX_CELLS)
     codes, distinct = pd.factorize(np.array([sep.join(row) for row in zip(*np.broadcast_arrays(*parts))], object))
     return Factor.of_text(codes, list(distinct))
 
 
 def row_names(x: Table) -> Factor:
-    names = index_text(x.index)
+    names = x.rows.names() if x.rows else []
     return Factor.of_text(np.arange(len(names)), names)
 
 
@@ -128,7 +139,7 @@ def complete_cases(*x: Value | Table) -> Logical:
 
 
 def row_count(x: Value | Table) -> Floats:
-    return np.array([float(length(x.column(x.names[0]) if isinstance(x, Table) else x))])
+    return np.array([float(len(x.rows or x.raw(x.names[0])) if isinstance(x, Table) else length(x))])
 
 
 def order(x: Value, decreasing: bool = False) -> Floats:
@@ -147,7 +158,7 @@ def diff(x: Value, lag: int = 1, differences: int = 1) -> Value:
     values = numbers(x, "diff()")
     for _ in range(min(differences, len(values))):
         values = values[lag:] - values[:-lag]
-    return shaped_like(values, x)
+    return timed(values, DAYS._replace(unit=x.clock.unit)) if isinstance(x, Times) else shaped_like(values, x)
 
 
 def replace(x: Value, list: Value, values: Value) -> Floats:

@@ -18,7 +18,8 @@ from rmodels.diagnostics.regression import least_squares_fit, variables_on_rows
 from rmodels.errors import ArgumentError, DataError, FitError, warn
 from rmodels.models.linear.fit import LinearModel
 from rmodels.numerics import Floats, Integers
-from rmodels.syntax.arguments import check_number, choose, records_call
+from rmodels.syntax.arguments import check_number, choose
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 
 MAX_EXACT_ROWS = 2000

@@ -12,18 +12,18 @@ from rmodels.errors import ArgumentError, DataError
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import reduce_rows, solve_reduced
 from rmodels.printing.containers import Array, NamedList
-from rmodels.syntax.arguments import public
+from rmodels.printing.invisible import Invisible
+from rmodels.syntax.boundary import has_effects, public
 
 _INTERPOLATED_POINTS = 100
 _MOST_CELLS_AT_ONCE = 8_000_000
 
 
-class BoxCoxProfile(NamedList):
+class BoxCoxProfile(Invisible, NamedList):
     """The result of `boxcox`: the powers `x` and their log-likelihoods `y`."""
 
-    is_invisible = True
 
-
+@has_effects
 @public
 def boxcox(
     object: Any,

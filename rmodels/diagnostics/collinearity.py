@@ -18,7 +18,8 @@ from rmodels.numerics.least_squares import invert_triangle, reduce_rows, solve_c
 from rmodels.numerics.rows import DenseRows
 from rmodels.printing.containers import Frame, Matrix, NamedVector
 from rmodels.printing.result import Result
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import choose
+from rmodels.syntax.boundary import public
 
 
 @public

@@ -17,6 +17,7 @@ from rmodels.printing.containers import Matrix, NamedVector
 from rmodels.printing.numbers import undefined
 
 _EPSILON = np.finfo(float).eps
+_NEARLY_ONE = 1e-6
 _LEVERAGE_NOISE = 1e-11  # what the least-squares core promises for a well-conditioned design
 
 
@@ -25,8 +26,8 @@ def _defined(values: Floats) -> Floats:
     return values if np.isfinite(values.sum()) else undefined(np.where(np.isinf(values), np.nan, values))
 
 
-def cooks_formula(pearson: Floats, hat: Any, dispersion: float, parameters: float) -> Any:
-    distances = pearson / (1 - hat)
+def cooks_formula(pearson: Floats, hat: Any, spare: Any, dispersion: float, parameters: float) -> Any:
+    distances = pearson / spare
     distances *= distances
     distances *= hat
     distances /= dispersion * parameters
@@ -44,14 +45,41 @@ class Deletion:
         self.used: Integers | slice = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
 
     @cached_property
-    def hat(self) -> Floats:
+    def _leverages(self) -> tuple[Floats, Floats]:
         root, weights = self.solution.covariance_root(), self.model.weights
         hat = self.model.rows.squared_norms(root)
         if weights is not None:
             hat *= weights
-        condition = np.linalg.norm(root[self.solution.kept].T * np.linalg.norm(self.solution.r, axis=0))
-        hat[hat > 1 - max(_LEVERAGE_NOISE, 10 * _EPSILON * condition)] = 1.0
-        return hat[self.used]
+        spare = 1 - hat
+        if len(high := np.flatnonzero(spare < _NEARLY_ONE)):
+            condition = np.linalg.norm(root[self.solution.kept].T * np.linalg.norm(self.solution.r, axis=0))
+            exact = self._shared_leverage(high, root) / hat[high]
+            spare[high] = np.where(exact > max(_LEVERAGE_NOISE, 10 * _EPSILON * condition) ** 2, exact, 0.0)
+            hat[high] = 1 - spare[high]
+        return hat[self.used], spare[self.used]
+
+    def _shared_leverage(self, high: Integers, root: Floats) -> Floats:
+        """h (1 - h) without the cancellation: the sum of the squares in the rest of a row of the hat matrix."""
+        rows, weights = self.model.rows, self.model.weights
+        scales = np.ones(rows.shape[0]) if weights is None else np.sqrt(weights)
+        own = np.vstack(
+            [block[high[(high >= span.start) & (high < span.stop)] - span.start] for span, block in rows.blocks()]
+        )
+        directions, total = root @ (own @ root).T * scales[high], np.zeros(len(high))
+        for span, block in rows.blocks():
+            entries = block @ directions * scales[span, None]
+            entries[np.arange(span.start, span.stop)[:, None] == high] = 0.0
+            total += np.einsum("ij,ij->j", entries, entries)
+        return total
+
+    @property
+    def hat(self) -> Floats:
+        return self._leverages[0]
+
+    @property
+    def spare(self) -> Floats:
+        """1 - h, with all its digits even for a gross outlier. It is zero where the row fits itself."""
+        return self._leverages[1]
 
     def residuals(self, kind: str) -> Floats:
         """Weighted residuals: "deviance" or "pearson", which differ only for a glm."""
@@ -64,7 +92,7 @@ class Deletion:
     @cached_property
     def prediction_errors(self) -> Floats:
         """Each row's residual from the fit without it, or zero where that fit could not predict it."""
-        return np.where(self.hat < 1, self.errors / (1 - self.hat), 0.0)
+        return np.where(self.spare > 0, self.errors / self.spare, 0.0)
 
     @cached_property
     def overall_sigma(self) -> float:
@@ -89,27 +117,29 @@ class Deletion:
         return scaled
 
     def standardized(self, kind: str = "deviance") -> Floats:
-        return _defined(self.residuals(kind) / np.sqrt(self.model.dispersion * (1 - self.hat)))
+        return _defined(self.residuals(kind) / np.sqrt(self.model.dispersion * self.spare))
 
     def externally_standardized(self) -> Floats:
-        return _defined(self.errors / (self.sigma * np.sqrt(1 - self.hat)))
+        return _defined(self.errors / (self.sigma * np.sqrt(self.spare)))
 
     def studentized(self) -> Floats:
         """For a glm, Williams' (1987) approximation to the signed root of the fall in deviance."""
         if self.model.is_linear:
             return self.externally_standardized()
-        fall = np.square(self.errors) + self.hat * np.square(self.residuals("pearson")) / (1 - self.hat)
+        fall = np.square(self.errors) + self.hat * np.square(self.residuals("pearson")) / self.spare
         roots = np.sign(self.errors) * np.sqrt(fall)
         return _defined(roots if self.model.has_unit_dispersion else roots / self.sigma)
 
     def cooks_distance(self) -> Floats:
-        return _defined(cooks_formula(self.residuals("pearson"), self.hat, self.model.dispersion, self.rank))
+        return _defined(
+            cooks_formula(self.residuals("pearson"), self.hat, self.spare, self.model.dispersion, self.rank)
+        )
 
     def dffits(self) -> Floats:
-        return _defined(self.errors * np.sqrt(self.hat) / (self.sigma * (1 - self.hat)))
+        return _defined(self.errors * np.sqrt(self.hat) / (self.sigma * self.spare))
 
     def covariance_ratio(self) -> Floats:
-        return (self.sigma / self.overall_sigma) ** (2 * self.rank) / (1 - self.hat)
+        return (self.sigma / self.overall_sigma) ** (2 * self.rank) / self.spare
 
     @property
     def coefficient_names(self) -> list[str]:

@@ -15,7 +15,7 @@ from rmodels.numerics.rows import DenseRows, Rows
 from rmodels.printing.numbers import format_number, format_p_value
 from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
-from rmodels.syntax.arguments import public, records_call
+from rmodels.syntax.boundary import public, records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.formula import Formula, to_formula
 

@@ -13,7 +13,8 @@ from rmodels.diagnostics.robust import supplied_covariance
 from rmodels.errors import ArgumentError, FitError, suggestion
 from rmodels.numerics import Floats
 from rmodels.printing.containers import AnovaTable
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import choose
+from rmodels.syntax.boundary import public
 from rmodels.syntax.digits import number_as_text
 
 _MULTIPLIER = re.compile(r"((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(\*?)")

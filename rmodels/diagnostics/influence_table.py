@@ -19,7 +19,7 @@ from rmodels.printing.render import frame_text, made_unique
 from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
 from rmodels.printing.tables import Cells
-from rmodels.syntax.arguments import public
+from rmodels.syntax.boundary import public
 from rmodels.syntax.call import Call
 
 

@@ -1,4 +1,7 @@
-"""Leverage, scaled residuals and measures of influence, for lm and glm."""
+"""Leverage, scaled residuals and measures of influence, for lm and glm.
+
+In R, `infl` saves working out `lm.influence` again. Here that is quick, so it is accepted and not needed.
+"""
 
 from typing import Any
 
@@ -10,11 +13,12 @@ from rmodels.models.smoothers.spline_fit import SmoothingSpline
 from rmodels.models.smoothers.spline_verbs import by_row
 from rmodels.printing.containers import Matrix, NamedList, NamedVector
 from rmodels.printing.numbers import undefined
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import choose
+from rmodels.syntax.boundary import public
 
 
 @public
-def hatvalues(model: Any) -> Any:
+def hatvalues(model: Any, infl: Any = None) -> Any:
     """Leverages: the diagonal of the hat matrix of an lm, glm, gam or smoothing spline (R's `hatvalues`).
 
     >>> head(hatvalues(lm("dist ~ speed", data=data("cars"))), 3)
@@ -31,7 +35,7 @@ def hatvalues(model: Any) -> Any:
 
 
 @public
-def rstandard(model: Any, *, type: str | None = None) -> NamedVector:
+def rstandard(model: Any, infl: Any = None, *, type: str | None = None) -> NamedVector:
     """Residuals scaled to unit variance (R's `rstandard`).
 
     `type` is "sd.1" or "predictive" (leave-one-out errors) for an lm, and "deviance" or "pearson" for a glm.
@@ -44,12 +48,12 @@ def rstandard(model: Any, *, type: str | None = None) -> NamedVector:
     kinds = ("sd.1", "predictive") if rows.model.is_linear else ("deviance", "pearson")
     kind = choose(type or kinds[0], kinds, "type")
     if kind == "predictive":
-        return rows.labelled(undefined(np.where(rows.hat < 1, rows.prediction_errors, np.nan)))
+        return rows.labelled(undefined(np.where(rows.spare > 0, rows.prediction_errors, np.nan)))
     return rows.labelled(rows.standardized("pearson" if kind == "pearson" else "deviance"))
 
 
 @public
-def rstudent(model: Any) -> NamedVector:
+def rstudent(model: Any, infl: Any = None) -> NamedVector:
     """Residuals, each scaled by the error variance of the fit without its row (R's `rstudent`).
 
     >>> head(rstudent(lm("dist ~ speed", data=data("cars"))), 3)
@@ -62,7 +66,7 @@ def rstudent(model: Any) -> NamedVector:
 
 def _working_standardized(rows: Deletion) -> Any:
     errors = rows.residuals("working")
-    return undefined(np.where(rows.hat < 1, errors / np.sqrt(errors @ errors / rows.df * (1 - rows.hat)), np.nan))
+    return undefined(np.where(rows.spare > 0, errors / np.sqrt(errors @ errors / rows.df * rows.spare), np.nan))
 
 
 @public
@@ -91,20 +95,20 @@ def studres(object: Any) -> NamedVector:
 
 
 @public
-def cooks_distance(model: Any) -> Any:
+def cooks_distance(model: Any, infl: Any = None) -> Any:
     """How far each row moves the coefficients, on the scale of an F statistic (R's `cooks.distance`).
 
     >>> rprint(cooks_distance(lm("dist ~ speed", data=data("cars"))).max())
     [1] 0.3403959
     """
     if isinstance(model, AdditiveModel):
-        return cooks_formula(model.residuals_of("pearson"), model.hat, model.scale, model.edf.sum())
+        return cooks_formula(model.residuals_of("pearson"), model.hat, 1 - model.hat, model.scale, model.edf.sum())
     rows = Deletion(model, "cooks_distance")
     return rows.labelled(rows.cooks_distance())
 
 
 @public
-def dffits(model: Any) -> NamedVector:
+def dffits(model: Any, infl: Any = None) -> NamedVector:
     """How far each row moves its own fitted value, in standard errors (R's `dffits`).
 
     >>> head(dffits(lm("dist ~ speed", data=data("cars"))), 2)
@@ -116,7 +120,7 @@ def dffits(model: Any) -> NamedVector:
 
 
 @public
-def dfbeta(model: Any) -> Matrix:
+def dfbeta(model: Any, infl: Any = None) -> Matrix:
     """How far each row moves each coefficient (R's `dfbeta`).
 
     >>> head(dfbeta(lm("dist ~ speed", data=data("cars"))), 1)
@@ -128,7 +132,7 @@ def dfbeta(model: Any) -> Matrix:
 
 
 @public
-def dfbetas(model: Any) -> Matrix:
+def dfbetas(model: Any, infl: Any = None) -> Matrix:
     """How far each row moves each coefficient, in standard errors (R's `dfbetas`).
 
     >>> head(dfbetas(lm("dist ~ speed", data=data("cars"))), 1)
@@ -140,7 +144,7 @@ def dfbetas(model: Any) -> Matrix:
 
 
 @public
-def covratio(model: Any) -> NamedVector:
+def covratio(model: Any, infl: Any = None) -> NamedVector:
     """The determinant of the coefficients' covariance without each row, over that with it (R's `covratio`).
 
     >>> head(covratio(lm("dist ~ speed", data=data("cars"))), 2)
@@ -148,7 +152,7 @@ def covratio(model: Any) -> NamedVector:
     1.174881 1.145655
     """
     rows = Deletion(model, "covratio")
-    return rows.labelled(undefined(np.where(rows.hat < 1, rows.covariance_ratio(), np.nan)))
+    return rows.labelled(undefined(np.where(rows.spare > 0, rows.covariance_ratio(), np.nan)))
 
 
 def _basic_quantities(rows: Deletion, do_coef: bool, residuals: dict[str, str]) -> NamedList:

@@ -11,7 +11,7 @@ from rmodels.basics.describing.samples import sample
 from rmodels.basics.hypothesis.result import HypothesisTest
 from rmodels.errors import DataError
 from rmodels.numerics import Floats
-from rmodels.syntax.arguments import records_call
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 
 # Corrections to the last two coefficients, as polynomials in 1 / sqrt(n).

@@ -14,7 +14,8 @@ from rmodels.printing.numbers import format_number, format_numbers, round_signif
 from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
 from rmodels.printing.tables import Cells
-from rmodels.syntax.arguments import check_count, check_number, public
+from rmodels.syntax.arguments import check_count, check_number
+from rmodels.syntax.boundary import public
 
 
 class OutlierTest(Result):

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from rmodels.design.environment import Environment
 from rmodels.design.frame import ModelFrame, build_frame
 from rmodels.design.inputs import as_table
 from rmodels.design.matrix import DesignMatrix
@@ -17,7 +16,7 @@ from rmodels.models.linear.fit import LinearModel, lm
 from rmodels.models.linear.summary import is_perfect
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.least_squares import Solution, solve_columns
-from rmodels.syntax.formula import Formula
+from rmodels.syntax.formula import Formula, to_formula
 
 
 def tell(message: str) -> None:
@@ -134,7 +133,8 @@ def least_squares_fit(source: Any, data: Any, caller: str, weights: Any = None) 
 def variables_on_rows(fit: Any, formula: Any, data: Any) -> ModelFrame:
     """Another formula's variables, from `data` or else from the fit's own data, on the rows that the fit used."""
     own: ModelFrame = fit.frame
-    environment = own.environment if data is None else Environment(as_table(data), own.environment.remembered)
+    environment = own.environment if data is None else own.environment.with_table(as_table(data))
+    environment = environment.for_new_call([to_formula(formula).node])
     frame = build_frame(formula, environment, na_action="na.omit")
     if len(frame.offered) != len(own) and own.arguments["subset"] is not None:
         frame = build_frame(formula, environment, own.arguments["subset"], na_action="na.omit")

@@ -21,7 +21,8 @@ from rmodels.numerics import Floats
 from rmodels.printing.containers import Matrix
 from rmodels.printing.numbers import undefined
 from rmodels.printing.tables import Cells, coefficient_cells
-from rmodels.syntax.arguments import check_level, check_number, choose, public
+from rmodels.syntax.arguments import check_level, check_number, choose
+from rmodels.syntax.boundary import public
 
 # The power of 1 - h that divides each squared residual, given the leverages over their mean.
 _POWERS: dict[str, Callable[[Floats], Any]] = {
@@ -56,7 +57,7 @@ def vcovHC(x: Any, type: str = "HC3") -> Matrix:
     if kind == "HC1":
         omega *= np.divide(len(omega), rows.df)
     elif kind in _POWERS:
-        omega = np.where(rows.hat < 1, omega / (1 - rows.hat) ** _POWERS[kind](rows.hat / rows.hat.mean()), np.nan)
+        omega = np.where(rows.spare > 0, omega / rows.spare ** _POWERS[kind](rows.hat / rows.hat.mean()), np.nan)
     scales = np.zeros(len(rows.frame))
     scales[rows.used] = np.sqrt(omega)
     root, meat = rows.solution.covariance_root(), np.zeros((rows.rank, rows.rank))

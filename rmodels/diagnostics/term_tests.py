@@ -17,7 +17,8 @@ from rmodels.diagnostics.robust import supplied_covariance
 from rmodels.errors import ArgumentError, warn
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import AnovaTable
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import choose
+from rmodels.syntax.boundary import public
 
 _ERROR_ESTIMATES = {"pearson": "Pearson residuals", "dispersion": "estimated dispersion", "deviance": "deviance"}
 

@@ -5,7 +5,8 @@ from typing import Any
 from rmodels.errors import FieldError
 from rmodels.generics.dispatch import PrintingVerb, Verb, no_method
 from rmodels.printing.result import Result
-from rmodels.syntax.formula import to_formula
+from rmodels.syntax.boundary import has_effects
+from rmodels.syntax.formula import place_of, placed, to_formula
 
 __all__ = [
     "anova", "as_formula", "coef", "coefficients", "confint", "deviance", "df_residual", "extractAIC", "fitted",
@@ -195,7 +196,7 @@ def formula(x: Any, /) -> Any:
     >>> formula(lm("dist ~ .", data=data("cars")))
     dist ~ speed
     """
-    return to_formula(x)
+    return placed(to_formula(x), place_of(x))
 
 
 @Verb
@@ -220,6 +221,7 @@ def model_matrix(x: Any, /, *args: Any, **options: Any) -> Any:
     no_method("model_matrix", x)
 
 
+@has_effects
 @Verb
 def plot(x: Any, /, *args: Any, **options: Any) -> Any:
     """Draw a result, a formula or points (R's `plot`).

@@ -6,12 +6,10 @@ from functools import singledispatch, update_wrapper
 from types import MethodType
 from typing import Any, NoReturn, TypeVar
 
-import numpy as np
-
 from rmodels.errors import ArgumentError
 from rmodels.printing.render import rprint
-from rmodels.syntax.arguments import check_names
-from rmodels.syntax.caller import discards_value
+from rmodels.syntax.boundary import enter
+from rmodels.syntax.site import discards_value
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -37,16 +35,13 @@ class Verb:
         return add
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        if not args:
-            first = next((name for name in _FIRST_ARGUMENTS if name in kwargs), None)
-            if first is None:
-                raise ArgumentError(f"{self.__name__}() needs something to work on as its first argument")
-            args = (kwargs.pop(first),)
-        implementation = self._registry.dispatch(type(args[0]))
-        if kwargs:
-            check_names(implementation, kwargs, self.__name__)
-        with np.errstate(all="ignore"):
-            return implementation(*args, **kwargs)
+        __tracebackhide__ = True
+        subject = next((name for name in _FIRST_ARGUMENTS if name in kwargs and (not args or name == "object")), None)
+        if subject is None and not args:
+            raise ArgumentError(f"{self.__name__}() needs something to work on as its first argument")
+        if subject is not None:
+            args = (kwargs.pop(subject), *args)
+        return enter(self._registry.dispatch(type(args[0])), self.__name__, args, kwargs)
 
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         """A verb that is a class attribute works as a method."""
@@ -63,8 +58,9 @@ class PrintingVerb(Verb):
     """A verb that prints its value when the caller throws that value away, as R does at top level."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        __tracebackhide__ = True
         value = super().__call__(*args, **kwargs)
-        if discards_value(sys._getframe(1)):
+        if discards_value(sys._getframe(1), self):
             rprint(value)
         return value
 

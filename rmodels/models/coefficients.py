@@ -63,10 +63,10 @@ class CoefficientTable(Record):
         return f"Coefficients:{note}\n{self.cells(digits, signif_stars).text()}"
 
 
-def five_numbers_text(residuals: Floats, digits: int) -> str:
+def five_numbers_text(residuals: Floats, digits: int, gap: int = 1) -> str:
     """The quartiles of the residuals, as a summary shows them."""
     cells = format_numbers(zap_small(quantiles(residuals), digits + 1), digits)
-    return named_vector_text(("Min", "1Q", "Median", "3Q", "Max"), cells)
+    return named_vector_text(("Min", "1Q", "Median", "3Q", "Max"), cells, gap)
 
 
 def correlation_of(covariance: Floats) -> Floats:

@@ -12,7 +12,8 @@ from rmodels.design.inputs import Table, as_table, snapshot
 from rmodels.errors import ArgumentError, DataError
 from rmodels.models.linear.fit import LinearModel, lm
 from rmodels.printing.containers import Frame, Vector
-from rmodels.syntax.arguments import choose, records_call
+from rmodels.syntax.arguments import choose
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.deparser import deparse
 from rmodels.syntax.formula import to_formula

@@ -11,7 +11,8 @@ from rmodels.numerics import Floats
 from rmodels.printing.containers import Frame
 from rmodels.printing.numbers import format_number
 from rmodels.printing.result import Printed
-from rmodels.syntax.arguments import check_number, records_call
+from rmodels.syntax.arguments import check_number
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 
 __all__ = ["AIC", "BIC"]
@@ -29,6 +30,30 @@ class LogLikelihood(Printed, float):
         result.df, result.nobs = df, nobs
         return result
 
+    def _alike(self, value: object) -> Any:
+        """As in R, arithmetic keeps the class and the degrees of freedom of the first operand that has them."""
+        return self.of(value, self.df, self.nobs) if isinstance(value, float) else value
+
+    def __add__(self, other: float) -> "LogLikelihood":
+        return self._alike(super().__add__(other))
+
+    def __sub__(self, other: float) -> "LogLikelihood":
+        return self._alike(super().__sub__(other))
+
+    def __rsub__(self, other: float) -> "LogLikelihood":
+        return self._alike(super().__rsub__(other))
+
+    def __mul__(self, other: float) -> "LogLikelihood":
+        return self._alike(super().__mul__(other))
+
+    def __truediv__(self, other: float) -> "LogLikelihood":
+        return self._alike(super().__truediv__(other))
+
+    def __neg__(self) -> "LogLikelihood":
+        return self * -1
+
+    __radd__, __rmul__ = __add__, __mul__
+
     def r_text(self, digits: int | None = None) -> str:
         return f"'log Lik.' {format_number(self, digits)} (df={format_number(self.df)})\n"
 
@@ -40,7 +65,9 @@ def normal_log_likelihood(rss: float, count: int, weights: Floats | None) -> flo
 
 def _criterion(call: Call, fits: tuple[Any, ...], penalty: float | None) -> Any:
     likelihoods = [fit if isinstance(fit, LogLikelihood) else logLik(fit) for fit in fits]
-    values = [-2 * each + (math.log(each.nobs) if penalty is None else penalty) * each.df for each in likelihoods]
+    values = [
+        -2 * float(each) + (math.log(each.nobs) if penalty is None else penalty) * each.df for each in likelihoods
+    ]
     if len(fits) == 1:
         return values[0]
     if len({each.nobs for each in likelihoods}) > 1:

@@ -16,6 +16,7 @@ from scipy.linalg import blas, lapack
 
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.rows import Rows
+from rmodels.numerics.sums import accurate_products
 
 _FEWEST_CELLS_FOR_PRODUCTS = 30_000
 # Cross-products lose about log10(inflation) digits, so this keeps twelve.
@@ -23,10 +24,11 @@ _MOST_VARIANCE_INFLATION = 1e4
 _NEARLY_ALIASED = 1e-5
 
 
-def reduce_rows(x: Rows, y: Floats, weights: Floats | None = None) -> Floats:
+def reduce_rows(x: Rows, y: Floats, weights: Floats | None = None, square: bool = True) -> Floats:
     """The triangle of sqrt(weights) [x y], where y has any number of columns.
 
     Large problems use cross-products, which are several times faster, unless those would lose accuracy.
+    Unless it must be `square`, the triangle of wide data has no more rows than the data.
     """
     count, columns = x.shape
     responses = y[:, None] if y.ndim == 1 else y
@@ -45,7 +47,9 @@ def reduce_rows(x: Rows, y: Floats, weights: Floats | None = None) -> Floats:
             yield block
 
     triangle = None
-    if count > size and count * size >= _FEWEST_CELLS_FOR_PRODUCTS:
+    if count < size and not square:
+        triangle = np.triu(lapack.dgeqrf(np.vstack([block.copy() for block in blocks()]), 64 * size, overwrite_a=1)[0])
+    elif count > size and count * size >= _FEWEST_CELLS_FOR_PRODUCTS:
         triangle = _by_products(blocks(), size)
     if triangle is None:
         triangle = np.zeros((size, size), order="F")
@@ -53,6 +57,11 @@ def reduce_rows(x: Rows, y: Floats, weights: Floats | None = None) -> Floats:
             triangle = lapack.dtpqrt(0, min(size, 8 + size // 16), triangle, block, 1, 1)[0]
     triangle[0] += triangle[0, 0] * shift
     return triangle
+
+
+def squared(triangle: Floats) -> Floats:
+    """The triangle of wide data, with rows of zeros added."""
+    return np.vstack((triangle, np.zeros((triangle.shape[1] - len(triangle), triangle.shape[1]))))
 
 
 def _centre(block: Floats, weights: Floats | None) -> Floats:
@@ -121,7 +130,7 @@ def solve_reduced(triangle: Floats, columns: int, tol: float = 1e-7, rows: int |
     R's rule for aliasing applies: from left to right, a column is dropped if what the kept columns leave of it
     is shorter than `tol` times its own length. No more than `rows` columns are kept.
     """
-    most = columns if rows is None else min(rows, columns)
+    most = min(columns, len(triangle), columns if rows is None else rows)
     predictors = triangle[:, :columns]
     thresholds = tol * _column_lengths(predictors)
     if most == columns == np.count_nonzero(np.abs(predictors.diagonal()) > thresholds):
@@ -173,13 +182,20 @@ def refined(solution: Solution, x: Rows, y: Floats, weights: Floats | None = Non
     r, kept = solution.r, solution.kept
     if not np.count_nonzero(np.abs(r.diagonal()) < _NEARLY_ALIASED * _column_lengths(r)):
         return solution
-    current = solution.usable_coefficients().astype(np.longdouble)
-    gradient = np.zeros_like(current)
+    current = solution.usable_coefficients().reshape(x.shape[1], -1)
+    gradient, rest = np.zeros((2, *current.shape))
     for rows, block in x.blocks():
-        residuals = y[rows] - block @ current
-        gradient += block.T @ (residuals if weights is None else (residuals.T * weights[rows]).T)
+        for at, response in enumerate(y[rows].reshape(len(block), -1).T):
+            leading, small = accurate_products(np.vstack((block.T, response)), np.append(-current[:, at], 1.0))
+            residuals = leading + small
+            lost = small - (residuals - leading)
+            if weights is not None:
+                residuals, lost = residuals * weights[rows], lost * weights[rows]
+            leading, small = accurate_products(block, residuals)
+            gradient[:, at] += leading
+            rest[:, at] += small + lost @ block
     coefficients = solution.coefficients.copy()
-    coefficients[kept] += lapack.dpotrs(r, gradient[kept].astype(float))[0]
+    coefficients[kept] += lapack.dpotrs(r, (gradient + rest)[kept])[0].reshape(coefficients[kept].shape)
     return solution._replace(coefficients=coefficients)
 
 

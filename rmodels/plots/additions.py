@@ -10,12 +10,13 @@ from rmodels.design.values import numbers
 from rmodels.errors import ArgumentError, warn
 from rmodels.numerics import Floats
 from rmodels.plots.coordinates import against_index, coordinates, formula_variables, is_formula
-from rmodels.plots.device import current_panel, style_of
+from rmodels.plots.device import current_panel, drawing, style_of
 from rmodels.plots.panel import add_titles, draw, draw_rug, draw_rule, draw_segments, draw_text, font, marker_look
 from rmodels.plots.style import Axes, Style, colour, each, line_look, recycled
+from rmodels.plots.times import along
 from rmodels.printing.render import label_text
 from rmodels.printing.result import Result
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import choose
 
 _CORNERS = {
     "bottomright": "lower right", "bottom": "lower center", "bottomleft": "lower left", "left": "center left",
@@ -24,8 +25,8 @@ _CORNERS = {
 }  # fmt: skip
 
 
-def _vector(given: Any, name: str) -> Floats:
-    return numbers(to_value(given, name), f"'{name}'").flatten()
+def _vector(given: Any, name: str, axis: Any = None) -> Floats:
+    return numbers(along(axis, to_value(given, name)), f"'{name}'").flatten()
 
 
 def _places(function: str, x: Any, y: Any, data: Any, subset: Any, style: Style) -> tuple[Floats, Floats, Style]:
@@ -36,10 +37,12 @@ def _places(function: str, x: Any, y: Any, data: Any, subset: Any, style: Style)
         x, y = variables[::-1] if len(variables) == 2 else against_index(variables[0])
     else:
         x, y = coordinates(function, x, y)
+    ax = current_panel(style.ax)
+    x, y = (each._replace(value=along(axis, each.value)) for each, axis in ((x, ax.xaxis), (y, ax.yaxis)))
     return x.positions, y.positions, style
 
 
-@public
+@drawing
 def lines(x: Any, y: Any = None, type: str = "l", *, data: Any = None, subset: Any = None, **options: Any) -> Axes:
     """Add a line through points, in their order (R's `lines`).
 
@@ -53,7 +56,7 @@ def lines(x: Any, y: Any = None, type: str = "l", *, data: Any = None, subset: A
     return draw(current_panel(style.ax), x, y, style)
 
 
-@public
+@drawing
 def points(x: Any, y: Any = None, type: str = "p", *, data: Any = None, subset: Any = None, **options: Any) -> Axes:
     """Add points, given as for `lines` (R's `points`).
 
@@ -65,7 +68,7 @@ def points(x: Any, y: Any = None, type: str = "p", *, data: Any = None, subset: 
     return draw(current_panel(style.ax), x, y, style)
 
 
-@public
+@drawing
 def abline(
     a: Any = None, b: Any = None, h: Any = None, v: Any = None, reg: Any = None, coef: Any = None, **options: Any
 ) -> Axes:
@@ -90,14 +93,14 @@ def abline(
         if len(values) < 2 or not np.isfinite(values[:2]).all():
             raise ArgumentError("'a' and 'b' must be finite: give a fit, or an intercept and a slope")
         draw_rule(ax, style, values[0], values[1])
-    for places, rule in ((h, ax.axhline), (v, ax.axvline)):
-        values = np.empty(0) if places is None else _vector(places, "h and v")
+    for places, rule, axis in ((h, ax.axhline, ax.yaxis), (v, ax.axvline, ax.xaxis)):
+        values = np.empty(0) if places is None else _vector(places, "h and v", axis)
         for place, *look in zip(values, *(recycled(given, len(values)) for given in (style.col, style.lty, style.lwd))):
             rule(place, **line_look(*look))
     return ax
 
 
-@public
+@drawing
 def segments(x0: Any, y0: Any, x1: Any = None, y1: Any = None, **options: Any) -> Axes:
     """Add a segment from each (x0, y0) to its (x1, y1), such as a residual (R's `segments`).
 
@@ -105,13 +108,14 @@ def segments(x0: Any, y0: Any, x1: Any = None, y1: Any = None, **options: Any) -
     >>> ax = segments(cars["speed"], cars["dist"], y1=fitted(lm("dist ~ speed", data=cars)), col="gray")
     """
     style = style_of(options, "segments")
-    ends = [_vector(given, "segments") for given in (x0, y0, x0 if x1 is None else x1, y0 if y1 is None else y1)]
+    ax, given = current_panel(style.ax), (x0, y0, x0 if x1 is None else x1, y0 if y1 is None else y1)
+    ends = [_vector(places, "segments", axis) for places, axis in zip(given, (ax.xaxis, ax.yaxis) * 2)]
     x0, y0, x1, y1 = (np.resize(values, max(map(len, ends))) for values in ends)
-    draw_segments(ax := current_panel(style.ax), x0, y0, x1, y1, style)
+    draw_segments(ax, x0, y0, x1, y1, style)
     return ax
 
 
-@public
+@drawing
 def rug(x: Any, side: int = 1, **options: Any) -> Axes:
     """Mark each value along the bottom (1), left (2), top (3) or right (4) of the plot (R's `rug`).
 
@@ -121,11 +125,13 @@ def rug(x: Any, side: int = 1, **options: Any) -> Axes:
     style = style_of(options, "rug")
     if side not in (1, 2, 3, 4):
         raise ArgumentError(f"'side' must be 1, 2, 3 or 4, not {side!r}")
-    draw_rug(ax := current_panel(style.ax), _vector(x, "x"), each(style.col)[0], side)
+    draw_rug(
+        ax := current_panel(style.ax), _vector(x, "x", ax.xaxis if side % 2 else ax.yaxis), each(style.col)[0], side
+    )
     return ax
 
 
-@public
+@drawing
 def text(
     x: Any, y: Any = None, labels: Any = None, *, pos: Any = None, offset: float = 0.5, data: Any = None, **options: Any
 ) -> Axes:
@@ -146,7 +152,7 @@ def text(
     return ax
 
 
-@public
+@drawing
 def title(main: Any = None, sub: Any = None, xlab: Any = None, ylab: Any = None, **options: Any) -> Axes:
     """Add a title or the labels of the axes (R's `title`).
 
@@ -159,7 +165,7 @@ def title(main: Any = None, sub: Any = None, xlab: Any = None, ylab: Any = None,
     return ax
 
 
-@public
+@drawing
 def legend(
     x: Any,
     y: Any = None,
@@ -195,7 +201,7 @@ def legend(
     keys = [
         Line2D([], [], **line_look(col, kind, width), **marker_look(ax, symbol, col, bg, each(style.cex)[0]))
         if box is None
-        else Patch(facecolor=colour(box), edgecolor="black", linewidth=0.75)
+        else Patch(facecolor=colour(box), edgecolor=colour(1), linewidth=0.75)
         for col, kind, width, symbol, bg, box in turns
     ]
     place: dict[str, Any]
@@ -217,7 +223,7 @@ def legend(
         title_fontsize=points,
         frameon=style.bty != "n",
         fancybox=False,
-        edgecolor="black",
+        edgecolor=colour(1),
         framealpha=1,
         borderaxespad=0,
         **place,

@@ -7,15 +7,16 @@ import numpy as np
 from rmodels import generics
 from rmodels.errors import ArgumentError
 from rmodels.models.variance.tukey import TukeyIntervals
-from rmodels.plots.device import style_of
+from rmodels.plots.device import style_of, unechoed
 from rmodels.plots.panel import draw_segments, name_ticks, open_panel
 from rmodels.plots.style import Axes, line_look
 
 
 @generics.plot.register(TukeyIntervals)
+@unechoed
 def _plot(intervals: TukeyIntervals, **options: Any) -> list[Axes]:
     style = style_of(options, "plot").over(main=f"{100 * intervals.conf_level:g}% family-wise confidence level")
-    if style.ax is not None and len(intervals.comparisons) > 1:
+    if style.has_one_ax and len(intervals.comparisons) > 1:
         raise ArgumentError("'ax' holds one panel, and the intervals have one for each term")
     panels = []
     for term, (names, table) in intervals.comparisons.items():

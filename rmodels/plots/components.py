@@ -12,12 +12,12 @@ from rmodels.models.components.prcomp import PrincipalComponents
 from rmodels.models.components.princomp import EigenComponents
 from rmodels.numerics import Floats
 from rmodels.plots.coordinates import as_written
-from rmodels.plots.device import style_of, text_scale
+from rmodels.plots.device import drawing, style_of, text_scale, unechoed
 from rmodels.plots.distributions import bars
 from rmodels.plots.panel import draw, draw_text, dress_axis, name_ticks, open_panel, scatter, span
 from rmodels.plots.style import Axes, Style, colour, recycled
 from rmodels.printing.render import index_text, label_text
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import choose
 
 _MOST_LABELLED_ROWS = 2000
 
@@ -39,7 +39,7 @@ def _scree(function: str, x: Any, npcs: int | None, kind: str, options: dict[str
     return ax
 
 
-@public
+@drawing
 def screeplot(x: Any, npcs: int | None = None, type: str = "barplot", **options: Any) -> Axes:
     """The variances of the first `npcs` components, as a "barplot" or as "lines" (R's `screeplot`).
 
@@ -50,11 +50,12 @@ def screeplot(x: Any, npcs: int | None = None, type: str = "barplot", **options:
 
 
 @generics.plot.register(PrincipalComponents, EigenComponents)
+@unechoed
 def _plot(x: Any, npcs: int | None = None, type: str = "barplot", **options: Any) -> Axes:
     return _scree("plot", x, npcs, type, options)
 
 
-@public
+@drawing
 def biplot(
     x: Any,
     choices: Any = (1, 2),

@@ -45,8 +45,7 @@ def is_formula(x: Any) -> bool:
 
 def as_written(function: str, **given: Any) -> list[str]:
     """The leading arguments of the user's call, in R's spelling."""
-    call = Call.capture(function, list(given), given)
-    return [call.text_of(name) for name in given]
+    return Call.leading(function, given)
 
 
 def columns_in(x: Any) -> list[Variable] | None:
@@ -64,7 +63,7 @@ def formula_variables(formula: Any, data: Any, subset: Any, style: Style) -> tup
 
     As in R, `col`, `bg`, `pch` and `cex` may name a column of the data.
     """
-    environment = Environment.of(data)
+    environment = Environment.of(data, formula)
     table = environment.table
     terms = expand_terms(to_formula(formula), None if table is None else table.names)
     used = [label for label in terms.variables if label == terms.response or any(label in t for t in terms.terms)]

@@ -4,23 +4,29 @@ import math
 import re
 import sys
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from rmodels.errors import ArgumentError, suggestion
-from rmodels.plots.style import PARAMETERS, Axes, Style, checked_style
+from rmodels.plots.style import PARAMETERS, Axes, Style, Supply, checked_style
 from rmodels.printing.containers import NamedList
-from rmodels.syntax.arguments import choose, public
+from rmodels.printing.invisible import Invisible, display_if_named
+from rmodels.syntax.arguments import choose
+from rmodels.syntax.boundary import has_effects, public
+from rmodels.syntax.matching import passes_on
 
 _LAYOUT = {"mfrow": (1, 1), "mfcol": None, "mar": (5.1, 4.1, 4.1, 2.1), "oma": (0, 0, 0, 0), "pty": "m"}
 _PER_CALL = ("type", "main", "sub", "xlab", "ylab", "xlim", "ylim", "log", "asp", "axes", "frame_plot", "ax")
 _DEFAULTS: dict[str, Any] = (
     _LAYOUT | {name: getattr(Style, name) for name in PARAMETERS if name not in _PER_CALL} | {"ask": False}
 )
+P = ParamSpec("P")
+T = TypeVar("T")
 _INCHES_PER_LINE = 0.2
 _MOST_CELLS_ACROSS = 30
 
@@ -30,7 +36,9 @@ class Device:
 
     is_pdf = False
 
-    def __init__(self, path: Path | None = None, inches: tuple[float, float] = (7, 7), dpi: float = 100) -> None:
+    def __init__(
+        self, path: Path | None = None, inches: tuple[float, float] | None = None, dpi: float | None = None
+    ) -> None:
         self.path, self.inches, self.dpi = path, inches, dpi
         self.parameters: dict[str, Any] = {}
         self.pages: list[Any] = []
@@ -45,7 +53,7 @@ class Device:
 
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "More than .* figures")
-            figure = pyplot.figure(figsize=self.inches, dpi=self.dpi, facecolor="white", layout="none")
+            figure = pyplot.figure(figsize=self.inches, dpi=self.dpi, layout="none")
         self.pages = [*self.pages, figure] if self.path else [figure]
         self.cells_used = 0
         if hasattr(sys, "ps1") and figure.canvas.required_interactive_framework and not self.path:
@@ -108,7 +116,7 @@ def text_scale(ax: Axes) -> float:
 
 def new_panel(ax: Axes = None) -> Axes:
     """The given axes, or those of the next cell. Later additions go there."""
-    return make_current(device().next_cell() if ax is None else ax)
+    return make_current(device().next_cell() if ax is None else ax.take() if isinstance(ax, Supply) else ax)
 
 
 def make_current(ax: Axes) -> Axes:
@@ -118,7 +126,8 @@ def make_current(ax: Axes) -> Axes:
         raise ArgumentError(f"'ax' must be one matplotlib Axes, not {type(ax).__name__}")
     canvas = ax.figure.canvas
     if canvas.manager is not None and pyplot.fignum_exists(canvas.manager.num):
-        pyplot.sca(ax)
+        pyplot.figure(canvas.manager.num)
+        canvas.figure.sca(ax)
     if canvas.required_interactive_framework:
         canvas.draw_idle()
     return ax
@@ -129,7 +138,7 @@ def current_panel(ax: Axes = None) -> Axes:
 
     if ax is None and not (pyplot.get_fignums() and pyplot.gcf().axes):
         raise ArgumentError("plot.new has not been called yet: draw a plot first, in the same cell of a notebook")
-    return make_current(pyplot.gca() if ax is None else ax)
+    return make_current(pyplot.gca() if ax is None else ax.given[ax.used - 1] if isinstance(ax, Supply) else ax)
 
 
 def style_of(options: Mapping[str, Any], function: str) -> Style:
@@ -138,12 +147,39 @@ def style_of(options: Mapping[str, Any], function: str) -> Style:
     return checked_style(options, function).over(**standing)
 
 
-class Invisible(NamedList):
+class InvisibleList(Invisible, NamedList):
     """A list that R returns without printing."""
 
-    is_invisible = True
+
+class _Panels(Invisible, list[Axes]):
+    pass
 
 
+class _PanelGrid(Invisible, np.ndarray):
+    pass
+
+
+def unechoed(draw: Callable[P, T]) -> Callable[P, T]:
+    """Keep a notebook from echoing the axes that a plot returns."""
+
+    @wraps(draw)
+    def drawn(*args: P.args, **options: P.kwargs) -> T:
+        result: Any = draw(*args, **options)
+        if type(result) in (list, np.ndarray):
+            result = _Panels(result) if isinstance(result, list) else result.view(_PanelGrid)
+        elif hasattr(result, "figure"):
+            result._ipython_display_ = partial(display_if_named, result)
+        return result
+
+    return drawn
+
+
+def drawing(draw: Callable[P, T]) -> Callable[P, T]:
+    """Mark a public function that draws, and takes R's graphical parameters as keywords."""
+    return has_effects(public(unechoed(passes_on(PARAMETERS)(draw))))
+
+
+@has_effects
 @public
 def par(*given: Any, no_readonly: bool = False, **changes: Any) -> Any:
     """Set the layout (`mfrow`, `mfcol`, `mar`, `oma`, `pty`) or defaults such as `pch` for later plots (R's `par`).
@@ -171,7 +207,7 @@ def par(*given: Any, no_readonly: bool = False, **changes: Any) -> Any:
         changes |= {"mfrow": grid, "mfcol": grid if name == "mfcol" else None}
         current.cells_used = 0
     changes |= {name: _measures(changes[name], name, 4, 0) for name in ("mar", "oma") if name in changes}
-    old = Invisible({name: current[name] for name in changes or _DEFAULTS})
+    old = InvisibleList({name: current[name] for name in changes or _DEFAULTS})
     current.parameters |= changes
     for name, value in changes.items():
         if np.array_equal(value, _DEFAULTS[name]):  # so that each plot's own default applies again
@@ -199,6 +235,7 @@ def _open_file(file: Any, width: float, height: float, dpi: float) -> None:
     _devices.append(Device(path, (width, height), dpi))
 
 
+@has_effects
 @public
 def pdf(file: Any = "Rplots.pdf", width: float = 7, height: float = 7) -> None:
     """Send the next plots to a PDF file, which `dev_off` writes (R's `pdf`). The size is in inches.
@@ -209,6 +246,7 @@ def pdf(file: Any = "Rplots.pdf", width: float = 7, height: float = 7) -> None:
     device().is_pdf = True
 
 
+@has_effects
 @public
 def png(
     filename: Any = "Rplot%03d.png", width: float = 480, height: float = 480, units: str = "px", res: float = 72
@@ -221,6 +259,7 @@ def png(
     _open_file(filename, width / per_inch, height / per_inch, res)
 
 
+@has_effects
 @public
 def dev_off() -> None:
     """Write and close the file that `pdf` or `png` began, or else just reset `par` (R's `dev.off`).
@@ -251,6 +290,7 @@ def _write(closing: Device, path: Path) -> None:
         pyplot.close(page)
 
 
+@has_effects
 @public
 def graphics_off() -> None:
     """Write any open files, close every figure and reset `par` (R's `graphics.off`).

@@ -15,12 +15,12 @@ from rmodels.errors import ArgumentError, DataError
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
 from rmodels.plots.coordinates import Variable, as_written, columns_in, formula_variables, is_formula
-from rmodels.plots.device import Invisible, current_panel, style_of
+from rmodels.plots.device import InvisibleList, current_panel, drawing, style_of
 from rmodels.plots.panel import draw, draw_line, draw_rule, draw_segments, name_ticks, open_panel, pretty, scatter
 from rmodels.plots.style import Axes, Style, colour, recycled
 from rmodels.printing.containers import Array, NamedList
 from rmodels.printing.render import index_text, is_numbering, label_text
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import choose
 
 MAX_BARS = 100_000
 
@@ -52,7 +52,7 @@ def quartile_line(
     return up[0] - slope * across[0], slope
 
 
-@public
+@drawing
 def qqnorm(y: Any, *, plot_it: bool = True, datax: bool = False, **options: Any) -> Any:
     """Plot a sample against normal quantiles (R's `qqnorm`). With `plot_it=False`, give the points as `x` and `y`.
 
@@ -66,7 +66,7 @@ def qqnorm(y: Any, *, plot_it: bool = True, datax: bool = False, **options: Any)
     return scatter(x, y, style) if plot_it else NamedList(x=x.view(Array), y=y.view(Array))
 
 
-@public
+@drawing
 def qqline(
     y: Any, datax: bool = False, distribution: Any = special.ndtri, probs: Any = (0.25, 0.75), **options: Any
 ) -> Axes:
@@ -126,7 +126,7 @@ def draw_histogram(bins: dict[str, Any], freq: bool, style: Style, border: Any =
     return _draw_bars(ax, edges[:-1], edges[1:], heights, style.col, border)
 
 
-@public
+@drawing
 def hist(
     x: Any,
     breaks: Any = "Sturges",
@@ -135,7 +135,7 @@ def hist(
     *,
     prob: bool | None = None,
     right: bool = True,
-    border: Any = "black",
+    border: Any = 1,
     plot: bool = True,
     add: bool = False,
     **options: Any,
@@ -155,7 +155,7 @@ def hist(
     if not plot:
         return NamedList(found)
     freq = is_even and not (probability or prob) if freq is None else freq
-    return Invisible(found, ax=draw_histogram(bins, freq, style, border, add))
+    return InvisibleList(found, ax=draw_histogram(bins, freq, style, border, add))
 
 
 def bars(heights: Any, names: Sequence[str] | None, style: Style) -> Axes:
@@ -169,7 +169,7 @@ def bars(heights: Any, names: Sequence[str] | None, style: Style) -> Axes:
     return _draw_bars(ax, rights - 1, rights, np.asarray(heights, dtype=float), style.col)
 
 
-@public
+@drawing
 def barplot(height: Any, names_arg: Any = None, **options: Any) -> Axes:
     """A bar for each number, under its name (R's `barplot` of a vector).
 
@@ -200,7 +200,7 @@ def _boxes(samples: Sequence[Floats], names: Sequence[str], style: Style) -> Axe
                 [at - 0.4, at - 0.4, at + 0.4, at + 0.4],
                 [low, high, high, low],
                 facecolor=colour(fill),
-                edgecolor="black",
+                edgecolor=colour(1),
                 linewidth=0.75,
             )
             draw_line(ax, [at - 0.4, at + 0.4], [middle, middle], lwd=3)
@@ -214,7 +214,7 @@ def boxes_by_group(values: Floats, groups: Factor, style: Style) -> Axes:
     return _boxes([values[groups.codes == code] for code in range(len(groups.levels))], groups.levels, style)
 
 
-@public
+@drawing
 def boxplot(x: Any, *others: Any, data: Any = None, subset: Any = None, names: Any = None, **options: Any) -> Axes:
     """Boxes for a formula's groups, a table's columns, or several samples (R's `boxplot`).
 

@@ -14,7 +14,7 @@ from rmodels.models.kernel.regression import KernelRegression
 from rmodels.models.kernel.smoother import Smoother
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
-from rmodels.plots.device import own_grid, style_of
+from rmodels.plots.device import own_grid, style_of, unechoed
 from rmodels.plots.panel import draw, draw_line, draw_segments, name_ticks, open_panel, surface
 from rmodels.plots.style import Axes, Style
 from rmodels.syntax.arguments import choose
@@ -60,6 +60,7 @@ def _panel(bws: Bandwidths, at: int, x: Floats, band: Floats, heights: Any, styl
 
 
 @generics.plot.register(KernelRegression, Bandwidths)
+@unechoed
 def _plot(
     fit: Any,
     *,
@@ -97,7 +98,7 @@ def _plot(
             xlab=x.labels[0], ylab=x.labels[1], col="lightblue", main=f"[theta= {theta:g}, phi= {phi:g}]"
         )
         return surface(grids[0], grids[1], heights.reshape(points.shape[:2]), response, theta, phi, style)
-    if style.ax is not None and len(grids) > 1:
+    if style.has_one_ax and len(grids) > 1:
         raise ArgumentError("'ax' holds one panel, and the fit has one for each predictor")
     typical, bands = [x.typical(at) for at in range(len(grids))], []
     for at in x.places:
@@ -109,7 +110,7 @@ def _plot(
             band = band + np.outer((0, -2, 2), errors)
         bands.append(band)
     panels = []
-    with own_grid(len(grids)) if len(grids) > 1 and plot_par_mfrow else nullcontext():
+    with own_grid(len(grids)) if len(grids) > 1 and plot_par_mfrow and style.ax is None else nullcontext():
         for number, (at, band) in enumerate(zip(x.places, bands), 1):
             own = style.over(ylab=f"Gradient Component {number} of {response}" if gradients else response)
             panels.append(_panel(bws, at, grids[at], band, np.hstack(bands) if common_scale else band, own))

@@ -12,7 +12,7 @@ from rmodels.plots.style import Axes, Style, colour, each, line_look, recycled, 
 from rmodels.printing.render import label_text
 from rmodels.syntax.arguments import choose
 
-_FONT_POINTS = 11.0
+_FONT_ENLARGEMENT = 1.1
 _SYMBOL_POINTS = 5.4
 _MOST_VECTOR_POINTS = 20_000  # more are stored as an image, which keeps a PDF small and quick
 _PLACES = {
@@ -26,7 +26,9 @@ _PLACES = {
 
 def font(ax: Axes, cex: float = 1.0) -> dict[str, Any]:
     """matplotlib's keywords for text. Names from the data stay text, whatever dollar signs they hold."""
-    return {"fontsize": _FONT_POINTS * text_scale(ax) * cex, "parse_math": False}
+    from matplotlib import rcParams
+
+    return {"fontsize": _FONT_ENLARGEMENT * rcParams["font.size"] * text_scale(ax) * cex, "parse_math": False}
 
 
 def span(values: Any, extend: float = 0.0) -> tuple[float, float]:
@@ -100,9 +102,10 @@ def dress_axis(ax: Axes, axis: Any, style: Style, shown: bool = True) -> None:
         )
         axis.set_major_formatter("{x:g}")
     else:  # the steps of R's `pretty`, and fewer of them where their labels would collide
-        length = 72 * (ax.get_position().size * ax.figure.get_size_inches())[int(not is_x)]
+        length = 72 * ax.bbox.size[int(not is_x)] / ax.figure.dpi
         axis.set_major_locator(ticker.MaxNLocator(int(np.clip(length / (2.6 * points), 2, 7)), steps=(1, 2, 5, 10)))
-        axis.get_major_formatter().set_useOffset(False)
+        if isinstance(formatter := axis.get_major_formatter(), ticker.ScalarFormatter):
+            formatter.set_useOffset(False)
     axis.set_minor_locator(ticker.NullLocator())
     upright = style.las in ((0, 1) if is_x else (1, 2))
     axis.set_tick_params(
@@ -150,7 +153,7 @@ def draw(ax: Axes, x: Floats, y: Floats, style: Style) -> Axes:
     if kind == "h":
         draw_segments(ax, x, np.zeros(len(x)), x, y, style)
     if kind in "pbo":
-        _draw_points(ax, x, y, style, "white" if kind == "b" else "none")
+        _draw_points(ax, x, y, style, colour("paper") if kind == "b" else "none")
     return ax
 
 
@@ -257,8 +260,8 @@ def surface(x: Floats, y: Floats, z: Floats, zlab: str, theta: float, phi: float
         flat, ax = ax, ax.figure.add_axes(ax.get_position().expanded(1.15, 1.15), projection="3d")
         ax.rmodels_text_scale = text_scale(flat)
         flat.remove()
-    fill = colour(each(style.over(col="white").col)[0])
-    ax.plot_surface(*np.meshgrid(x, y, indexing="ij"), z, color=fill, edgecolor="black", linewidth=0.3, shade=False)
+    fill = colour(each(style.over(col="paper").col)[0])
+    ax.plot_surface(*np.meshgrid(x, y, indexing="ij"), z, color=fill, edgecolor=colour(1), linewidth=0.3, shade=False)
     ax.view_init(phi, -90 - theta)
     ax.set_zlabel(zlab, **font(ax))
     ax.tick_params(labelsize=font(ax, 0.8)["fontsize"])
@@ -272,6 +275,6 @@ def chosen_panels(which: Any, count: int, argument: str, style: Style) -> list[i
     numbers = each(list(which) if isinstance(which, range) else which)
     if not all(number in range(1, count + 1) for number in numbers):
         raise ArgumentError(f"'{argument}' must be in 1:{count}, not {which!r}")
-    if style.ax is not None and len(set(numbers)) > 1:
-        raise ArgumentError(f"'ax' holds one panel: choose it with '{argument}'")
+    if style.has_one_ax and len(set(numbers)) > 1:
+        raise ArgumentError(f"'ax' holds one panel: give an array of them, or choose one with '{argument}'")
     return sorted({int(number) for number in numbers})

@@ -10,7 +10,7 @@ from rmodels.models.penalized.cross_validation import CrossValidatedNet
 from rmodels.models.penalized.fit import ElasticNet
 from rmodels.models.penalized.ridge import RidgeModel
 from rmodels.numerics import Floats
-from rmodels.plots.device import style_of
+from rmodels.plots.device import style_of, unechoed
 from rmodels.plots.panel import draw, draw_segments, draw_text, dress_axis, name_ticks, open_panel
 from rmodels.plots.scatters import draw_columns
 from rmodels.plots.style import Axes, Style, line_look
@@ -34,6 +34,7 @@ def _counts_on_top(ax: Axes, places: Floats, counts: Any, style: Style) -> Any:
 
 
 @generics.plot.register(ElasticNet)
+@unechoed
 def _plot_path(
     fit: ElasticNet, xvar: str = "lambda", label: bool = False, sign_lambda: int = -1, **options: Any
 ) -> Any:
@@ -41,7 +42,7 @@ def _plot_path(
     slopes, is_multinomial = fit.path.values[:, :, 1:], fit.family == "multinomial"
     if not slopes.any():
         return warn("No plot produced since all coefficients zero")
-    if is_multinomial and style.ax is not None:
+    if is_multinomial and style.has_one_ax:
         raise ArgumentError("'ax' holds one panel, and a multinomial fit has one for each class")
     x, xlab = _log_lambda(fit.path.lambdas, sign_lambda)
     if xvar != "lambda":
@@ -68,6 +69,7 @@ def _plot_path(
 
 
 @generics.plot.register(CrossValidatedNet)
+@unechoed
 def _plot_errors(fit: CrossValidatedNet, sign_lambda: int = -1, **options: Any) -> Axes:
     (x, xlab), (errors, lower, upper) = _log_lambda(fit.lambda_, sign_lambda), np.array([fit.cvm, fit.cvlo, fit.cvup])
     style = style_of(options, "plot").over(xlab=xlab, ylab=fit.name.iloc[0], pch=20, col="red")
@@ -84,6 +86,7 @@ def _plot_errors(fit: CrossValidatedNet, sign_lambda: int = -1, **options: Any) 
 
 
 @generics.plot.register(RidgeModel)
+@unechoed
 def _plot_ridge(fit: RidgeModel, **options: Any) -> Axes:
     style = style_of(options, "plot").over(type="l", xlab="x$lambda", ylab="t(x$coef)")
     return draw_columns(open_panel(fit.penalties, fit.scaled, style), fit.penalties[:, None], fit.scaled, style)

@@ -15,7 +15,7 @@ from rmodels.errors import ArgumentError, FitError, some_of, warn
 from rmodels.models.generalized.fit import GeneralizedModel
 from rmodels.models.linear.fit import LinearModel
 from rmodels.numerics import Floats
-from rmodels.plots.device import device, style_of
+from rmodels.plots.device import device, style_of, unechoed
 from rmodels.plots.distributions import expected_scores, quartile_line
 from rmodels.plots.panel import (
     chosen_panels,
@@ -221,6 +221,7 @@ class Panels(Record):
 
 
 @generics.plot.register(LinearModel, GeneralizedModel)
+@unechoed
 def _plot_fit(
     fit: Any,
     which: Any = (1, 2, 3, 5),
@@ -287,6 +288,7 @@ def _add_caption(ax: Axes, caption: str, style: Style) -> None:
 
 
 @generics.plot.register(BoxCoxProfile)
+@unechoed
 def _plot_profile(profile: BoxCoxProfile, **options: Any) -> Axes:
     order = np.argsort(profile.x)
     x, y = np.asarray(profile.x)[order], np.asarray(profile.y)[order]

@@ -12,7 +12,8 @@ from rmodels.design.environment import Environment
 from rmodels.design.evaluate import evaluate
 from rmodels.design.inputs import to_value
 from rmodels.design.limits import check_size
-from rmodels.design.values import Factor, numbers
+from rmodels.design.times import Times
+from rmodels.design.values import Factor, numbers, on_clock
 from rmodels.errors import ArgumentError, DataError
 from rmodels.models.smoothers.scatter import lowess
 from rmodels.numerics import Floats
@@ -25,18 +26,19 @@ from rmodels.plots.coordinates import (
     formula_variables,
     is_formula,
 )
-from rmodels.plots.device import current_panel, device, panel_in, style_of
+from rmodels.plots.device import current_panel, device, drawing, panel_in, style_of, unechoed
 from rmodels.plots.distributions import bars, boxes_by_group
 from rmodels.plots.panel import draw, draw_line, font, open_panel, scatter
 from rmodels.plots.style import Axes, Style, recycled
+from rmodels.plots.times import along, mark_times
 from rmodels.printing.containers import Matrix
-from rmodels.syntax.arguments import public
 from rmodels.syntax.parser import parse
 
 MAX_PAIRED_COLUMNS = 30
 
 
 @generics.plot.register(object)
+@unechoed
 def _plot(x: Any, y: Any = None, type: Any = None, *, data: Any = None, subset: Any = None, **options: Any) -> Any:
     style = style_of(options | {"type": type}, "plot")
     if is_formula(x):
@@ -44,7 +46,7 @@ def _plot(x: Any, y: Any = None, type: Any = None, *, data: Any = None, subset: 
         if not has_response or len(variables) == 1:
             return _plot_columns(variables, style)
         response, *predictors = variables
-        if style.ax is not None and len(predictors) > 1:
+        if style.has_one_ax and len(predictors) > 1:
             raise ArgumentError("'ax' holds one panel, and the formula has several predictors")
         panels = [_plot_pair(predictor, response, style) for predictor in predictors]
         return panels if len(panels) > 1 else panels[0]
@@ -75,10 +77,18 @@ def _plot_pair(x: Variable, y: Variable, style: Style) -> Axes:
     style = style.over(xlab=x.label, ylab=y.label)
     if isinstance(x.value, Factor) and not isinstance(y.value, Factor):
         return boxes_by_group(y.positions, x.value, style)
-    return scatter(x.positions, y.positions, style)
+    limits = {
+        name: on_clock(to_value(given, name), each.value.clock).values
+        for name, given, each in (("xlim", style.xlim, x), ("ylim", style.ylim, y))
+        if given is not None and isinstance(each.value, Times)
+    }
+    ax = scatter(x.positions, y.positions, style.replace(**limits))
+    mark_times(ax.xaxis, x.value)
+    mark_times(ax.yaxis, y.value)
+    return ax
 
 
-@public
+@drawing
 def pairs(
     x: Any,
     labels: Any = None,
@@ -116,9 +126,11 @@ def pairs(
 def _scatter_matrix(columns: list[Variable], style: Style, lower: Any = True, upper: Any = True) -> Any:
     count, values = len(columns), [column.positions for column in columns]
     check_size("the number of columns in a scatter-plot matrix", count, MAX_PAIRED_COLUMNS, "choose fewer")
-    if style.ax is not None:
-        raise ArgumentError("'ax' holds one panel, and a scatter-plot matrix takes a whole figure")
-    figure, panels = device().new_page(), np.full((count, count), None)
+    if style.has_one_ax:
+        raise ArgumentError("'ax' holds one panel, and a scatter-plot matrix needs a square array of them")
+    panels = np.full((count, count), None)
+    given: Any = None if style.ax is None else np.reshape([style.ax.take() for _ in panels.flat], panels.shape)
+    figure = device().new_page() if given is None else given[0, 0].figure
     marks = {name: value for name, value in vars(style).items() if name in ("col", "bg", "pch", "cex", "lwd")}
     outer = (4, 4, 4 if style.main is None else 6, 4)
     # The names are as large as the longest allows.
@@ -127,7 +139,9 @@ def _scatter_matrix(columns: list[Variable], style: Style, lower: Any = True, up
         painter = lower if row > column else upper
         if row != column and not painter:
             continue
-        ax = panels[row, column] = panel_in(figure, (count, count), (row, column), (0.5,) * 4, outer)
+        ax = panels[row, column] = (
+            panel_in(figure, (count, count), (row, column), (0.5,) * 4, outer) if given is None else given[row, column]
+        )
         # Scales alternate between the sides of the page.
         on_top, on_right = column % 2 == 1, row % 2 == 0
         has_x, has_y = row == (0 if on_top else count - 1), column == (count - 1 if on_right else 0)
@@ -136,6 +150,8 @@ def _scatter_matrix(columns: list[Variable], style: Style, lower: Any = True, up
             values[row],
             style.replace(ax=ax, main=None, xaxt="s" if has_x else "n", yaxt="s" if has_y else "n"),
         )
+        mark_times(ax.xaxis, columns[column].value, has_x)
+        mark_times(ax.yaxis, columns[row].value, has_y)
         if has_x and on_top:
             ax.xaxis.tick_top()
         if has_y and on_right:
@@ -159,7 +175,7 @@ def draw_smooth(ax: Axes, x: Floats, y: Floats, share: float = 2 / 3, passes: in
         draw_line(ax, np.asarray(smooth.x), np.asarray(smooth.y), col)
 
 
-@public
+@drawing
 def panel_smooth(x: Any, y: Any, col_smooth: Any = 2, span: float = 2 / 3, iter: int = 3, **options: Any) -> Axes:
     """Add points and their lowess curve, as a `panel` for `pairs` (R's `panel.smooth`).
 
@@ -192,7 +208,7 @@ def _matrices(x: Any, y: Any) -> tuple[Floats, Floats]:
     return np.column_stack([x]), np.column_stack([y])
 
 
-@public
+@drawing
 def matplot(x: Any, y: Any = None, type: Any = "p", *, add: bool = False, **options: Any) -> Axes:
     """Plot the columns of one matrix against those of another, or against a vector (R's `matplot`).
 
@@ -202,11 +218,20 @@ def matplot(x: Any, y: Any = None, type: Any = "p", *, add: bool = False, **opti
     """
     style, texts = style_of(options | {"type": type}, "matplot"), as_written("matplot", x=x, y=y)
     style = style.over(ylab=texts[0]) if y is None else style.over(xlab=texts[0], ylab=texts[1])
-    x, y = _matrices(x, y)
-    return draw_columns(current_panel(style.ax) if add else open_panel(x, y, style), x, y, style)
+    if add:
+        return _add_columns(x, y, style)
+    across, up = _matrices(x, y)
+    ax = draw_columns(open_panel(across, up, style), across, up, style)
+    mark_times(ax.xaxis, to_value(x, "x"), y is not None)
+    return ax
 
 
-@public
+def _add_columns(x: Any, y: Any, style: Style) -> Axes:
+    ax = current_panel(style.ax)
+    return draw_columns(ax, *_matrices(x if y is None else along(ax.xaxis, to_value(x, "x")), y), style)
+
+
+@drawing
 def matlines(x: Any, y: Any = None, type: Any = "l", **options: Any) -> Axes:
     """Add a line for each column of a matrix, such as a fit and its interval (R's `matlines`).
 
@@ -215,16 +240,18 @@ def matlines(x: Any, y: Any = None, type: Any = "l", **options: Any) -> Axes:
     4
     """
     style = style_of(options | {"type": type}, "matlines")
-    return draw_columns(current_panel(style.ax), *_matrices(x, y), style)
+    return _add_columns(x, y, style)
 
 
-@public
+@drawing
 def curve(expr: Any, from_: Any = None, to: Any = None, n: int = 101, add: bool = False, **options: Any) -> Axes:
     """Draw a function, or R text in `x`, between two limits (R's `curve`).
 
     >>> curve("x^2", 0, 2).lines[0].get_xydata()[-1]
     array([2., 4.])
     """
+    if not (isinstance(expr, str) or callable(expr)):
+        raise ArgumentError(f"'expr' must be a function, or R text in x, not {type(expr).__name__}")
     style = style_of(options, "curve")
     ends = (0, 1) if style.xlim is None else style.xlim
     if add:
@@ -241,4 +268,4 @@ def curve(expr: Any, from_: Any = None, to: Any = None, n: int = 101, add: bool 
     return draw(current_panel(style.ax), x, y, style) if add else scatter(x, y, style)
 
 
-generics.plot.register(FunctionType, np.ufunc)(curve)
+generics.plot.register(FunctionType, np.ufunc)(curve.__wrapped__)  # type: ignore[attr-defined]

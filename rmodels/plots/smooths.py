@@ -15,7 +15,7 @@ from rmodels.models.additive.curves import SmoothCurve, smooth_curve
 from rmodels.models.additive.fit import AdditiveModel
 from rmodels.numerics import Booleans, Floats
 from rmodels.plots.coordinates import Variable
-from rmodels.plots.device import device, own_grid, style_of
+from rmodels.plots.device import device, own_grid, style_of, unechoed
 from rmodels.plots.distributions import draw_histogram, expected_scores, histogram, quartile_line
 from rmodels.plots.panel import (
     chosen_panels,
@@ -152,6 +152,7 @@ class Painter(Record):
 
 
 @generics.plot.register(AdditiveModel)
+@unechoed
 def _plot_terms(
     fit: AdditiveModel,
     residuals: bool = False,
@@ -228,11 +229,12 @@ def _unpadded(fit: AdditiveModel) -> Any:
 
 
 @generics.plot.register(AdditiveCheck)
+@unechoed
 def _plot_check(check: AdditiveCheck, **options: Any) -> list[Axes]:
     style, fit, residuals = style_of(options, "plot"), check.fit, check.residuals
-    if style.ax is not None:
+    if style.has_one_ax:
         raise ArgumentError("'ax' holds one panel, and the check has four")
-    with own_grid(4) if device()["mfrow"] == (1, 1) else nullcontext():
+    with own_grid(4) if device()["mfrow"] == (1, 1) and style.ax is None else nullcontext():
         first = style.over(
             xlab="theoretical quantiles", ylab=f"{check.type} residuals", pch="." if len(residuals) > 50 else 1
         )

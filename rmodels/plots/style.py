@@ -13,7 +13,7 @@ from rmodels.printing.result import Record
 Axes = Any
 """A matplotlib `Axes`. The real name would load matplotlib with the package."""
 
-PALETTE = ("black", "#DF536B", "#61D04F", "#2297E6", "#28E2E5", "#CD0BBC", "#F5C710", "#9E9E9E")
+PALETTE = ("ink", "#DF536B", "#61D04F", "#2297E6", "#28E2E5", "#CD0BBC", "#F5C710", "#9E9E9E")
 # R's names are X11's, which these CSS names differ from or lack.
 _COLOURS = {
     "green": "#00FF00", "gray": "#BEBEBE", "purple": "#A020F0", "maroon": "#B03060", "navyblue": "navy",
@@ -29,11 +29,24 @@ _SOLID, _FILLED_BY_BG = range(15, 21), range(21, 26)
 _MARKER_SIZES = {18: 0.8, 20: 0.67, 2: 1.2, 6: 1.2, 17: 1.2, 3: 1.3}
 
 
+class Supply:
+    """Several axes given as `ax`, which the panels of a plot take in turn."""
+
+    def __init__(self, given: Any) -> None:
+        self.given, self.used = np.ravel(np.array(given, dtype=object)).tolist(), 0
+
+    def take(self) -> Axes:
+        if self.used == len(self.given):
+            raise ArgumentError(f"'ax' holds {len(self.given)} panels, and the plot needs more")
+        self.used += 1
+        return self.given[self.used - 1]
+
+
 class Style(Record):
     """The graphical parameters of one call, with R's names and defaults."""
 
     type: str = "p"
-    col: Any = "black"
+    col: Any = 1
     bg: Any = "none"
     pch: Any = 1
     cex: Any = 1.0
@@ -58,10 +71,14 @@ class Style(Record):
     cex_axis: float = 1.0
     cex_lab: float = 1.0
     cex_main: float = 1.2
-    col_main: Any = "black"
-    col_lab: Any = "black"
+    col_main: Any = 1
+    col_lab: Any = 1
     font_main: int = 2
     ax: Axes = None
+
+    @property
+    def has_one_ax(self) -> bool:
+        return self.ax is not None and not isinstance(self.ax, Supply)
 
     def over(self, **defaults: Any) -> "Style":
         """This style, with these values for whatever the caller did not set."""
@@ -75,7 +92,8 @@ def checked_style(options: Mapping[str, Any], function: str) -> Style:
     for name in options:
         if name not in PARAMETERS:
             raise ArgumentError(f"unused argument '{name}' in {function}(){suggestion(name, PARAMETERS)}")
-    return Style(**{name: value for name, value in options.items() if value is not None})
+    style = Style(**{name: value for name, value in options.items() if value is not None})
+    return style.replace(ax=Supply(style.ax)) if isinstance(style.ax, list | tuple | np.ndarray) else style
 
 
 def each(values: Any) -> list[Any]:
@@ -92,15 +110,19 @@ def recycled(values: Any, count: int) -> list[Any]:
 
 
 def colour(value: Any) -> Any:
-    """A number in the palette, one of R's names, or "#RRGGBB"."""
-    from matplotlib import colors
+    """A number in the palette, one of R's names, or "#RRGGBB". "ink" and "paper" follow matplotlib's style."""
+    from matplotlib import colors, rcParams
 
     if value is None:
         return "none"
     if not isinstance(value, str) or value.isdigit():
         if not isinstance(value, str | int | float) or not 0 <= float(value) < np.inf:
             raise ArgumentError(f"a colour is a name or a number from 0, not {value!r}")
-        return PALETTE[(int(value) - 1) % len(PALETTE)] if int(value) else "none"
+        value = PALETTE[(int(value) - 1) % len(PALETTE)] if int(value) else "none"
+    if value in ("ink", "paper"):
+        return rcParams["text.color" if value == "ink" else "axes.facecolor"]
+    if value.startswith("#") and colors.is_color_like(value):
+        return value
     name = value.lower().replace(" ", "").replace("grey", "gray")
     if (level := re.fullmatch(r"gray(\d+)", name)) and int(level[1]) <= 100:
         return colors.to_hex((int(level[1]) / 100,) * 3)

@@ -6,6 +6,16 @@ from rmodels.printing.settings import settings
 from rmodels.printing.text import justified, widest, width
 
 
+def shown_entries(count: int) -> int:
+    """How many elements of a vector are printed under the option `max_print`."""
+    return count if count <= settings["max_print"] + 1 else settings["max_print"]
+
+
+def omitted(count: int, unit: str) -> str:
+    unit = "row" if (count, unit) == (1, "rows") else unit
+    return f" [ reached 'max' / getOption(\"max.print\") -- omitted {count} {unit} ]\n" if count else ""
+
+
 def vector_text(cells: Sequence[str], right: bool = True) -> str:
     """Cells in rows that start with `[1]`."""
     (padded, cell_width), label_width = justified(cells, right), len(str(len(cells))) + 2
@@ -18,6 +28,8 @@ def vector_text(cells: Sequence[str], right: bool = True) -> str:
 
 def named_vector_text(names: Sequence[str], cells: Sequence[str], gap: int = 1) -> str:
     """Rows of names over rows of cells."""
+    if (shown := shown_entries(len(cells))) < len(cells):
+        return named_vector_text(names[:shown], cells[:shown], gap) + omitted(len(cells) - shown, "entries")
     (padded, cell_width), space = justified([*names, *cells]), " " * gap
     rows = padded[: len(names)], padded[len(names) :]
     step = max(1, settings["width"] // (cell_width + gap))
@@ -39,6 +51,12 @@ def matrix_text(
 
     The titles are the names of the two dimensions, as `table` shows them.
     """
+    shown = max(1, settings["max_print"] // max(1, len(columns)))
+    if shown < len(row_names):
+        cut = matrix_text(
+            row_names[:shown], column_names, [x[:shown] for x in columns], right, gap, row_title, column_title
+        )
+        return cut + omitted(len(row_names) - shown, "rows")
     if row_title is not None:
         spare = width(row_title) - widest(row_names)
         row_names = [" " * max(2, spare) + name for name in row_names]

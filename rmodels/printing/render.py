@@ -1,19 +1,20 @@
 """Any number, list, array, Series or DataFrame as R would print it."""
 
-import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rmodels.printing.layout import matrix_text, named_vector_text, vector_text
+from rmodels.printing.layout import matrix_text, named_vector_text, omitted, shown_entries, vector_text
 from rmodels.printing.numbers import format_numbers
 from rmodels.printing.settings import checked_setting, settings
 from rmodels.printing.tables import Cells
-from rmodels.printing.text import encodable, width
-from rmodels.syntax.arguments import check_names
+from rmodels.printing.text import say, width
+from rmodels.syntax.boundary import has_effects, matched_keywords, public
+from rmodels.syntax.caller import Place
 from rmodels.syntax.deparser import backticked, quoted
 from rmodels.syntax.digits import number_as_text
 
@@ -21,6 +22,8 @@ _SCALARS = (str, int, float, np.generic, type(None), type(pd.NA))
 _EMPTY_TYPES = {"b": "logical", "i": "integer", "u": "integer", "f": "numeric"}
 
 
+@has_effects
+@public
 def rprint(x: Any, digits: int | None = None, **options: Any) -> None:
     """Print anything as R would (R's `print`).
 
@@ -29,14 +32,13 @@ def rprint(x: Any, digits: int | None = None, **options: Any) -> None:
     >>> rprint([1.5, 20, None])
     [1]  1.5 20.0   NA
     """
-    sys.stdout.write(encodable(render(x, None if digits is None else checked_setting("digits", digits), **options)))
+    say(render(x, None if digits is None else checked_setting("digits", digits), **options))
 
 
 def render(x: Any, digits: int | None = None, **options: Any) -> str:
     """R's text for a value, with its final newline. A class chooses its own by defining `r_text`."""
     printer = getattr(type(x), "r_text", None) or _printer_for(x)
-    if options:
-        check_names(printer, options, "rprint")
+    options = options and matched_keywords(printer, options, "rprint")
     with np.errstate(all="ignore"):
         return printer(x, digits, **options)
 
@@ -72,7 +74,39 @@ def label_text(value: Any) -> str:
         return ".".join(map(label_text, value))
     if value is None or value is pd.NA or value != value:
         return "<NA>"
+    if isinstance(value, date | np.datetime64):
+        return time_texts(pd.DatetimeIndex([value]))[0]
     return number_as_text(float(value)) if isinstance(value, float | np.floating) else str(value)
+
+
+def time_texts(times: pd.DatetimeIndex) -> list[str]:
+    """Dates, with the time of day where that is not midnight."""
+    return [str(time.tz_localize(None)).removesuffix(" 00:00:00") if time == time else "<NA>" for time in times]
+
+
+def has_numbered_columns(x: pd.DataFrame) -> bool:
+    """Whether integers only count the columns, as an array's do, and are not names, as years are."""
+    return is_numbering(x.columns) and not (len(x.columns) and x.columns.min() > 1 and not hasattr(x, "r_text"))
+
+
+def numbering_of(x: pd.Series | pd.DataFrame) -> pd.Index | None:
+    """The index whose positions, from 1, are the row numbers of `x`, or None if those are its labels plus one.
+
+    Labels from 1 to n, as R writes them, print as they are. The rows after the first of another table look the same,
+    and are told apart by finding that table among the caller's variables.
+    """
+    if hasattr(x, "r_text"):
+        return x._numbered_by
+    index = x.index
+    if not (is_numbering(index) and len(index) and index[0] == 1 and index.equals(pd.RangeIndex(1, len(x) + 1))):
+        return None
+    first = x if x.ndim == 1 else x.iloc[:, 0] if x.shape[1] else pd.Series()
+    for _, whole in Place.here().variables():
+        if isinstance(whole, pd.Series | pd.DataFrame) and len(whole) > len(x) and is_numbering(whole.index):
+            column = whole if whole.ndim == 1 else whole.get(first.name)
+            if whole.index[0] == 0 and isinstance(column, pd.Series) and column.iloc[1 : len(x) + 1].equals(first):
+                return None
+    return index
 
 
 def is_numbering(index: pd.Index) -> bool:
@@ -135,10 +169,6 @@ def _cell_text(item: Any, quote: bool) -> str:
     return text if text.isprintable() and "\\" not in text else quoted(text, "\0")[1:-1]
 
 
-def _omitted(count: int, unit: str) -> str:
-    return f" [ reached 'max' / getOption(\"max.print\") -- omitted {count} {unit} ]\n" if count else ""
-
-
 def values_text(values: Any, names: Sequence[str] | None, digits: int | None, quote: bool = True) -> str:
     """A vector or a factor, with or without names."""
     is_factor = isinstance(values.dtype, pd.CategoricalDtype)
@@ -146,10 +176,10 @@ def values_text(values: Any, names: Sequence[str] | None, digits: int | None, qu
     if not len(values):
         kind = "factor" if is_factor else _EMPTY_TYPES.get(values.dtype.kind, "character")
         return f"{kind}(0)\n{levels}"
-    shown = len(values) if len(values) <= settings["max_print"] + 1 else settings["max_print"]
+    shown = shown_entries(len(values))
     cells, is_text = format_cells(values[:shown], digits, quote and not is_factor)
     text = vector_text(cells, not is_text) if names is None else named_vector_text(names[:shown], cells)
-    return text + _omitted(len(values) - shown, "entries") + levels
+    return text + omitted(len(values) - shown, "entries") + levels
 
 
 def _levels_text(dtype: pd.CategoricalDtype) -> str:
@@ -209,9 +239,8 @@ def table_text(x: pd.DataFrame, row_names: Sequence[str] | None, digits: int | N
     if x.shape == (0, 0):
         return "<0 x 0 matrix>\n"
     shown, columns = _shown_rows(x), x.columns
-    omitted = len(x) - shown
     formatted = [format_cells(column, digits, quote) for column in x.values[:shown].T]
-    names = [f"[,{at + 1}]" for at in columns] if is_numbering(columns) else index_text(columns)
+    names = [f"[,{at + 1}]" for at in columns] if has_numbered_columns(x) else index_text(columns)
     titled = columns.name is not None
     text = matrix_text(
         (bracketed_rows(x.index.tolist()) if row_names is None else row_names)[:shown],
@@ -221,13 +250,13 @@ def table_text(x: pd.DataFrame, row_names: Sequence[str] | None, digits: int | N
         row_title=str(x.index.name or "") if titled else None,
         column_title=str(x.columns.name) if titled else None,
     )
-    return text + _omitted(omitted, "row" if omitted == 1 else "rows")
+    return text + omitted(len(x) - shown, "rows")
 
 
 def frame_cells(x: pd.DataFrame, digits: int | None = None) -> Cells:
     columns = [format_cells(column_values(x, at), digits)[0] for at in range(x.shape[1])]
-    names = [f"V{at + 1}" for at in x.columns] if is_numbering(x.columns) else index_text(x.columns)
-    return Cells(index_text(x.index), names, columns)
+    names = [f"V{at + 1}" for at in x.columns] if has_numbered_columns(x) else index_text(x.columns)
+    return Cells(index_text(x.index, numbering_of(x)), names, columns)
 
 
 def frame_text(x: pd.DataFrame, digits: int | None = None, row_names: bool = True, right: bool = True) -> str:
@@ -239,7 +268,7 @@ def frame_text(x: pd.DataFrame, digits: int | None = None, row_names: bool = Tru
     if not len(x):
         return vector_text(names, right=False) + "<0 rows> (or 0-length row.names)\n"
     text = matrix_text(labels if row_names else [""] * shown, names, columns, right)
-    return text + _omitted(len(x) - shown, "rows")
+    return text + omitted(len(x) - shown, "rows")
 
 
 def list_text(x: Any, digits: int | None = None, prefix: str = "") -> str:
@@ -250,7 +279,9 @@ def list_text(x: Any, digits: int | None = None, prefix: str = "") -> str:
         tagged = [(f"{prefix}${backticked(str(name))}", item) for name, item in x.items()]
     else:
         tagged = [(f"{prefix}[[{at + 1}]]", item) for at, item in enumerate(x)]
-    return "".join(f"{tag}\n{_element_text(item, digits, tag)}\n" for tag, item in tagged)
+    shown = shown_entries(len(tagged))
+    text = "".join(f"{tag}\n{_element_text(item, digits, tag)}\n" for tag, item in tagged[:shown])
+    return text + omitted(len(tagged) - shown, "entries")
 
 
 def attributes_text(attributes: Mapping[str, Any], digits: int | None) -> str:

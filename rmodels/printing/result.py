@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, dataclass_transform
 
-from rmodels.errors import ArgumentError, FieldError, suggestion
+from rmodels import version
+from rmodels.errors import ArgumentError, DataError, FieldError, suggestion
 from rmodels.printing.export import Exported
 from rmodels.printing.render import render
 from rmodels.printing.tables import Cells
 from rmodels.printing.text import encodable
 from rmodels.syntax.spelling import python_name
+from rmodels.version import other_version
 
 
 def match_field(name: str, fields: Sequence[str], owner: str) -> str:
@@ -54,6 +57,9 @@ class Record:
         kept = {k: v for k, v in vars(self).items() if not isinstance(getattr(kind, k, None), cached_property)}
         return kind(**(kept | changes))
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # it cannot change
+
     if not TYPE_CHECKING:
 
         def __setattr__(self, name: str, value: Any) -> NoReturn:
@@ -80,7 +86,17 @@ class Result(Printed, Exported, Record):
     def __getitem__(self, name: str) -> Any:
         return object.__getattribute__(self, match_field(str(name), self.field_names(), type(self).__name__))
 
+    def __reduce__(self) -> tuple[Callable[..., "Result"], tuple[str, str, str], dict[str, object]]:
+        return _unpickled, (version.__version__, type(self).__module__, type(self).__name__), vars(self)
+
     __iter__: ClassVar = None  # __getitem__ alone would make a result look like a sequence
 
     if not TYPE_CHECKING:  # so that mypy still finds misspelt fields
         __getattr__ = __getitem__
+
+
+def _unpickled(made_by: str, module: str, name: str) -> Result:
+    """An empty result for pickle to fill. Its class goes by name, since another version may not have it."""
+    if made_by != version.__version__:
+        raise DataError(other_version(made_by))
+    return object.__new__(getattr(import_module(module), name))

@@ -3,7 +3,9 @@
 from typing import Any
 
 from rmodels.errors import ArgumentError, suggestion
+from rmodels.printing.invisible import Invisible
 from rmodels.syntax.arguments import choose
+from rmodels.syntax.boundary import has_effects, public
 from rmodels.syntax.spelling import python_name
 
 settings: dict[str, Any] = {
@@ -20,8 +22,8 @@ NA_ACTIONS = ("na.omit", "na.exclude", "na.fail")
 _RANGES = {"digits": (1, 22), "width": (10, 10000), "scipen": (-9, 9999), "max_print": (1, 2**31 - 1)}
 
 
-class _Replaced(dict[str, Any]):
-    is_invisible = True  # `rmodels run` does not print it, as R does not
+class _Replaced(Invisible, dict[str, Any]):
+    """The old values of the options that were set."""
 
 
 def checked_setting(name: str, value: Any) -> Any:
@@ -41,6 +43,8 @@ def checked_setting(name: str, value: Any) -> Any:
     return value
 
 
+@has_effects
+@public
 def options(saved: dict[str, Any] | None = None, /, **changes: Any) -> dict[str, Any]:
     """Set options and return their old values, or return all of them (R's `options`).
 
@@ -61,6 +65,7 @@ def options(saved: dict[str, Any] | None = None, /, **changes: Any) -> dict[str,
     return _Replaced(old) if new else old
 
 
+@public
 def getOption(name: str, default: Any = None) -> Any:
     """The value of one option (R's `getOption`).
 

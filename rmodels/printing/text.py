@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import repeat
 
+from rmodels import progress
 from rmodels.printing.settings import settings
 
 
@@ -48,6 +49,12 @@ def encodable(text: str) -> str:
         return text
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def say(text: str) -> None:
+    """Print text that has its own final newline."""
+    progress.make_way()
+    sys.stdout.write(encodable(text))
 
 
 def single_quoted(text: str) -> str:

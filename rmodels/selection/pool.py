@@ -11,7 +11,7 @@ from rmodels.design.terms import Term
 from rmodels.errors import DataError
 from rmodels.models.linear.fit import LinearModel, numeric_response
 from rmodels.numerics import Floats
-from rmodels.numerics.least_squares import reduce_rows
+from rmodels.numerics.least_squares import reduce_rows, squared
 from rmodels.selection.regressions import Group, Regressions
 
 _Coding = frozenset[tuple[str, int]]
@@ -60,7 +60,10 @@ class ColumnPool:
     @classmethod
     def of(cls, fit: LinearModel) -> "ColumnPool":
         return cls(
-            fit.frame, fit.settings, fit.design, Regressions(fit.triangle, fit.nobs, fit.settings.get("tol", 1e-7))
+            fit.frame,
+            fit.settings,
+            fit.design,
+            Regressions(squared(fit.triangle), fit.nobs, fit.settings.get("tol", 1e-7)),
         )
 
     def _adopt(self, design: Design, regressions: Regressions | None = None) -> None:

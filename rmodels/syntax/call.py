@@ -2,11 +2,14 @@
 
 import ast
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
+from types import MappingProxyType
 from typing import Any
 
-from rmodels.syntax import caller
+from rmodels.syntax.caller import Place, user_frame
 from rmodels.syntax.deparser import deparse, deparse_lines
 from rmodels.syntax.nodes import Apply, Node
+from rmodels.syntax.site import Site
 from rmodels.syntax.spelling import r_name, spell_source, spell_value
 
 # Strings given for these arguments are R expressions, and so are shown without quotes.
@@ -21,46 +24,64 @@ class Call:
     that the caller had for it, or else by its value.
     """
 
+    places: Mapping[str, int | str] = MappingProxyType({})
+    """The position or keyword that each argument was given with, in the order written."""
+
     def __init__(self, function: str, arguments: Mapping[str, Node]) -> None:
         self.function = function
         self._arguments = dict(arguments)
-        self._unread: tuple[caller.Site, Sequence[str], frozenset[str]] | None = None
+        self._unread: tuple[Site, Mapping[str, int | str], frozenset[str]] | None = None
 
     @classmethod
-    def capture(cls, function: str, parameters: Sequence[str], given: Mapping[str, Any]) -> "Call":
-        """Record the user's current call. `parameters` name the positional arguments, and set the order."""
+    def capture(cls, function: str, given: Mapping[str, Any], places: Mapping[str, int | str]) -> "Call":
+        """Record the user's current call. `places` has the position or keyword that each argument was written with."""
         arguments: dict[str, Node] = {}
-        texts = []
-        for name in (*(p for p in parameters if p in given), *(g for g in given if g not in parameters)):
-            value = given[name]
+        texts, here = [], Place.here()
+        for name, value in given.items():
             is_text = isinstance(value, str) and (name in _R_TEXT or "~" in value)
-            known_as = None if isinstance(value, _LITERAL) else caller.name_of(value)
+            known_as = None if isinstance(value, _LITERAL) else here.name_of(value)
             arguments[name] = spell_source(ast.Name(known_as)) if known_as else spell_value(value, is_text)
             if is_text:
                 texts.append(name)
         call = cls(function, arguments)
-        call._unread = (caller.Site.here(), parameters, frozenset(texts))
+        call.places = places
+        call._unread = (Site.of(user_frame()), places, frozenset(texts))
         return call
+
+    @classmethod
+    def leading(cls, function: str, given: Mapping[str, Any]) -> list[str]:
+        """The text of the first arguments of the user's current call, for the labels of a plot."""
+        shown = cls.capture(function, given, {name: name for name in given})
+        source = Site.of(user_frame()).source(function)
+        written = takewhile(lambda node: not isinstance(node, ast.Starred), source.args if source else ())
+        nodes = shown.arguments | dict(zip(given, map(spell_source, written)))
+        return [deparse(node) for node in nodes.values()]
 
     @property
     def arguments(self) -> dict[str, Node]:
         """Each given argument's expression, under its Python name."""
         if (unread := self._unread) is not None:
-            site, parameters, texts = unread
+            site, places, texts = unread
             if source := site.source(self.function):
-                written: dict[Any, ast.expr] = {keyword.arg: keyword.value for keyword in source.keywords}
-                if not any(isinstance(argument, ast.Starred) for argument in source.args):
-                    written.update(zip(parameters, source.args))
-                for name in written.keys() & self._arguments.keys():
-                    if name not in texts or (name == "formula" and isinstance(written[name], ast.Name)):
-                        self._arguments[name] = spell_source(written[name])
+                written: dict[object, ast.expr] = {keyword.arg: keyword.value for keyword in source.keywords}
+                # A method has its first argument before the dot, and a star hides the positions after it.
+                count = sum(isinstance(place, int) for place in places.values())
+                if count == len(source.args) and not any(isinstance(each, ast.Starred) for each in source.args):
+                    written.update(enumerate(source.args))
+                for name, place in places.items():
+                    node = written.get(place)
+                    if node and (name not in texts or (name == "formula" and isinstance(node, ast.Name))):
+                        self._arguments[name] = spell_source(node)
             self._unread = None
         return self._arguments
 
     @property
     def node(self) -> Apply:
         function = self.function if self.function.startswith("ols_") else r_name(self.function)
-        return Apply(function, tuple((r_name(name), value) for name, value in self.arguments.items()))
+        return Apply(
+            function,
+            tuple((None if name[:2] == ".." else r_name(name), value) for name, value in self.arguments.items()),
+        )
 
     def text_of(self, argument: str) -> str:
         """One argument on one line, as in the `data:` line of a test."""

@@ -1,80 +1,97 @@
-"""All looking at the caller: its variables, the source of its call, and what it does with the value."""
+"""The caller's variables: those of its function, of the functions around that, and of its module."""
 
-import ast
-import opcode
+import inspect
 import sys
-from collections.abc import Iterator, Mapping
-from itertools import compress, repeat
-from operator import is_
-from types import CodeType, FrameType
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from types import CodeType, FrameType, FunctionType
+from typing import NamedTuple
 
-from rmodels.errors import is_internal
-
-_CACHE, _POP_TOP = opcode.opmap["CACHE"], opcode.opmap["POP_TOP"]
+from rmodels.errors import FormulaError, is_internal
 
 
-def _user_frame() -> FrameType:
+def user_frame() -> FrameType:
     frame = sys._getframe(1)
     while frame.f_back is not None and is_internal(frame):
         frame = frame.f_back
     return frame
 
 
-def scopes() -> Iterator[Mapping[str, Any]]:
-    """The caller's variables, innermost first.
+class Found(NamedTuple):
+    value: object
+    is_global: bool
 
-    A name that only a formula mentions is no closure variable, so enclosing functions are found on the stack.
+
+class Place(NamedTuple):
+    """Where names are looked up. A name that only a formula mentions is no closure variable to Python, so the
+    functions around the caller are found on the stack. One that has returned is known only by its code.
     """
-    frame = innermost = _user_frame()
-    yield (local := frame.f_locals)
-    enclosing = frame.f_back
-    while enclosing is not None and "<locals>" in frame.f_code.co_qualname:
-        if frame.f_code.co_qualname.startswith(enclosing.f_code.co_qualname + ".<locals>"):
-            frame = enclosing
-            yield frame.f_locals
-        enclosing = enclosing.f_back
-    if innermost.f_globals is not local:
-        yield innermost.f_globals
 
-
-def name_of(value: object) -> str | None:
-    """The newest name that the caller has for this very object."""
-    for scope in scopes():
-        variables = dict(scope)  # a copy, because another thread may add a global meanwhile
-        for name in compress(reversed(variables), map(is_, reversed(variables.values()), repeat(value))):
-            if not name.startswith("_"):
-                return name
-    return None
-
-
-def discards_value(frame: FrameType) -> bool:
-    """Whether the call that this frame is making is a statement of its own, outside a REPL."""
-    code, position = frame.f_code.co_code, frame.f_lasti + 2
-    while position < len(code) and code[position] == _CACHE:
-        position += 2
-    return position < len(code) and code[position] == _POP_TOP and not is_internal(frame)
-
-
-class Site(NamedTuple):
-    """Where a call was made. It has the fields of a frame that `executing` reads, and holds no variables."""
-
-    f_code: CodeType
-    f_lasti: int
-    f_lineno: int
-    f_globals: dict[str, Any]
+    functions: tuple[FrameType | CodeType | Mapping[str, object] | None, ...]
+    """From the innermost outwards. None is a function of which nothing is left."""
+    module: Mapping[str, object]
 
     @classmethod
-    def here(cls) -> "Site":
-        frame = _user_frame()
-        return cls(frame.f_code, frame.f_lasti, frame.f_lineno, {})
+    def here(cls) -> "Place":
+        frame = user_frame()
+        if is_internal(frame):  # a worker that was handed one of our functions directly
+            return cls((), {})
+        functions: list[FrameType | CodeType | None] = [] if frame.f_locals is frame.f_globals else [frame]
+        code: CodeType | None = frame.f_code
+        while code is not None and code.co_flags & inspect.CO_NESTED:
+            running = next((each for each in _outwards(frame) if code in _defined_in(each.f_code)), None)
+            code = _finished_parent(code, frame) if running is None else running.f_code
+            functions.append(running or code)
+        return cls(tuple(functions), frame.f_globals)
 
-    def source(self, function: str) -> ast.Call | None:
-        """The call's source, if it can be read and does call `function` (not `map` or a partial)."""
-        import executing
+    def find(self, name: str) -> Iterator[Found]:
+        """What goes by this name, innermost first. `fit.full` also finds `fit_full`."""
+        spellings = dict.fromkeys(() if name.startswith("_") else (name, name.replace(".", "_")))
+        for function in self.functions:
+            if isinstance(function, FrameType | Mapping):
+                variables = function.f_locals if isinstance(function, FrameType) else function
+                yield from (Found(variables[each], False) for each in spellings if each in variables)
+            elif spellings.keys() & (function.co_varnames + function.co_cellvars if function else self.module.keys()):
+                owner = "a function" if function is None else f"{function.co_name}()"
+                raise FormulaError(
+                    f"object '{name}' may belong to {owner}, which has returned or runs in another thread: write "
+                    f"its value into the formula, or give the inner function a parameter {name}={name}"
+                )
+        yield from (Found(self.module[each], True) for each in spellings if each in self.module)
 
-        node = executing.Source.executing(self).node  # type: ignore[arg-type]
-        match node:
-            case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name == function:
-                return node
-        return None
+    def variables(self) -> Iterator[tuple[str, object]]:
+        """All that have a public name here, the newest of the innermost function first."""
+        for scope in (*(each.f_locals for each in self.functions if isinstance(each, FrameType)), self.module):
+            # A copy, because another thread may add a global meanwhile.
+            yield from (pair for pair in reversed(dict(scope).items()) if pair[0][:1] != "_")
+
+    def name_of(self, value: object) -> str | None:
+        return next((name for name, each in self.variables() if each is value), None)
+
+
+def _outwards(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame is not None:
+        yield frame
+        frame = frame.f_back
+
+
+@lru_cache(maxsize=256)
+def _defined_in(code: CodeType) -> tuple[CodeType, ...]:
+    return tuple(each for each in code.co_consts if isinstance(each, CodeType))
+
+
+def _finished_parent(code: CodeType, frame: FrameType) -> CodeType | None:
+    """The code that defines `code`, within any function that is running or that the module still has."""
+    named = [*frame.f_globals.values()]
+    named += [member for each in named if type(each) is type for member in vars(each).values()]
+    unwrapped = (inspect.unwrap(each) for each in named if isinstance(each, FunctionType | staticmethod | classmethod))  # type: ignore[arg-type]
+    roots = [*(each.f_code for each in _outwards(frame)), *(getattr(each, "__code__", code) for each in unwrapped)]
+    return _parent_among((each for each in roots if each.co_filename == code.co_filename), code)
+
+
+def _parent_among(candidates: Iterable[CodeType], code: CodeType) -> CodeType | None:
+    for candidate in candidates:
+        inner = _defined_in(candidate)
+        if parent := candidate if code in inner else _parent_among(inner, code):
+            return parent
+    return None

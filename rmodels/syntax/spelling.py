@@ -21,7 +21,7 @@ _RENAMED = {
     "DataFrame": "data.frame", "array": "c", "dict": "list", "len": "length", "where": "ifelse",
     "nan": "NA", "inf": "Inf", "Categorical": "factor", "column_stack": "cbind",
 }  # fmt: skip
-_DOTTED = ("na_omit", "na_exclude", "na_fail", "inverse_gaussian")
+_DOTTED = ("na_omit", "na_exclude", "na_fail", "na_pass", "inverse_gaussian")
 _LONGEST_LITERAL = 20
 
 
@@ -73,7 +73,7 @@ def spell_source(source: ast.expr) -> Node:
         case ast.Attribute(target, "values"):
             return spell_source(target)
         case ast.Attribute(target, name):
-            return call_node("$", spell_source(target), Name(name))
+            return call_node("$", spell_source(target), Name(name.removesuffix("_")))
         case ast.List(items) | ast.Tuple(items):
             spelled = (spell_source(item) for item in items)
             return call_node("c", *(Name("NA") if item == Constant(None) else item for item in spelled))
@@ -113,10 +113,16 @@ def _call(source: ast.Call) -> Node:
     match name, positional:
         case ("data.frame" | "c" | "cbind", [Apply("list" | "c", arguments)]):
             return Apply(name, arguments)
+        case ("range", [start, Constant(float(stop)), Constant(float(step))]):
+            return call_node("seq", start, Constant(stop - 1), Constant(step))
         case ("range", [Constant(float(stop))]):
             return Chain((Constant(0.0), Constant(stop - 1)), (":",))
         case ("range", [start, Constant(float(stop))]):
             return Chain((start, Constant(stop - 1)), (":",))
+        case ("range", [stop]):
+            return Chain((Constant(0.0), Chain((stop, Constant(1.0)), ("-",))), (":",))
+        case ("range", [start, Chain((stop, Constant(1.0)), ("+",))]):
+            return Chain((start, stop), (":",))
     named = {r_name(keyword.arg): spell_source(keyword.value) for keyword in source.keywords if keyword.arg}
     return Apply(name, (*((None, argument) for argument in positional), *named.items()))
 
@@ -149,6 +155,10 @@ def _position(index: ast.expr, indexer: str = "iloc") -> Node:
             pass
         case ast.Constant(int(position)):
             return Constant(position + 1.0)
+        case ast.BinOp(rows, ast.Sub(), ast.Constant(1)):
+            return spell_source(rows)
+        case ast.UnaryOp(ast.USub()):  # R's -1 would leave the first out
+            return Name(ast.unparse(index))
         case ast.List(items):
             return call_node("c", *(_position(item) for item in items))
         case ast.Slice(ast.Constant(1), None, None):

@@ -6,20 +6,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.design.checks import check_row_order
 from rmodels.design.inputs import as_table
 from rmodels.errors import DataError
 from rmodels.numerics import Integers
-from rmodels.printing.render import index_text, is_numbering
+from rmodels.syntax.pairing import check_pairing
 from rmodels.tidying.verbs import TidyFrame
 
 
 def beside(data: Any, columns: Mapping[str, Any], shows_names: bool = True) -> TidyFrame:
     """A copy of a table, on its own index, with more columns. Row names other than 1 to n become a column too."""
-    found = TidyFrame(pd.DataFrame(as_table(data).source))
-    if shows_names and not (is_numbering(found.index) and found.index.equals(pd.RangeIndex(len(found)))):
+    table = as_table(data)
+    found = TidyFrame(table.frame())
+    names = [] if table.rows is None else table.rows.names()
+    if shows_names and any(name != str(number) for number, name in enumerate(names, 1)):
         found = found.drop(columns=".rownames", errors="ignore")
-        found.insert(0, ".rownames", index_text(found.index))
+        found.insert(0, ".rownames", names)
+    if shows_names and found.index.is_unique:  # as in a tibble, the rows print as their positions
+        found.numbered_by(found.index)
     return found.assign(**{name: np.array(values) for name, values in columns.items() if values is not None})
 
 
@@ -28,9 +31,9 @@ def beside_fitted(data: Any, rows: pd.Index, columns: Mapping[str, Any], complet
 
     `complete` gives the positions of the fitted rows in a table that still has its incomplete rows.
     """
-    index = pd.DataFrame(as_table(data).source).index
+    index = as_table(data).frame().index
     if len(index) == len(rows):
-        check_row_order("data", pd.Series(0, index=index), rows)
+        check_pairing({"the fit": rows, "data": index})
         return beside(data, columns)
     positions = index.get_indexer(rows) if index.is_unique and rows.is_unique else None
     if positions is None and complete is not None and complete[-1] < len(index) and index[complete].equals(rows):

@@ -8,7 +8,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from rmodels import RModelsError, coef, data, lm, nobs, predict, resid, sample, set_seed, summary
+from rmodels import RModelsError, coef, data, lm, predict, resid, summary
 
 COLUMNS = {
     "y": [1.5, 2.25, None, 4.0, 7.5, 6.25, 9.0, 8.5, 3.0, 5.5, 12.0, 2.0],
@@ -24,9 +24,9 @@ TABLES = {
     "small": lambda: pd.DataFrame(COLUMNS).astype({"x": "Int8", "y": "float32"}),
     "decimal": lambda: pd.DataFrame(COLUMNS | {"y": [y and Decimal(y) for y in COLUMNS["y"]]}),
     "arrow-backed": lambda: pa.table(COLUMNS).to_pandas(types_mapper=pd.ArrowDtype),
-    "arrow-dictionary": lambda: pa.table(COLUMNS | {"g": pa.array(COLUMNS["g"]).dictionary_encode()}).to_pandas(
-        types_mapper=pd.ArrowDtype
-    ),
+    "arrow-dictionary": lambda: pa.table(
+        COLUMNS | {"g": pa.array(pd.Categorical(COLUMNS["g"], ["a", "b", "C"]))}
+    ).to_pandas(types_mapper=pd.ArrowDtype),
     "categorical": lambda: pd.DataFrame(COLUMNS).astype({"g": pd.CategoricalDtype(["a", "b", "C"])}),
     "arrow": lambda: pa.table(COLUMNS),
     "polars": lambda: pl.DataFrame(COLUMNS),
@@ -70,7 +70,7 @@ def test_numbers_with_a_stray_cell_do_not_become_a_factor(cell):
         ({"weights": "Sepal.Width - 2.1"}, "negative weights not allowed: see row 61"),
         ({"weights": "0 * Sepal.Width"}, "every weight is zero"),
         ({"weights": data("iris")["Sepal.Width"].sort_values()}, "in another order"),
-        ({"subset": [-3, -7]}, "run from 0 to 149"),
+        ({"subset": [-3, -7]}, "could count from 0 or from 1"),
         ({"subset": [True, False]}, "2 truth values for 150 rows"),
         ({"subset": "Sepal.Width > 9"}, "subset keeps no row"),
         ({"contrasts": {"Specie": "contr.sum"}}, "did you mean 'Species'"),
@@ -92,14 +92,6 @@ def test_new_data_must_hold_the_variables():
         predict(lm("dist ~ speed", d), {"Speed": [1]})
     with pytest.raises(RModelsError, match='fitted with type "numeric"'):
         predict(lm("dist ~ speed", d), {"speed": ["fast"]})
-
-
-def test_positions_count_from_zero_in_arrays_and_from_one_in_r_text_and_samples():
-    d = data("cars")
-    assert resid(lm("dist ~ speed", d, subset=[0, 2, 4])).index.tolist() == [0, 2, 4]
-    assert resid(lm("dist ~ speed", d, subset="c(1, 3, 5)")).index.tolist() == [0, 2, 4]
-    set_seed(1)
-    assert nobs(lm("dist ~ speed", d, subset=sample(50))) == 50
 
 
 def test_free_columns_keep_their_tables_index():

@@ -43,10 +43,10 @@ def test_a_formula_cannot_call_what_has_side_effects(name, tmp_path, monkeypatch
 def test_bad_arguments_are_named():
     cars = data("cars")
     fit = lm("dist ~ speed", cars)
-    with pytest.raises(ArgumentError, match="did you mean interval="):
+    with pytest.raises(ArgumentError, match="'se_fit' must be True or False"):
         predict(fit, cars, "confidence")
     with pytest.raises(ArgumentError, match="did you mean 'se_fit'"):
-        predict(fit, cars, se=True)
+        predict(fit, cars, sefit=True)
     with pytest.raises(DataError, match="'pred_var' has 3 values for 50 rows"):
         predict(fit, cars, interval="prediction", pred_var=[1, 2, 3])
     with pytest.raises(ArgumentError, match="'n' must be a number"):

@@ -81,7 +81,7 @@ def test_the_profile_spline_is_exact_for_a_cubic():
         (DECAY, {"start": [10, 40, 0.5]}, "must name the parameters"),
         (DECAY, {"start": START | {"k": None}}, "'k' must be a finite number"),
         (DECAY, {"start": START | {"z": 1}}, "does not use z"),
-        (DECAY, {"start": START, "control": {"maxit": 5}}, "did you mean 'maxiter'"),
+        (DECAY, {"start": START, "control": {"max_iter": 5}}, "did you mean 'maxiter'"),
         (DECAY, {"start": START, "algorithm": "port", "lower": 20}, "violates constraints"),
         (DECAY, {"start": START, "algorithm": "port", "lower": {"z": 0}}, "'lower' must be names"),
         (DECAY, {"start": START, "subset": "1:2"}, "2 rows cannot determine 3"),

@@ -90,8 +90,7 @@ def test_threads_share_the_stream_without_repeats():
 
 def test_a_sample_of_numbers_is_read_as_row_numbers():
     cars, rows = rmodels.data("cars"), sample(50, 20)
-    for subset in (rows, rows - 1):
-        assert lm("dist ~ speed", data=cars, subset=subset).residuals.index.equals(cars.index[rows - 1])
+    assert lm("dist ~ speed", data=cars, subset=rows).residuals.index.equals(cars.index[rows - 1])
 
 
 @pytest.mark.parametrize(
@@ -104,7 +103,7 @@ def test_a_sample_of_numbers_is_read_as_row_numbers():
         ("'n' must be a number from 0 up", lambda: rnorm(-1)),
         ("past the limit", lambda: rnorm(1e12)),
         ("past the limit", lambda: sample(1e12)),
-        ("not a valid integer", lambda: set_seed("a")),
+        ("not a valid integer", lambda: set_seed(2**40)),
         ("non-numeric argument", lambda: pnorm("a")),
         ("not both", lambda: rmodels.dgamma(1, 1, rate=2, scale=3)),
     ],

@@ -23,6 +23,7 @@ FORMS = {
     "semicolons": CLEAN.replace(",", ";"),
     "semicolons with decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "quoted decimal commas": CLEAN.replace("1.5", '"1,5"').replace("-4.125", '"-4,125"'),
+    "spaces": CLEAN.replace("Birth Weight", '"Birth Weight"').replace("Ann Lee,", '"Ann Lee",NA').replace(",", "  "),
     "tabs": CLEAN.replace(",", "\t"),
     "byte-order mark": "\ufeff" + CLEAN,
     "UTF-16, as Excel saves Unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
@@ -64,8 +65,8 @@ def test_forms_give_the_clean_table(read, form, tmp_path):
 )
 def test_windows_and_chinese_encodings_show_the_right_reading(encoding, word):
     content = CLEAN.replace("Zoë", word).encode(encoding)
-    with pytest.raises((RModelsWarning, DataError), match=f"line 2.*(as {encoding}:|'{encoding}' gives) '{word}"):
-        read_csv(io.BytesIO(content))
+    with pytest.warns(RModelsWarning, match=f"'{word}'; pass fileEncoding"):
+        assert read_csv(io.BytesIO(content))["name"][0] == word
     assert read_csv(io.BytesIO(content), fileEncoding=encoding)["name"][0] == word
 
 
@@ -101,7 +102,9 @@ def test_ambiguous_files_stop(text, words):
         ('a,b\n1.5,"1,234.5"\n2,7', "thousands="),
         ("a,b\n1,2\n3\n5,6", "line 3.*fill=True"),
         ("1.5,2\n3,4", "header=False"),
-        ("a b\n1 2\n3 4", "sep="),
+        ("plot id\nA 1\nB 2", "sep="),
+        ("g,y,x\na,1,2\nb,3,4\nc,5,7\n,9,13", "totals.*nrows=3"),
+        ("Land;Umsatz\nDE;1.234\nIT;950", "thousands="),
         ("a,b\nr,1,2\ns,3,4", "row_names=1"),
         ('a,b\n"x,1\ny",2\nz,3', "quote=''"),
     ],
@@ -153,7 +156,7 @@ def test_bad_arguments(tmp_path):
         read_csv(tmp_path / "birth.csv")
     with pytest.raises(DataError, match="workbook"):
         read_csv(tmp_path / "births.csv")
-    for arguments in ({"sep": ";;"}, {"row_names": 0}, {"col_names": ["a"]}, {"na_string": "?"}, {"skip": -1}):
+    for arguments in ({"sep": ";;"}, {"row_names": 0}, {"col_names": ["a"]}, {"na_values": "?"}, {"skip": -1}):
         with pytest.raises(ArgumentError):
             read_csv(text=CLEAN, **arguments)
 
@@ -164,3 +167,41 @@ def test_a_group_spelt_in_two_ways_is_named(other):
     with pytest.warns(RModelsWarning, match=f"'ctrl' and '{other}'"):
         assert read_csv(text=text)["group"].nunique() == 3
     assert read_csv(text=text, colClasses={"group": "factor"})["group"].nunique() == 3
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "options", "expected"),
+    [
+        (read_table, "\tx\ty\n1\t0.5\t2\n2\t1.5\t6\n", {}, {"x": [0.5, 1.5], "y": [2, 6]}),
+        (read_delim, "x\ty\n3\t1\t2\n7\t3\t4\n", {"sep": "\t"}, {"x": [1, 3], "y": [2, 4]}),
+        (read_table, "x y\n1 2\nSource: the county office\n", {"header": True, "nrows": 1}, {"x": [1], "y": [2]}),
+        (read_csv, "id,season\n1,Win\n2,Spr\n3,Sum\n", {}, {"id": [1, 2, 3], "season": ["Win", "Spr", "Sum"]}),
+        (read_csv, "name\nAnn Lee\nBo Ek\n", {}, {"name": ["Ann Lee", "Bo Ek"]}),
+        (read_csv, "a,w\n99,99.0\n", {"na_strings": "99", "colClasses": {"a": "NULL"}}, {"w": [99.0]}),
+        (read_csv2, "x\n1,5\n2,5\n", {}, {"x": [1.5, 2.5]}),
+        (read_csv, "a,b\n\nx,y\n", {"skip": 0}, {"a": ["x"], "b": ["y"]}),
+    ],
+)
+def test_what_r_reads_well_is_read_as_r_reads_it(read, text, options, expected):
+    assert read(text=text, **options).to_dict("list") == expected
+
+
+def test_codes_for_missing_values_are_text():
+    assert read_csv(text="a,b\n41, ?\n99,x\n", na_strings=[" ?", 99]).isna().to_numpy().tolist() == [[0, 1], [1, 0]]
+
+
+@pytest.mark.parametrize("as_is", [1, "g", [True, False], -2])
+def test_as_is_picks_columns(as_is):
+    table = read_table(text="g h\na b\nc d\n", header=True, as_is=as_is)
+    assert [column.dtype == "category" for _, column in table.items()] == [False, True]
+
+
+@pytest.mark.parametrize(("method", "words"), [("to_stata", "read_stata"), ("to_parquet", "read_parquet")])
+def test_other_formats_are_named(method, words, tmp_path):
+    getattr(TABLE[["dose"]], method)(tmp_path / "d")
+    with pytest.raises(DataError, match=words):
+        read_csv(tmp_path / "d")
+
+
+def test_compression_is_told_by_the_content():
+    assert read_csv(io.BytesIO(gzip.compress(CLEAN.encode()))).shape == (3, 3)

@@ -1,14 +1,10 @@
-"""Bad input, searches that could not finish, and the progress bar."""
-
-import io
-import sys
+"""Bad input, and searches that could not finish."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import rmodels as r
-from rmodels.selection import progress
 
 mtcars = r.data("mtcars")
 fit = r.lm("mpg ~ wt + hp + drat", data=mtcars)
@@ -69,18 +65,3 @@ def test_a_large_exhaustive_search_must_be_asked_for():
 def test_bad_input_names_its_cause(attempt, words):
     with pytest.raises(r.RModelsError, match=words):
         attempt()
-
-
-class Terminal(io.StringIO):
-    def isatty(self):
-        return True
-
-
-@pytest.mark.parametrize(
-    ("kind", "patience", "is_shown"), [(Terminal, 0, True), (Terminal, 60, False), (io.StringIO, 0, False)]
-)
-def test_only_a_slow_search_on_a_terminal_shows_a_bar(kind, patience, is_shown, monkeypatch):
-    monkeypatch.setattr(sys, "stderr", stream := kind())
-    monkeypatch.setattr(progress, "PATIENCE_SECONDS", patience)
-    r.ols_step_best_subset(fit)
-    assert ("Searching" in stream.getvalue()) == is_shown

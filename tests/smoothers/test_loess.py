@@ -101,7 +101,7 @@ def test_singular_local_fits_warn_and_give_the_group_means():
         ("mpg ~ log(am)", {}, DataError, "Inf"),
         ("mpg ~ wt + hp", {"parametric": "hq"}, ArgumentError, "must be names"),
         ("mpg ~ wt + I(carb > 6)", {}, DataError, "cannot normalize"),
-        ("mpg ~ wt", {"control": {"cel": 1}}, ArgumentError, "did you mean 'cell'"),
+        ("mpg ~ wt", {"control": {"cells": 1}}, ArgumentError, "did you mean 'cell'"),
     ],
 )
 def test_loess_names_the_cause(formula, options, error, words):

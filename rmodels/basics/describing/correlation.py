@@ -11,7 +11,8 @@ from rmodels.errors import DataError, warn
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix
 from rmodels.printing.numbers import UNDEFINED, undefined
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import choose
+from rmodels.syntax.boundary import public
 
 METHODS = ("pearson", "kendall", "spearman")
 _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")

@@ -19,7 +19,8 @@ from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import undefined
 from rmodels.printing.render import format_cells, index_text
 from rmodels.printing.text import widest
-from rmodels.syntax.arguments import choose, public, records_call
+from rmodels.syntax.arguments import choose
+from rmodels.syntax.boundary import public, records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.nodes import Name
 

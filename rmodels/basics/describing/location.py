@@ -5,14 +5,20 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rmodels.basics.describing.samples import sample
+from rmodels.design.inputs import to_value
+from rmodels.design.times import Times
+from rmodels.design.values import Value
 from rmodels.errors import ArgumentError, DataError
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import QUARTILES, quantiles
+from rmodels.numerics.sums import accurate_mean
 from rmodels.printing.containers import Array, NamedVector
 from rmodels.printing.numbers import UNDEFINED, format_numbers, undefined
-from rmodels.syntax.arguments import check_count, public
+from rmodels.syntax.arguments import check_count
+from rmodels.syntax.boundary import public
 
 _FUZZ = 4 * sys.float_info.epsilon
 # Hyndman and Fan (1996): the kth of n values stands at probability (k - a) / (n + 1 - a - b).
@@ -21,16 +27,27 @@ _PLOTTING_POSITIONS = {4: (0, 1), 5: (1 / 2, 1 / 2), 6: (0, 0), 8: (1 / 3, 1 / 3
 
 def average(values: Floats) -> float:
     """The mean in extended precision, as R's is. None may be missing."""
-    return undefined(float(np.add.reduce(values, dtype=np.longdouble) / len(values))) if len(values) else UNDEFINED
+    return undefined(float(accurate_mean(values))) if len(values) else UNDEFINED
+
+
+def _times(x: Any) -> Value | None:
+    is_numeric = isinstance(x, dict) or getattr(getattr(x, "dtype", None), "kind", "O") in "fiub"
+    return None if is_numeric or np.ndim(x) > 1 else to_value(x, "x")
+
+
+def _as_time(number: float, like: Times) -> pd.Timestamp | pd.Timedelta:
+    return like.replace(values=np.array([number])).stamps()[0]
 
 
 @public
-def mean(x: Any, trim: float = 0, na_rm: bool = False) -> float:
+def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
     """The mean, after dropping the share `trim` of the values from each end (R's `mean`).
 
     >>> mean([1, 2, 6, None], na_rm=True)
     3.0
     """
+    if isinstance(times := _times(x), Times):
+        return _as_time(mean(times.values, trim, na_rm), times)
     values = sample(x, na_rm=na_rm)
     if not (isinstance(trim, Real) and float(trim) <= 0.5):
         raise ArgumentError("'trim' must be one number up to 0.5; to average several numbers, pass a list")
@@ -43,12 +60,14 @@ def mean(x: Any, trim: float = 0, na_rm: bool = False) -> float:
 
 
 @public
-def median(x: Any, na_rm: bool = False) -> float:
+def median(x: Any, na_rm: bool = False) -> Any:
     """The middle value (R's `median`).
 
     >>> median([1, 2, 4, 9])
     3.0
     """
+    if isinstance(times := _times(x), Times):
+        return _as_time(median(times.values, na_rm), times)
     values = sample(x, na_rm=na_rm)
     return quantiles(values, (0.5,))[0] if len(values) and not np.isnan(values).any() else np.nan
 

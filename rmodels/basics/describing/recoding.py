@@ -9,10 +9,11 @@ from rmodels.basics.describing.samples import numeric, sample
 from rmodels.basics.factors import like_input
 from rmodels.design import bases, factors
 from rmodels.design.inputs import to_value
+from rmodels.design.times import Times
 from rmodels.errors import DataError
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.numbers import UNDEFINED
-from rmodels.syntax.arguments import public
+from rmodels.syntax.boundary import public
 
 
 @public
@@ -61,5 +62,7 @@ def cut(
     Levels: (0,5] (5,10]
     """
     labels = labels if labels is None or isinstance(labels, bool) else to_value(labels, "labels")
-    edges = sample(breaks, "breaks")
-    return like_input(factors.cut(sample(x), edges, labels, include_lowest, right, dig_lab, ordered_result), x)
+    values, edges = to_value(x, "x"), to_value(breaks, "breaks")
+    if not isinstance(values, Times):
+        values, edges = sample(x), sample(breaks, "breaks")
+    return like_input(factors.cut(values, edges, labels, include_lowest, right, dig_lab, ordered_result), x)

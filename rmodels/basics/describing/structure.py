@@ -1,7 +1,6 @@
 """`str_`: a value's type, size and first elements."""
 
 import re
-import sys
 from collections.abc import Mapping
 from itertools import accumulate
 from typing import Any
@@ -17,13 +16,14 @@ from rmodels.printing.numbers import format_numbers, round_significant
 from rmodels.printing.render import index_text, is_numbering, label_text
 from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
-from rmodels.printing.text import counted, encodable, pad_right, widest, width
-from rmodels.syntax.arguments import public
+from rmodels.printing.text import counted, pad_right, say, widest, width
+from rmodels.syntax.boundary import has_effects, public
 from rmodels.syntax.deparser import quoted
 
 _SHOWN = {"int": 10, "short": 10, "num": 5, "logi": 6, "chr": 4}
 
 
+@has_effects
 @public
 def str_(object: Any) -> None:
     """Print the structure of a table, vector, matrix, dict or result (R's `str`).
@@ -33,7 +33,7 @@ def str_(object: Any) -> None:
      $ speed: num  4 4 7 7 8 9 10 10 10 11 ...
      $ dist : num  2 10 4 22 16 10 18 26 34 17 ...
     """
-    sys.stdout.write(encodable(_structure(object, " ")))
+    say(_structure(object, " "))
 
 
 def _structure(x: Any, indent: str, in_table: bool = False) -> str:

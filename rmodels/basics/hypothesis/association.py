@@ -12,7 +12,8 @@ from rmodels.basics.hypothesis import inputs, rank_distributions
 from rmodels.basics.hypothesis.result import HypothesisTest
 from rmodels.errors import ArgumentError, DataError, FormulaError, warn
 from rmodels.numerics import Floats
-from rmodels.syntax.arguments import check_level, choose, records_call
+from rmodels.syntax.arguments import check_level, choose
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 
 _TITLES = {

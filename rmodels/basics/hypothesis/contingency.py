@@ -18,7 +18,7 @@ from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.numbers import format_number, undefined
-from rmodels.syntax.arguments import records_call
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 
 

@@ -19,7 +19,8 @@ from rmodels.errors import ArgumentError, DataError, FormulaError, warn
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import undefined
-from rmodels.syntax.arguments import choose, records_call
+from rmodels.syntax.arguments import choose
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 
 

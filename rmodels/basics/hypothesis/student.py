@@ -11,7 +11,8 @@ from rmodels.basics.hypothesis import inputs
 from rmodels.basics.hypothesis.result import HypothesisTest
 from rmodels.errors import DataError
 from rmodels.numerics import Floats
-from rmodels.syntax.arguments import check_level, check_number, records_call
+from rmodels.syntax.arguments import check_level, check_number
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 
 

@@ -13,7 +13,8 @@ from rmodels.errors import DataError, warn
 from rmodels.numerics import Floats
 from rmodels.numerics.bracketed_root import bracketed_root
 from rmodels.printing.numbers import round_significant
-from rmodels.syntax.arguments import check_level, check_number, records_call
+from rmodels.syntax.arguments import check_level, check_number
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 
 Estimate = tuple[float, tuple[float, float], float]

@@ -6,7 +6,7 @@ import numpy as np
 
 from rmodels.basics.probability.evaluate import density, probability, quantile
 from rmodels.basics.probability.laws import (
-    Beta,
+    BetaOrLimit,
     Binomial,
     Exponential,
     Fisher,
@@ -21,7 +21,7 @@ from rmodels.basics.probability.laws import (
 from rmodels.basics.probability.noncentral import Noncentral, NoncentralBeta
 from rmodels.basics.probability.parameters import gamma_scale
 from rmodels.numerics import Floats
-from rmodels.syntax.arguments import public
+from rmodels.syntax.boundary import public
 
 
 def _student(df: Floats, ncp: Floats) -> Law:
@@ -37,7 +37,7 @@ def _chi_squared(df: Floats, ncp: Floats) -> Law:
 
 
 def _beta(shape1: Floats, shape2: Floats, ncp: Floats) -> Law:
-    return NoncentralBeta(shape1, shape2, ncp) if np.count_nonzero(ncp) else Beta(shape1, shape2)
+    return NoncentralBeta(shape1, shape2, ncp) if np.count_nonzero(ncp) else BetaOrLimit(shape1, shape2)
 
 
 @public

@@ -11,7 +11,7 @@ from rmodels.errors import warn
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array
 from rmodels.printing.numbers import undefined
-from rmodels.syntax.arguments import public
+from rmodels.syntax.boundary import public
 
 
 def _prepared(n: Any, **parameters: Any) -> tuple[int, list[Floats]]:

@@ -30,7 +30,15 @@ def density(make: MakeLaw, x: Any, log: bool, **parameters: Any) -> Any:
 
 def probability(make: MakeLaw, q: Any, lower_tail: bool, log_p: bool, **parameters: Any) -> Any:
     def compute(law: Law, points: Floats) -> Floats:
-        return (law.log_tail if log_p else law.tail)(points, bool(lower_tail))
+        if log_p:
+            return law.log_tail(points, bool(lower_tail))
+        tails = law.tail(points, bool(lower_tail))
+        # scipy gives up just above the smallest doubles.
+        return (
+            tails
+            if tails.all()
+            else np.where(tails == 0, np.fmax(np.exp(law.log_tail(points, bool(lower_tail))), 0), tails)
+        )
 
     return _evaluated(compute, make, {"q": q} | parameters)
 

@@ -12,13 +12,10 @@ from rmodels.basics.probability.special import (
     log_poisson,
     log_small_beta_tail,
     log_small_gamma_tail,
-    recurrent_beta_tail,
-    suits_recurrence,
 )
 from rmodels.numerics import Floats
 
 _TINY = 1e-300
-_FAR = 1e-4  # a smaller tail would keep too few digits of the recurrence
 _FUZZ = 8 * np.finfo(float).eps  # so that a quantile of a rounded probability is still the count that gave it
 WHOLE_TOLERANCE = 1e-7
 
@@ -212,12 +209,7 @@ class Beta(Law):
         (share, rest), a, b = self.split(x), self.a, self.b
         if not lower:
             share, rest, a, b = rest, share, b, a
-        if not suits_recurrence(a, b, len(share)):
-            return _beta_tail(share, rest, a, b)
-        tails = recurrent_beta_tail(share, rest, a.item(), b.item())
-        far = np.flatnonzero(np.abs(tails - 0.5) > 0.5 - _FAR)
-        tails[far] = _beta_tail(share[far], rest[far], a, b)
-        return tails
+        return _beta_tail(share, rest, a, b)
 
     def log_small_tail(self, x: Floats, lower: bool) -> Floats:
         share, rest = self.split(x)
@@ -225,6 +217,34 @@ class Beta(Law):
 
     def quantile(self, p: Floats, lower: bool) -> Floats:
         return (special.betaincinv if lower else special.betainccinv)(self.a, self.b, p)
+
+
+class BetaOrLimit(Beta):
+    """A shape of 0 or infinity puts half of the mass at `first` and half at `last`, which are mostly one point."""
+
+    def __init__(self, a: Floats, b: Floats) -> None:
+        super().__init__(a, b)
+        self.is_limit = (np.minimum(a, b) == 0) | (np.maximum(a, b) == np.inf)
+        self.first = np.where(a == b, 0.5 * (a > 0), a > b)
+        self.last = np.where(a == b, 1 - self.first, self.first)
+
+    def is_valid(self) -> Any:
+        return (self.a >= 0) & (self.b >= 0)
+
+    def log_density(self, x: Floats) -> Floats:
+        at_mass = (x == self.first) | (x == self.last)
+        return np.where(self.is_limit, np.where(at_mass, np.inf, -np.inf), super().log_density(x))
+
+    def tail(self, x: Floats, lower: bool) -> Floats:
+        below = (x >= self.first) / 2 + (x >= self.last) / 2
+        return np.where(self.is_limit, below if lower else 1 - below, super().tail(x, lower))
+
+    def quantile(self, p: Floats, lower: bool) -> Floats:
+        below = p if lower else 1 - p
+        mass = np.select(
+            [below % 1 == 0, below < 0.5, below > 0.5], [below, self.first, self.last], self.first / 2 + self.last / 2
+        )
+        return np.where(self.is_limit, mass, super().quantile(p, lower))
 
 
 class Fisher(Beta):
@@ -255,6 +275,9 @@ class Fisher(Beta):
         return share / rest * (self.b / self.a)
 
 
+_FAR_OUT = 1e50
+
+
 class Student(Law):
     def __init__(self, df: Floats) -> None:
         self.df = df
@@ -267,17 +290,25 @@ class Student(Law):
         return np.log(special.poch(df / 2, 0.5) / np.sqrt(df * np.pi)) - (df + 1) / 2 * np.log1p(x * x / df)
 
     def tail(self, x: Floats, lower: bool) -> Floats:
-        if not suits_recurrence(self.df / 2, 0.5, len(x)):
-            return special.stdtr(self.df, x if lower else -x)
-        beyond = Fisher(np.ones(1), self.df).tail(x * x, False) / 2
-        return np.where((x < 0) == lower, beyond, 1 - beyond)
+        tails = special.stdtr(self.df, x if lower else -x)
+        is_far = ((-x if lower else x) > _FAR_OUT) & (self.df < np.inf)
+        return np.where(is_far, np.exp(self._log_far_tail(x)), tails) if is_far.any() else tails
+
+    def _log_far_tail(self, x: Floats | float) -> Floats:
+        """Where x squared could overflow, the tail is a power of x."""
+        return (self.df / 2 - 1) * np.log(self.df) - special.betaln(self.df / 2, 0.5) - self.df * np.log(np.abs(x))
 
     def log_small_tail(self, x: Floats, lower: bool) -> Floats:
         logs = Fisher(np.ones(1), self.df).log_small_tail(x * x, False) - np.log(2)
+        logs = np.where(np.abs(x) > _FAR_OUT, self._log_far_tail(x), logs)
         return np.where(self.df > 1e12, special.log_ndtr(-np.abs(x)), logs)
 
     def quantile(self, p: Floats, lower: bool) -> Floats:
         sizes = np.sqrt(Fisher(np.ones(1), self.df).quantile(2 * np.minimum(p, 1 - p), False))
+        if (sizes > _FAR_OUT).any():
+            sizes = np.where(
+                sizes > _FAR_OUT, np.exp((self._log_far_tail(1.0) - np.log(np.minimum(p, 1 - p))) / self.df), sizes
+            )
         return np.copysign(sizes, p - 0.5 if lower else 0.5 - p)
 
 

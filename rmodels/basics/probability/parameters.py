@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rmodels.design.inputs import to_value
-from rmodels.design.limits import MAX_CELLS, check_size
+from rmodels.design.limits import check_size, longest_vector
 from rmodels.design.values import numbers
 from rmodels.errors import ArgumentError
 from rmodels.numerics import Floats
@@ -28,7 +28,7 @@ def recycled(values: Floats, count: int) -> Floats:
 def as_count(n: Any, name: str) -> int:
     if not (isinstance(n, Real) and float(n) >= 0):
         raise ArgumentError(f"invalid arguments: '{name}' must be a number from 0 up, not {n!r}")
-    check_size("the number of draws", float(n), MAX_CELLS)
+    check_size("the number of draws", float(n), longest_vector.get())
     return int(float(n))
 
 

@@ -12,15 +12,29 @@ from rmodels.basics.probability.weighted import weighted_positions
 from rmodels.errors import ArgumentError
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array
-from rmodels.syntax.arguments import public
+from rmodels.syntax.boundary import has_effects, public
+from rmodels.syntax.pairing import DRAWN
 
 
 class RowNumbers(Array):
-    """Numbers drawn from 1 to n, which `subset=` reads as R's row numbers. Arithmetic gives a plain `Array`."""
+    """Numbers drawn from 1 to n, which `subset=` reads as R's row numbers. The negative leaves them out.
+
+    Any other arithmetic gives a plain `Array`, in place too.
+    """
 
     counts_from_one = True
 
+    def __neg__(self) -> "RowNumbers":
+        return np.negative(self).view(RowNumbers)
 
+    def __iadd__(self, other: Any) -> Array:  # type: ignore[override,misc]
+        return np.add(self, other)
+
+    def __isub__(self, other: Any) -> Array:  # type: ignore[override,misc]
+        return np.subtract(self, other)
+
+
+@has_effects
 @public
 def set_seed(seed: int | None) -> None:
     """Start the stream of random numbers that R's `set.seed` starts. numpy's own generators are left alone.
@@ -62,7 +76,12 @@ def sample(x: Any, size: int | None = None, replace: bool = False, prob: Any = N
         return (positions + 1).view(RowNumbers)
     if isinstance(x, range):  # R's 1:n is range(1, n + 1)
         return (x.start + x.step * positions).view(RowNumbers if x.start == 1 else Array)
-    return x[positions].view(Array) if isinstance(x, np.ndarray) else x.take(positions)
+    if isinstance(x, np.ndarray):
+        return x[positions].view(RowNumbers if isinstance(x, RowNumbers) else Array)
+    drawn = x.take(positions)
+    if isinstance(drawn, pd.Series):
+        drawn.attrs[DRAWN] = True
+    return drawn
 
 
 def _chances(prob: Any, population: int, needed: int) -> Floats:

@@ -9,8 +9,6 @@ from scipy import special
 from rmodels.numerics import Floats
 
 _FRACTION_TERMS = 60  # ample where a tail is below 1e-300
-_FEWEST_RECURRENT_TAILS = 1000
-_LARGEST_RECURRENT_SHAPE = 60
 
 
 def log_poisson(x: Floats, mean: Floats) -> Floats:
@@ -26,30 +24,6 @@ def log_poisson(x: Floats, mean: Floats) -> Floats:
 def log_binomial(x: Floats, size: Floats, chance: Floats, complement: Floats) -> Floats:
     """A binomial count is one of two Poisson counts, given their sum."""
     return log_poisson(x, size * chance) + log_poisson(size - x, size * complement) - log_poisson(size, size)
-
-
-def suits_recurrence(a: Any, b: Any, count: int) -> bool:
-    """Whether `count` tails share two small shapes that are whole or halves, as degrees of freedom give."""
-    if count < _FEWEST_RECURRENT_TAILS or np.size(a) * np.size(b) > 1:
-        return False
-    return all(0 < shape <= _LARGEST_RECURRENT_SHAPE and shape % 0.5 == 0 for shape in np.append(a, b))
-
-
-def recurrent_beta_tail(x: Floats, complement: Floats, a: float, b: float) -> Floats:
-    """I_x(a, b) to about 1e-15, built up from shapes of 1/2 or 1 by DLMF 8.17.20 and 8.17.21."""
-    first_a, first_b = a % 1 or 1.0, b % 1 or 1.0
-    power, other_power = x**first_a, complement**first_b
-    start = power if first_b == 1 else 1 - other_power if first_a == 1 else np.arctan2(power, other_power) * (2 / np.pi)
-    lost = power * _recurrence_terms(x, np.arange(first_a, a), first_b)
-    return start + other_power * (x**a * _recurrence_terms(complement, np.arange(first_b, b), a) - lost)
-
-
-def _recurrence_terms(x: Floats, shapes: Floats, other: float) -> Floats:
-    total = np.zeros(len(x))
-    for coefficient in (1 / (shapes * special.beta(shapes, other)))[::-1]:
-        total *= x
-        total += coefficient
-    return total
 
 
 def log_small_beta_tail(x: Floats, complement: Floats, a: Floats, b: Floats) -> Floats:

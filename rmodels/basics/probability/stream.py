@@ -3,6 +3,7 @@
 `SHARED` is the stream that `set_seed` starts. Code that needs draws of its own makes a `Stream(seed)`.
 """
 
+import os
 import threading
 from collections import Counter
 from collections.abc import Callable
@@ -33,6 +34,7 @@ class Stream:
 
     def seed(self, seed: int | None) -> None:
         with self._lock:
+            self.is_seeded = seed is not None
             self._twister = np.random.MT19937(None if seed is None else 0)
             self._ahead: Floats = np.empty(0)
             if seed is not None:
@@ -139,3 +141,14 @@ def _compile(loop: Callable[..., Any]) -> Callable[..., Any]:
 
 
 SHARED = Stream()
+
+
+def _after_fork() -> None:
+    """Workers would otherwise all go on with their parent's draws."""
+    SHARED._lock = threading.RLock()
+    if not SHARED.is_seeded:
+        SHARED.seed(None)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

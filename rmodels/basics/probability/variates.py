@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rmodels.numerics import Floats, Integers
-from rmodels.numerics.compiled import compiled
-from rmodels.numerics.inner_loops import inlined, inner
+from rmodels.numerics.compiled import compiled, inlined, inner
 
 NAMES = ("exponential", "gamma", "chi-squared", "t", "F", "beta", "poisson", "binomial")
 _EXPONENTIAL, _GAMMA, _CHI_SQUARED, _T, _F, _BETA, _POISSON, _BINOMIAL = range(len(NAMES))

@@ -103,8 +103,11 @@ class TextColumn:
         if kind in ("character", "factor"):
             return self.text() if kind == "character" else self.factor()
         if kind in ("Date", "POSIXct"):
-            times = pd.to_datetime([cell or None for cell in self.cells], format="ISO8601", errors="coerce")
-            values = np.append(times.tz_localize(None), np.datetime64("NaT"))[self.codes]
+            times = pd.to_datetime(
+                [cell or None for cell in self.cells], format="ISO8601", errors="coerce", utc=kind != "Date"
+            )
+            # A time has a zone, which tells it from a date even at midnight.
+            values = (times.tz_localize(None) if kind == "Date" else times).array.take(self.codes, allow_fill=True)
             wrong = [cell for cell, time in zip(self.cells, times) if cell and pd.isna(time)]
         elif kind == "logical":
             values, wrong = self.truths(), [cell for cell in self.cells if cell and cell.upper() not in _TRUTHS]

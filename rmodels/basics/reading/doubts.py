@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from rmodels.basics.reading.columns import TextColumn
-from rmodels.basics.reading.layout import Layout, is_number, lines_of
+from rmodels.basics.reading.layout import Layout, could_be_names, is_number, lines_of
 from rmodels.errors import DataError, some_of, warn
 
-_AMOUNT = re.compile(r"[-+−(]?[$€£¥]? ?(\d{1,3}([.,'\s]\d{3})+([.,]\d+)?|\d*[.,]?\d+([eE][-+]?\d+)?) ?[-%)€]?")
+_AMOUNT = re.compile(r"[-+−(<>≤≥]?[$€£¥]? ?(\d{1,3}([.,'\s]\d{3})+([.,]\d+)?|\d*[.,]?\d+([eE][-+]?\d+)?) ?[-%)€]?")
 _SEVERAL_FIELDS = re.compile(r"[\t;]|[ ,|][-+]?[\d.]+$")
 _MOST_GROUPS = 200
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average|合计|总计)\W*", re.IGNORECASE)
@@ -39,6 +39,22 @@ def check_header(header: Sequence[str], columns: Sequence[Any]) -> None:
         warn(f"the column names are numbers ({some_of(over_numbers)}); if they are data, pass header=False")
 
 
+def check_short_header(layout: Layout) -> None:
+    """R takes the first field for the row's name. With white space between the fields, that is how R writes them."""
+    labels = [row[0] for row in layout.rows]
+    if (
+        layout.dialect.sep == ","
+        and all(map(is_number, labels))
+        and labels != [str(at + 1) for at in range(len(labels))]
+    ):
+        raise DataError(
+            "the header is one name short: pass row_names=1 if the first field names the rows, sep=';' if the commas "
+            f"are decimal, or skip={layout.skipped} if that line is a title"
+        )
+    if layout.dialect.sep:
+        warn(f"the header is one name short, so {some_of(labels, 3)} became row names; pass row_names=1 to accept")
+
+
 def check_text(columns: Mapping[str, TextColumn], layout: Layout, width: int, has_numbers: bool) -> None:
     """Look at the columns that stayed text without being asked to."""
     for name, column in columns.items():
@@ -48,7 +64,8 @@ def check_text(columns: Mapping[str, TextColumn], layout: Layout, width: int, ha
         words = some_of([repr(columns[name].cells[0]) for name in odd_rows])
         if layout.header is None:
             return warn(f"the first row holds words ({words}) above numbers; if they are names, pass header=True")
-        if not any(_AMOUNT.fullmatch(columns[name].cells[0] or "") for name in odd_rows):
+        is_value = any(_AMOUNT.fullmatch(columns[name].cells[0] or "") for name in odd_rows)
+        if not is_value and could_be_names(layout.rows[0], layout.rows[1:]):
             raise DataError(
                 f"the row below the header holds words ({words}) above numbers: if they are the names, pass "
                 f"skip={layout.skipped}; if they are units, pass skip={layout.skipped + 1}, header=False and "
@@ -98,12 +115,15 @@ def check_last_row(columns: Sequence[Any]) -> None:
     """A row of totals would be fitted as one more observation."""
     count = len(columns[0])
     labels = [str(column[-1]) for column in columns if count > 2 and column.dtype.kind == "O"]
-    if label := next(filter(_TOTAL.fullmatch, labels), None):
-        numeric = [column for column in columns if column.dtype.kind in "fi"]
-        if any(column[-1] and np.isclose(column[-1], np.nansum(column[:-1]), 1e-3, 0) for column in numeric):
-            raise DataError(
-                f"the last row, {label!r}, holds the totals of the others: "
-                f"pass nrows={count - 1} to leave it out, or nrows={count} to keep it"
-            )
-        if numeric and sum(int((c == label).sum()) for c in columns if isinstance(c, np.ndarray)) == 1:
-            warn(f"the last row is labelled {label!r}; if it is no observation, pass nrows={count - 1}")
+    numeric = [x for x in columns if count > 2 and x.dtype.kind in "fi"]
+    if not any("total" in label.lower() for label in labels):  # a column that counts 1, 2, 3 adds up by chance
+        numeric = [x for x in numeric if not (np.diff(x) == 1).all()]
+    adds_up = [bool(x[-1] and np.isclose(x[-1], np.nansum(x[:-1]), 1e-3, 0)) for x in numeric if x[-1] == x[-1]]
+    cure = f"pass nrows={count - 1} to leave it out, or nrows={count} to keep it"
+    if numeric and (label := next(filter(_TOTAL.fullmatch, labels), None)):
+        if any(adds_up):
+            raise DataError(f"the last row, {label!r}, holds the totals of the others: {cure}")
+        if sum(int((x == label).sum()) for x in columns if isinstance(x, np.ndarray)) == 1:
+            warn(f"the last row is labelled {label!r}; if it is no observation, {cure}")
+    elif adds_up and all(adds_up) and (len(adds_up) > 1 or count > 4 or "" in labels):
+        warn(f"the last row seems to hold the totals of the others: {cure}")

@@ -11,11 +11,13 @@ import pandas as pd
 
 from rmodels.basics.reading import doubts
 from rmodels.basics.reading.columns import Spelling, TextColumn, column_classes, syntactic_names
-from rmodels.basics.reading.layout import WHITESPACE, Layout, decimal_mark, find_layout, is_number, lines_of
+from rmodels.basics.reading.layout import WHITESPACE, Layout, decimal_mark, find_layout, lines_of
 from rmodels.basics.reading.source import read_text
-from rmodels.errors import ArgumentError, DataError, some_of, suggestion, warn
+from rmodels.design.inputs import to_value
+from rmodels.design.operators import positions
+from rmodels.errors import ArgumentError, DataError, suggestion
 from rmodels.printing.render import label_text
-from rmodels.syntax.arguments import public
+from rmodels.syntax.boundary import has_effects, public
 
 # Before 3.1, pandas can miss a number's last digit unless asked not to.
 _EXACT = {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
@@ -33,11 +35,11 @@ def _reader(name: str, usual_sep: str, usual_dec: str, documentation: str) -> Ca
         *,
         row_names: Any = None,
         col_names: Any = None,
-        as_is: bool | None = None,
+        as_is: Any = None,
         na_strings: Any = "NA",
         colClasses: Any = None,
         nrows: int = -1,
-        skip: int = 0,
+        skip: int | None = None,
         check_names: bool = True,
         fill: bool | None = False if is_free_form else None,
         strip_white: bool = True,
@@ -48,27 +50,30 @@ def _reader(name: str, usual_sep: str, usual_dec: str, documentation: str) -> Ca
         text: Any = None,
         thousands: str | None = None,
     ) -> pd.DataFrame:
-        _check_arguments(skip, nrows, as_is, sep=sep, dec=dec, thousands=thousands, comment_char=comment_char)
+        _check_arguments(skip, nrows, sep=sep, dec=dec, thousands=thousands, comment_char=comment_char)
         quote = quote or ""  # R's quote = NULL
         content = read_text(file, text, fileEncoding or (None if encoding == "unknown" else encoding))
         content = _without_comments(content, comment_char, quote)
-        layout = find_layout(content, sep, usual_sep, quote, header, int(skip))
+        most_rows = int(nrows) if nrows > 0 else None
+        layout = find_layout(content, sep, usual_sep, quote, header, skip and int(skip), most_rows)
         if thousands and not dec:
             dec = {",": ".", ".": ","}.get(thousands)
         missing = [label_text(each) for each in np.atleast_1d(np.array(na_strings, dtype=object))]
-        spelling = Spelling(dec or decimal_mark(layout, usual_dec), thousands, missing, strip_white)
-        most_rows = int(nrows) if nrows > 0 else None
+        missing += [each.strip() for each in missing if strip_white]
+        spelling = Spelling(dec or decimal_mark(layout, usual_dec, sep is not None), thousands, missing, strip_white)
         parser = _Parser(content, layout, spelling, most_rows)
         columns = parser.columns(fill)
 
-        names, has_row_names = _column_names(layout, columns, col_names, row_names)
+        names, has_row_names = _column_names(layout, columns, col_names)
+        if has_row_names and row_names is None and sep is None:
+            doubts.check_short_header(layout)
         names = syntactic_names(names) if check_names else names
         classes = column_classes(colClasses, names)
         if has_row_names and row_names is None:
             row_names = 1
         labels_at = _position(row_names, names)
         texts = parser.texts(columns[: len(names)], {*classes, *labels_at})
-        stayed = {}
+        stayed, as_text = {}, _kept_as_text(not stringsAsFactors if as_is is None else as_is, names)
         for at, column in texts.items():
             if at in classes:
                 columns[at] = column.converted("character" if classes[at] == "NULL" else classes[at], names[at])
@@ -78,7 +83,7 @@ def _reader(name: str, usual_sep: str, usual_dec: str, documentation: str) -> Ca
                 columns[at] = guessed
             else:
                 stayed[names[at]] = column
-                columns[at] = column.factor() if (stringsAsFactors if as_is is None else not as_is) else column.text()
+                columns[at] = column.text() if at in as_text else column.factor()
         columns = columns[: len(names)]
 
         if most_rows is None:
@@ -86,7 +91,7 @@ def _reader(name: str, usual_sep: str, usual_dec: str, documentation: str) -> Ca
         if layout.header and col_names is None:
             doubts.check_header(layout.header[::-1], columns[::-1])
         has_numbers = any(column.dtype.kind in "fi" and len(column) and column[0] == column[0] for column in columns)
-        doubts.check_text(stayed, layout, len(columns), has_numbers)
+        doubts.check_text(stayed, layout, len(columns), has_numbers or skip is not None or dec is not None)
 
         index = _row_index(columns[labels_at[0]] if labels_at else row_names, len(columns[0]))
         kept = [at for at in range(len(names)) if at not in labels_at and classes.get(at) != "NULL"]
@@ -96,19 +101,22 @@ def _reader(name: str, usual_sep: str, usual_dec: str, documentation: str) -> Ca
 
     read.__name__ = read.__qualname__ = name
     read.__doc__ = documentation
-    return public(read)
+    return has_effects(public(read))
 
 
-def _check_arguments(skip: Any, nrows: Any, as_is: Any, **marks: Any) -> None:
+def _check_arguments(skip: int | None, nrows: int, **marks: Any) -> None:
     for name, mark in marks.items():
         if not (mark is None or (isinstance(mark, str) and len(mark.encode()) <= 1 and mark not in ("\n", "\r", '"'))):
             raise ArgumentError(f"invalid '{name}' value: must be one byte, not {mark!r}")
     if marks["dec"] and marks["dec"] == marks["thousands"]:
         raise ArgumentError("'dec' and 'thousands' must differ")
-    if not (isinstance(skip, int | np.integer) and skip >= 0 and isinstance(nrows, int | np.integer)):
+    if (skip or 0) < 0 or (skip or 0) % 1 or nrows % 1:
         raise ArgumentError("'skip' and 'nrows' must be counts of lines")
-    if as_is not in (None, True, False):
-        raise ArgumentError("'as_is' must be True or False; for single columns, pass colClasses=")
+
+
+def _kept_as_text(as_is: Any, names: list[str]) -> set[int]:
+    """The positions of the columns that `as_is` marks with truth values, names, or numbers from 1."""
+    return set(positions(to_value(as_is, "as_is"), len(names), lambda: names).tolist())
 
 
 def _without_comments(text: str, comment: str, quotes: str) -> str:
@@ -162,7 +170,8 @@ class _Parser:
 
     def columns(self, fill: bool | None) -> list[Any]:
         """Numbers where pandas finds them, and objects elsewhere."""
-        missing = ["", *self.spelling.na_strings]
+        # pandas would match a code such as 99 by its value, and R matches its text.
+        missing = [each for each in ("", *self.spelling.na_strings) if self.spelling.number(each) is None]
         columns = self._parse(decimal=self.spelling.dec, na_values=missing, **_EXACT)
         if not fill and pd.isna(columns[-1]).any():  # pandas fills short rows in silence
             doubts.check_widths(self.text, self.layout, self.width, fill, self.most_rows)
@@ -170,6 +179,8 @@ class _Parser:
 
     def texts(self, columns: list[Any], wanted: set[int]) -> dict[int, TextColumn]:
         """The columns that are text or are wanted as text. In these a blank differs from NA, as in R."""
+        codes = [code for code in map(self.spelling.number, self.spelling.na_strings) if code is not None]
+        wanted |= {at for at, x in enumerate(columns) if codes and x.dtype.kind in "fi" and np.isin(x, codes).any()}
         found = {at: column for at, column in enumerate(columns) if column.dtype.kind == "O" or at in wanted}
         if again := [at for at, column in found.items() if at in wanted or pd.isna(column).any()]:
             cells = self._parse(dtype=object, na_filter=False, usecols=again if self._is_even() else None)
@@ -180,7 +191,7 @@ class _Parser:
         return any(len(row) == self.width for row in self.layout.rows[:1])
 
 
-def _column_names(layout: Layout, columns: list[Any], given: Any, row_names: Any) -> tuple[list[str], bool]:
+def _column_names(layout: Layout, columns: list[Any], given: Any) -> tuple[list[str], bool]:
     """A name for each column but the empty, unnamed ones at the end; and whether the first holds row names."""
     header, width = layout.header or [], len(columns)
     while width > 1 and not any(header[width - 1 : width]) and pd.isna(columns[width - 1]).all():
@@ -193,14 +204,6 @@ def _column_names(layout: Layout, columns: list[Any], given: Any, row_names: Any
             f"more columns than column names: line {layout.skipped} has {len(header)} fields, and the rows below "
             f"{width}; if it is a title, pass skip={layout.skipped}, or else check sep= and dec="
         )
-    if has_row_names and row_names is None and layout.dialect.sep:
-        labels = [row[0] for row in layout.rows]
-        if all(map(is_number, labels)) and labels != [str(at + 1) for at in range(len(labels))]:
-            raise DataError(
-                f"the header has {len(header)} names for {width} fields: pass row_names=1 if the first field names "
-                f"the rows, sep=';' if the commas are decimal, or skip={layout.skipped} if that line is a title"
-            )
-        warn(f"the header is one name short, so {some_of(labels, 3)} became row names; pass row_names=1 to accept")
     if given is not None:
         header = [label_text(name) for name in given]
         if len(header) != width - has_row_names:

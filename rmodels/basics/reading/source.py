@@ -2,15 +2,25 @@
 
 import importlib
 import os
+import re
 import unicodedata
 from pathlib import Path
 from typing import Any
 
 from rmodels.errors import ArgumentError, DataError, suggestion, warn
 
-_COMPRESSED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_LEGACY = ("cp1252", "gb18030")
+_COMPRESSED = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
+_OTHER_FORMATS = {
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a workbook or a zip archive: save it as CSV, or use pd.read_excel",
+    (b"X\n\0\0", b"RDX2\n", b"RDX3\n"): "R's own format (.rds or .RData): save it from R with write.csv",
+    (b"<stata_dta>", *(bytes((release, 2, 1, 0)) for release in range(108, 116))): "Stata's: use pd.read_stata",
+    (b"$FL2",): "SPSS's: use pd.read_spss",
+    (b"PAR1",): "Parquet: use pd.read_parquet",
+}
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1250", "cp1251",
+    "gb18030", "cp932", "cp949",
+)  # fmt: skip
 
 
 def read_text(file: Any, text: Any, encoding: str | None) -> str:
@@ -25,12 +35,10 @@ def read_text(file: Any, text: Any, encoding: str | None) -> str:
         text = "\n".join(map(str, text))
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise DataError(
-            f"line {line} appears to contain embedded nulls: the file is not text, or needs fileEncoding='utf-16-le'"
-        )
+        raise DataError(f"line {line} appears to contain embedded nulls: the file is not plain text")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
+    return unicodedata.normalize("NFC", text.removeprefix("\ufeff").removesuffix("\x1a"))
 
 
 def _content(file: Any) -> bytes | str:
@@ -38,15 +46,16 @@ def _content(file: Any) -> bytes | str:
         raise ArgumentError(f"'file' must be a path, a URL or an open file, not {type(file).__name__}")
     try:
         if hasattr(file, "read"):
-            return file.read()
-        if str(file).startswith(("http://", "https://")):
+            if isinstance(content := file.read(), str):
+                return content
+        elif str(file).startswith(("http://", "https://")):
             from urllib.request import urlopen
 
             with urlopen(file, timeout=60) as response:
                 content = response.read()
         else:
             content = Path(file).expanduser().read_bytes()
-        module = _COMPRESSED.get(Path(file).suffix.lower())
+        module = next((name for start, name in _COMPRESSED.items() if content.startswith(start)), None)
         return importlib.import_module(module).decompress(content) if module else content
     except FileNotFoundError:
         path = Path(file).expanduser()
@@ -56,26 +65,24 @@ def _content(file: Any) -> bytes | str:
         raise DataError(f"cannot open file '{str(file)[:200]}': {failure}") from None
 
 
-def _decoded(content: bytes, encoding: str | None) -> str:
-    if content.startswith(_WORKBOOKS):
-        raise DataError("the file is a workbook or a zip archive, not text: save it as CSV, or use pd.read_excel")
+def _decoded(content: bytes, given: str | None) -> str:
+    import chardet
+
+    for starts, kind in _OTHER_FORMATS.items():
+        if content.startswith(starts):
+            raise DataError(f"the file is not plain text, but {kind}")
+    encoding = given or chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
+    if encoding is None:
+        raise DataError("the file is not plain text: save it as CSV")
     try:
-        return content.decode((encoding or "utf-8").upper().removesuffix("-BOM"))
+        text = content.decode(encoding.upper().removesuffix("-BOM"))
     except LookupError:
         raise ArgumentError(f"unknown fileEncoding '{encoding}'") from None
     except UnicodeDecodeError as failure:
         line = content.count(b"\n", 0, failure.start) + 1
-        excerpt = content[content.rfind(b"\n", 0, failure.start) + 1 : failure.start + 30].splitlines()[0][-70:]
-    cause = f"line {line} of the file is not {encoding or 'UTF-8'}"
-    if encoding is None:
-        from charset_normalizer import from_bytes
-
-        # Its ranking is a coin toss on tables, which hold few words. So only a lone candidate is taken.
-        matches = from_bytes(content, cp_isolation=["utf_16", "utf_32", *_LEGACY], enable_fallback=False)
-        if len(matches) == 1:
-            if not matches[0].bom:
-                read = excerpt.decode(matches[0].encoding, "replace")
-                warn(f"{cause}, and was read as {matches[0].encoding}: {read!r}; pass fileEncoding= to choose")
-            return str(matches[0])
-    readings = ", ".join(f"fileEncoding='{name}' gives {excerpt.decode(name, 'replace')!r}" for name in _LEGACY)
-    raise DataError(f"invalid input: {cause}; pass its encoding: {readings}")
+        raise DataError(f"invalid input: line {line} is not {encoding}; pass the right fileEncoding=") from None
+    # A table holds so few words that the choice among the older encodings can be wrong.
+    if given is None and not encoding.lower().startswith("utf") and not text.isascii():
+        word = re.findall(r"\w*[^\x00-\x7f]\w*", text)[0]
+        warn(f"the file is not UTF-8, and was read as {encoding}: {word!r}; pass fileEncoding= to choose")
+    return text

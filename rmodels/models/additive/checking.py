@@ -18,7 +18,8 @@ from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import Matrix
 from rmodels.printing.numbers import format_number
 from rmodels.printing.tables import Cells, coefficient_cells
-from rmodels.syntax.arguments import check_count, choose, public
+from rmodels.syntax.arguments import check_count, choose
+from rmodels.syntax.boundary import has_effects, public
 
 _COLUMNS = ["k'", "edf", "k-index", "p-value"]
 _NEIGHBOURS = 3
@@ -83,6 +84,7 @@ def _range_text(values: np.ndarray) -> str:
     return f"[{format_number(values.min())},{format_number(values.max())}]"
 
 
+@has_effects
 @PrintingVerb
 def gam_check(
     b: Any, /, *, type: str = "deviance", k_sample: int = 5000, k_rep: int = 200, **style: Any

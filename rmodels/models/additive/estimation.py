@@ -1,5 +1,7 @@
 """From the observations and the smooths to an estimate: choose the smoothness, and keep what inference needs."""
 
+import math
+import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -7,20 +9,21 @@ from typing import Any
 import numpy as np
 from scipy.linalg import lapack
 
-from rmodels.errors import FitError, warn
+from rmodels.errors import FitError, RModelsWarning, warn
 from rmodels.models.additive.criteria import Criterion, LikelihoodTrial, Trial
 from rmodels.models.additive.penalties import Penalties, build_penalties
 from rmodels.models.additive.regression import Observations
 from rmodels.models.additive.search import CONVERGED, ITERATION_LIMIT, Search, search_linear, search_outer
 from rmodels.models.additive.smooths import Smooth
 from rmodels.models.generalized.distributions import Response
-from rmodels.models.generalized.families import Family
+from rmodels.models.generalized.families import CountFamily, Family
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import invert_triangle
 from rmodels.printing.result import Record
 
 _SMOOTHING_PRIOR_PRECISION = 0.1
 _SEPARATED = 1e-4
+_LOG_THETA_RANGE = (-8, 16)
 
 
 class Convergence(Record):
@@ -183,6 +186,20 @@ def estimate(
         root=penalties.axes @ trial.fit.fisher,
         slopes=trial.coefficient_slopes if is_likelihood and len(penalties.free) else None,
     )
+
+
+def estimate_with_theta(
+    data: Observations, family: CountFamily, smooths: Sequence[Smooth], method: str, sp: Any, gamma: float
+) -> Estimate:
+    """The negative binomial's theta minimizes the same criterion as the smoothing parameters (Wood et al. 2016)."""
+    from scipy.optimize import minimize_scalar
+
+    def at(log_theta: float) -> Estimate:
+        return estimate(data.replace(family=family.with_theta(math.exp(log_theta))), smooths, method, 1.0, sp, gamma)
+
+    with warnings.catch_warnings(action="ignore", category=RModelsWarning):  # of fits that are not kept
+        best = minimize_scalar(lambda log: at(log).score, bounds=_LOG_THETA_RANGE, options={"xatol": 1e-5})
+    return at(best.x)
 
 
 def _start(criterion: Criterion, is_direct: bool) -> Floats:

@@ -13,26 +13,30 @@ from rmodels.design.matrix import build_design
 from rmodels.design.terms import expand_terms
 from rmodels.design.values import numbers
 from rmodels.errors import ArgumentError, suggestion, warn
-from rmodels.models.additive.estimation import Estimate, estimate
+from rmodels.models.additive.estimation import Estimate, estimate, estimate_with_theta
 from rmodels.models.additive.layout import AdditiveRows, Layout, build_layout
 from rmodels.models.additive.regression import Observations
 from rmodels.models.additive.smooths import Smooth
 from rmodels.models.additive.specification import SmoothCall, split_terms
 from rmodels.models.base import named
 from rmodels.models.generalized.base import FamilyModel
-from rmodels.models.generalized.families import gaussian, to_family
+from rmodels.models.generalized.families import CountFamily, gaussian, to_family
+from rmodels.models.generalized.fit import control_entries
 from rmodels.models.generalized.irls import Control, irls
 from rmodels.models.generalized.response import prepare_response
 from rmodels.numerics import Floats
 from rmodels.numerics.rows import DenseRows
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, Vector
 from rmodels.printing.numbers import format_number, round_decimals, undefined
-from rmodels.syntax.arguments import check_number, choose, records_call
+from rmodels.syntax.arguments import check_number, choose
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.digits import number_pattern
 from rmodels.syntax.formula import to_formula
+from rmodels.syntax.spelling import python_name
 
 _EDF_PER_LINE = 7
+_EFFORT = ("maxit", "epsilon", "nthreads", "mgcv_tol", "mgcv_half", "keepData")
 
 
 class AdditiveModel(FamilyModel):
@@ -235,6 +239,7 @@ def gam(
     offset: Any = None,
     method: str = "GCV.Cp",
     *,
+    control: Any = None,
     scale: float = 0,
     select: bool = False,
     knots: Any = None,
@@ -258,8 +263,10 @@ def gam(
     s(Wind) 3.39 10.54
     """
     family, method = to_family(family), choose(method, ("GCV.Cp", "REML", "ML"), "method")
+    _check_control(control)
+    fitted_by = "REML" if family.is_extended and method == "GCV.Cp" else method
     gamma, scale = check_number(gamma, "gamma", above=0), check_number(scale, "scale")
-    environment = Environment.of(data)
+    environment = Environment.of(data, formula)
     terms = expand_terms(to_formula(formula), None if environment.table is None else environment.table.names)
     terms, calls = split_terms(terms)
     _warn_of_misplaced(call, calls, bs=bs, k=k)
@@ -269,9 +276,13 @@ def gam(
     _warn_if_too_wide(layout, response.nobs)
     offset = frame.offset
     observations = Observations(x=x, response=response, offset=0.0 if offset is None else offset, family=family)
-    has_unit_scale = not family.estimates_dispersion and (scale == 0 or method != "GCV.Cp")
+    has_unit_scale = not family.estimates_dispersion and (scale == 0 or fitted_by != "GCV.Cp")
     known = 1.0 if has_unit_scale else scale if scale > 0 else None
     settings = {"family": family, "method": method, "scale": scale, "select": select, "gamma": gamma}
+    if isinstance(family, CountFamily) and family.estimates_theta:
+        found = estimate_with_theta(observations, family, layout.smooths, fitted_by, sp, gamma)
+    else:
+        found = estimate(observations, layout.smooths, fitted_by, known, sp, gamma)
     return AdditiveModel(
         call=call,
         frame=frame,
@@ -279,8 +290,15 @@ def gam(
         fitter=gam,
         settings=settings | {"knots": snapshot(knots), "sp": snapshot(sp), "drop_unused_levels": drop_unused_levels},
         layout=layout,
-        estimate=estimate(observations, layout.smooths, method, known, sp, gamma),
+        estimate=found,
     )
+
+
+def _check_control(control: Any) -> None:
+    """The fit always runs until it settles, so the limits on its effort change nothing. Other entries would."""
+    for name in control_entries(control):
+        if python_name(name) not in _EFFORT:
+            raise ArgumentError(f"gam() has no control '{name}': it accepts {', '.join(_EFFORT)}")
 
 
 def _warn_of_misplaced(call: Call, smooths: tuple[SmoothCall, ...], **given: Any) -> None:

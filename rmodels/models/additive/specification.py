@@ -116,12 +116,12 @@ def _read_call(node: Apply, variables: dict[str, Node]) -> SmoothCall:
 
 def specify(call: SmoothCall, environment: Environment) -> Specification:
     """Evaluate a smooth's options. As in R, they are the caller's variables and never columns of the data."""
-    outside = Environment(None, environment.remembered)
+    outside = environment.with_table(None)
     options = _Options(call, outside)
     margins = [_single_margin(options)] if call.function == "s" else _tensor_margins(options)
     smoothing = options.numbers("sp", np.nan) if "sp" in call.options else None
     specification = Specification(call, margins, smoothing, bool(options.numbers("np", 1)[0]))
-    environment.remembered |= outside.remembered
+    environment.take_over(outside)
     return specification
 
 

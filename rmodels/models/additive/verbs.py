@@ -74,7 +74,7 @@ def _sigma(fit: AdditiveModel) -> float:
 def _log_likelihood(fit: AdditiveModel) -> LogLikelihood:
     found = fit.estimate
     used = found.edf if found.corrected_edf is None else found.corrected_edf
-    df = min(float(used.sum()), len(used)) + fit.scale_estimated
+    df = min(float(used.sum()), len(used)) + fit.scale_estimated + fit.family.estimates_theta
     return LogLikelihood.of(found.edf.sum() + fit.scale_estimated - fit.aic / 2, df, len(fit.frame))
 
 
@@ -98,7 +98,11 @@ def _anova(
             warn("test argument ignored")
         return TermTests(**vars(summarize(fit, dispersion, freq)))
     df, deviances = np.array([(_residual_df(each), each.deviance) for each in fits]).T
+    if fit.family.is_extended:  # deviances under different thetas cannot be compared
+        deviances = np.array([-2 * float(generics.logLik(each)) for each in fits])
     columns = {"Resid. Df": df, "Resid. Dev": deviances, "Df": differences(df), "Deviance": differences(deviances)}
+    if fit.family.is_extended and test is None:
+        return AnovaTable.of(columns, None, models_heading("Analysis of Deviance Table", fits))
     default = "F" if dispersion is None and fit.family.estimates_dispersion else "Chisq"
     test = choose(test or default, ("Chisq", "LRT", "F"), "test")
     largest = fits[df.argmin()]

@@ -10,7 +10,8 @@ from rmodels.errors import DataError
 from rmodels.models.components.variables import column_means, read_matrix
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, NamedList
-from rmodels.syntax.arguments import check_number, public
+from rmodels.syntax.arguments import check_number
+from rmodels.syntax.boundary import public
 
 
 class Eigen(NamedList):

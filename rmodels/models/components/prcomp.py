@@ -31,7 +31,8 @@ from rmodels.numerics.rows import DenseRows
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.render import render
 from rmodels.printing.settings import fewer_digits
-from rmodels.syntax.arguments import check_count, check_number, public
+from rmodels.syntax.arguments import check_count, check_number
+from rmodels.syntax.boundary import public
 
 _FEWEST_CELLS_TO_REDUCE = 30_000
 

@@ -25,7 +25,8 @@ from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import format_numbers, round_decimals
 from rmodels.printing.render import bracketed_rows, index_text, is_numbering
-from rmodels.syntax.arguments import check_number, records_call
+from rmodels.syntax.arguments import check_number
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 
 _NOT_FINITE = "'x' must contain finite values only"

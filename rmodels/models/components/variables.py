@@ -9,9 +9,11 @@ import pandas as pd
 from rmodels.design.frame import ModelFrame, build_frame
 from rmodels.design.inputs import as_table, is_foreign, to_value
 from rmodels.design.matrix import Design, build_design
+from rmodels.design.times import Times
 from rmodels.design.values import Columns, Factor, numbers
 from rmodels.errors import ArgumentError, DataError, FormulaError, some_of
 from rmodels.numerics import Floats
+from rmodels.numerics.sums import accurate_mean
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.render import index_text, is_numbering
 from rmodels.printing.result import Record
@@ -113,7 +115,7 @@ def read_variables(x: Any, data: Any, subset: Any, na_action: Any) -> tuple[Floa
     if not frame.terms.terms:
         raise FormulaError(f"the formula {frame.terms.formula} has no variables")
     for label in (label for term in frame.terms.terms for label in term):
-        if not isinstance(frame.values[label], np.ndarray | Columns):
+        if not isinstance(frame.values[label], np.ndarray | Columns | Times):
             raise DataError(f"PCA applies only to numerical variables, and '{label}' is not one")
     frame = frame.replace(terms=frame.terms.replace(intercept=False))
     design = build_design(frame, None)
@@ -126,7 +128,7 @@ def read_variables(x: Any, data: Any, subset: Any, na_action: Any) -> tuple[Floa
 def column_means(values: Floats, variables: Variables, complaint: str = "infinite or missing values in 'x'") -> Floats:
     """The means, which also show in one pass whether every value is finite."""
     if values.size < _FEWEST_CELLS_FOR_BLAS:  # R's long sums decide how a short decimal such as 3.5965625 is rounded
-        means = (values.sum(axis=0, dtype=np.longdouble) / len(values)).astype(float)
+        means = accurate_mean(values)
     else:
         means = np.ones(len(values)) @ values / len(values)
     if not np.isfinite(means).all():

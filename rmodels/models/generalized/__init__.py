@@ -7,6 +7,8 @@ from rmodels.models.generalized.families import (
     binomial,
     gaussian,
     inverse_gaussian,
+    nb,
+    negbin,
     poisson,
     quasi,
     quasibinomial,
@@ -19,5 +21,5 @@ from rmodels.models.generalized.verbs import family
 
 __all__ = [
     "Gamma", "binomial", "confint_default", "cv_glm", "family", "gaussian", "glm", "glm_control", "inverse_gaussian",
-    "poisson", "power", "quasi", "quasibinomial", "quasipoisson",
+    "nb", "negbin", "poisson", "power", "quasi", "quasibinomial", "quasipoisson",
 ]  # fmt: skip

@@ -19,9 +19,10 @@ from rmodels.models.generalized.fit import GeneralizedModel
 from rmodels.models.generalized.irls import held, irls
 from rmodels.numerics import Booleans, Floats, Integers
 from rmodels.printing.containers import Array, NamedList
-from rmodels.syntax.arguments import records_call
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.nodes import Apply, Chain, Node, Unary
+from rmodels.syntax.pairing import check_pairing
 from rmodels.syntax.parser import parse
 
 _ROW_BY_ROW = frozenset(("I", "abs", "as.factor", "cbind", "exp", "factor", "log", "log10", "log2", "offset", "sqrt"))
@@ -48,7 +49,8 @@ def cv_glm(
         raise ArgumentError(f"'glmfit' must be the result of glm(), not {type(glmfit).__name__}")
     if not callable(cost):
         raise ArgumentError(f"'cost' must be a function of the responses and predictions; did you mean K={cost!r}?")
-    table, y = pd.DataFrame(as_table(data).source), glmfit.response.y
+    table, y = as_table(data).frame(), glmfit.response.y
+    check_pairing({"glmfit": glmfit.frame.rows.index, "data": data})
     if len(table) != len(y):
         raise DataError(
             f"'data' has {len(table)} rows, and the fit used {len(y)}: drop the rows that are incomplete or "

@@ -140,6 +140,27 @@ class Poisson(Distribution):
         return float(response.weights @ (special.xlogy(y, mu) - mu - special.gammaln(y + 1)))
 
 
+class NegativeBinomial(Distribution):
+    varfun, has_scale = "mu+mu^2/theta", False
+
+    def __init__(self, theta: float) -> None:
+        self.theta = theta
+
+    def variance(self, mu: Floats) -> Floats:
+        return mu + mu * mu / self.theta
+
+    def variance_derivatives(self, mu: Floats) -> tuple[Floats, Floats, Floats]:
+        return 1 + 2 * mu / self.theta, np.full_like(mu, 2 / self.theta), np.zeros_like(mu)
+
+    def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
+        return 2 * (_times_log_ratio(y, mu) - (y + self.theta) * np.log1p((y - mu) / (mu + self.theta)))
+
+    def log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
+        y, theta = response.y, self.theta
+        ways = -np.log(y + theta) - special.betaln(theta, y + 1)
+        return float(response.weights @ (ways - theta * np.log1p(mu / theta) + special.xlogy(y, mu / (mu + theta))))
+
+
 def fractional(counts: Floats) -> Any:
     """Which values are not whole numbers, by the tolerance of R's densities."""
     return np.abs(counts - np.rint(counts)) > 1e-9 * np.maximum(1, np.abs(counts))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from rmodels.errors import ArgumentError, suggestion
 from rmodels.models.generalized.distributions import (
@@ -11,6 +11,7 @@ from rmodels.models.generalized.distributions import (
     Distribution,
     GammaDistribution,
     InverseGaussian,
+    NegativeBinomial,
     Normal,
     Poisson,
     Response,
@@ -18,8 +19,10 @@ from rmodels.models.generalized.distributions import (
 )
 from rmodels.models.generalized.links import Link, to_link
 from rmodels.numerics import Floats
+from rmodels.printing.numbers import format_number, round_decimals
 from rmodels.printing.result import Result
-from rmodels.syntax.arguments import choose, public
+from rmodels.syntax.arguments import check_number, choose
+from rmodels.syntax.boundary import public
 from rmodels.syntax.nodes import Constant, Node, call_node
 from rmodels.syntax.spelling import python_name
 
@@ -31,7 +34,19 @@ class Family(Result):
     distribution: Distribution
     link_function: Link
 
-    r_fields = ("family", "link", "linkfun", "linkinv", "variance", "dev_resids", "aic", "mu_eta", "dispersion")
+    estimates_theta = is_extended = False
+
+    r_fields: ClassVar[tuple[str, ...]] = (
+        "family",
+        "link",
+        "linkfun",
+        "linkinv",
+        "variance",
+        "dev_resids",
+        "aic",
+        "mu_eta",
+        "dispersion",
+    )
 
     @property
     def link(self) -> str:
@@ -57,7 +72,7 @@ class Family(Result):
     @property
     def is_canonical(self) -> bool:
         """Whether the link makes Fisher scoring the same as Newton's method."""
-        return self.link == _CANONICAL_LINKS[self.distribution.varfun]
+        return self.link == _CANONICAL_LINKS.get(self.distribution.varfun)
 
     @cached_property
     def is_always_valid(self) -> bool:
@@ -196,9 +211,57 @@ def quasi(link: Any = "identity", variance: str = "constant") -> Family:
     return _family("quasi", choose(variance, list(_DISTRIBUTIONS), "variance"), link)
 
 
+class CountFamily(Family):
+    """A negative binomial family."""
+
+    distribution: NegativeBinomial
+    estimates_theta: bool
+    is_extended: bool
+    """mgcv fits `nb` by REML or ML alone, and `negbin` as any other family."""
+
+    r_fields = (*Family.r_fields, "getTheta")
+
+    def getTheta(self, trans: bool = False) -> float:
+        """Theta itself if `trans`, and otherwise its log, as in mgcv."""
+        return self.distribution.theta if trans or not self.is_extended else math.log(self.distribution.theta)
+
+    def with_theta(self, theta: float) -> "CountFamily":
+        name = f"Negative Binomial({format_number(round_decimals(theta, 3))})"
+        return self.replace(family=name, distribution=NegativeBinomial(theta))
+
+
+def _count_family(theta: float, link: Any, **kind: bool) -> CountFamily:
+    return CountFamily(family="", distribution=NegativeBinomial(1), link_function=to_link(link), **kind).with_theta(
+        theta
+    )
+
+
+@public
+def nb(theta: float | None = None, link: Any = "log") -> CountFamily:
+    """The negative binomial family for `gam`, with variance mu + mu^2 / theta (mgcv's `nb`).
+
+    `theta` is estimated unless it is given and positive.
+
+    >>> gam("stations ~ mag", family=nb, data=data("quakes")).family.family
+    'Negative Binomial(16.415)'
+    """
+    theta = check_number(theta or 0, "theta")
+    return _count_family(abs(theta) or 1, link, estimates_theta=theta <= 0, is_extended=True)
+
+
+@public
+def negbin(theta: float, link: Any = "log") -> CountFamily:
+    """The negative binomial family with a known `theta`, for `gam` or `glm` (mgcv's `negbin`).
+
+    >>> negbin(2).variance(4.0)
+    12.0
+    """
+    return _count_family(check_number(theta, "theta", above=0), link, estimates_theta=False, is_extended=False)
+
+
 _FAMILIES: dict[str, Callable[[], Family]] = {
     make.__name__: make
-    for make in (gaussian, binomial, poisson, Gamma, inverse_gaussian, quasibinomial, quasipoisson, quasi)
+    for make in (gaussian, binomial, poisson, Gamma, inverse_gaussian, quasibinomial, quasipoisson, quasi, nb)
 }
 
 

@@ -20,11 +20,13 @@ from rmodels.models.generalized.response import prepare_response, starting_means
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution
 from rmodels.numerics.rows import DenseRows, Rows
-from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
+from rmodels.printing.containers import Array, Frame, Matrix, NamedList, NamedVector
 from rmodels.printing.numbers import format_number, round_significant, undefined
 from rmodels.printing.settings import fewer_digits
-from rmodels.syntax.arguments import check_names, check_number, public, records_call
+from rmodels.syntax.arguments import check_number, choose
+from rmodels.syntax.boundary import matched_keywords, public, records_call
 from rmodels.syntax.call import Call
+from rmodels.syntax.matching import passes_on
 
 
 class GeneralizedModel(FamilyModel):
@@ -33,11 +35,12 @@ class GeneralizedModel(FamilyModel):
     estimate: Estimate
     iteration_control: Control
     null_deviance: float
+    method = "glm.fit"
 
     r_fields = (
         "coefficients", "residuals", "fitted_values", "R", "rank", "family", "linear_predictors", "deviance", "aic",
         "null_deviance", "iter", "weights", "prior_weights", "df_residual", "df_null", "y", "converged", "boundary",
-        "model", "call", "formula", "terms", "offset", "control", "contrasts", "xlevels",
+        "model", "call", "formula", "terms", "offset", "control", "contrasts", "xlevels", "data", "x", "method",
     )  # fmt: skip
 
     @property
@@ -57,6 +60,15 @@ class GeneralizedModel(FamilyModel):
     def R(self) -> Matrix:
         names = [self.design.names[column] for column in self.solution.kept]
         return Matrix(np.triu(self.solution.r), index=names, columns=names)
+
+    @property
+    def data(self) -> Frame | None:
+        table = self.frame.environment.table
+        return None if table is None else Frame(table.frame(), copy=True)
+
+    @property
+    def x(self) -> Matrix:
+        return self.rows.labelled()
 
     @property
     def rank(self) -> int:
@@ -138,12 +150,6 @@ def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> 
     return NamedList(epsilon=float(epsilon), maxit=int(maxit), trace=bool(trace))
 
 
-def _control(given: Any, **direct: Any) -> Control:
-    chosen = control_entries(given) | {name: value for name, value in direct.items() if value is not None}
-    check_names(glm_control, chosen)
-    return Control(**glm_control(**chosen)) if chosen else Control()
-
-
 def control_entries(given: Any) -> dict[str, Any]:
     """A `control` argument, which is a dict or None."""
     if given is not None and not isinstance(given, Mapping):
@@ -193,6 +199,7 @@ def _null_deviance(estimate: Estimate, intercept: bool, offset: Floats | None, c
 
 
 @records_call
+@passes_on(glm_control)
 def glm(
     call: Call,
     /,
@@ -207,12 +214,13 @@ def glm(
     mustart: Any = None,
     offset: Any = None,
     control: Any = None,
-    *,
+    model: bool = True,
+    method: str = "glm.fit",
+    x: bool = False,
+    y: bool = True,
     singular_ok: bool = True,
     contrasts: Any = None,
-    epsilon: float | None = None,
-    maxit: int | None = None,
-    trace: bool | None = None,
+    **controls: Any,
 ) -> GeneralizedModel:
     """Fit a generalized linear model (R's `glm`).
 
@@ -223,7 +231,11 @@ def glm(
     (Intercept)          wt
        12.04037    -4.02397
     """
-    family, limits = to_family(family), _control(control, epsilon=epsilon, maxit=maxit, trace=trace)
+    choose(method, ("glm.fit",), "method")
+    controls = matched_keywords(glm_control, control_entries(control)) | controls
+    family, limits = to_family(family), Control(**glm_control(**controls)) if controls else Control()
+    if family.estimates_theta:
+        raise ArgumentError("only gam() estimates the theta of nb(): give glm() a known one, as in negbin(2)")
     frame = build_frame(formula, data, subset, weights, offset, na_action)
     response = prepare_response(family, frame)
     design, offset = build_design(frame, contrasts), frame.offset

@@ -16,7 +16,8 @@ from rmodels.models.profiles import profile_limits
 from rmodels.numerics import Floats
 from rmodels.numerics.rows import Rows
 from rmodels.printing.containers import Matrix, NamedVector
-from rmodels.syntax.arguments import check_level, choose, public
+from rmodels.syntax.arguments import check_level, choose
+from rmodels.syntax.boundary import public
 
 _MOST_STEPS = 9
 _STEPS_TO_REACH = 5

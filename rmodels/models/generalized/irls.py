@@ -24,6 +24,7 @@ from rmodels.numerics.least_squares import Solution, reduce_rows, solve_reduced
 from rmodels.numerics.rows import DenseRows, Rows
 from rmodels.printing.numbers import format_number
 from rmodels.printing.result import Record
+from rmodels.printing.text import say
 
 _CHUNK_ROWS = 16_384
 _MOST_CELLS_HELD = 100_000
@@ -167,7 +168,7 @@ class _Problem(Record):
             if np.count_nonzero(w > 0) < len(w):
                 idle = (response.weights[rows] == 0) | (slope == 0)
                 z[idle] = w[idle] = 0.0
-        triangle = reduce_rows(self.x, eta, weights)
+        triangle = reduce_rows(self.x, eta, weights, square=False)
         if np.count_nonzero(np.isfinite(triangle)) < triangle.size:
             raise FitError(
                 "NA/NaN/Inf in 'x': the weighted predictors overflowed, or the variance is not positive; "
@@ -196,7 +197,7 @@ class _Problem(Record):
                 new = (new + old) / 2
                 point = self.at_coefficients(new)
             if halvings and control.trace:
-                print(f"Step halved: new deviance = {format_number(point.deviance)}")
+                say(f"Step halved: new deviance = {format_number(point.deviance)}\n")
         return point, new
 
 
@@ -238,7 +239,7 @@ def irls(
             del point  # frees the working response
             point = problem.at_coefficients(coefficients)
         if control.trace and columns:
-            print(f"Deviance = {format_number(point.deviance)} Iterations - {iteration}")
+            say(f"Deviance = {format_number(point.deviance)} Iterations - {iteration}\n")
         if not (point.is_valid and math.isfinite(point.deviance)):
             point, coefficients = problem.step_back(point, coefficients, start, control)
             solution = solution._replace(coefficients=np.where(np.isnan(solution.coefficients), np.nan, coefficients))

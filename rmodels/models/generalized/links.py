@@ -13,7 +13,8 @@ from scipy import special
 from rmodels.errors import ArgumentError, suggestion
 from rmodels.numerics import Floats
 from rmodels.printing.numbers import format_number, round_decimals
-from rmodels.syntax.arguments import check_number, public
+from rmodels.syntax.arguments import check_number
+from rmodels.syntax.boundary import public
 
 EPSILON = sys.float_info.epsilon
 

@@ -9,7 +9,7 @@ from rmodels.design.frame import ModelFrame
 from rmodels.design.values import Factor, numbers
 from rmodels.errors import DataError, FitError, some_of, warn
 from rmodels.models.generalized.distributions import Response, fractional
-from rmodels.models.generalized.families import Family
+from rmodels.models.generalized.families import CountFamily, Family
 from rmodels.numerics import Floats
 
 _BINOMIALS = ("binomial", "quasibinomial")
@@ -37,6 +37,8 @@ def prepare_response(family: Family, frame: ModelFrame) -> Response:
             _refuse(y <= 0, _NOT_POSITIVE[family.family], frame)
         if family.family in _NEGATIVE:
             _refuse(y < 0, _NEGATIVE[family.family], frame)
+        if isinstance(family, CountFamily):
+            _refuse(y < 0, "negative values not allowed for the negative binomial family", frame)
         if family.family == "poisson" and (faulty := fractional(y)).any():
             listed = some_of([f"non-integer x = {value:f}" for value in y[faulty][:3]])
             warn(f"{listed}: see {checks.rows_at(frame.rows, faulty)}; quasipoisson takes such values")
@@ -106,6 +108,8 @@ def starting_means(family: Family, response: Response) -> Floats:
         return (trials * y + 0.5) / (trials + 1)
     if family.family in _NEGATIVE:
         return y + 0.1
+    if isinstance(family, CountFamily):
+        return y + (y == 0) / 6
     if family.family == "quasi" and variance != "constant":
         return np.clip(y, 0.001, 0.999) if variance == "mu(1-mu)" else y + 0.1 * (y == 0)
     if (family.link == "log" and (y <= 0).any()) or (family.link == "inverse" and not y.all()):

@@ -6,11 +6,12 @@ import numpy as np
 
 from rmodels import generics
 from rmodels.errors import warn
-from rmodels.models.coefficients import CoefficientTable, RegressionSummary
+from rmodels.models.coefficients import CoefficientTable, RegressionSummary, five_numbers_text
 from rmodels.models.generalized.families import Family
 from rmodels.models.generalized.fit import GeneralizedModel
 from rmodels.printing.containers import Matrix, NamedVector
-from rmodels.printing.numbers import format_number, format_numbers
+from rmodels.printing.layout import named_vector_text
+from rmodels.printing.numbers import format_number, format_numbers, zap_small
 from rmodels.printing.settings import fewer_digits
 from rmodels.syntax.arguments import check_number
 
@@ -45,13 +46,14 @@ class GeneralizedSummary(RegressionSummary):
     def cov_scaled(self) -> Matrix:
         return Matrix(self.cov_unscaled.mul(self.dispersion))
 
-    def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
+    def r_text(self, digits: int | None = None, signif_stars: bool | None = None, show_residuals: bool = False) -> str:
         digits = digits or fewer_digits()
         null, residual = format_numbers((self.null_deviance, self.deviance), max(5, digits + 1))
         note, width = self.fit.frame.deleted_note, len(str(self.df_null))
         text = (
             f"\nCall:\n{self.call}\n\n"
-            f"{self.table.text(digits, signif_stars)}\n"
+            + (f"Deviance Residuals: \n{self._residuals_text(digits)}\n" if show_residuals else "")
+            + f"{self.table.text(digits, signif_stars)}\n"
             f"(Dispersion parameter for {self.family.family} family taken to be {format_number(self.dispersion)})\n\n"
             f"    Null deviance: {null}  on {self.df_null}  degrees of freedom\n"
             f"Residual deviance: {residual}  on {self.df_residual:{width}}  degrees of freedom\n"
@@ -60,6 +62,12 @@ class GeneralizedSummary(RegressionSummary):
             f"Number of Fisher Scoring iterations: {self.iter}\n"
         )
         return text + self.correlation_text(digits) + "\n"
+
+    def _residuals_text(self, digits: int) -> str:
+        if self.df_residual > 5:
+            return five_numbers_text(self.fit.residuals_of("deviance"), digits, gap=2)
+        residuals = self.deviance_resid
+        return named_vector_text(residuals.row_names(), format_numbers(zap_small(residuals, digits + 1), digits), gap=2)
 
 
 def chosen_dispersion(fit: GeneralizedModel, given: Any) -> float:

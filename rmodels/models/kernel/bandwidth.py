@@ -23,7 +23,8 @@ from rmodels.printing.numbers import format_number, round_significant
 from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
 from rmodels.printing.text import pad_left, pad_right, widest
-from rmodels.syntax.arguments import check_count, check_number, choose, records_call
+from rmodels.syntax.arguments import check_count, check_number, choose
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 
 _CRITERIA = {"cv.ls": "Least Squares Cross-Validation", "cv.aic": "Expected Kullback-Leibler Cross-Validation"}

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from rmodels.numerics import Floats, Integers
+from rmodels.numerics import Booleans, Floats, Integers
 from rmodels.numerics.compiled import compiled
 
 _TAYLOR = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
@@ -102,6 +102,7 @@ def fit_points(
     ridge: float,
     estimates: Floats,
     measures: Floats,
+    halt: Booleans,
 ) -> None:
     """Fit at each point, without the source `left_out` where that is not -1.
 
@@ -114,6 +115,8 @@ def fit_points(
     moments, factor, unit = np.empty((size, size)), np.empty((size, size)), np.empty(size)
     weights = tilted[0]
     for i in range(len(points)):
+        if halt[0]:
+            return
         _weigh(points[i], sources, continuous, discrete, weights, scratch)
         _scale_by_exp(weights, scratch, bits)
         if left_out[i] >= 0:

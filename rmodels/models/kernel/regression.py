@@ -22,8 +22,9 @@ from rmodels.printing.containers import Array, Frame, Matrix, NamedList, NamedVe
 from rmodels.printing.numbers import format_number, undefined
 from rmodels.printing.result import Result
 from rmodels.printing.text import counted
-from rmodels.syntax.arguments import check_names, public, records_call
+from rmodels.syntax.boundary import public, records_call
 from rmodels.syntax.call import Call
+from rmodels.syntax.matching import passes_on
 
 
 class KernelRegression(HasVerbs):
@@ -166,6 +167,7 @@ def evaluate(bws: Bandwidths, newdata: Any = None, observed: Any = None) -> Kern
 
 
 @records_call
+@passes_on(npregbw)
 def npreg(
     call: Call,
     /,
@@ -193,7 +195,6 @@ def npreg(
     >>> predict(fit, newdata={"speed": [10, 20]})
     [1] 21.88117 59.02846
     """
-    check_names(npregbw, options, "npreg")
     if txdat is not None or tydat is not None:
         options |= {"xdat": txdat, "ydat": tydat}
         call = call.updated(xdat=call.arguments.get("txdat"))

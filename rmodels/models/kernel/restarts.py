@@ -5,7 +5,8 @@ import math
 import threading
 from collections.abc import Iterator
 
-from rmodels.syntax.arguments import check_count, public
+from rmodels.syntax.arguments import check_count
+from rmodels.syntax.boundary import has_effects, public
 
 _MODULUS = 10**9
 
@@ -54,6 +55,7 @@ class Restarts:
 RESTARTS = Restarts(42)
 
 
+@has_effects
 @public
 def npseed(seed: int) -> None:
     """Seed the restarts of bandwidth searches, which begin at `npseed(42)` as in R (np's `npseed`).

@@ -26,8 +26,10 @@ from rmodels.printing.containers import Array
 from rmodels.printing.numbers import format_p_values
 from rmodels.printing.settings import settings
 from rmodels.printing.text import pad_right, widest
-from rmodels.syntax.arguments import check_count, check_names, choose, records_call
+from rmodels.syntax.arguments import check_count, choose
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
+from rmodels.syntax.matching import passes_on
 
 _METHODS = {"iid": "IID", "wild": "Wild", "wild-rademacher": "Rademacher Wild", "pairwise": "Pairwise"}
 _ROOT_5 = math.sqrt(5)
@@ -120,6 +122,7 @@ def _null_samples(
 
 
 @records_call
+@passes_on(npregbw)
 def npsigtest(
     call: Call,
     /,
@@ -145,7 +148,6 @@ def npsigtest(
     >>> npsigtest(npreg("mpg ~ wt + qsec", data=data("mtcars"), bws=[0.4, 1.5])).P
     [1] 0 0
     """
-    check_names(npregbw, options, "npsigtest")
     first, bws = (each.bws if isinstance(each, KernelRegression) else each for each in (formula, bws))
     method, kind = choose(boot_method, list(_METHODS), "boot_method"), choose(boot_type, ("I", "II"), "boot_type")
     count, stream = check_repeats(boot_num, "boot_num", 9), Stream(check_count(random_seed, "random_seed", -(2**31)))

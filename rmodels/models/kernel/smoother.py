@@ -4,7 +4,7 @@ Responses are the rows of a matrix, so that the samples of a bootstrap share the
 """
 
 import math
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from rmodels.models.kernel.condensing import condense
 from rmodels.models.kernel.kernels import Method, ProductKernel
 from rmodels.models.kernel.predictors import Predictors
 from rmodels.numerics import Floats, Integers
+from rmodels.numerics.stopping import stoppable
 
 _FEWEST_TO_CONDENSE = 300
 _CONDENSED_SUPPORT = 1e-5  # condensed sums are exact to 1e-15 of all the weight, so below this they lose digits
@@ -52,7 +53,8 @@ class Smoother:
 
         estimates, measures = np.empty((len(points), len(values) - 1, size)), np.empty((3, len(points)))
         ridge = 1 / len(self.points)
-        fit_points(points, left_out, sources, values[0], values[1:], *kernel, linear, ridge, estimates, measures)
+        given = (points, left_out, sources, values[0], values[1:], *kernel, linear, ridge, estimates, measures)
+        stoppable(len(points) * values.size * size, partial(fit_points, *given))
         return estimates, measures
 
     def fit(

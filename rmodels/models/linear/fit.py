@@ -13,13 +13,14 @@ from rmodels.design.matrix import build_design
 from rmodels.design.values import Columns, Factor, text_as_number
 from rmodels.errors import DataError, FitError
 from rmodels.models.base import FormulaModel, coefficients_text, named
-from rmodels.numerics import Floats
+from rmodels.numerics import Floats, Integers
 from rmodels.numerics.least_squares import Solution, reduce_rows, refined, solve_reduced
-from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, undefined
 from rmodels.printing.settings import fewer_digits
-from rmodels.syntax.arguments import check_number, choose, records_call
+from rmodels.syntax.arguments import check_number, choose
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 
 
@@ -34,7 +35,7 @@ class LeastSquaresModel(FormulaModel):
 
     r_fields = (
         "coefficients", "residuals", "effects", "rank", "fitted_values", "assign", "df_residual", "weights",
-        "offset", "contrasts", "xlevels", "call", "terms", "model", "na_action", "x", "y",
+        "offset", "contrasts", "xlevels", "call", "terms", "model", "na_action", "x", "y", "qr",
     )  # fmt: skip
 
     @property
@@ -90,6 +91,26 @@ class LeastSquaresModel(FormulaModel):
     def y(self) -> NamedVector | Matrix:
         return self._by_row(self.response)
 
+    def householder(self) -> tuple[Floats, Floats, Floats]:
+        """LAPACK's reflectors and scales for the weighted rows, with aliased columns last; and the weights' roots."""
+        root = np.ones(len(self.frame)) if self.frame.weights is None else np.sqrt(self.frame.weights)
+        x = (self.rows.dense()[:, self._pivot] * root[:, None])[root > 0]
+        reflectors, scales = lapack.dgeqrf(x)[:2] if x.size else (x, np.empty(0))
+        return reflectors, scales, root
+
+    @property
+    def _pivot(self) -> Integers:
+        return np.append(self.solution.kept, np.setdiff1d(np.arange(len(self.design.names)), self.solution.kept))
+
+    @property
+    def qr(self) -> NamedList:
+        """R's compact form, in which each reflector is stored times its scale."""
+        factored, scales, root = self.householder()
+        factored[:, : len(scales)] += np.tril(factored[:, : len(scales)], -1) * (scales - 1)
+        matrix = self.frame.rows.take(root > 0).matrix(factored, [self.design.names[at] for at in self._pivot])
+        parts = {"qr": matrix.with_attributes({"assign": self.assign}), "qraux": scales.view(Array)}
+        return NamedList(parts, pivot=(self._pivot + 1).view(Array), tol=self.settings["tol"], rank=self.rank)
+
     @property
     def assign(self) -> Array:
         return self.design.assign.copy().view(Array)
@@ -129,13 +150,10 @@ class LinearModel(LeastSquaresModel):
     @property
     def effects(self) -> NamedVector:
         """Q'y over all the rows, which only this field needs."""
-        kept, weights, offset = self.solution.kept, self.frame.weights, self.frame.offset
-        root = np.ones(len(self.frame)) if weights is None else np.sqrt(weights)
-        x = (self.rows.dense()[:, kept] * root[:, None])[root > 0]
+        kept, offset, (reflectors, scales, root) = self.solution.kept, self.frame.offset, self.householder()
         y = ((self.response if offset is None else self.response - offset) * root)[root > 0]
         if self.rank:
-            reflectors, scales, *_ = lapack.dgeqrf(x)
-            y = lapack.dormqr("L", "T", reflectors, scales, y[:, None], 64)[0][:, 0]
+            y = lapack.dormqr("L", "T", reflectors[:, : self.rank], scales[: self.rank], y[:, None], 64)[0][:, 0]
         return named(y, [self.design.names[column] for column in kept] + [""] * self.df_residual)
 
     def coefficient_text(self, digits: int) -> str:
@@ -226,7 +244,7 @@ def lm(
     weights, offset = frame.weights, frame.offset
     used = len(frame) if weights is None else int(np.count_nonzero(weights))
     rows, target = design.on(frame), response if offset is None else (response.T - offset).T
-    triangle = reduce_rows(rows, target, weights)
+    triangle = reduce_rows(rows, target, weights, square=False)
     if not np.isfinite(triangle).all():
         raise DataError("NA/NaN/Inf in 'x': a product of variables is too large for a double")
     solution = refined(solve_reduced(triangle, len(design.names), tol, used), rows, target, weights)

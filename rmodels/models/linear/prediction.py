@@ -12,11 +12,13 @@ from rmodels.design.values import numbers
 from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.models.base import chosen_positions, named
 from rmodels.models.linear.fit import LinearModel, MultipleResponseModel
-from rmodels.numerics import Floats, Integers
+from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution, invert_triangle
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
 from rmodels.printing.numbers import undefined
 from rmodels.syntax.arguments import check_level, check_number, choose
+from rmodels.syntax.pairing import check_pairing
+from rmodels.syntax.parser import parse
 
 _ESTIMABLE_TOLERANCE = 1e-6
 
@@ -49,13 +51,11 @@ def doubtful_rows(fit: LinearPredictor, rows: DesignMatrix) -> dict[str, Any]:
     solution, size = fit.solution, rows.shape[1]
     if solution.rank == size:
         return {}
-    aliased: Integers = np.setdiff1d(np.arange(size), solution.kept)
-    predictors = fit.triangle[:, :size]
-    null_space = np.eye(size)[:, aliased]
-    inverse = invert_triangle(solution.r)
-    null_space[solution.kept] = -inverse @ (predictors[:, solution.kept] @ inverse).T @ predictors[:, aliased]
-    outside = rows.squared_norms(np.linalg.qr(null_space).Q)
-    doubtful = np.flatnonzero(outside > _ESTIMABLE_TOLERANCE**2 * rows.squared_norms(np.eye(size)))
+    # A row can be estimated if it lies in the span of the fitted rows.
+    spanned = np.linalg.qr(fit.triangle[:, :size].T @ (fit.triangle[:, solution.kept] @ invert_triangle(solution.r))).Q
+    x = rows.dense()
+    outside = np.linalg.norm(x - x @ spanned @ spanned.T, axis=1)
+    doubtful = np.flatnonzero(outside > _ESTIMABLE_TOLERANCE * np.linalg.norm(x, axis=1))
     if not len(doubtful):
         return {}
     warn('prediction from rank-deficient fit; attr(*, "non-estim") has doubtful cases')
@@ -81,7 +81,9 @@ def term_predictions(fit: LinearPredictor, rows: DesignMatrix) -> tuple[Floats, 
 def _per_row(given: Any, frame: ModelFrame, argument: str) -> Floats:
     """One number that is not negative, or one for each row, from an array or R text."""
     given = given.lstrip("~ ") if isinstance(given, str) else given
-    values = numbers(argument_value(given, frame.environment, argument), f"'{argument}'").ravel()
+    environment = frame.environment.for_new_call([parse(given)] if isinstance(given, str) else [])
+    check_pairing({"newdata": frame.rows.index, argument: given})
+    values = numbers(argument_value(given, environment, argument), f"'{argument}'").ravel()
     if frame.complete is not None and len(values) == len(frame.offered):
         values = values[frame.complete]
     if len(values) not in (1, len(frame)):
@@ -120,8 +122,6 @@ def _predict(
     pred_var: Any = None,
     weights: Any = None,
 ) -> Any:
-    if isinstance(se_fit, str):
-        raise ArgumentError(f"'se_fit' must be True or False; did you mean interval={se_fit!r}?")
     interval = choose(interval, ("none", "confidence", "prediction"), "interval")
     by_term = choose(type, ("response", "terms"), "type") == "terms"
     frame = fit.frame if newdata is None else fit.frame.for_new_data(newdata).complete_rows(na_action)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rmodels.syntax.arguments import public
+from rmodels.syntax.boundary import public
 
 
 def decay(lrc: Any, x: Any) -> Any:

@@ -12,6 +12,7 @@ from rmodels.design.environment import Environment
 from rmodels.design.evaluate import evaluate
 from rmodels.design.frame import ModelFrame, build_frame
 from rmodels.design.inputs import to_value
+from rmodels.design.times import Times
 from rmodels.design.values import Columns, Factor, length, numbers
 from rmodels.errors import ArgumentError, DataError, FormulaError, warn
 from rmodels.models.nonlinear.arithmetic import as_arithmetic
@@ -138,6 +139,7 @@ class Expression(Record):
     def bound(self) -> tuple[Node, dict[str, Any]]:
         """The expression with a plain name for each variable, and the values of those names."""
         environment = self.frame.environment
+        columns = () if environment.table is None else environment.table.names
         values: dict[str, Any] = {}
 
         def named(part: Node) -> Node | None:
@@ -148,10 +150,13 @@ class Expression(Record):
                         values[key := f"({self.labels[index]})"] = groups.per_level(range(1, len(groups.levels) + 1))
                         return call_node("[", target, Name(key))
                 case _ if part in self.labels:
-                    values[self.labels[part]] = self.frame.values[self.labels[part]]
+                    value = self.frame.values[self.labels[part]]
+                    values[self.labels[part]] = value.values if isinstance(value, Times) else value
                     return Name(self.labels[part])
-                case Name(name) if name not in self.sizes and name in (environment.table or ()):
+                case Name(name) if name not in self.sizes and name in (*environment.remembered, *columns):
                     values[name] = environment.variable(name)
+                case Apply(function) if f"{function}()" in environment.remembered:
+                    environment.function(function)  # so that it counts as used
             return None
 
         node = rewritten(self.source, named)
@@ -166,7 +171,8 @@ class Expression(Record):
         value = evaluate(node, environment)
         # The caller's own functions are kept, as its variables are.
         for key in environment.remembered.keys() - known.keys() - parameters.keys():
-            known[key] = self.frame.environment.remembered[key] = environment.remembered[key]
+            own = self.frame.environment
+            known[key] = own.function(key[:-2]) if key.endswith("()") else own.variable(key)
         return value
 
     def value(self, parameters: Floats) -> Floats | Columns:

@@ -33,7 +33,8 @@ from rmodels.printing.containers import Frame, NamedList, NamedVector
 from rmodels.printing.layout import named_vector_text
 from rmodels.printing.numbers import format_number, format_numbers, undefined
 from rmodels.printing.settings import fewer_digits
-from rmodels.syntax.arguments import check_names, check_number, choose, public, records_call
+from rmodels.syntax.arguments import check_number, choose
+from rmodels.syntax.boundary import matched_keywords, public, records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.deparser import deparse_lines
 from rmodels.syntax.formula import Formula, to_formula
@@ -174,7 +175,7 @@ def nls_control(
 
 
 def _control(given: Any) -> Control:
-    check_names(nls_control, chosen := control_entries(given))
+    chosen = matched_keywords(nls_control, control_entries(given))
     return Control(**nls_control(**chosen)) if chosen else Control()
 
 
@@ -228,7 +229,7 @@ def nls(
      4.386254 45.829488
     """
     algorithm, limits = choose(algorithm, ("default", "plinear", "port"), "algorithm"), _control(control)
-    given, environment = to_formula(formula), Environment.of(data)
+    given, environment = to_formula(formula), Environment.of(data, formula)
     formula = Formula(Constant(0.0), given.predictors) if given.response is None else given
     parameters = parameters_of(formula, start, environment)
     frame = variables_frame(formula, parameters, environment, subset=subset, weights=weights, na_action=na_action)

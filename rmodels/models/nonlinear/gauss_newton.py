@@ -17,6 +17,7 @@ from rmodels.numerics.least_squares import Solution, invert_triangle, reduce_row
 from rmodels.numerics.rows import DenseRows
 from rmodels.printing.numbers import format_number
 from rmodels.printing.result import Record
+from rmodels.printing.text import say
 
 Curve = Callable[[Floats], Floats]
 _FORWARD_STEP = math.sqrt(sys.float_info.epsilon)
@@ -157,7 +158,7 @@ def gauss_newton(problem: Problem, start: Floats, control: Control, trace: bool 
     def report() -> float:
         offset = _relative_offset(point, len(problem.y), control)
         if trace:
-            print(f"{point.deviance:<#11.7g} ({offset:.2e}): par = ({_listed(point.estimates)})")
+            say(f"{point.deviance:<#11.7g} ({offset:.2e}): par = ({_listed(point.estimates)})\n")
         return offset
 
     def stopped(code: int, iterations: int, message: str) -> tuple[Point, Convergence]:
@@ -183,9 +184,9 @@ def gauss_newton(problem: Problem, start: Floats, control: Control, trace: bool 
                 return stopped(1, iteration, "singular gradient")
             tries, evaluations = tries + 1, evaluations + 1
             if control.printEval:
-                print(
+                say(
                     f"  It. {iteration + 1:3}, fac= {factor:11.6g}, eval (no.,total): ({tries:2},{evaluations:3}): "
-                    f"new dev = {trial.deviance:g}"
+                    f"new dev = {trial.deviance:g}\n"
                 )
             if trial.deviance <= point.deviance:
                 point, factor = trial, min(2 * factor, 1.0)

@@ -25,7 +25,8 @@ from rmodels.numerics.least_squares import Solution
 from rmodels.printing.containers import Array, NamedVector
 from rmodels.printing.layout import named_vector_text
 from rmodels.printing.numbers import format_number, format_numbers, round_significant
-from rmodels.syntax.arguments import check_number, choose, records_call
+from rmodels.syntax.arguments import check_number, choose
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 
 _PSI: dict[str, Any] = {"psi.huber": psi_huber, "psi.hampel": psi_hampel, "psi.bisquare": psi_bisquare}

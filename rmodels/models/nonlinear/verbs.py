@@ -7,10 +7,9 @@ import numpy as np
 from scipy import special
 
 from rmodels import generics
-from rmodels.design.environment import Environment
 from rmodels.design.frame import ModelFrame
-from rmodels.design.inputs import as_table
 from rmodels.errors import ArgumentError, DataError
+from rmodels.models.base import matched_changes, updated_data
 from rmodels.models.likelihood import LogLikelihood, normal_log_likelihood
 from rmodels.models.linear.anova import differences
 from rmodels.models.nonlinear.fit import NonlinearModel, nls
@@ -18,7 +17,7 @@ from rmodels.numerics import Floats
 from rmodels.printing import render
 from rmodels.printing.containers import AnovaTable, Array, Frame, Matrix, Vector
 from rmodels.printing.numbers import undefined
-from rmodels.syntax.arguments import check_names, choose, records_call
+from rmodels.syntax.arguments import choose
 from rmodels.syntax.call import Call
 from rmodels.syntax.deparser import deparse
 from rmodels.syntax.formula import Formula, to_formula
@@ -119,22 +118,17 @@ def _substituted(side: Node | None, old: Node | None) -> Node | None:
     return rewritten(side, lambda node: Unary("(", old) if node == DOT else None)
 
 
-@records_call
+@generics.update.register(NonlinearModel)
 def update(call: Call, /, x: NonlinearModel, formula: Any = None, **changes: Any) -> NonlinearModel:
     """The formula is arithmetic, so its dots are filled in, and nothing is simplified."""
-    check_names(nls, changes, "update")
-    shown = {name: None if value is None else call.arguments[name] for name, value in changes.items()}
-    new, environment = x.formula, x.frame.environment
+    changes, shown = matched_changes(nls, call, changes)
+    new = x.formula
     if formula is not None:
         change = to_formula(formula)
         predictors = _substituted(change.predictors, new.predictors) or new.predictors
         new = Formula(_substituted(change.response, new.response), predictors)
         shown["formula"] = new.node
-    if changes.get("data") is not None:
-        changes["data"] = Environment(as_table(changes["data"]), environment.remembered)
+    changes["data"] = updated_data(x.frame, formula, new, changes)
     given = {name: x.frame.arguments[name] for name in ("subset", "weights", "na_action")}
-    arguments = {"data": environment} | given | x.settings | changes
+    arguments = given | x.settings | changes
     return nls.__wrapped__(x.call.updated(**shown), new, **arguments)  # type: ignore[attr-defined]
-
-
-generics.update.register(NonlinearModel)(update)

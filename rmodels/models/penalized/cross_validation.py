@@ -11,7 +11,6 @@ import numpy as np
 
 from rmodels.basics.probability.parameters import as_numbers
 from rmodels.basics.probability.stream import SHARED
-from rmodels.design.checks import check_row_order
 from rmodels.design.inputs import snapshot
 from rmodels.errors import ArgumentError, DataError, FitError, warn
 from rmodels.generics import HasVerbs
@@ -24,11 +23,15 @@ from rmodels.models.penalized.moments import Moments, moments_of, origin_of
 from rmodels.models.penalized.observations import Observations, kept_arguments, read_observations
 from rmodels.models.penalized.options import Options, read_options
 from rmodels.numerics import Floats, Integers
+from rmodels.numerics.sums import accurate_sum
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells, anova_cells
-from rmodels.syntax.arguments import check_names, choose, records_call
+from rmodels.syntax.arguments import choose
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
+from rmodels.syntax.matching import passes_on
+from rmodels.syntax.pairing import check_pairing
 
 _OWN_ARGUMENTS = ("type_measure", "nfolds", "foldid", "alignment", "grouped", "keep", "parallel")
 _MOST_SHARED_PRODUCTS = 10_000_000
@@ -138,6 +141,7 @@ class CrossValidatedNet(HasVerbs):
 
 
 @records_call
+@passes_on(glmnet)
 def cv_glmnet(
     call: Call,
     /,
@@ -154,6 +158,7 @@ def cv_glmnet(
     keep: bool = False,
     parallel: bool = False,
     *,
+    trace_it: int = 0,
     control: Mapping[str, Any] | None = None,
     **others: Any,
 ) -> CrossValidatedNet:
@@ -166,7 +171,6 @@ def cv_glmnet(
     >>> rprint(cv_glmnet("mpg ~ .", data=data("mtcars")).lambda_min)
     [1] 0.6647582
     """
-    check_names(glmnet, others, "cv_glmnet")
     table = [others.pop(name, None) for name in ("data", "subset", "na_action")]
     seen = read_observations(family_name(others.pop("family", "gaussian")), x, y, weights, offset, *table)
     options = read_options(seen, lambda_=lambda_, control=control, **others)
@@ -212,7 +216,7 @@ def _folds(seen: Observations, nfolds: Any, foldid: Any) -> Integers:
     count = len(seen.y)
     if foldid is not None:
         if seen.rows is not None:
-            check_row_order("foldid", foldid, seen.rows.index)
+            check_pairing({"x": seen.rows.index, "foldid": foldid})
         given = as_numbers(foldid, "foldid").ravel()
         if seen.frame is not None and seen.frame.complete is not None and len(given) == len(seen.frame.offered):
             given = given[seen.frame.complete]
@@ -264,5 +268,5 @@ def _averaged(scores: Floats, weights: Floats) -> tuple[Floats, Floats]:
     scores, shares = np.where(usable, scores, 0), usable * weights[:, None]
     total = shares.sum(axis=0)
     # R adds in extended precision, which decides ties between counts of misclassified rows.
-    means = (scores * shares).sum(axis=0, dtype=np.longdouble).astype(float) / total
+    means = accurate_sum(scores * shares) / total
     return means, np.sqrt((np.square(scores - means) * shares).sum(axis=0) / total / (usable.sum(axis=0) - 1))

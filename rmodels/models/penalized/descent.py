@@ -13,8 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rmodels.numerics import Booleans, Floats, Integers
-from rmodels.numerics.compiled import compiled
-from rmodels.numerics.inner_loops import ANY_ORDER, inlined, inner, summing
+from rmodels.numerics.compiled import ANY_ORDER, compiled, inlined, inner, summing
 
 GRAM, DENSE, SPARSE = range(3)
 SHIFT, RESIDUAL_SUM, WEIGHT_SUM = range(3)
@@ -67,6 +66,7 @@ class Search(NamedTuple):
     counts: Integers
     tolerance: float
     most_passes: int
+    halt: Booleans
 
 
 @summing
@@ -121,12 +121,20 @@ def _move(columns: Columns, model: Quadratic, j: int, step: float) -> None:
 
 @inner
 def descend(
-    columns: Columns, model: Quadratic, penalty: Penalty, search: Search, beta: Floats, size: float, active_only: bool
+    columns: Columns,
+    model: Quadratic,
+    penalty: Penalty,
+    search: Search,
+    beta: Floats,
+    size: float,
+    active_only: bool | np.bool_,
 ) -> int:
     """Sweep the strong set, then the active set until it settles, and so on until a strong sweep changes little."""
     width, counts = len(beta) - 1, search.counts
     last, step = width - 1, 0.0  # the move that is still to be made
     while True:
+        if search.halt[0]:
+            return TOO_MANY_PASSES
         counts[PASSES] += 1
         largest, visits = 0.0, counts[ACTIVE] if active_only else width
         for visit in range(visits + penalty.intercept):

@@ -19,7 +19,7 @@ from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
 from rmodels.printing.numbers import round_decimals, round_significant
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells, anova_cells
-from rmodels.syntax.arguments import records_call
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 
 
@@ -167,6 +167,7 @@ def glmnet(
     maxit: int | None = None,
     type_gaussian: str | None = None,
     *,
+    trace_it: int = 0,
     control: Mapping[str, Any] | None = None,
     data: Any = None,
     subset: Any = None,
@@ -177,6 +178,7 @@ def glmnet(
     `x` is an array, a DataFrame or a sparse matrix, or a formula on `data`. `family` is "gaussian", "binomial",
     "poisson" or "multinomial". There is an intercept unless `intercept` or the formula says otherwise.
     `control` may set `thresh` (1e-7), `maxit`, `dfmax`, `pmax`, `fdev`, `devmax`, `mnlam` and `eps`.
+    `trace_it` changes nothing: any long fit shows its progress on a terminal.
 
     >>> coef(glmnet("mpg ~ wt + hp + drat", data=data("mtcars")), s=3)
     4 x 1 sparse Matrix of class "dgCMatrix"

@@ -7,7 +7,7 @@ import numpy as np
 
 from rmodels.models.penalized.descent import RESIDUAL_SUM, SHIFT, WEIGHT_SUM, Penalty, Quadratic
 from rmodels.numerics import Floats
-from rmodels.numerics.inner_loops import inner, summing
+from rmodels.numerics.compiled import inner, summing
 
 GAUSSIAN, BINOMIAL, POISSON, MULTINOMIAL = range(4)  # in the order of `families.FAMILIES`
 LEAST_CHANCE = 1e-9  # a probability nearer to 0 or 1 than this is taken to be there

@@ -16,6 +16,7 @@ from rmodels.errors import ArgumentError, DataError, some_of, warn
 from rmodels.numerics import Floats
 from rmodels.printing.result import Record
 from rmodels.syntax.formula import Formula
+from rmodels.syntax.pairing import check_pairing
 
 _FEW_IN_A_CLASS = 8
 _MOST_CELLS_KEPT = 500_000
@@ -90,9 +91,7 @@ def read_matrix(x: Any, name: str) -> tuple[Any, Sequence[str] | None, RowLabels
         return x.tocsc().astype(float, copy=False), None, None
     if isinstance(x, dict) or (is_foreign(x) and len(getattr(x, "shape", "..")) == 2):
         x = as_table(x, name)
-    rows = (
-        RowLabels(index=x.index, numbered_by=getattr(x, "_numbered_by", None)) if isinstance(x, pd.DataFrame) else None
-    )
+    rows = RowLabels.of(x) if isinstance(x, pd.DataFrame) else None
     value = to_value(x, name)
     if isinstance(x, pd.Series):
         return numbers(value, f"'{name}'"), [str(label) for label in x.index], None
@@ -123,8 +122,7 @@ def read_observations(
             raise ArgumentError("'data', 'subset' and 'na_action' go with a formula, not with a matrix x")
         values, names, rows = read_matrix(x, "x")
         response = to_value(y, "y")
-        for name, given in (("y", y), ("weights", weights), ("offset", offset)) if rows else ():
-            checks.check_row_order(name, given, x.index)
+        check_pairing({"x": x, "y": y, "weights": weights, "offset": offset})
     if values.ndim != 2 or values.shape[1] < 2:
         raise DataError("x should be a matrix with 2 or more columns; for one predictor, use lm or glm")
     count = values.shape[0]

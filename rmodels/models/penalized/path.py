@@ -35,8 +35,7 @@ from rmodels.models.penalized.likelihoods import (
     recenter,
 )
 from rmodels.numerics import Floats
-from rmodels.numerics.compiled import compiled
-from rmodels.numerics.inner_loops import inner
+from rmodels.numerics.compiled import compiled, inner
 
 HUGE_LAMBDA = 9.9e35  # the first fit, with only the unpenalized columns
 _LEAST_ALPHA = 1e-3  # ridge has no lambda at which everything is zero

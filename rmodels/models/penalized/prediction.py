@@ -9,7 +9,7 @@ import pandas as pd
 from rmodels import generics
 from rmodels.basics.probability.parameters import as_numbers
 from rmodels.design.labels import RowLabels
-from rmodels.errors import ArgumentError, DataError, suggestion
+from rmodels.errors import ArgumentError, DataError, some_of
 from rmodels.models.penalized.coefficients import ClassArray, NumberedMatrix
 from rmodels.models.penalized.cross_validation import CrossValidatedNet
 from rmodels.models.penalized.families import mean_of
@@ -19,17 +19,20 @@ from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedList
 from rmodels.printing.numbers import format_numbers
 from rmodels.syntax.arguments import choose
+from rmodels.syntax.matching import passes_on
 
 _TYPES = ("link", "response", "coefficients", "nonzero", "class")
 _REFIT_ARGUMENTS = ("x", "y", "weights", "offset", "penalty_factor", "lower_limits", "upper_limits")
 
 
 @generics.coef.register(ElasticNet, CrossValidatedNet)
+@passes_on(_REFIT_ARGUMENTS)
 def _coef(fit: ElasticNet | CrossValidatedNet, s: Any = None, exact: bool = False, **original: Any) -> Any:
     return _predict(fit, s=s, type="coefficients", exact=exact, **original)
 
 
 @generics.predict.register(ElasticNet, CrossValidatedNet)
+@passes_on(_REFIT_ARGUMENTS)
 def _predict(
     fit: ElasticNet | CrossValidatedNet,
     newx: Any = None,
@@ -40,9 +43,6 @@ def _predict(
     newdata: Any = None,
     **original: Any,
 ) -> Any:
-    for name in original.keys() - _REFIT_ARGUMENTS:
-        known = ("newx", "s", "type", "exact", "newoffset", "newdata", *_REFIT_ARGUMENTS)
-        raise ArgumentError(f"unused argument '{name}'{suggestion(name, known)}")
     kind = choose(type, _TYPES, "type")
     if isinstance(fit, CrossValidatedNet):
         if s is None or np.asarray(s).dtype.kind == "U":
@@ -133,6 +133,11 @@ def _new_rows(fit: ElasticNet, new: Any, newoffset: Any) -> tuple[Any, RowLabels
             raise DataError(f"The number of variables in newx must be {len(fit.names)}, not {x.shape[1]}")
         if names and tuple(names) != tuple(fit.names) and sorted(set(names)) == sorted(fit.names):
             x = x[:, pd.Index(names).get_indexer(pd.Index(fit.names))]  # R would go by position, and be wrong
+        elif names and fit.given_names and (absent := [name for name in fit.names if name not in names]):
+            raise DataError(
+                f"'newx' lacks the column{'s' * (len(absent) > 1)} {some_of(absent)} that the fit has; "
+                "to match its columns by position, pass newx.to_numpy()"
+            )
     if fit.offset:
         if newoffset is None:
             raise ArgumentError("No newoffset provided for prediction, yet offset used in fit of glmnet")

@@ -22,7 +22,8 @@ from rmodels.numerics.least_squares import reduce_rows
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.numbers import format_number, format_numbers
 from rmodels.printing.render import render
-from rmodels.syntax.arguments import records_call
+from rmodels.printing.text import say
+from rmodels.syntax.boundary import has_effects, records_call
 from rmodels.syntax.call import Call
 
 _NOISE = 1e-13
@@ -115,7 +116,9 @@ def lm_ridge(
     first = int(design.intercept)
     if response.ndim > 1 or len(design.names) == first:
         raise DataError("lm_ridge needs one response and at least one predictor")
-    triangle = reduce_rows(design.on(frame), response if frame.offset is None else response - frame.offset)
+    triangle = reduce_rows(
+        design.on(frame), response if frame.offset is None else response - frame.offset, square=False
+    )
     if not np.isfinite(triangle).all():
         raise DataError("NA/NaN/Inf in 'x': a product of variables is too large for a double")
     means = triangle[0, 1:] / triangle[0, 0] if first else np.full(triangle.shape[1], np.nan)
@@ -154,6 +157,7 @@ def _coef(fit: RidgeModel) -> NamedVector | Matrix:
     return fit.coefficients
 
 
+@has_effects
 @Verb
 def select(x: Any, /) -> None:
     """Print three choices of penalty for a ridge regression (MASS's `select`).
@@ -168,6 +172,6 @@ def select(x: Any, /) -> None:
 
 @select.register(RidgeModel)
 def _select(fit: RidgeModel) -> None:
-    print(f"modified HKB estimator is {format_number(fit.kHKB)} ")
-    print(f"modified L-W estimator is {format_number(fit.kLW)} ")
-    print(f"smallest value of GCV  at {format_number(fit.penalties[fit.scores.argmin()])} ")
+    say(f"modified HKB estimator is {format_number(fit.kHKB)} \n")
+    say(f"modified L-W estimator is {format_number(fit.kLW)} \n")
+    say(f"smallest value of GCV  at {format_number(fit.penalties[fit.scores.argmin()])} \n")

@@ -20,6 +20,7 @@ from rmodels.models.penalized.observations import Observations
 from rmodels.models.penalized.options import Options
 from rmodels.models.penalized.path import Schedule, Screen, follow_path
 from rmodels.numerics import Floats
+from rmodels.numerics.stopping import stoppable
 
 _LINE = 8  # doubles in a line of the cache
 _CONSTANT_RESPONSE = "y is constant; gaussian glmnet fails at standardization step"
@@ -169,6 +170,7 @@ def _follow(problem: _Standardized, options: Options) -> Path:
     search = Search(
         np.zeros(width + 1, bool), np.zeros(width + 1, bool), np.empty(int(min(control["pmax"], width)), np.int64),
         np.zeros(3, np.int64), control["thresh"] * problem.null_loss, int(min(control["maxit"], 2**62)),
+        np.zeros(1, bool),
     )  # fmt: skip
     search.strong[-1] = search.is_active[-1] = True
     model = Quadratic(_aligned(rows), _aligned(rows), _aligned(rows), np.zeros(width + 1), np.zeros(3))
@@ -182,8 +184,10 @@ def _follow(problem: _Standardized, options: Options) -> Path:
     check_size("the number of coefficients on the path", math.prod(shape), MAX_CELLS, "set 'pmax' or 'nlambda' lower")
     beta, saved, explained = np.zeros((classes, width + 1)), np.zeros(shape), np.zeros(shape[0])
     beta[:, -1] = problem.intercepts
-    steps, outcome = follow_path(
-        columns, data, model, penalty, search, screen, schedule, beta, np.empty(width + 1), saved, explained
+    rest = (screen, schedule, beta, np.empty(width + 1), saved, explained)
+    steps, outcome = stoppable(
+        columns.values.size * classes * search.most_passes // 100,  # few paths take a hundredth of their allowance
+        lambda halt: follow_path(columns, data, model, penalty, search._replace(halt=halt), *rest),
     )
     code = _report(outcome, steps, control)
     active = search.active[: search.counts[descent.ACTIVE]]

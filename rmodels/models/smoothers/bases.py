@@ -9,13 +9,15 @@ import pandas as pd
 from rmodels import generics
 from rmodels.design import bases
 from rmodels.design.inputs import to_value
+from rmodels.design.times import Clock
 from rmodels.design.values import Columns, numbers
 from rmodels.errors import ArgumentError, DataError
-from rmodels.models.smoothers.points import as_vector, check_finite
+from rmodels.models.smoothers.points import as_vector, check_finite, clock_of
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
 from rmodels.printing.render import bracketed_rows
-from rmodels.syntax.arguments import check_number, public
+from rmodels.syntax.arguments import check_number
+from rmodels.syntax.boundary import public
 
 
 class _UnnamedRows(Matrix):
@@ -32,9 +34,10 @@ class _UnnamedRows(Matrix):
 class BasisMatrix(_UnnamedRows):
     """A basis that `predict` can evaluate at new points. R's attributes, such as `knots`, are its own too."""
 
-    _metadata: ClassVar = [*Matrix._metadata, "_replay", "_inputs"]
+    _metadata: ClassVar = [*Matrix._metadata, "_replay", "_inputs", "_clock"]
     _replay: Callable[..., Columns]
     _inputs: int
+    _clock: Clock | None = None
 
     predict = generics.predict
 
@@ -47,6 +50,7 @@ def _labelled(columns: Columns, x: Any, attributes: Mapping[str, Any]) -> BasisM
     index = x.index if isinstance(x, pd.Series | pd.DataFrame) else None
     matrix = BasisMatrix(columns.values, index=index, columns=columns.names).with_attributes(attributes)
     matrix._replay, matrix._inputs = columns.replay, columns.inputs  # type: ignore[assignment]
+    matrix._clock = clock_of(x)
     return matrix if isinstance(x, NamedVector) else matrix.without_row_names()
 
 
@@ -66,9 +70,9 @@ def _spline_matrix(columns: Columns, x: Any, kind: str) -> BasisMatrix:
     return _labelled(columns, x, attributes)
 
 
-def _spline_arguments(df: Any, knots: Any, boundary: Any) -> tuple[int | None, Floats | None, Floats | None]:
+def _spline_arguments(x: Any, df: Any, knots: Any, boundary: Any) -> tuple[int | None, Floats | None, Floats | None]:
     knots, boundary = (
-        None if given is None else check_finite(as_vector(given, name), name)
+        None if given is None else check_finite(as_vector(given, name, clock_of(x)), name)
         for given, name in ((knots, "knots"), (boundary, "Boundary_knots"))
     )
     if boundary is not None and len(boundary) != 2:
@@ -90,7 +94,7 @@ def bs(
     >>> bs(data("women")["height"], df=5).knots
     [1] 62.66667 67.33333
     """
-    df, knots, boundary = _spline_arguments(df, knots, Boundary_knots)
+    df, knots, boundary = _spline_arguments(x, df, knots, Boundary_knots)
     columns = bases.b_spline(
         as_vector(x, "x"), df, knots, int(check_number(degree, "degree")), bool(intercept), boundary
     )
@@ -108,7 +112,7 @@ def ns(
     [1,] 0.0000000  0.0000000
     [2,] 0.4505112 -0.2509581
     """
-    df, knots, boundary = _spline_arguments(df, knots, Boundary_knots)
+    df, knots, boundary = _spline_arguments(x, df, knots, Boundary_knots)
     return _spline_matrix(bases.natural_spline(as_vector(x, "x"), df, knots, bool(intercept), boundary), x, "ns")
 
 
@@ -165,7 +169,7 @@ def _predict(basis: BasisMatrix, newx: Any = None, newdata: Any = None) -> Basis
     given = newdata if newx is None else newx
     if given is None:
         return basis
-    inputs = _columns_of([given])
+    inputs = _columns_of([given]) if basis._clock is None else [as_vector(given, "newx", basis._clock)]
     if len(inputs) != basis._inputs:
         raise DataError(f"the new values must have {basis._inputs} column(s), not {len(inputs)}")
     is_spline = "knots" in basis._attributes

@@ -23,7 +23,8 @@ from rmodels.numerics import Booleans, Floats
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, Vector
 from rmodels.printing.numbers import format_number, round_decimals, round_significant
 from rmodels.printing.settings import fewer_digits
-from rmodels.syntax.arguments import check_number, choose, public, records_call
+from rmodels.syntax.arguments import check_number, choose
+from rmodels.syntax.boundary import public, records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.spelling import python_name
 

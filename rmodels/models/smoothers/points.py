@@ -6,17 +6,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.design.checks import check_row_order
 from rmodels.design.inputs import to_value
-from rmodels.design.values import numbers
+from rmodels.design.times import Clock
+from rmodels.design.values import numbers, on_clock, on_one_clock
 from rmodels.errors import DataError
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Vector
+from rmodels.syntax.pairing import check_pairing
 
 
-def as_vector(given: Any, argument: str) -> Floats:
-    """The numbers in any column, which may share memory with it."""
-    values = numbers(to_value(given, argument), f"'{argument}'")
+def clock_of(given: Any) -> Clock | None:
+    """The unit of a column of dates or times."""
+    return None if isinstance(given, Mapping) or np.ndim(given) > 1 else on_one_clock(to_value(given, "x"))[0]
+
+
+def as_vector(given: Any, argument: str, clock: Clock | None = None) -> Floats:
+    """The numbers in any column, which may share memory with it. Times are counted on `clock`, if given."""
+    value = to_value(given, argument)
+    values = numbers(value if clock is None else on_clock(value, clock), f"'{argument}'")
     if values.size != len(values):
         raise DataError(f"'{argument}' must be one column, not {values.shape[1]}")
     return values.ravel()
@@ -41,8 +48,7 @@ def as_points(x: Any, y: Any) -> tuple[Floats, Floats]:
         else:
             values = numbers(to_value(x, "x"), "'x'")
             x, y = (np.arange(1.0, len(values) + 1), values) if values.size == len(values) else values.T[:2]
-    elif isinstance(x, pd.Series):
-        check_row_order("y", y, x.index)
+    check_pairing({"x": x, "y": y})
     x, y = as_vector(x, "x"), as_vector(y, "y")
     if len(x) != len(y):
         raise DataError(f"'x' and 'y' lengths differ: {len(x)} and {len(y)}")

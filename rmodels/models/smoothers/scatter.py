@@ -1,5 +1,6 @@
 """`lowess` and `ksmooth`: smoothers that return the points of a curve."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,12 @@ import numpy as np
 from rmodels.design.limits import MAX_MADE_LENGTH, check_size
 from rmodels.errors import ArgumentError
 from rmodels.models.repeats import check_repeats
-from rmodels.models.smoothers.points import as_points, as_vector, check_finite, in_order
+from rmodels.models.smoothers.points import as_points, as_vector, check_finite, clock_of, in_order
 from rmodels.models.smoothers.robustness import bisquare_weights, outlier_limit
+from rmodels.numerics.stopping import stoppable
 from rmodels.printing.containers import Array, NamedList
-from rmodels.syntax.arguments import check_number, choose, public
+from rmodels.syntax.arguments import check_number, choose
+from rmodels.syntax.boundary import public
 
 # Both kernels have their quartiles at a quarter of the bandwidth.
 _NORMAL_DEVIATION_PER_BANDWIDTH = 0.3706506
@@ -34,7 +37,7 @@ def lowess(x: Any, y: Any = None, f: float = 2 / 3, iter: int = 3, delta: float 
     delta = 0.01 * (x[-1] - x[0]) if delta is None else check_number(delta, "delta", least=0)
     robustness, smooth = np.ones(len(x)), y.copy()
     for remaining in range(check_repeats(iter, "iter", 0), -1, -1) if len(x) > 1 else ():
-        local_lines(x, y, robustness, window, delta, smooth)
+        stoppable(len(x) * window, partial(local_lines, x, y, robustness, window, delta, smooth))
         if remaining:
             sizes = np.abs(y - smooth)
             limit = outlier_limit(sizes)
@@ -64,20 +67,21 @@ def ksmooth(
     """
     from rmodels.models.smoothers.scatter_loops import kernel_averages
 
+    clock = clock_of(x)
     x, y = in_order(*as_points(x, y))
     bandwidth = check_number(bandwidth, "bandwidth", above=0)
     if x_points is None:
         count = max(100, len(x)) if n_points is None else int(check_number(n_points, "n_points", least=1))
         check_size("'n_points'", count, MAX_MADE_LENGTH)
-        ends = x[[0, -1]] if range_x is None else check_finite(as_vector(range_x, "range_x"), "range_x")
+        ends = x[[0, -1]] if range_x is None else check_finite(as_vector(range_x, "range_x", clock), "range_x")
         if len(ends) != 2:
             raise ArgumentError(f"'range_x' must be two numbers, not {len(ends)}")
         x_points = np.linspace(ends[0], ends[1], count)
-    targets = np.sort(check_finite(as_vector(x_points, "x_points"), "x_points"))
+    targets = np.sort(check_finite(as_vector(x_points, "x_points", clock), "x_points"))
     is_box = choose(kernel, ("box", "normal"), "kernel") == "box"
     deviation = np.inf if is_box else _NORMAL_DEVIATION_PER_BANDWIDTH * bandwidth
     reach = bandwidth / 2 if is_box else 4 * deviation
     starts, stops = np.searchsorted(x, targets - reach), np.searchsorted(x, targets + reach, "right")
     averages = np.full(len(targets), np.nan)
-    kernel_averages(x, y, targets, starts, stops, deviation, averages)
+    stoppable(len(x) * len(targets), partial(kernel_averages, x, y, targets, starts, stops, deviation, averages))
     return NamedList(x=targets.view(Array), y=averages.view(Array))

@@ -2,7 +2,7 @@
 
 import math
 
-from rmodels.numerics import Floats, Integers
+from rmodels.numerics import Booleans, Floats, Integers
 from rmodels.numerics.compiled import compiled
 
 
@@ -27,10 +27,12 @@ def _line_at(x: Floats, y: Floats, robustness: Floats, target: float, radius: fl
 
 
 @compiled()
-def local_lines(x: Floats, y: Floats, robustness: Floats, window: int, delta: float, smooth: Floats) -> None:
+def local_lines(
+    x: Floats, y: Floats, robustness: Floats, window: int, delta: float, smooth: Floats, halt: Booleans
+) -> None:
     """One pass of lowess (Cleveland 1979): fit at points about `delta` apart, and join the fits by lines."""
     count, left, done, at = len(x), 0, -1, 0
-    while done < count - 1:
+    while done < count - 1 and not halt[0]:
         while left + window < count and x[at] - x[left] > x[left + window] - x[at]:
             left += 1
         stop = left + window
@@ -53,11 +55,20 @@ def local_lines(x: Floats, y: Floats, robustness: Floats, window: int, delta: fl
 
 @compiled()
 def kernel_averages(
-    x: Floats, y: Floats, targets: Floats, starts: Integers, stops: Integers, deviation: float, averages: Floats
+    x: Floats,
+    y: Floats,
+    targets: Floats,
+    starts: Integers,
+    stops: Integers,
+    deviation: float,
+    averages: Floats,
+    halt: Booleans,
 ) -> None:
     """Average y over each target's rows, with normal weights, or equal ones if `deviation` is infinite."""
     rate = -0.5 / deviation**2
     for at in range(len(targets)):
+        if halt[0]:
+            return
         total = level = 0.0
         for row in range(starts[at], stops[at]):
             weight = math.exp(rate * (x[row] - targets[at]) ** 2) if rate else 1.0

@@ -6,17 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.design.checks import check_row_order
+from rmodels.design.times import Clock
 from rmodels.errors import ArgumentError, FitError, suggestion, warn
 from rmodels.generics import HasVerbs
-from rmodels.models.smoothers.points import as_points
+from rmodels.models.smoothers.points import as_points, clock_of
 from rmodels.models.smoothers.search import minimize
 from rmodels.models.smoothers.spline_points import Pooled, knot_sequence, pool, scaled_weights
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, NamedList
 from rmodels.printing.numbers import format_number
-from rmodels.syntax.arguments import check_number, records_call
+from rmodels.syntax.arguments import check_number
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
+from rmodels.syntax.pairing import check_pairing
 
 _SEARCH: dict[str, Any] = {"low": -1.5, "high": 1.5, "tol": 1e-4, "eps": 2e-8, "maxit": 500}
 
@@ -25,6 +27,7 @@ class SmoothingSpline(HasVerbs):
     """The result of `smooth_spline`. `x`, `y`, `w`, `yin` and `lev` have a value for each distinct x."""
 
     call: Call
+    clock: Clock | None
     rows: dict[str, Floats]
     """x, y and the scaled weights, as given."""
     index: pd.Index | None
@@ -149,9 +152,10 @@ def smooth_spline(
     from rmodels.models.smoothers.spline_system import SplineSystem, Trial
 
     index = next((given.index for given in (x, y) if isinstance(given, pd.Series | pd.DataFrame)), None)
+    clock = None if y is None else clock_of(x)
     x, y = as_points(x, y)
     if index is not None:
-        check_row_order("w", w, index)
+        check_pairing({"x": index, "w": w})
     rows = {"x": x.copy(), "y": y.copy(), "w": scaled_weights(w, len(x))}
     pooled = pool(rows["x"], rows["y"], rows["w"], tol)
     if not pd.api.types.is_scalar(cv):
@@ -191,6 +195,7 @@ def smooth_spline(
     return SmoothingSpline(
         call=call,
         rows=rows,
+        clock=clock,
         index=index,
         pooled=pooled,
         knots=knots,

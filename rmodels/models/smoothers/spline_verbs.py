@@ -27,7 +27,7 @@ def _predict(fit: SmoothingSpline, x: Any = None, deriv: int = 0) -> NamedList:
         raise ArgumentError(f"'deriv' must be between 0 and 3, not {deriv!r}")
     if isinstance(x, Mapping) and len(x) == 1:
         (x,) = x.values()
-    points = fit.pooled.x if x is None else as_vector(x, "x")
+    points = fit.pooled.x if x is None else as_vector(x, "x", fit.clock)
     least, spread = fit.pooled.x[0], fit.pooled.x[-1] - fit.pooled.x[0]
     curve = curve_at(fit.knots, fit.coefficients, (points - least) / spread, int(deriv)) / spread**deriv
     return NamedList(x=points.copy().view(Array), y=curve.view(Array))

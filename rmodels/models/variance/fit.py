@@ -20,9 +20,10 @@ from rmodels.printing.result import Result
 from rmodels.printing.settings import fewer_digits, settings
 from rmodels.printing.tables import Cells, anova_cells
 from rmodels.printing.text import pad_right, widest
-from rmodels.syntax.arguments import check_names, records_call
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.formula import to_formula
+from rmodels.syntax.matching import passes_on
 
 
 class VarianceModel(LinearModel):
@@ -77,6 +78,7 @@ class VarianceSummary(Result):
 
 
 @records_call
+@passes_on(lm)
 def aov(call: Call, /, formula: Any, data: Any = None, *, contrasts: Any = None, **options: Any) -> VarianceModel:
     """Fit an analysis of variance (R's `aov`). It takes `lm`'s arguments, or a fit of `lm`, and all of its verbs work.
 
@@ -87,7 +89,6 @@ def aov(call: Call, /, formula: Any, data: Any = None, *, contrasts: Any = None,
     ---
     Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1
     """
-    check_names(lm, options, "aov")
     if re.search(r"(?<![\w.`])Error\(", str(to_formula(formula))):
         raise FormulaError("Error() strata are not covered: aov() fits one error term")
     if isinstance(formula, LinearModel):

@@ -20,7 +20,8 @@ from rmodels.printing.numbers import format_number, format_numbers
 from rmodels.printing.result import match_field
 from rmodels.printing.settings import settings
 from rmodels.printing.tables import Cells
-from rmodels.syntax.arguments import check_level, public
+from rmodels.syntax.arguments import check_level
+from rmodels.syntax.boundary import public
 from rmodels.syntax.call import Call
 from rmodels.syntax.deparser import backticked
 

@@ -9,9 +9,9 @@ node's whole set, which is the bound. Putting the most useful columns first make
 
 import numpy as np
 
+from rmodels import progress
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.compiled import compiled
-from rmodels.selection.progress import Progress
 
 _NODES_BETWEEN_PAUSES = 20_000  # so that the bar moves and Ctrl-C works
 
@@ -25,10 +25,10 @@ def best_subsets(triangle: Floats, most: int, keep: int) -> list[tuple[float, li
     triangles[0], orders[0] = triangle, np.arange(count)
     best, members = np.full((most + 1, keep), np.inf), np.zeros((most + 1, keep, most), dtype=np.int64)
     depth = 0
-    with Progress("branches") as progress:
-        while depth >= 0:
-            depth = _explore(depth, triangles, costs, orders, fixed, children, best, members)
-            progress.advance(_NODES_BETWEEN_PAUSES)
+    progress.count_steps("branches")
+    while depth >= 0:
+        depth = _explore(depth, triangles, costs, orders, fixed, children, best, members)
+        progress.advance(_NODES_BETWEEN_PAUSES)
     found = np.argwhere(np.isfinite(best)).tolist()
     return [(best[size, at], members[size, at, :size].tolist()) for size, at in found]
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rmodels import progress
 from rmodels.errors import LimitError
-from rmodels.selection.progress import Progress, count_text, subset_count
 from rmodels.selection.regressions import Group, Regressions, triangle_of, without_noise
+from rmodels.selection.sizes import count_text, subset_count
 
 MAX_ORDINARY_COLUMNS = 50
 MAX_EXHAUSTIVE_COLUMNS = 300
@@ -85,24 +86,24 @@ def forward(problem: Problem) -> Iterator[Found]:
     chosen: Group = []
     waiting = list(problem.free)
     yield from _leading(problem, waiting)
-    with Progress("steps", problem.most) as progress:
-        for _ in range(problem.most):
-            rss, rank = problem.regressions.with_each(problem.forced + chosen, [[column] for column in waiting])
-            usable = np.flatnonzero(rank[1:] > rank[0])
-            if not (ranked := usable[np.argsort(without_noise(rss[1:][usable]), kind="stable")].tolist()):
-                return
-            yield from (Found(rss[at + 1], [*chosen, waiting[at]]) for at in ranked[: problem.keep])
-            chosen.append(waiting.pop(ranked[0]))
-            progress.advance()
+    progress.count_steps("steps", problem.most)
+    for _ in range(problem.most):
+        rss, rank = problem.regressions.with_each(problem.forced + chosen, [[column] for column in waiting])
+        usable = np.flatnonzero(rank[1:] > rank[0])
+        if not (ranked := usable[np.argsort(without_noise(rss[1:][usable]), kind="stable")].tolist()):
+            return
+        yield from (Found(rss[at + 1], [*chosen, waiting[at]]) for at in ranked[: problem.keep])
+        chosen.append(waiting.pop(ranked[0]))
+        progress.advance()
 
 
 def backward(problem: Problem) -> Iterator[Found]:
     chosen = list(problem.independent)
-    with Progress("steps", len(chosen)) as progress:
-        while chosen:
-            rss, _ = problem.regressions.without_each(problem.forced + chosen, [[column] for column in chosen])
-            yield from _leading(problem, chosen)
-            if len(chosen) <= problem.most:
-                yield Found(rss[0], list(chosen))
-            del chosen[int(np.argmin(rss[1:]))]
-            progress.advance()
+    progress.count_steps("steps", len(chosen))
+    while chosen:
+        rss, _ = problem.regressions.without_each(problem.forced + chosen, [[column] for column in chosen])
+        yield from _leading(problem, chosen)
+        if len(chosen) <= problem.most:
+            yield Found(rss[0], list(chosen))
+        del chosen[int(np.argmin(rss[1:]))]
+        progress.advance()

@@ -1,9 +1,7 @@
 """`regsubsets`: from a formula or a matrix to the best subsets of its columns."""
 
-import inspect
 import string
 from collections.abc import Iterable
-from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -19,7 +17,8 @@ from rmodels.selection.leaps import methods
 from rmodels.selection.leaps.results import SubsetSearch
 from rmodels.selection.pool import regressions_on
 from rmodels.selection.regressions import Group, Regressions
-from rmodels.syntax.arguments import check_count, check_names, choose, records_call
+from rmodels.syntax.arguments import check_count, choose
+from rmodels.syntax.boundary import records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.formula import Formula
 
@@ -28,28 +27,7 @@ _METHODS = {"exhaustive": methods.exhaustive, "backward": methods.backward, "for
 
 
 @records_call
-def regsubsets(call: Call, /, *args: Any, **options: Any) -> SubsetSearch:
-    """The `nbest` best subsets of each size up to `nvmax` of a design's columns (leaps' `regsubsets`).
-
-    Give a formula and `data`, or a matrix `x` and a response `y`. `method` is "exhaustive", "forward" or
-    "backward". `force_in` and `force_out` name columns, number them from 1, or mark them with truth values.
-    `summary` gives `which`, `rsq`, `rss`, `adjr2`, `cp` and `bic`; `coef(result, id)` takes its row numbers.
-
-    >>> best = regsubsets("mpg ~ .", data=data("mtcars"), nvmax=3)
-    >>> summary(best).bic
-    [1] -37.79462 -46.34824 -46.77320
-    >>> coef(best, 3)
-    (Intercept)          wt        qsec          am
-       9.617781   -3.916504    1.225886    2.935837
-    """
-    # The call is shown as it was written, without names for positional arguments, so `_search` binds them.
-    check_names(_search, options, "regsubsets")
-    if not args and "x" not in options:
-        raise ArgumentError("regsubsets() needs a formula and 'data', or a matrix 'x' and a response 'y'")
-    return _search(call, *args, **options)
-
-
-def _search(
+def regsubsets(
     call: Call,
     /,
     x: Any,
@@ -68,6 +46,19 @@ def _search(
     subset: Any = None,
     na_action: Any = None,
 ) -> SubsetSearch:
+    """The `nbest` best subsets of each size up to `nvmax` of a design's columns (leaps' `regsubsets`).
+
+    Give a formula and `data`, or a matrix `x` and a response `y`. `method` is "exhaustive", "forward" or
+    "backward". `force_in` and `force_out` name columns, number them from 1, or mark them with truth values.
+    `summary` gives `which`, `rsq`, `rss`, `adjr2`, `cp` and `bic`; `coef(result, id)` takes its row numbers.
+
+    >>> best = regsubsets("mpg ~ .", data=data("mtcars"), nvmax=3)
+    >>> summary(best).bic
+    [1] -37.79462 -46.34824 -46.77320
+    >>> coef(best, 3)
+    (Intercept)          wt        qsec          am
+       9.617781   -3.916504    1.225886    2.935837
+    """
     method, keep = choose(method, tuple(_METHODS), "method"), check_count(nbest, "nbest")
     if keep > MAX_NBEST:
         raise LimitError(f"'nbest' is {keep:,}, past the limit of {MAX_NBEST:,}")
@@ -103,7 +94,7 @@ def _search(
     found = _ranked(problem, _METHODS[method](problem))
     _warn_of_detours(found, len(forced) - len(constant))
     return SubsetSearch(
-        call=call if is_formula else None,
+        call=_as_written(call) if is_formula else None,
         method=method,
         nbest=keep,
         nvmax=largest,
@@ -121,7 +112,10 @@ def _search(
     )
 
 
-regsubsets.__signature__ = inspect.signature(partial(_search, Call("", {})))  # type: ignore[attr-defined]
+def _as_written(call: Call) -> Call:
+    """leaps names only the arguments that were given by name."""
+    names = {name: place if isinstance(place, str) else f"..{place}" for name, place in call.places.items()}
+    return Call("regsubsets_formula", {shown: call.arguments[name] for name, shown in names.items()})
 
 
 def _as_table(x: Any, y: Any) -> dict[str, Any]:

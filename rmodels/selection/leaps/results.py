@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rmodels import generics
-from rmodels.errors import ArgumentError
+from rmodels.errors import ArgumentError, FieldError
 from rmodels.generics import HasVerbs
 from rmodels.models.base import named
 from rmodels.numerics import Booleans, Floats
@@ -19,8 +19,6 @@ from rmodels.printing.tables import Cells
 from rmodels.selection.regressions import Group, Regressions
 from rmodels.syntax.arguments import check_count, check_number
 from rmodels.syntax.call import Call
-from rmodels.syntax.deparser import deparse_lines
-from rmodels.syntax.nodes import Apply
 
 
 class SubsetSearch(HasVerbs):
@@ -48,12 +46,24 @@ class SubsetSearch(HasVerbs):
 
     r_fields = (
         "np", "nvmax", "nbest", "xnames", "method", "force_in", "force_out", "sserr", "intercept", "nullrss", "nn",
-        "call",
+        "rss", "call",
     )  # fmt: skip
 
     @property
     def nn(self) -> int:
         return self.regressions.rows
+
+    @property
+    def rss(self) -> Array:
+        """The residual sum of squares as each column enters, in the order in which leaps' search leaves them."""
+        free = [column for column in self.order if column not in (*self.forced_in, *self.forced_out)]
+        entered = list(dict.fromkeys(column for subset in self.subsets for column in subset if column in free))
+        if self.method == "exhaustive" and len(free) <= 2:
+            entered = free[::-1]
+        elif self.method == "exhaustive" or self.nbest > 1 or len(entered) < len(free):
+            raise FieldError("leaps' field 'rss' is a by-product of its search: summary(x).rss has each subset's")
+        order = [*self.forced_in, *entered, *self.forced_out]
+        return np.array([self.regressions.fit(order[: at + 1])[0] for at in range(len(order))]).view(Array)
 
     @property
     def xnames(self) -> Array:
@@ -73,10 +83,7 @@ class SubsetSearch(HasVerbs):
     def r_text(self, digits: int | None = None) -> str:
         text = "Subset selection object\n"
         if self.call is not None:
-            arguments = tuple(
-                (None if str(name).startswith("..") else name, node) for name, node in self.call.node.arguments
-            )
-            text += "Call: " + "\n".join(deparse_lines(Apply("regsubsets.formula", arguments))) + "\n"
+            text += f"Call: {self.call}\n"
         # As in leaps, the names are reordered and the flags are not, and the first row always goes.
         names = [self.names[column] for column in sorted(self.order, key=self.dependent.__contains__)]
         flags = [[label_text(flag) for flag in self._flags(each)[1:]] for each in (self.forced_in, self.forced_out)]

@@ -6,11 +6,10 @@ import numpy as np
 
 from rmodels.design.terms import Term
 from rmodels.printing.numbers import format_number
-from rmodels.printing.text import pad_left
+from rmodels.printing.text import pad_left, say
 from rmodels.selection.olsrr.candidates import Candidates, Scores, Trial
 from rmodels.selection.olsrr.layout import Column, Table, fixed, labels_column, numbers_column, underlined
 from rmodels.selection.olsrr.search import ByCriterion, ByPValue, Move, Rule
-from rmodels.selection.progress import say
 
 # The title, the heading of the moves, and what there is no more to do.
 _WORDS = {

@@ -11,7 +11,7 @@ from rmodels.errors import ArgumentError
 from rmodels.models.base import interval_table, named
 from rmodels.models.linear.fit import LinearModel, lm
 from rmodels.numerics import Floats
-from rmodels.numerics.least_squares import reduce_rows, solve_reduced
+from rmodels.numerics.least_squares import reduce_rows, solve_reduced, squared
 from rmodels.numerics.rows import DenseRows
 from rmodels.printing.containers import Frame, Matrix, NamedVector
 from rmodels.printing.numbers import format_number, round_decimals, undefined
@@ -21,7 +21,8 @@ from rmodels.printing.text import pad_left, widest
 from rmodels.selection.olsrr.candidates import Candidates, linear_model
 from rmodels.selection.olsrr.layout import Column, Table, centre, each_fixed, fixed, labels_column
 from rmodels.selection.pool import net_response
-from rmodels.syntax.arguments import check_level, public, records_call
+from rmodels.syntax.arguments import check_level
+from rmodels.syntax.boundary import public, records_call
 from rmodels.syntax.call import Call
 from rmodels.syntax.formula import Formula
 
@@ -143,7 +144,7 @@ def _standardized(candidates: Candidates, centres_variables: bool) -> Floats:
     """The coefficients in standard deviations of their columns and the response."""
     fit, frame = candidates.full, candidates.full.frame
     coefficients, response = fit.solution.coefficients, net_response(frame)
-    rows, triangle = fit.rows, fit.triangle
+    rows, triangle = fit.rows, squared(fit.triangle)
     if centres_variables and fit.design.intercept:
         used = {label for term in fit.terms.terms for label in term}
         centred = {label: x - x.mean() for label in used if isinstance(x := frame.values[label], np.ndarray)}
@@ -237,5 +238,5 @@ def ols_vif_tol(model: Any) -> Frame:
     names = fit.design.names[fit.design.intercept :]
     if not names:
         raise ArgumentError("the model has no predictors")
-    factors = inflation_factors(_with_constant(fit.rows, net_response(fit.frame), fit.triangle)[:-1, :-1])
+    factors = inflation_factors(_with_constant(fit.rows, net_response(fit.frame), squared(fit.triangle))[:-1, :-1])
     return Frame({"Variables": names, "Tolerance": 1 / factors, "VIF": factors})

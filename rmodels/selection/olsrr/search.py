@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from rmodels import progress
 from rmodels.design.terms import Term
 from rmodels.numerics import Floats
 from rmodels.selection.olsrr.candidates import Candidates, Scores, Trial
-from rmodels.selection.progress import Progress
 from rmodels.selection.regressions import without_noise
 
 if TYPE_CHECKING:
@@ -94,13 +94,13 @@ def search(
         return True
 
     commentary.started(chosen)
-    with Progress("steps", wanted=not commentary.is_shown) as progress:
-        while backward or waiting:
-            if not attempt(adding=not backward):
-                commentary.stuck(moves)
-                break
-            if direction == "both" and len(chosen) > 1:
-                attempt(adding=False)
-            progress.advance()
+    progress.count_steps("steps")
+    while backward or waiting:
+        if not attempt(adding=not backward):
+            commentary.stuck(moves)
+            break
+        if direction == "both" and len(chosen) > 1:
+            attempt(adding=False)
+        progress.advance()
     commentary.finished(moves, chosen)
     return moves

@@ -16,7 +16,8 @@ from rmodels.selection.olsrr.commentary import Brief, Commentary, Detailed, scor
 from rmodels.selection.olsrr.layout import Column, Table, centre, labels_column, underlined
 from rmodels.selection.olsrr.regress import report
 from rmodels.selection.olsrr.search import ByCriterion, ByPValue, Move, Rule, search
-from rmodels.syntax.arguments import check_number, public
+from rmodels.syntax.arguments import check_number
+from rmodels.syntax.boundary import has_effects, public
 
 _AIC = ByCriterion("aic", "aic", "AIC", 1)
 _ADJUSTED_R_SQUARED = ByCriterion("adj_r2", "adjr", "Adj. R2", -1)
@@ -98,12 +99,15 @@ def _stepwise(
     scores = candidates.score_each(models)
     if backward and not by_p_value:  # here olsrr's SBIC takes each model's own variance
         scores = scores.replace(variance=scores.mean_square)
+    final = moves[-1].model if moves else allowed if backward else forced
+    if by_p_value and backward:  # here olsrr puts the forced terms first
+        final = [*forced, *(term for term in final if term not in forced)]
     return StepwiseSelection(
         direction=direction,
         criterion=rule.name if isinstance(rule, ByCriterion) else "p",
         moves=tuple(moves),
         scores=scores,
-        model=candidates.model(moves[-1].model if moves else allowed if backward else forced),
+        model=candidates.model(final),
         full_model=candidates.full,
         base_terms=tuple(forced),
     )
@@ -117,6 +121,7 @@ def _threshold(default: float, **spellings: Any) -> float:
     return next(iter(given.values()), default)
 
 
+@has_effects
 @public
 def ols_step_both_p(
     model: Any,
@@ -142,6 +147,7 @@ def ols_step_both_p(
     return _stepwise(model, rule, "both", include, exclude, progress, details)
 
 
+@has_effects
 @public
 def ols_step_forward_p(
     model: Any,
@@ -168,6 +174,7 @@ def ols_step_forward_p(
     return _stepwise(model, rule, "forward", include, exclude, progress, details)
 
 
+@has_effects
 @public
 def ols_step_backward_p(
     model: Any,
@@ -210,7 +217,7 @@ def _search_by(rule: ByCriterion, direction: str, example: str) -> Callable[...,
     >>> formula({name}(lm("mpg ~ .", data=data("mtcars"))).model)
     mpg ~ {example}
     """
-    return public(front_end)
+    return has_effects(public(front_end))
 
 
 ols_step_forward_aic = _search_by(_AIC, "forward", "wt + cyl + hp")

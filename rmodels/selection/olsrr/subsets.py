@@ -16,11 +16,13 @@ from rmodels.printing.numbers import undefined
 from rmodels.printing.result import Result
 from rmodels.printing.tables import Cells
 from rmodels.printing.text import pad_right
+from rmodels.progress import advance, count_steps
 from rmodels.selection.olsrr.candidates import Candidates, Scores
 from rmodels.selection.olsrr.layout import GAP, Column, Table, centre, each_fixed, numbers_column
-from rmodels.selection.progress import Progress, count_text, subset_count
 from rmodels.selection.regressions import Fits, without_noise
-from rmodels.syntax.arguments import check_count, choose, public
+from rmodels.selection.sizes import count_text, subset_count
+from rmodels.syntax.arguments import check_count, choose
+from rmodels.syntax.boundary import public
 
 MAX_LISTED = 2**20
 MAX_COMPARED = 2**25
@@ -51,8 +53,9 @@ class Subsets(Result):
     @cached_property
     def _predicted(self) -> Floats:
         """Predicted R², the one measure that needs the rows."""
-        with np.errstate(all="ignore"), Progress("subsets", len(self.members)) as progress:
-            return _predicted_r_squared(Candidates(self.full_model), self.members, progress)
+        count_steps("subsets", len(self.members))
+        with np.errstate(all="ignore"):
+            return _predicted_r_squared(Candidates(self.full_model), self.members)
 
     def _measure(self, name: str) -> Floats:
         with np.errstate(all="ignore"):
@@ -133,11 +136,11 @@ def _models(candidates: Candidates, members: Integers) -> list[list[Term]]:
     return [[candidates.terms[at] for at in row if at >= 0] for row in members.tolist()]
 
 
-def _predicted_r_squared(candidates: Candidates, members: Integers, progress: Progress) -> Floats:
+def _predicted_r_squared(candidates: Candidates, members: Integers) -> Floats:
     values = []
     for terms in _models(candidates, members):
         values.append(candidates.predicted_r_squared(terms))
-        progress.advance()
+        advance()
     return np.array(values)
 
 
@@ -203,10 +206,10 @@ def ols_step_all_possible(
     candidates = Candidates.for_search(model)
     most, count = _checked_size(candidates, len(candidates.terms), 0, max_order, MAX_LISTED)
     found = []
-    with Progress("subsets", count) as bar:
-        for members, fits in _batches(candidates, [], candidates.terms, most):
-            found.append((members.astype(np.int16), *fits))
-            bar.advance(len(members))
+    count_steps("subsets", count)
+    for members, fits in _batches(candidates, [], candidates.terms, most):
+        found.append((members.astype(np.int16), *fits))
+        advance(len(members))
     members, rss, rank = map(np.concatenate, zip(*found))
     sizes = _sizes(members)
     listed = np.lexsort((*members.T[::-1], sizes))
@@ -247,22 +250,22 @@ def ols_step_best_subset(
     limit = MAX_ONE_BY_ONE if metric == "predrsq" else MAX_COMPARED
     most, count = _checked_size(candidates, len(free), len(forced), max_order, limit)
     best: dict[int, tuple[float, list[int]]] = {}
-    with Progress("subsets", count) as bar:
-        for members, fits in _batches(candidates, forced, free, most):
-            sizes = _sizes(members)
-            if metric == "predrsq":
-                losses = -_predicted_r_squared(candidates, members, bar)
-            else:
-                # The residual sum of squares ranks as R² does, and keeps its digits when R² is near 1.
-                values = -fits.deviance if metric == "rsquare" else getattr(candidates.scores(fits, sizes), metric)
-                losses = -values if metric in _LARGER_IS_BETTER else values
-                bar.advance(len(members))
-            losses = without_noise(np.where(np.isnan(losses), np.inf, losses))
-            least = np.full(members.shape[1] + 1, np.inf)
-            np.minimum.at(least, sizes, losses)
-            for at in np.flatnonzero(losses == least[sizes]).tolist():
-                entry = (losses[at], sorted(members[at].tolist()))
-                best[sizes[at]] = min(entry, best.get(sizes[at], entry))
+    count_steps("subsets", count)
+    for members, fits in _batches(candidates, forced, free, most):
+        sizes = _sizes(members)
+        if metric == "predrsq":
+            losses = -_predicted_r_squared(candidates, members)
+        else:
+            # The residual sum of squares ranks as R² does, and keeps its digits when R² is near 1.
+            values = -fits.deviance if metric == "rsquare" else getattr(candidates.scores(fits, sizes), metric)
+            losses = -values if metric in _LARGER_IS_BETTER else values
+            advance(len(members))
+        losses = without_noise(np.where(np.isnan(losses), np.inf, losses))
+        least = np.full(members.shape[1] + 1, np.inf)
+        np.minimum.at(least, sizes, losses)
+        for at in np.flatnonzero(losses == least[sizes]).tolist():
+            entry = (losses[at], sorted(members[at].tolist()))
+            best[sizes[at]] = min(entry, best.get(sizes[at], entry))
     members = np.array([best[size][1] for size in sorted(best)])
     return BestSubsets(
         full_model=candidates.full, members=members, scores=candidates.score_each(_models(candidates, members))

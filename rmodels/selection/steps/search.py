@@ -7,17 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from rmodels import progress
 from rmodels.design.terms import Term, Terms
 from rmodels.errors import ArgumentError, DataError, FitError
 from rmodels.printing.numbers import format_number, round_decimals
 from rmodels.printing.tables import anova_cells
-from rmodels.selection.progress import Progress, say
+from rmodels.printing.text import say
 from rmodels.selection.regressions import without_noise
 from rmodels.selection.steps.path import SearchPath, Visit
 from rmodels.selection.steps.scope import addable, bounds, changed, droppable
 from rmodels.selection.steps.single_terms import checked_request
 from rmodels.selection.steps.stage import Columns, Request, Stage, stage_of
-from rmodels.syntax.arguments import check_count, choose, public
+from rmodels.syntax.arguments import check_count, choose
+from rmodels.syntax.boundary import has_effects, public
 
 Move = tuple[str, Term]
 """A sign and a term."""
@@ -86,32 +88,33 @@ def _search(
     kept = [keep(stage.model(), criterion)] if keep else []
     if is_traced:
         say(f"Start:  {_model_text(stage, criterion)}")
-    with Progress("steps", wanted=not is_traced) as progress:
-        while len(path) <= most and (move := _best_move(stage, lower, upper, direction, request, show)):
-            variables = stage.terms.variables | (upper.variables if upper else {})
-            before, stage = stage, stage.moved(changed(stage.terms, *move, variables))
-            if stage.rows != before.rows:
-                raise DataError(
-                    f"number of rows in use has changed: remove missing values? With {_label(move)} it went from "
-                    f"{before.rows} to {stage.rows}; fit the model to the complete rows"
-                )
-            criterion = stage.criterion(request)
-            if is_traced:
-                say(f"\nStep:  {_model_text(stage, criterion)}")
-            # A table may promise more than the fit gives, as when a dispersion is estimated afresh.
-            if criterion >= path[-1].criterion + 1e-7:
-                break
-            # Dropping an aliased term changes nothing, though arithmetic would leave noise.
-            deviance = path[-1].deviance if stage.df_residual == before.df_residual else stage.deviance
-            path.append(Visit(_label(move), stage.df_residual, deviance, criterion))
-            kept += [keep(stage.model(), criterion)] if keep else []
-            progress.advance()
+    progress.count_steps("steps")
+    while len(path) <= most and (move := _best_move(stage, lower, upper, direction, request, show)):
+        variables = stage.terms.variables | (upper.variables if upper else {})
+        before, stage = stage, stage.moved(changed(stage.terms, *move, variables))
+        if stage.rows != before.rows:
+            raise DataError(
+                f"number of rows in use has changed: remove missing values? With {_label(move)} it went from "
+                f"{before.rows} to {stage.rows}; fit the model to the complete rows"
+            )
+        criterion = stage.criterion(request)
+        if is_traced:
+            say(f"\nStep:  {_model_text(stage, criterion)}")
+        # A table may promise more than the fit gives, as when a dispersion is estimated afresh.
+        if criterion >= path[-1].criterion + 1e-7:
+            break
+        # Dropping an aliased term changes nothing, though arithmetic would leave noise.
+        deviance = path[-1].deviance if stage.df_residual == before.df_residual else stage.deviance
+        path.append(Visit(_label(move), stage.df_residual, deviance, criterion))
+        kept += [keep(stage.model(), criterion)] if keep else []
+        progress.advance()
     final = stage.model()
     found = SearchPath(tuple(path), "Cp" if request.scale else "AIC", (fit.formula, final.formula), name)
     extra = {"keep": kept} if keep else {}
     return final.replace(r_fields=(*type(final).r_fields, "anova", *extra), search_path=found, **extra)
 
 
+@has_effects
 @public
 def step(
     object: Any,
@@ -142,6 +145,7 @@ def step(
     return _search("step", object, scope, scale, direction, trace, keep, steps, k, test)
 
 
+@has_effects
 @public
 def stepAIC(
     object: Any,

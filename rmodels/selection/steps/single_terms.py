@@ -9,7 +9,8 @@ from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import format_number
 from rmodels.selection.steps.scope import absent, addable, droppable, scope_terms
 from rmodels.selection.steps.stage import Columns, Request, Stage, stage_of
-from rmodels.syntax.arguments import check_number, choose, public
+from rmodels.syntax.arguments import check_number, choose
+from rmodels.syntax.boundary import has_effects, public
 
 
 def checked_request(stage: Stage, scale: Any, k: Any, test: Any = None) -> Request:
@@ -23,6 +24,7 @@ def _table(title: str, stage: Stage, terms: Sequence[Term], columns: Columns, re
     return AnovaTable.of(columns, ["<none>", *map(":".join, terms)], heading)
 
 
+@has_effects
 @public
 def drop1(object: Any, scope: Any = None, scale: float = 0, *, test: str = "none", k: float = 2) -> AnovaTable:
     """What dropping each term would do to an `lm` or `glm` fit (R's `drop1`).
@@ -43,6 +45,7 @@ def drop1(object: Any, scope: Any = None, scale: float = 0, *, test: str = "none
     return _table("deletions", stage, terms, stage.deletions(terms, request), request)
 
 
+@has_effects
 @public
 def add1(
     object: Any, scope: Any = None, scale: float = 0, test: str = "none", *, k: float = 2, data: Any = None
