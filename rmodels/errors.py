@@ -5,6 +5,11 @@ import warnings
 from collections.abc import Iterable, Sequence
 from types import FrameType
 
+__all__ = [
+    "ArgumentError", "DataError", "FieldError", "FitError", "FormulaError", "LimitError", "RModelsError",
+    "RModelsWarning",
+]  # fmt: skip
+
 
 class RModelsError(Exception):
     """Base of every error that rmodels raises on purpose."""

@@ -9,20 +9,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rmodels.basics.reading import read_csv, read_table
-from rmodels.basics.reading.source import read_text
 from rmodels.cli.check import differences
 from rmodels.cli.script import printed_lines, run_script, saving_figures
 from rmodels.errors import RModelsError
-from rmodels.generics import summary
-from rmodels.models.additive import gam
-from rmodels.models.generalized import glm
-from rmodels.models.linear import lm
+from rmodels.language.call import Call
+from rmodels.language.formula import to_formula
+from rmodels.language.nodes import Constant, Name, Node, call_node, functions_in, names_in
+from rmodels.language.spelling import r_name, spell_value
+from rmodels.models.gam import gam
+from rmodels.models.glm import glm
+from rmodels.models.lm import lm
 from rmodels.printing.render import rprint
-from rmodels.syntax.call import Call
-from rmodels.syntax.formula import to_formula
-from rmodels.syntax.nodes import Constant, Name, Node, call_node, functions_in, names_in
-from rmodels.syntax.spelling import r_name, spell_value
+from rmodels.reading import read_csv, read_table
+from rmodels.reading.source import read_text
+from rmodels.verbs import summary
 from rmodels.version import __version__
 
 _DIFFERENT, _FAILED = 1, 2

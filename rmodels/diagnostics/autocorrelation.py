@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from rmodels.basics.hypothesis.inputs import p_value
-from rmodels.basics.hypothesis.result import HypothesisTest
-from rmodels.design.inputs import to_value
-from rmodels.design.limits import check_size
-from rmodels.design.values import Factor, length, numbers
-from rmodels.diagnostics.regression import least_squares_fit, variables_on_rows
+from rmodels.core.arguments import check_number, choose
+from rmodels.core.boundary import records_call
+from rmodels.core.limits import check_size
+from rmodels.diagnostics.fits import least_squares_fit, variables_on_rows
 from rmodels.errors import ArgumentError, DataError, FitError, warn
-from rmodels.models.linear.fit import LinearModel
+from rmodels.hypothesis.inputs import p_value
+from rmodels.hypothesis.result import HypothesisTest
+from rmodels.language.call import Call
+from rmodels.models.lm.fit import LinearModel
 from rmodels.numerics import Floats, Integers
-from rmodels.syntax.arguments import check_number, choose
-from rmodels.syntax.boundary import records_call
-from rmodels.syntax.call import Call
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import Factor, length, numbers
 
 MAX_EXACT_ROWS = 2000
 _ALTERNATIVES = {"greater": "greater than 0", "two.sided": "not 0", "less": "less than 0"}

@@ -1,19 +1,19 @@
 """The profile likelihood of Box and Cox's (1964) power transformation of the response."""
 
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
-from rmodels import generics
-from rmodels.design.inputs import to_value
-from rmodels.design.values import numbers
-from rmodels.diagnostics.regression import least_squares_fit
+from rmodels.core.boundary import has_effects, public
+from rmodels.diagnostics.fits import least_squares_fit
 from rmodels.errors import ArgumentError, DataError
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import reduce_rows, solve_reduced
 from rmodels.printing.containers import Array, NamedList
 from rmodels.printing.invisible import Invisible
-from rmodels.syntax.boundary import has_effects, public
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import numbers
 
 _INTERPOLATED_POINTS = 100
 _MOST_CELLS_AT_ONCE = 8_000_000
@@ -70,7 +70,7 @@ def boxcox(
         powers, likelihoods = _interpolated(powers, likelihoods)
     profile = BoxCoxProfile(x=powers.view(Array), y=likelihoods.view(Array))
     if plotit:
-        generics.plot(profile, **plot_options)
+        import_module("rmodels.plots").plot(profile, **plot_options)
     return profile
 
 

@@ -5,19 +5,20 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from rmodels.basics.hypothesis.result import HypothesisTest
-from rmodels.design.matrix import DesignMatrix, build_design
-from rmodels.diagnostics.regression import Regression, least_squares_fit, variables_on_rows
+from rmodels.core.boundary import public, records_call
+from rmodels.diagnostics.fits import least_squares_fit, variables_on_rows
 from rmodels.errors import ArgumentError, FitError
-from rmodels.models.linear.fit import LinearModel
+from rmodels.formulas.matrix import DesignMatrix, build_design
+from rmodels.hypothesis.result import HypothesisTest
+from rmodels.inference.regression import Regression
+from rmodels.language.call import Call
+from rmodels.language.formula import Formula, to_formula
+from rmodels.models.lm.fit import LinearModel
 from rmodels.numerics.least_squares import reduce_rows, solve_reduced
 from rmodels.numerics.rows import DenseRows, Rows
 from rmodels.printing.numbers import format_number, format_p_value
 from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
-from rmodels.syntax.boundary import public, records_call
-from rmodels.syntax.call import Call
-from rmodels.syntax.formula import Formula, to_formula
 
 
 def _variance_design(fit: LinearModel, formula: Any, data: Any) -> DesignMatrix:

@@ -204,3 +204,9 @@ def solve_columns(triangle: Floats, chosen: Integers, tol: float = 1e-7, rows: i
     size = len(chosen) + 1
     factored = lapack.dgeqrf(triangle[:, np.append(chosen, -1)], overwrite_a=1)[0]
     return solve_reduced(np.triu(factored[:size]), size - 1, tol, rows)
+
+
+def row_space(triangle: Floats, solution: Solution) -> Floats:
+    """Orthonormal columns that span the rows of the predictors."""
+    directions = triangle[:, solution.kept] @ invert_triangle(solution.r)
+    return np.linalg.qr(triangle[:, : len(solution.coefficients)].T @ directions).Q

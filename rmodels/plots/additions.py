@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from rmodels import generics
-from rmodels.design.inputs import to_value
-from rmodels.design.values import numbers
+from rmodels.core.arguments import choose
+from rmodels.core.verbs import call_verb
 from rmodels.errors import ArgumentError, warn
 from rmodels.numerics import Floats
 from rmodels.plots.coordinates import against_index, coordinates, formula_variables, is_formula
@@ -16,7 +15,8 @@ from rmodels.plots.style import Axes, Style, colour, each, line_look, recycled
 from rmodels.plots.times import along
 from rmodels.printing.render import label_text
 from rmodels.printing.result import Result
-from rmodels.syntax.arguments import choose
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import numbers
 
 _CORNERS = {
     "bottomright": "lower right", "bottom": "lower center", "bottomleft": "lower left", "left": "center left",
@@ -82,11 +82,11 @@ def abline(
     ax = current_panel(style.ax)
     line = next((given for given in (reg, coef, a) if given is not None), None)
     if isinstance(line, Result):
-        values = _vector(generics.coef(line), "reg")
+        values = _vector(call_verb("get_coef", line), "reg")
         if len(values) > 2:
             warn(f"only using the first two of {len(values)} regression coefficients")
         if len(values) == 1:  # a line through the origin or, for y ~ 1, a level one
-            values = np.append(values, 0.0) if "(Intercept)" in generics.coef(line) else np.append(0.0, values)
+            values = np.append(values, 0.0) if "(Intercept)" in call_verb("get_coef", line) else np.append(0.0, values)
         line, b = values[:2], None
     if line is not None or b is not None:
         values = np.concatenate([_vector(given, "a") for given in (line, b) if given is not None])

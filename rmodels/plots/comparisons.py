@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from rmodels import generics
 from rmodels.errors import ArgumentError
-from rmodels.models.variance.tukey import TukeyIntervals
+from rmodels.models.aov.tukey import TukeyIntervals
 from rmodels.plots.device import style_of, unechoed
 from rmodels.plots.panel import draw_segments, name_ticks, open_panel
 from rmodels.plots.style import Axes, line_look
+from rmodels.plots.verb import plots
 
 
-@generics.plot.register(TukeyIntervals)
+@plots.register(TukeyIntervals)
 @unechoed
 def _plot(intervals: TukeyIntervals, **options: Any) -> list[Axes]:
     style = style_of(options, "plot").over(main=f"{100 * intervals.conf_level:g}% family-wise confidence level")

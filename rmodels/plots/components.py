@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from rmodels import generics
-from rmodels.design.limits import check_size
+from rmodels.core.arguments import choose
+from rmodels.core.limits import check_size
+from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, warn
-from rmodels.generics.dispatch import no_method
 from rmodels.models.components.prcomp import PrincipalComponents
 from rmodels.models.components.princomp import EigenComponents
 from rmodels.numerics import Floats
@@ -16,8 +16,8 @@ from rmodels.plots.device import drawing, style_of, text_scale, unechoed
 from rmodels.plots.distributions import bars
 from rmodels.plots.panel import draw, draw_text, dress_axis, name_ticks, open_panel, scatter, span
 from rmodels.plots.style import Axes, Style, colour, recycled
+from rmodels.plots.verb import plots
 from rmodels.printing.render import index_text, label_text
-from rmodels.syntax.arguments import choose
 
 _MOST_LABELLED_ROWS = 2000
 
@@ -49,7 +49,7 @@ def screeplot(x: Any, npcs: int | None = None, type: str = "barplot", **options:
     return _scree("screeplot", x, npcs, type, options)
 
 
-@generics.plot.register(PrincipalComponents, EigenComponents)
+@plots.register(PrincipalComponents, EigenComponents)
 @unechoed
 def _plot(x: Any, npcs: int | None = None, type: str = "barplot", **options: Any) -> Axes:
     return _scree("plot", x, npcs, type, options)

@@ -6,20 +6,20 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rmodels.design.environment import Environment
-from rmodels.design.evaluate import evaluate
-from rmodels.design.frame import build_frame
-from rmodels.design.inputs import as_table, is_foreign, to_value
-from rmodels.design.terms import expand_terms
-from rmodels.design.values import Columns, Factor, Value, length, numbers, take, to_python
+from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, DataError
-from rmodels.generics.dispatch import no_method
+from rmodels.evaluation.environment import Environment
+from rmodels.evaluation.evaluate import evaluate
+from rmodels.formulas.frame import build_frame
+from rmodels.formulas.terms import expand_terms
+from rmodels.language.call import Call
+from rmodels.language.formula import Formula, to_formula
+from rmodels.language.nodes import Name
 from rmodels.numerics import Floats
 from rmodels.plots.style import Style
 from rmodels.printing.result import Result
-from rmodels.syntax.call import Call
-from rmodels.syntax.formula import Formula, to_formula
-from rmodels.syntax.nodes import Name
+from rmodels.values.inputs import as_table, is_foreign, to_value
+from rmodels.values.kinds import Columns, Factor, Value, length, numbers, take, to_python
 
 _ROW = ".row"
 

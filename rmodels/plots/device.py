@@ -12,13 +12,13 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from rmodels.core.arguments import choose
+from rmodels.core.boundary import has_effects, public
+from rmodels.core.matching import passes_on
 from rmodels.errors import ArgumentError, suggestion
 from rmodels.plots.style import PARAMETERS, Axes, Style, Supply, checked_style
 from rmodels.printing.containers import NamedList
 from rmodels.printing.invisible import Invisible, display_if_named
-from rmodels.syntax.arguments import choose
-from rmodels.syntax.boundary import has_effects, public
-from rmodels.syntax.matching import passes_on
 
 _LAYOUT = {"mfrow": (1, 1), "mfcol": None, "mar": (5.1, 4.1, 4.1, 2.1), "oma": (0, 0, 0, 0), "pty": "m"}
 _PER_CALL = ("type", "main", "sub", "xlab", "ylab", "xlim", "ylim", "log", "asp", "axes", "frame_plot", "ax")

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from rmodels.design.inputs import to_value
-from rmodels.design.limits import check_size
-from rmodels.design.values import Factor, numbers, to_factor
+from rmodels.core.arguments import choose
+from rmodels.core.limits import check_size
 from rmodels.errors import ArgumentError, DataError
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
@@ -20,7 +19,8 @@ from rmodels.plots.panel import draw, draw_line, draw_rule, draw_segments, name_
 from rmodels.plots.style import Axes, Style, colour, recycled
 from rmodels.printing.containers import Array, NamedList
 from rmodels.printing.render import index_text, is_numbering, label_text
-from rmodels.syntax.arguments import choose
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import Factor, numbers, to_factor
 
 MAX_BARS = 100_000
 

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from rmodels import generics
-from rmodels.basics.probability.stream import Stream
-from rmodels.design.values import to_factor
+from rmodels.core.arguments import choose
+from rmodels.distributions.stream import Stream
 from rmodels.errors import ArgumentError
 from rmodels.models.kernel.bandwidth import Bandwidths
 from rmodels.models.kernel.regression import KernelRegression
@@ -17,7 +16,8 @@ from rmodels.numerics.quantiles import quantiles
 from rmodels.plots.device import own_grid, style_of, unechoed
 from rmodels.plots.panel import draw, draw_line, draw_segments, name_ticks, open_panel, surface
 from rmodels.plots.style import Axes, Style
-from rmodels.syntax.arguments import choose
+from rmodels.plots.verb import plots
+from rmodels.values.kinds import to_factor
 
 
 def _estimates(smoother: Smoother, widths: Floats, y: Floats, points: Floats, slope_of: int | None) -> Floats:
@@ -59,7 +59,7 @@ def _panel(bws: Bandwidths, at: int, x: Floats, band: Floats, heights: Any, styl
     return ax
 
 
-@generics.plot.register(KernelRegression, Bandwidths)
+@plots.register(KernelRegression, Bandwidths)
 @unechoed
 def _plot(
     fit: Any,

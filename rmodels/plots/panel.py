@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from rmodels.core.arguments import choose
 from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.numerics import Floats
 from rmodels.plots.device import new_panel, text_scale
 from rmodels.plots.style import Axes, Style, colour, each, line_look, recycled, size, symbol
 from rmodels.printing.render import label_text
-from rmodels.syntax.arguments import choose
 
 _FONT_ENLARGEMENT = 1.1
 _SYMBOL_POINTS = 5.4

@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from rmodels import generics
+from rmodels.core.arguments import choose
 from rmodels.errors import ArgumentError, warn
-from rmodels.models.penalized.cross_validation import CrossValidatedNet
-from rmodels.models.penalized.fit import ElasticNet
-from rmodels.models.penalized.ridge import RidgeModel
+from rmodels.models.glmnet.cross_validation import CrossValidatedNet
+from rmodels.models.glmnet.fit import ElasticNet
+from rmodels.models.ridge.fit import RidgeModel
 from rmodels.numerics import Floats
 from rmodels.plots.device import style_of, unechoed
 from rmodels.plots.panel import draw, draw_segments, draw_text, dress_axis, name_ticks, open_panel
 from rmodels.plots.scatters import draw_columns
 from rmodels.plots.style import Axes, Style, line_look
-from rmodels.syntax.arguments import choose
+from rmodels.plots.verb import plots
 
 _MOST_COUNTS = 16
 
@@ -33,7 +33,7 @@ def _counts_on_top(ax: Axes, places: Floats, counts: Any, style: Style) -> Any:
     return top
 
 
-@generics.plot.register(ElasticNet)
+@plots.register(ElasticNet)
 @unechoed
 def _plot_path(
     fit: ElasticNet, xvar: str = "lambda", label: bool = False, sign_lambda: int = -1, **options: Any
@@ -68,7 +68,7 @@ def _plot_path(
     return panels if is_multinomial else panels[0]
 
 
-@generics.plot.register(CrossValidatedNet)
+@plots.register(CrossValidatedNet)
 @unechoed
 def _plot_errors(fit: CrossValidatedNet, sign_lambda: int = -1, **options: Any) -> Axes:
     (x, xlab), (errors, lower, upper) = _log_lambda(fit.lambda_, sign_lambda), np.array([fit.cvm, fit.cvlo, fit.cvup])
@@ -85,7 +85,7 @@ def _plot_errors(fit: CrossValidatedNet, sign_lambda: int = -1, **options: Any) 
     return ax
 
 
-@generics.plot.register(RidgeModel)
+@plots.register(RidgeModel)
 @unechoed
 def _plot_ridge(fit: RidgeModel, **options: Any) -> Axes:
     style = style_of(options, "plot").over(type="l", xlab="x$lambda", ylab="t(x$coef)")

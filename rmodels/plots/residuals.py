@@ -6,14 +6,12 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from rmodels import generics
-from rmodels.design.values import Factor
+from rmodels.core.records import Record
 from rmodels.diagnostics.box_cox import BoxCoxProfile
-from rmodels.diagnostics.deletion import Deletion
-from rmodels.diagnostics.regression import tell
 from rmodels.errors import ArgumentError, FitError, some_of, warn
-from rmodels.models.generalized.fit import GeneralizedModel
-from rmodels.models.linear.fit import LinearModel
+from rmodels.inference.deletion import Deletion
+from rmodels.models.glm.fit import GeneralizedModel
+from rmodels.models.lm.fit import LinearModel
 from rmodels.numerics import Floats
 from rmodels.plots.device import device, style_of, unechoed
 from rmodels.plots.distributions import expected_scores, quartile_line
@@ -31,8 +29,10 @@ from rmodels.plots.panel import (
 )
 from rmodels.plots.scatters import draw_smooth
 from rmodels.plots.style import Axes, Style, each, line_look
+from rmodels.plots.verb import plots
 from rmodels.printing.render import label_text
-from rmodels.printing.result import Record
+from rmodels.printing.text import tell
+from rmodels.values.kinds import Factor
 
 _CAPTIONS = (
     "Residuals vs Fitted", "Q-Q Residuals", "Scale-Location", "Cook's distance", "Residuals vs Leverage",
@@ -220,7 +220,7 @@ class Panels(Record):
         return ax
 
 
-@generics.plot.register(LinearModel, GeneralizedModel)
+@plots.register(LinearModel, GeneralizedModel)
 @unechoed
 def _plot_fit(
     fit: Any,
@@ -287,7 +287,7 @@ def _add_caption(ax: Axes, caption: str, style: Style) -> None:
         ax.set_title(caption, pad=5, **font(ax, 1.15))
 
 
-@generics.plot.register(BoxCoxProfile)
+@plots.register(BoxCoxProfile)
 @unechoed
 def _plot_profile(profile: BoxCoxProfile, **options: Any) -> Axes:
     order = np.argsort(profile.x)

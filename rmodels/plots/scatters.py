@@ -7,14 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels import generics
-from rmodels.design.environment import Environment
-from rmodels.design.evaluate import evaluate
-from rmodels.design.inputs import to_value
-from rmodels.design.limits import check_size
-from rmodels.design.times import Times
-from rmodels.design.values import Factor, numbers, on_clock
+from rmodels.core.limits import check_size
 from rmodels.errors import ArgumentError, DataError
+from rmodels.evaluation.environment import Environment
+from rmodels.evaluation.evaluate import evaluate
+from rmodels.language.parser import parse
 from rmodels.models.smoothers.scatter import lowess
 from rmodels.numerics import Floats
 from rmodels.plots.coordinates import (
@@ -31,13 +28,16 @@ from rmodels.plots.distributions import bars, boxes_by_group
 from rmodels.plots.panel import draw, draw_line, font, open_panel, scatter
 from rmodels.plots.style import Axes, Style, recycled
 from rmodels.plots.times import along, mark_times
+from rmodels.plots.verb import plots
 from rmodels.printing.containers import Matrix
-from rmodels.syntax.parser import parse
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import Factor, numbers, on_clock
+from rmodels.values.times import Times
 
 MAX_PAIRED_COLUMNS = 30
 
 
-@generics.plot.register(object)
+@plots.register(object)
 @unechoed
 def _plot(x: Any, y: Any = None, type: Any = None, *, data: Any = None, subset: Any = None, **options: Any) -> Any:
     style = style_of(options | {"type": type}, "plot")
@@ -268,4 +268,4 @@ def curve(expr: Any, from_: Any = None, to: Any = None, n: int = 101, add: bool 
     return draw(current_panel(style.ax), x, y, style) if add else scatter(x, y, style)
 
 
-generics.plot.register(FunctionType, np.ufunc)(curve.__wrapped__)  # type: ignore[attr-defined]
+plots.register(FunctionType, np.ufunc)(curve.__wrapped__)  # type: ignore[attr-defined]

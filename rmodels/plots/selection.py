@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 
 from rmodels import generics
+from rmodels.core.arguments import choose
 from rmodels.errors import ArgumentError, FitError
 from rmodels.numerics import Floats
 from rmodels.plots.device import device, new_panel, panel_in, style_of, unechoed
 from rmodels.plots.panel import draw, draw_text, font, name_ticks, open_panel, span
 from rmodels.plots.style import Axes, Style, colour, each
+from rmodels.plots.verb import plots
 from rmodels.printing.numbers import format_number, round_significant
 from rmodels.selection.leaps.results import SubsetSearch
 from rmodels.selection.olsrr.stepwise import StepwiseSelection
 from rmodels.selection.olsrr.subsets import AllSubsets, BestSubsets
-from rmodels.syntax.arguments import choose
 
 # Each measure's title and the label of its axis, in the order that fills a page by columns.
 _STEP_MEASURES = {
@@ -84,7 +85,7 @@ def _steps_panel(
     return ax
 
 
-@generics.plot.register(StepwiseSelection)
+@plots.register(StepwiseSelection)
 @unechoed
 def _plot_steps(
     search: StepwiseSelection, print_plot: bool = True, details: bool = True, digits: int = 3, ax: Axes = None
@@ -110,7 +111,7 @@ def _steps_panels(search: StepwiseSelection, details: bool, digits: int, ax: Axe
     ]
 
 
-@generics.plot.register(AllSubsets, BestSubsets)
+@plots.register(AllSubsets, BestSubsets)
 @unechoed
 def _plot_subsets(search: Any, print_plot: bool = True) -> list[Axes]:
     is_all, sizes = isinstance(search, AllSubsets), np.count_nonzero(search.members >= 0, axis=1).astype(float)
@@ -135,7 +136,7 @@ def _mark_best(ax: Axes, sizes: Floats, values: Floats, sign: int) -> None:
         draw_text(ax, sizes[at], values[at], str(at + 1), 4, offset=0.7)
 
 
-@generics.plot.register(SubsetSearch)
+@plots.register(SubsetSearch)
 @unechoed
 def _plot_table(
     search: SubsetSearch,

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import special
 
 from rmodels import generics
-from rmodels.design.values import Columns, Factor
+from rmodels.core.records import Record
 from rmodels.errors import ArgumentError, warn
-from rmodels.models.additive.checking import AdditiveCheck
-from rmodels.models.additive.curves import SmoothCurve, smooth_curve
-from rmodels.models.additive.fit import AdditiveModel
+from rmodels.models.gam.checking import AdditiveCheck
+from rmodels.models.gam.curves import SmoothCurve, smooth_curve
+from rmodels.models.gam.fit import AdditiveModel
 from rmodels.numerics import Booleans, Floats
 from rmodels.plots.coordinates import Variable
 from rmodels.plots.device import device, own_grid, style_of, unechoed
@@ -33,7 +33,8 @@ from rmodels.plots.panel import (
     surface,
 )
 from rmodels.plots.style import Axes, Style, colour, each, line_look
-from rmodels.printing.result import Record
+from rmodels.plots.verb import plots
+from rmodels.values.kinds import Columns, Factor
 
 _MOST_ROWS_FOR_RUG = 10_000
 _CURVE_LEVEL, _SURFACE_LEVEL, _TWO_ERRORS_LEVEL = 0.95, 0.68, 2 * special.ndtr(2) - 1
@@ -151,7 +152,7 @@ class Painter(Record):
         return ax
 
 
-@generics.plot.register(AdditiveModel)
+@plots.register(AdditiveModel)
 @unechoed
 def _plot_terms(
     fit: AdditiveModel,
@@ -228,7 +229,7 @@ def _unpadded(fit: AdditiveModel) -> Any:
     return fit.frame.replace(arguments=fit.frame.arguments | {"na_action": "na.omit"})
 
 
-@generics.plot.register(AdditiveCheck)
+@plots.register(AdditiveCheck)
 @unechoed
 def _plot_check(check: AdditiveCheck, **options: Any) -> list[Axes]:
     style, fit, residuals = style_of(options, "plot"), check.fit, check.residuals

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from rmodels.errors import ArgumentError, suggestion
-from rmodels.printing.result import Record
 
 Axes = Any
 """A matplotlib `Axes`. The real name would load matplotlib with the package."""
@@ -42,7 +41,7 @@ class Supply:
         return self.given[self.used - 1]
 
 
-class Style(Record):
+class Style:
     """The graphical parameters of one call, with R's names and defaults."""
 
     type: str = "p"
@@ -75,6 +74,12 @@ class Style(Record):
     col_lab: Any = 1
     font_main: int = 2
     ax: Axes = None
+
+    def __init__(self, **given: Any) -> None:
+        vars(self).update(given)
+
+    def replace(self, **changes: Any) -> "Style":
+        return Style(**(vars(self) | changes))
 
     @property
     def has_one_ax(self) -> bool:

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rmodels.design.times import DATE, Times
-from rmodels.design.values import Factor, Value, on_clock
+from rmodels.values.kinds import Factor, Value, on_clock
+from rmodels.values.times import DATE, Times
 
 if TYPE_CHECKING:
     from matplotlib.axis import Axis

@@ -201,3 +201,19 @@ class NamedList(Printed, dict[str, Any]):
         return self[match_field(name, list(self), "the list")]
 
     __missing__ = __getattr__
+
+
+def named(values: Any, names: Sequence[str]) -> NamedVector:
+    """A copy of the values under these names."""
+    return NamedVector(values, index=names, copy=True)
+
+
+class UnnamedRows(Vector):
+    """Values on the data's own index that print as `nls` gives them: without names, and with attributes."""
+
+    @property
+    def _constructor(self) -> type:
+        return UnnamedRows
+
+    def r_text(self, digits: int | None = None, quote: bool = True) -> str:
+        return render.array_text(self.to_numpy(), digits, quote) + render.attributes_text(self._attributes, digits)

@@ -1,7 +1,8 @@
 """Formatted cells laid out as R's vectors and matrices. Every function returns whole lines, newline included."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from rmodels.printing.numbers import format_numbers
 from rmodels.printing.settings import settings
 from rmodels.printing.text import justified, widest, width
 
@@ -72,3 +73,8 @@ def matrix_text(
         used += gap + column_width
     heading = "" if column_title is None else f"{' ' * label_width}{column_title}\n"
     return "".join(heading + "\n".join(map((" " * gap).join, zip(*panel))) + "\n" for panel in panels)
+
+
+def coefficients_text(names: Sequence[str], values: Iterable[float], digits: int) -> str:
+    """The coefficients as a printed fit shows them."""
+    return named_vector_text(names, format_numbers(values, digits), gap=2)

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from rmodels.language.digits import number_pattern
 from rmodels.printing.settings import settings
-from rmodels.syntax.digits import number_pattern
 
 _MOST_NUMBERS_ONE_BY_ONE = 400
 _PAYLOAD = b"NaN"

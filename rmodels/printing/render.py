@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rmodels.core.boundary import has_effects, matched_keywords, public
+from rmodels.language.caller import Place
+from rmodels.language.deparser import backticked, quoted
+from rmodels.language.digits import number_as_text
 from rmodels.printing.layout import matrix_text, named_vector_text, omitted, shown_entries, vector_text
 from rmodels.printing.numbers import format_numbers
 from rmodels.printing.settings import checked_setting, settings
 from rmodels.printing.tables import Cells
 from rmodels.printing.text import say, width
-from rmodels.syntax.boundary import has_effects, matched_keywords, public
-from rmodels.syntax.caller import Place
-from rmodels.syntax.deparser import backticked, quoted
-from rmodels.syntax.digits import number_as_text
 
 _SCALARS = (str, int, float, np.generic, type(None), type(pd.NA))
 _EMPTY_TYPES = {"b": "logical", "i": "integer", "u": "integer", "f": "numeric"}

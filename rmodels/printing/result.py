@@ -1,18 +1,26 @@
-"""The base of every result: a frozen record with R's field names, whose repr is R's text."""
+"""The base of every result: a record with R's field names, whose repr is R's text."""
 
+import sys
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, wraps
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, ParamSpec, TypeVar
 
 from rmodels import version
+from rmodels.core.boundary import public
+from rmodels.core.records import Record
+from rmodels.core.verbs import method_of
 from rmodels.errors import ArgumentError, DataError, FieldError, suggestion
+from rmodels.language.site import discards_value
+from rmodels.language.spelling import python_name
 from rmodels.printing.export import Exported
-from rmodels.printing.render import render
+from rmodels.printing.render import render, rprint
 from rmodels.printing.tables import Cells
 from rmodels.printing.text import encodable
-from rmodels.syntax.spelling import python_name
 from rmodels.version import other_version
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 def match_field(name: str, fields: Sequence[str], owner: str) -> str:
@@ -41,29 +49,18 @@ class Printed:
         return repr(self)
 
 
-@dataclass_transform(kw_only_default=True, frozen_default=True, eq_default=False)
-class Record:
-    """A frozen record whose annotations are its fields, given by keyword.
+def prints_if_unused(function: Callable[P, T]) -> Callable[P, T]:
+    """Print the value when the caller throws it away, as R does at top level."""
 
-    mypy checks it as a dataclass. A real one compiles code for each class, which would slow the import.
-    """
+    @wraps(function)
+    def printing(*args: P.args, **kwargs: P.kwargs) -> T:
+        __tracebackhide__ = True
+        value = function(*args, **kwargs)
+        if discards_value(sys._getframe(1), printing):
+            rprint(value)
+        return value
 
-    def __init__(self, **fields: Any) -> None:
-        self.__dict__.update(fields)
-
-    def replace(self, **changes: Any) -> Self:
-        """A copy with some fields changed, and nothing cached."""
-        kind = type(self)
-        kept = {k: v for k, v in vars(self).items() if not isinstance(getattr(kind, k, None), cached_property)}
-        return kind(**(kept | changes))
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self  # it cannot change
-
-    if not TYPE_CHECKING:
-
-        def __setattr__(self, name: str, value: Any) -> NoReturn:
-            raise FieldError(f"cannot set '{name}': results are frozen")
+    return printing
 
 
 class Result(Printed, Exported, Record):
@@ -81,10 +78,15 @@ class Result(Printed, Exported, Record):
             return self.r_fields
         kind = type(self)
         computed = (name for name in dir(kind) if isinstance(getattr(kind, name), property | cached_property))
-        return [name for name in dict.fromkeys((*vars(self), *computed)) if not name.startswith("_")]
+        return [name for name in dict.fromkeys((*self._fields, *computed)) if not name.startswith("_")]
 
     def __getitem__(self, name: str) -> Any:
         return object.__getattribute__(self, match_field(str(name), self.field_names(), type(self).__name__))
+
+    def __dir__(self) -> list[str]:
+        """Completion offers R's fields and verbs, and the exports."""
+        verbs = (name for name in dir(type(self)) if method_of(self, name) or name.startswith("to_"))
+        return [*self.field_names(), *(name for name in verbs if not name.startswith("get_"))]
 
     def __reduce__(self) -> tuple[Callable[..., "Result"], tuple[str, str, str], dict[str, object]]:
         return _unpickled, (version.__version__, type(self).__module__, type(self).__name__), vars(self)
@@ -93,6 +95,15 @@ class Result(Printed, Exported, Record):
 
     if not TYPE_CHECKING:  # so that mypy still finds misspelt fields
         __getattr__ = __getitem__
+
+
+class Plotted(Result):
+    """A result that `plot` draws."""
+
+    @public
+    def plot(self, *args: object, **options: object) -> Any:
+        """Draw the result. `help(plot)` lists the arguments for each kind."""
+        return import_module("rmodels.plots").plot(self, *args, **options)
 
 
 def _unpickled(made_by: str, module: str, name: str) -> Result:

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from rmodels.core.arguments import choose
+from rmodels.core.boundary import has_effects, public
 from rmodels.errors import ArgumentError, suggestion
+from rmodels.language.spelling import python_name
 from rmodels.printing.invisible import Invisible
-from rmodels.syntax.arguments import choose
-from rmodels.syntax.boundary import has_effects, public
-from rmodels.syntax.spelling import python_name
 
 settings: dict[str, Any] = {
     "digits": 7,
@@ -18,6 +18,7 @@ settings: dict[str, Any] = {
     "contrasts": ["contr.treatment", "contr.poly"],
     "na_action": "na.omit",
 }
+CONTRASTS = ("contr.treatment", "contr.sum", "contr.helmert", "contr.poly", "contr.SAS")
 NA_ACTIONS = ("na.omit", "na.exclude", "na.fail")
 _RANGES = {"digits": (1, 22), "width": (10, 10000), "scipen": (-9, 9999), "max_print": (1, 2**31 - 1)}
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rmodels.language.digits import number_pattern
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, format_p_values, round_each, special_text, zap_small
 from rmodels.printing.settings import fewer_digits, settings
 from rmodels.printing.text import single_quoted, wrap
-from rmodels.syntax.digits import number_pattern
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
 

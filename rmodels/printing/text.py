@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import repeat
 
-from rmodels import progress
+from rmodels.core import progress
 from rmodels.printing.settings import settings
 
 
@@ -77,3 +77,8 @@ def wrap(text: str, columns: float | None = None, indent: int = 0, exdent: int =
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def tell(message: str) -> None:
+    """R's `message`: a remark that is no part of the result."""
+    print(message, file=sys.stderr)

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from rmodels.design.frame import ModelFrame
-from rmodels.design.matrix import Design, DesignMatrix, Part, build_design
-from rmodels.design.terms import Term
 from rmodels.errors import DataError
-from rmodels.models.linear.fit import LinearModel, numeric_response
+from rmodels.formulas.frame import ModelFrame
+from rmodels.formulas.matrix import Design, DesignMatrix, Part, build_design
+from rmodels.formulas.terms import Term
+from rmodels.models.lm.fit import LinearModel, numeric_response
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import reduce_rows, squared
 from rmodels.selection.regressions import Group, Regressions

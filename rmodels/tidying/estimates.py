@@ -7,23 +7,23 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from rmodels.diagnostics.robust import CoefficientTests
+from rmodels.core.arguments import check_level, choose
 from rmodels.errors import ArgumentError
-from rmodels.generics import confint, summary
-from rmodels.models.additive.fit import AdditiveModel
-from rmodels.models.coefficients import CoefficientTable
+from rmodels.inference.coefficient_tests import CoefficientTests
+from rmodels.inference.coefficients import CoefficientTable
 from rmodels.models.components.prcomp import PrincipalComponents
-from rmodels.models.generalized.fit import GeneralizedModel
-from rmodels.models.linear.fit import LinearModel, MultipleResponseModel
-from rmodels.models.linear.summary import LinearSummary
-from rmodels.models.nonlinear.fit import NonlinearModel
-from rmodels.models.nonlinear.robust import RobustModel
-from rmodels.models.penalized.cross_validation import CrossValidatedNet
-from rmodels.models.penalized.fit import ElasticNet
+from rmodels.models.gam.fit import AdditiveModel
+from rmodels.models.glm.fit import GeneralizedModel
+from rmodels.models.glmnet.cross_validation import CrossValidatedNet
+from rmodels.models.glmnet.fit import ElasticNet
+from rmodels.models.lm.fit import LinearModel, MultipleResponseModel
+from rmodels.models.lm.summary import LinearSummary
+from rmodels.models.nls.fit import NonlinearModel
+from rmodels.models.rlm.fit import RobustModel
 from rmodels.numerics import Floats
 from rmodels.selection.leaps.results import SubsetSearch
-from rmodels.syntax.arguments import check_level, choose
-from rmodels.tidying.verbs import TidyFrame, table, tidy
+from rmodels.tidying.verbs import TidyFrame, table, tidy_methods
+from rmodels.verbs import confint, summary
 
 _COMPONENT_MATRICES = {
     "scores": ("u", "samples", "scores", "x"),
@@ -55,18 +55,18 @@ def _limits(fit: Any, wanted: bool, level: float) -> Any:
     return confint(fit, level=check_level(level, "conf_level")) if wanted else None
 
 
-@tidy.register(LinearModel, GeneralizedModel, NonlinearModel)
+@tidy_methods.register(LinearModel, GeneralizedModel, NonlinearModel)
 def _model(fit: Any, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> TidyFrame:
     tests = summary(fit).table
     return _coefficients(tests.names, _with_aliased(tests), _limits(fit, conf_int, conf_level), exponentiate)
 
 
-@tidy.register(LinearSummary)
+@tidy_methods.register(LinearSummary)
 def _linear_summary(found: LinearSummary, conf_int: bool = False, conf_level: float = 0.95) -> TidyFrame:
     return _model(found.fit, conf_int, conf_level).iloc[found.table.kept].reset_index(drop=True)
 
 
-@tidy.register(MultipleResponseModel)
+@tidy_methods.register(MultipleResponseModel)
 def _several_responses(fit: MultipleResponseModel, conf_int: bool = False, conf_level: float = 0.95) -> TidyFrame:
     tables = [_model(each, conf_int, conf_level) for each in fit.each_response()]
     for at, each in enumerate(tables):
@@ -74,19 +74,19 @@ def _several_responses(fit: MultipleResponseModel, conf_int: bool = False, conf_
     return pd.concat(tables, ignore_index=True)
 
 
-@tidy.register(CoefficientTests)
+@tidy_methods.register(CoefficientTests)
 def _tests(tests: CoefficientTests, conf_int: bool = False, conf_level: float = 0.95) -> TidyFrame:
     return _coefficients(tests.index, tests.to_numpy(), _limits(tests, conf_int, conf_level), False)
 
 
-@tidy.register(RobustModel)
+@tidy_methods.register(RobustModel)
 def _robust(fit: RobustModel, conf_int: bool = False, conf_level: float = 0.95) -> TidyFrame:
     tests = summary(fit).coefficients
     values = tests.to_numpy()
     return _coefficients(tests.index, values, _normal_limits(values, conf_level) if conf_int else None, False)
 
 
-@tidy.register(AdditiveModel)
+@tidy_methods.register(AdditiveModel)
 def _additive(
     fit: AdditiveModel,
     parametric: bool = False,
@@ -105,7 +105,7 @@ def _additive(
     return table({"term": found.labels} | dict(zip(("edf", "ref.df", "statistic", "p.value"), tests.T)))
 
 
-@tidy.register(ElasticNet)
+@tidy_methods.register(ElasticNet)
 def _path(fit: ElasticNet, return_zeros: bool = False) -> TidyFrame:
     found = fit.table(fit.path.values, fit.step_names)
     tables = list(found.values()) if isinstance(found, dict) else [found]
@@ -123,13 +123,13 @@ def _path(fit: ElasticNet, return_zeros: bool = False) -> TidyFrame:
     )
 
 
-@tidy.register(CrossValidatedNet)
+@tidy_methods.register(CrossValidatedNet)
 def _validation(fit: CrossValidatedNet) -> TidyFrame:
     names = ("lambda", "estimate", "std.error", "conf.low", "conf.high", "nzero")
     return table(dict(zip(names, map(np.array, (fit.lambda_, fit.cvm, fit.cvsd, fit.cvlo, fit.cvup, fit.nzero)))))
 
 
-@tidy.register(PrincipalComponents)
+@tidy_methods.register(PrincipalComponents)
 def _components(fit: PrincipalComponents, matrix: str = "u") -> TidyFrame:
     meanings = {name: meaning for meaning, names in _COMPONENT_MATRICES.items() for name in names}
     meaning = meanings[choose(matrix, list(meanings), "matrix")]
@@ -154,7 +154,7 @@ def scores_of(fit: PrincipalComponents) -> Any:
     return scores
 
 
-@tidy.register(SubsetSearch)
+@tidy_methods.register(SubsetSearch)
 def _subsets(search: SubsetSearch) -> TidyFrame:
     found = summary(search)
     measures = {"r.squared": found.rsq, "adj.r.squared": found.adjr2, "BIC": found.bic, "mallows_cp": found.cp}

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from rmodels.basics.hypothesis.result import HypothesisTest
-from rmodels.generics import summary
-from rmodels.models.variance.fit import VarianceModel, VarianceSummary
-from rmodels.models.variance.tukey import TukeyIntervals
+from rmodels.hypothesis.result import HypothesisTest
+from rmodels.models.aov.fit import VarianceModel, VarianceSummary
+from rmodels.models.aov.tukey import TukeyIntervals
 from rmodels.printing.containers import AnovaTable
-from rmodels.tidying.verbs import TidyFrame, glance, one_row, table, tidy
+from rmodels.tidying.verbs import TidyFrame, glance_methods, one_row, table, tidy_methods
+from rmodels.verbs import summary
 
 _HEADINGS = {
     "df": ("Df", "Chi Df"),
@@ -28,8 +28,8 @@ _RENAMED = {heading: name for name, headings in _HEADINGS.items() for heading in
 _DIFFERENCES = ("Welch Two Sample t-test", "Two Sample t-test")
 
 
-@glance.register(HypothesisTest)
-@tidy.register(HypothesisTest)
+@glance_methods.register(HypothesisTest)
+@tidy_methods.register(HypothesisTest)
 def _test(test: HypothesisTest) -> TidyFrame:
     estimates, parameters = list(test.estimates.values()), test.parameters
     row: dict[str, Any] = {}
@@ -45,7 +45,7 @@ def _test(test: HypothesisTest) -> TidyFrame:
     return one_row(row | {"method": test.method.strip(), "alternative": test.alternative})
 
 
-@tidy.register(AnovaTable)
+@tidy_methods.register(AnovaTable)
 def _variance_table(found: AnovaTable) -> TidyFrame:
     columns = {_RENAMED.get(name, name): values.to_numpy() for name, values in found.items()}
     if found._heading.startswith("Levene's Test") and len(found) == 2:
@@ -58,17 +58,17 @@ def _variance_table(found: AnovaTable) -> TidyFrame:
     return table({"term": terms} | columns)
 
 
-@tidy.register(VarianceModel)
+@tidy_methods.register(VarianceModel)
 def _variance_model(fit: VarianceModel, intercept: bool = False) -> TidyFrame:
     return _variance_table(summary(fit, intercept=intercept).table)
 
 
-@tidy.register(VarianceSummary)
+@tidy_methods.register(VarianceSummary)
 def _variance_summary(found: VarianceSummary) -> TidyFrame:
     return _variance_table(found.table)
 
 
-@tidy.register(TukeyIntervals)
+@tidy_methods.register(TukeyIntervals)
 def _comparisons(found: TukeyIntervals) -> TidyFrame:
     rows = [(term, pair) for term, each in found.comparisons.items() for pair in each.pairs]
     values = np.vstack([each.values for each in found.comparisons.values()])

@@ -5,28 +5,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.basics.hypothesis.contingency import ChiSquaredTest
-from rmodels.design.frame import ModelFrame
-from rmodels.design.inputs import as_table
-from rmodels.design.values import numbers
-from rmodels.diagnostics.deletion import Deletion
-from rmodels.diagnostics.measures import cooks_distance
-from rmodels.generics import fitted, predict, residuals
-from rmodels.models.additive.fit import AdditiveModel
+from rmodels.core.arguments import check_level, choose
+from rmodels.formulas.frame import ModelFrame
+from rmodels.hypothesis.contingency import ChiSquaredTest
+from rmodels.inference.deletion import Deletion
+from rmodels.inference.influence import cooks_distance
+from rmodels.language.nodes import names_in
 from rmodels.models.components.prcomp import PrincipalComponents
-from rmodels.models.generalized.fit import GeneralizedModel
-from rmodels.models.linear.fit import LinearModel
-from rmodels.models.nonlinear.fit import NonlinearModel
-from rmodels.models.nonlinear.robust import RobustModel
+from rmodels.models.gam.fit import AdditiveModel
+from rmodels.models.glm.fit import GeneralizedModel
+from rmodels.models.lm.fit import LinearModel
+from rmodels.models.nls.fit import NonlinearModel
+from rmodels.models.rlm.fit import RobustModel
 from rmodels.models.smoothers.loess_fit import Loess
 from rmodels.models.smoothers.spline_fit import SmoothingSpline
 from rmodels.numerics import Floats
 from rmodels.printing.render import index_text
-from rmodels.syntax.arguments import check_level, choose
-from rmodels.syntax.nodes import names_in
 from rmodels.tidying.estimates import scores_of
 from rmodels.tidying.rows import beside, beside_fitted
-from rmodels.tidying.verbs import TidyFrame, augment, table
+from rmodels.tidying.verbs import TidyFrame, augment_methods, table
+from rmodels.values.inputs import as_table
+from rmodels.values.kinds import numbers
+from rmodels.verbs import fitted, predict, residuals
 
 Columns = dict[str, Any]
 
@@ -69,7 +69,7 @@ def _influence(fit: Any, kind: str) -> Columns:
     return columns
 
 
-@augment.register(LinearModel)
+@augment_methods.register(LinearModel)
 def _linear(
     fit: LinearModel,
     data: Any = None,
@@ -85,7 +85,7 @@ def _linear(
     return _on_fitted_rows(fit.frame, data, columns | {".resid": fit.residual_array} | _influence(fit, "deviance"))
 
 
-@augment.register(GeneralizedModel)
+@augment_methods.register(GeneralizedModel)
 def _generalized(
     fit: GeneralizedModel,
     data: Any = None,
@@ -102,7 +102,7 @@ def _generalized(
     return _on_fitted_rows(fit.frame, data, columns | {".resid": fit.residuals_of(kind)} | _influence(fit, kind))
 
 
-@augment.register(AdditiveModel)
+@augment_methods.register(AdditiveModel)
 def _additive(
     fit: AdditiveModel,
     data: Any = None,
@@ -128,7 +128,7 @@ def _robust_influence(fit: RobustModel) -> Columns:
     return {".hat": hat, ".sigma": spread, ".cooksd": missing, ".std.resid": missing}
 
 
-@augment.register(RobustModel)
+@augment_methods.register(RobustModel)
 def _robust(fit: RobustModel, data: Any = None, newdata: Any = None, se_fit: bool = False) -> TidyFrame:
     columns = _predicted(predict(fit, newdata, se_fit=se_fit))
     if newdata is not None:
@@ -136,7 +136,7 @@ def _robust(fit: RobustModel, data: Any = None, newdata: Any = None, se_fit: boo
     return _on_fitted_rows(fit.frame, data, columns | {".resid": fit.residual_array} | _robust_influence(fit))
 
 
-@augment.register(Loess)
+@augment_methods.register(Loess)
 def _local(fit: Loess, data: Any = None, newdata: Any = None, se_fit: bool = False) -> TidyFrame:
     columns = _predicted(predict(fit, newdata, se=se_fit))
     if newdata is not None:
@@ -144,7 +144,7 @@ def _local(fit: Loess, data: Any = None, newdata: Any = None, se_fit: bool = Fal
     return _on_fitted_rows(fit.frame, data, columns | {".resid": fit.response - fit.fitted_array})
 
 
-@augment.register(NonlinearModel)
+@augment_methods.register(NonlinearModel)
 def _nonlinear(fit: NonlinearModel, data: Any = None, newdata: Any = None) -> TidyFrame:
     if newdata is not None:
         return beside(newdata, _predicted(predict(fit, newdata)))
@@ -154,14 +154,14 @@ def _nonlinear(fit: NonlinearModel, data: Any = None, newdata: Any = None) -> Ti
     return _on_fitted_rows(fit.frame, data, columns)
 
 
-@augment.register(SmoothingSpline)
+@augment_methods.register(SmoothingSpline)
 def _spline(fit: SmoothingSpline, data: Any = None) -> TidyFrame:
     columns, own = {".fitted": fitted(fit), ".resid": residuals(fit)}, pd.DataFrame(fit.rows, index=fit.index)
     found = beside_fitted(own if data is None else data, own.index, columns)
     return found.drop(columns=".rownames", errors="ignore")
 
 
-@augment.register(PrincipalComponents)
+@augment_methods.register(PrincipalComponents)
 def _components(fit: PrincipalComponents, data: Any = None, newdata: Any = None) -> TidyFrame:
     scores = scores_of(fit) if newdata is None else predict(fit, newdata)
     columns = {f".fitted{name}": values for name, values in scores.items()}
@@ -170,7 +170,7 @@ def _components(fit: PrincipalComponents, data: Any = None, newdata: Any = None)
     return beside_fitted(pd.DataFrame(index=scores.index) if data is None else data, scores.index, columns)
 
 
-@augment.register(ChiSquaredTest)
+@augment_methods.register(ChiSquaredTest)
 def _cells(test: ChiSquaredTest) -> TidyFrame:
     """A row for each cell, with the first variable changing fastest."""
     observed = test.observed

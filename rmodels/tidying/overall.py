@@ -5,19 +5,19 @@ from typing import Any
 
 from scipy import special
 
-from rmodels.generics import deviance, logLik, nobs, sigma, summary
-from rmodels.models.additive.fit import AdditiveModel
-from rmodels.models.generalized.fit import GeneralizedModel
-from rmodels.models.likelihood import AIC, BIC
-from rmodels.models.linear.fit import LinearModel
-from rmodels.models.linear.summary import LinearSummary
-from rmodels.models.nonlinear.fit import NonlinearModel
-from rmodels.models.nonlinear.robust import RobustModel
-from rmodels.models.penalized.cross_validation import CrossValidatedNet
-from rmodels.models.penalized.fit import ElasticNet
+from rmodels.inference.likelihood import AIC, BIC
+from rmodels.models.aov.fit import VarianceModel
+from rmodels.models.gam.fit import AdditiveModel
+from rmodels.models.glm.fit import GeneralizedModel
+from rmodels.models.glmnet.cross_validation import CrossValidatedNet
+from rmodels.models.glmnet.fit import ElasticNet
+from rmodels.models.lm.fit import LinearModel
+from rmodels.models.lm.summary import LinearSummary
+from rmodels.models.nls.fit import NonlinearModel
+from rmodels.models.rlm.fit import RobustModel
 from rmodels.models.smoothers.spline_fit import SmoothingSpline
-from rmodels.models.variance.fit import VarianceModel
-from rmodels.tidying.verbs import TidyFrame, glance, one_row
+from rmodels.tidying.verbs import TidyFrame, glance_methods, one_row
+from rmodels.verbs import deviance, logLik, nobs, sigma, summary
 
 
 def _likelihood(fit: Any, with_df: bool = True) -> dict[str, Any]:
@@ -44,56 +44,56 @@ def _explained(found: LinearSummary) -> dict[str, Any]:
     }
 
 
-@glance.register(LinearModel)
+@glance_methods.register(LinearModel)
 def _linear(fit: LinearModel) -> TidyFrame:
     return one_row(_explained(summary(fit)) | _likelihood(fit))
 
 
-@glance.register(LinearSummary)
+@glance_methods.register(LinearSummary)
 def _linear_summary(found: LinearSummary) -> TidyFrame:
     return one_row(_explained(found) | {"df.residual": found.fit.df_residual, "nobs": found.fit.nobs})
 
 
-@glance.register(VarianceModel)
+@glance_methods.register(VarianceModel)
 def _variance(fit: VarianceModel) -> TidyFrame:
-    explained = summary(LinearModel(**vars(fit))).r_squared
+    explained = summary(fit.recast(LinearModel)).r_squared
     return one_row(_likelihood(fit, with_df=False) | {"r.squared": explained})
 
 
-@glance.register(GeneralizedModel)
+@glance_methods.register(GeneralizedModel)
 def _generalized(fit: GeneralizedModel) -> TidyFrame:
     return one_row({"null.deviance": fit.null_deviance, "df.null": fit.df_null} | _likelihood(fit))
 
 
-@glance.register(AdditiveModel)
+@glance_methods.register(AdditiveModel)
 def _additive(fit: AdditiveModel) -> TidyFrame:
     found = summary(fit)
     return one_row({"df": fit.edf.sum()} | _likelihood(fit) | {"adj.r.squared": found.r_sq, "npar": found.np})
 
 
-@glance.register(NonlinearModel)
+@glance_methods.register(NonlinearModel)
 def _nonlinear(fit: NonlinearModel) -> TidyFrame:
     return one_row(
         {"sigma": sigma(fit), "isConv": fit.convInfo.isConv, "finTol": fit.convInfo.finTol} | _likelihood(fit)
     )
 
 
-@glance.register(RobustModel)
+@glance_methods.register(RobustModel)
 def _robust(fit: RobustModel) -> TidyFrame:
     return one_row({"sigma": fit.s, "converged": fit.converged} | _likelihood(fit, with_df=False))
 
 
-@glance.register(ElasticNet)
+@glance_methods.register(ElasticNet)
 def _path(fit: ElasticNet) -> TidyFrame:
     return one_row({"nulldev": fit.nulldev, "npasses": fit.npasses, "nobs": fit.nobs})
 
 
-@glance.register(CrossValidatedNet)
+@glance_methods.register(CrossValidatedNet)
 def _validation(fit: CrossValidatedNet) -> TidyFrame:
     return one_row({"lambda.min": fit.lambda_min, "lambda.1se": fit.lambda_1se, "nobs": fit.glmnet_fit.nobs})
 
 
-@glance.register(SmoothingSpline)
+@glance_methods.register(SmoothingSpline)
 def _spline(fit: SmoothingSpline) -> TidyFrame:
     names = ("df", "lambda", "cv.crit", "pen.crit", "crit", "spar")
     return one_row({name: fit[name] for name in names} | {"nobs": len(fit.x)})

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.design.inputs import as_table
+from rmodels.core.pairing import check_pairing
 from rmodels.errors import DataError
 from rmodels.numerics import Integers
-from rmodels.syntax.pairing import check_pairing
 from rmodels.tidying.verbs import TidyFrame
+from rmodels.values.inputs import as_table
 
 
 def beside(data: Any, columns: Mapping[str, Any], shows_names: bool = True) -> TidyFrame:

@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from rmodels.generics.dispatch import Verb, no_method
+from rmodels.core.dispatch import Implementations
+from rmodels.core.verbs import verb
+from rmodels.language.spelling import python_name
 from rmodels.printing.containers import Frame
-from rmodels.syntax.spelling import python_name
 
 
 class TidyFrame(Frame):
@@ -46,8 +47,11 @@ def one_row(columns: Mapping[str, Any]) -> TidyFrame:
     return table({name: [value] for name, value in plain.items() if value is not None})
 
 
-@Verb
-def tidy(x: Any, /, *args: Any, **options: Any) -> Any:
+tidy_methods, glance_methods, augment_methods = map(Implementations, ("tidy", "glance", "augment"))
+
+
+@verb
+def tidy(x: object, /, *args: object, **options: object) -> TidyFrame:
     """A model's estimates or a test's findings, a row for each (broom's `tidy`).
 
     Coefficient tables take `conf_int`, `conf_level` and `exponentiate`.
@@ -57,25 +61,25 @@ def tidy(x: Any, /, *args: Any, **options: Any) -> Any:
     1 (Intercept) -17.579095 6.7584402 -2.601058 1.231882e-02
     2       speed   3.932409 0.4155128  9.463990 1.489836e-12
     """
-    no_method("tidy", x)
+    return tidy_methods.call(x, args, options)
 
 
-@Verb
-def glance(x: Any, /, *args: Any, **options: Any) -> Any:
+@verb
+def glance(x: object, /, *args: object, **options: object) -> TidyFrame:
     """A model's overall measures, in one row (broom's `glance`).
 
     >>> glance(lm("dist ~ speed", data=data("cars"))).r_squared
     [1] 0.6510794
     """
-    no_method("glance", x)
+    return glance_methods.call(x, args, options)
 
 
-@Verb
-def augment(x: Any, /, *args: Any, **options: Any) -> Any:
+@verb
+def augment(x: object, /, *args: object, **options: object) -> TidyFrame:
     """The fitted rows, `data` or `newdata`, with fitted values, residuals and diagnostics (broom's `augment`).
 
     >>> augment(lm("dist ~ speed", data=data("cars")), newdata={"speed": [21]}, interval="confidence")
       speed  .fitted   .lower   .upper
     1    21 65.00149 58.59738 71.40559
     """
-    no_method("augment", x)
+    return augment_methods.call(x, args, options)

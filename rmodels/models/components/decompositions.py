@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import scipy.linalg
 
-from rmodels.design.limits import MAX_CELLS, check_size
+from rmodels.core.arguments import check_number
+from rmodels.core.boundary import public
+from rmodels.core.limits import MAX_CELLS, check_size
 from rmodels.errors import DataError
 from rmodels.models.components.variables import column_means, read_matrix
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, NamedList
-from rmodels.syntax.arguments import check_number
-from rmodels.syntax.boundary import public
 
 
 class Eigen(NamedList):

@@ -4,10 +4,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from rmodels.core.records import Record
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Matrix
 from rmodels.printing.numbers import format_numbers, round_decimals, undefined
-from rmodels.printing.result import Record
 from rmodels.printing.tables import Cells
 
 _ROWS = ("Standard deviation", "Proportion of Variance", "Cumulative Proportion")

@@ -12,10 +12,9 @@ import numpy as np
 from scipy.linalg import lapack
 
 from rmodels import generics
-from rmodels.design.inputs import to_value
-from rmodels.design.values import numbers
+from rmodels.core.arguments import check_count, check_number
+from rmodels.core.boundary import public
 from rmodels.errors import ArgumentError, DataError
-from rmodels.generics import HasVerbs
 from rmodels.models.components.importance import Importance
 from rmodels.models.components.variables import (
     Variables,
@@ -30,14 +29,15 @@ from rmodels.numerics.least_squares import reduce_rows
 from rmodels.numerics.rows import DenseRows
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.render import render
+from rmodels.printing.result import Plotted
 from rmodels.printing.settings import fewer_digits
-from rmodels.syntax.arguments import check_count, check_number
-from rmodels.syntax.boundary import public
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import numbers
 
 _FEWEST_CELLS_TO_REDUCE = 30_000
 
 
-class PrincipalComponents(HasVerbs):
+class PrincipalComponents(Plotted):
     """The result of `prcomp`. The rotation and the scores are computed when first wanted."""
 
     variables: Variables
@@ -202,7 +202,7 @@ def _singular_values(values: Floats) -> Floats:
 
 @generics.summary.register(PrincipalComponents)
 def _summary(fit: PrincipalComponents) -> PrincipalComponentsSummary:
-    return PrincipalComponentsSummary(**vars(fit))
+    return fit.recast(PrincipalComponentsSummary)
 
 
 @generics.predict.register(PrincipalComponents)

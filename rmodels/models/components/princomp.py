@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 
 from rmodels import generics
+from rmodels.core.arguments import check_number
+from rmodels.core.boundary import public, records_call
+from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, DataError
-from rmodels.generics import HasVerbs
-from rmodels.generics.dispatch import Verb, no_method
+from rmodels.language.call import Call
 from rmodels.models.components.decompositions import is_symmetric, symmetric_eigen
 from rmodels.models.components.importance import Importance
 from rmodels.models.components.variables import (
@@ -25,9 +27,7 @@ from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import format_numbers, round_decimals
 from rmodels.printing.render import bracketed_rows, index_text, is_numbering
-from rmodels.syntax.arguments import check_number
-from rmodels.syntax.boundary import records_call
-from rmodels.syntax.call import Call
+from rmodels.printing.result import Plotted
 
 _NOT_FINITE = "'x' must contain finite values only"
 
@@ -59,7 +59,7 @@ class Loadings(Matrix):
         return f"{self.entries_text(digits, cutoff, sort)}\n{shares}"
 
 
-class EigenComponents(HasVerbs):
+class EigenComponents(Plotted):
     """The result of `princomp`."""
 
     call: Call
@@ -210,7 +210,7 @@ def _components(covariance: Floats) -> tuple[Floats, Floats]:
     return np.sqrt(np.maximum(variances, 0)), axes
 
 
-@Verb
+@public
 def loadings(x: Any, /) -> Any:
     """The loadings of a `princomp`, which print with blanks for small ones (R's `loadings`).
 
@@ -228,7 +228,7 @@ def loadings(x: Any, /) -> Any:
 @generics.summary.register(EigenComponents)
 def _summary(fit: EigenComponents, loadings: bool = False, cutoff: float = 0.1) -> EigenComponentsSummary:
     shown: dict[str, Any] = {"kept": len(fit.deviations), "print_loadings": loadings, "cutoff": cutoff}
-    return EigenComponentsSummary(**(vars(fit) | shown))
+    return fit.recast(EigenComponentsSummary, **shown)
 
 
 @generics.predict.register(EigenComponents)

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.design.frame import ModelFrame, build_frame
-from rmodels.design.inputs import as_table, is_foreign, to_value
-from rmodels.design.matrix import Design, build_design
-from rmodels.design.times import Times
-from rmodels.design.values import Columns, Factor, numbers
+from rmodels.core.records import Record
 from rmodels.errors import ArgumentError, DataError, FormulaError, some_of
+from rmodels.formulas.frame import ModelFrame, build_frame
+from rmodels.formulas.matrix import Design, build_design
 from rmodels.numerics import Floats
 from rmodels.numerics.sums import accurate_mean
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.render import index_text, is_numbering
-from rmodels.printing.result import Record
+from rmodels.values.inputs import as_table, is_foreign, to_value
+from rmodels.values.kinds import Columns, Factor, numbers
+from rmodels.values.times import Times
 
 _FEWEST_CELLS_FOR_BLAS = 50_000
 

@@ -5,33 +5,32 @@ from typing import Any
 import numpy as np
 
 from rmodels import generics
-from rmodels.basics.probability.stream import SHARED
-from rmodels.design.frame import ModelFrame, build_frame
+from rmodels.core.arguments import check_count, check_number, choose
+from rmodels.core.boundary import records_call
+from rmodels.core.limits import check_repeats
+from rmodels.distributions.stream import SHARED
 from rmodels.errors import ArgumentError, DataError
-from rmodels.generics import HasVerbs
+from rmodels.formulas.frame import ModelFrame, build_frame
+from rmodels.language.call import Call
 from rmodels.models.kernel.kernels import CONTINUOUS, ESTIMATORS, ORDERED, UNORDERED, Method
 from rmodels.models.kernel.powell import Tolerances
 from rmodels.models.kernel.predictors import Predictors, frame_of_columns
 from rmodels.models.kernel.search import Search, find_bandwidths
 from rmodels.models.kernel.smoother import Smoother
-from rmodels.models.linear.fit import numeric_response
-from rmodels.models.repeats import check_repeats
+from rmodels.models.lm.fit import numeric_response
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_number, round_significant
-from rmodels.printing.result import Result
+from rmodels.printing.result import Plotted, Result
 from rmodels.printing.settings import settings
 from rmodels.printing.text import pad_left, pad_right, widest
-from rmodels.syntax.arguments import check_count, check_number, choose
-from rmodels.syntax.boundary import records_call
-from rmodels.syntax.call import Call
 
 _CRITERIA = {"cv.ls": "Least Squares Cross-Validation", "cv.aic": "Expected Kullback-Leibler Cross-Validation"}
 _DEFAULT_METHOD = Method("lc", "gaussian", "aitchisonaitken", "liracine")
 
 
-class Bandwidths(HasVerbs):
+class Bandwidths(Plotted):
     """The result of `npregbw`: a method and its bandwidths, with the training data."""
 
     frame: ModelFrame

@@ -5,17 +5,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.design import checks
-from rmodels.design.environment import Environment
-from rmodels.design.frame import ModelFrame, build_frame
-from rmodels.design.inputs import as_table, snapshot
-from rmodels.design.values import Factor, Logical, Value, logical_factor, numbers, text_as_number
+from rmodels.core.records import Record
 from rmodels.errors import ArgumentError, DataError, FormulaError
+from rmodels.evaluation.environment import Environment
+from rmodels.formulas import checks
+from rmodels.formulas.frame import ModelFrame, build_frame
+from rmodels.language.formula import Formula
+from rmodels.language.nodes import Name, joined
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.quantiles import quantiles
-from rmodels.printing.result import Record
-from rmodels.syntax.formula import Formula
-from rmodels.syntax.nodes import Name, joined
+from rmodels.values.inputs import as_table, snapshot
+from rmodels.values.kinds import Factor, Logical, Value, logical_factor, numbers, text_as_number
 
 _NORMAL_IQR, _NORMAL_MAD = 1.3489795003921634, 1 / 1.4826
 _RESPONSE = "(response)"

@@ -8,26 +8,25 @@ import numpy as np
 import pandas as pd
 
 from rmodels import generics
-from rmodels.design.frame import ModelFrame
-from rmodels.design.inputs import to_value
-from rmodels.design.values import numbers
+from rmodels.core.boundary import public, records_call
+from rmodels.core.matching import passes_on
+from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, DataError, warn
-from rmodels.generics import HasVerbs
-from rmodels.generics.dispatch import Verb, no_method
+from rmodels.formulas.frame import ModelFrame
+from rmodels.language.call import Call
 from rmodels.models.kernel.bandwidth import Bandwidths, bandwidths_for, npregbw
 from rmodels.models.kernel.kernels import ESTIMATORS
 from rmodels.models.kernel.predictors import columns_of
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Frame, Matrix, NamedList, NamedVector, Vector
 from rmodels.printing.numbers import format_number, undefined
-from rmodels.printing.result import Result
+from rmodels.printing.result import Plotted, Result
 from rmodels.printing.text import counted
-from rmodels.syntax.boundary import public, records_call
-from rmodels.syntax.call import Call
-from rmodels.syntax.matching import passes_on
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import numbers
 
 
-class KernelRegression(HasVerbs):
+class KernelRegression(Plotted):
     """The result of `npreg`. Standard errors and gradients are computed when first wanted."""
 
     bws: Bandwidths
@@ -207,7 +206,7 @@ def npreg(
     return evaluate(chosen, newdata, None if eydat is None else numbers(to_value(eydat, "eydat"), "'eydat'").flatten())
 
 
-@Verb
+@public
 def gradients(x: Any, /, errors: bool = False) -> Any:
     """A kernel regression's gradients, a column for each predictor, or their standard `errors` (np's `gradients`).
 
@@ -218,7 +217,7 @@ def gradients(x: Any, /, errors: bool = False) -> Any:
     return (x.gerr if errors else x.grad) if isinstance(x, KernelRegression) else no_method("gradients", x)
 
 
-@Verb
+@public
 def se(x: Any, /) -> Any:
     """The asymptotic standard errors of a kernel regression's fitted values (np's `se`).
 

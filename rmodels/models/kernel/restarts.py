@@ -5,8 +5,8 @@ import math
 import threading
 from collections.abc import Iterator
 
-from rmodels.syntax.arguments import check_count
-from rmodels.syntax.boundary import has_effects, public
+from rmodels.core.arguments import check_count
+from rmodels.core.boundary import has_effects, public
 
 _MODULUS = 10**9
 

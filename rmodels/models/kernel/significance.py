@@ -12,24 +12,23 @@ from typing import Any
 import numpy as np
 
 from rmodels import generics
-from rmodels.basics.probability.stream import Stream
+from rmodels.core.arguments import check_count, choose, chosen_positions
+from rmodels.core.boundary import records_call
+from rmodels.core.limits import check_repeats
+from rmodels.core.matching import passes_on
+from rmodels.distributions.stream import Stream
 from rmodels.errors import ArgumentError
-from rmodels.generics import HasVerbs
-from rmodels.models.base import chosen_positions
+from rmodels.language.call import Call
 from rmodels.models.kernel.bandwidth import Bandwidths, bandwidths_for, npregbw
 from rmodels.models.kernel.regression import KernelRegression
 from rmodels.models.kernel.search import find_bandwidths
 from rmodels.models.kernel.smoother import Smoother
-from rmodels.models.repeats import check_repeats
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import Array
 from rmodels.printing.numbers import format_p_values
+from rmodels.printing.result import Plotted
 from rmodels.printing.settings import settings
 from rmodels.printing.text import pad_right, widest
-from rmodels.syntax.arguments import check_count, choose
-from rmodels.syntax.boundary import records_call
-from rmodels.syntax.call import Call
-from rmodels.syntax.matching import passes_on
 
 _METHODS = {"iid": "IID", "wild": "Wild", "wild-rademacher": "Rademacher Wild", "pairwise": "Pairwise"}
 _ROOT_5 = math.sqrt(5)
@@ -43,7 +42,7 @@ _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
 _BATCH = 32  # samples that share one pass over the weights
 
 
-class SignificanceTest(HasVerbs):
+class SignificanceTest(Plotted):
     """The result of `npsigtest`."""
 
     bws: Bandwidths

@@ -1,6 +1,9 @@
 """Scatterplot smoothers: local regression, kernel averages, smoothing splines, and regression bases."""
 
-from rmodels.models.smoothers import loess_verbs, spline_verbs  # noqa: F401 (they register the verbs)
+from rmodels.models.smoothers import (
+    loess_verbs,  # noqa: F401 (they register the verbs)
+    spline_verbs,  # noqa: F401 (they register the verbs)
+)
 from rmodels.models.smoothers.bases import bs, ns, poly
 from rmodels.models.smoothers.loess_fit import loess, loess_control
 from rmodels.models.smoothers.scatter import ksmooth, lowess

@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 
 from rmodels import generics
-from rmodels.design import bases
-from rmodels.design.inputs import to_value
-from rmodels.design.times import Clock
-from rmodels.design.values import Columns, numbers
+from rmodels.core.arguments import check_number
+from rmodels.core.boundary import public
 from rmodels.errors import ArgumentError, DataError
+from rmodels.formulas import bases
 from rmodels.models.smoothers.points import as_vector, check_finite, clock_of
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
 from rmodels.printing.render import bracketed_rows
-from rmodels.syntax.arguments import check_number
-from rmodels.syntax.boundary import public
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import Columns, numbers
+from rmodels.values.times import Clock
 
 
 class _UnnamedRows(Matrix):
@@ -38,8 +38,6 @@ class BasisMatrix(_UnnamedRows):
     _replay: Callable[..., Columns]
     _inputs: int
     _clock: Clock | None = None
-
-    predict = generics.predict
 
     def __getattr__(self, name: str) -> Any:
         r_name = name.replace("_", ".")

@@ -6,14 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from rmodels.design import checks
-from rmodels.design.frame import ModelFrame, build_frame
-from rmodels.design.inputs import snapshot
-from rmodels.design.values import Columns, Factor, numbers
+from rmodels.core.arguments import check_number, choose, chosen_positions
+from rmodels.core.boundary import public, records_call
+from rmodels.core.limits import check_repeats
 from rmodels.errors import ArgumentError, DataError, FitError, FormulaError, warn
-from rmodels.models.base import FormulaModel, chosen_positions
-from rmodels.models.linear.fit import numeric_response
-from rmodels.models.repeats import check_repeats
+from rmodels.formulas import checks
+from rmodels.formulas.frame import ModelFrame, build_frame
+from rmodels.formulas.matrix import build_design
+from rmodels.inference.refitting import FormulaModel
+from rmodels.language.call import Call
+from rmodels.language.spelling import python_name
+from rmodels.models.lm.fit import numeric_response
 from rmodels.models.smoothers import loess_freedom
 from rmodels.models.smoothers.loess_local import LocalRegression
 from rmodels.models.smoothers.loess_tree import build_tree
@@ -23,10 +26,8 @@ from rmodels.numerics import Booleans, Floats
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, Vector
 from rmodels.printing.numbers import format_number, round_decimals, round_significant
 from rmodels.printing.settings import fewer_digits
-from rmodels.syntax.arguments import check_number, choose
-from rmodels.syntax.boundary import public, records_call
-from rmodels.syntax.call import Call
-from rmodels.syntax.spelling import python_name
+from rmodels.values.inputs import snapshot
+from rmodels.values.kinds import Columns, Factor, numbers
 
 
 class Loess(FormulaModel):
@@ -200,6 +201,7 @@ def loess(
     return Loess(
         call=call,
         frame=frame,
+        design=build_design(frame, None),
         fitter=loess,
         settings=settings,
         regression=regression,

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from rmodels.design.limits import MAX_CELLS, check_size
+from rmodels.core.limits import MAX_CELLS, check_size
+from rmodels.core.records import Record
 from rmodels.errors import FitError, warn
 from rmodels.models.smoothers.loess_tree import Blend, Tree
 from rmodels.numerics import Booleans, Floats
-from rmodels.printing.result import Record
 
 _BLOCK_CELLS = 16_000
 _LEAST_EIGENVALUE = 1e-4  # so that cross-products keep twelve digits

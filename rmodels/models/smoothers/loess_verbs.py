@@ -8,17 +8,17 @@ import pandas as pd
 from scipy.special import fdtrc
 
 from rmodels import generics
-from rmodels.design.inputs import as_table, is_foreign, to_value
-from rmodels.design.values import numbers
+from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, DataError, warn
-from rmodels.generics.dispatch import no_method
+from rmodels.language.deparser import deparse
 from rmodels.models.smoothers.loess_fit import Loess, predictors_of
 from rmodels.models.smoothers.points import unnamed
 from rmodels.numerics import Floats
 from rmodels.printing.containers import AnovaTable, Array, NamedList
 from rmodels.printing.numbers import format_number, round_decimals, undefined
 from rmodels.printing.render import bracketed_rows, label_text
-from rmodels.syntax.deparser import deparse
+from rmodels.values.inputs import as_table, is_foreign, to_value
+from rmodels.values.kinds import numbers
 
 
 class LoessSummary(Loess):
@@ -44,7 +44,7 @@ class LoessSummary(Loess):
 
 @generics.summary.register(Loess)
 def _summary(fit: Loess) -> LoessSummary:
-    return LoessSummary(**vars(fit))
+    return fit.recast(LoessSummary)
 
 
 @generics.fitted.register(Loess)

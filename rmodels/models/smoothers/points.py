@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.design.inputs import to_value
-from rmodels.design.times import Clock
-from rmodels.design.values import numbers, on_clock, on_one_clock
+from rmodels.core.pairing import check_pairing
 from rmodels.errors import DataError
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Vector
-from rmodels.syntax.pairing import check_pairing
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import numbers, on_clock, on_one_clock
+from rmodels.values.times import Clock
 
 
 def clock_of(given: Any) -> Clock | None:

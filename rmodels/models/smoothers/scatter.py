@@ -5,15 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from rmodels.design.limits import MAX_MADE_LENGTH, check_size
+from rmodels.core.arguments import check_number, choose
+from rmodels.core.boundary import public
+from rmodels.core.limits import MAX_MADE_LENGTH, check_repeats, check_size
 from rmodels.errors import ArgumentError
-from rmodels.models.repeats import check_repeats
 from rmodels.models.smoothers.points import as_points, as_vector, check_finite, clock_of, in_order
 from rmodels.models.smoothers.robustness import bisquare_weights, outlier_limit
 from rmodels.numerics.stopping import stoppable
 from rmodels.printing.containers import Array, NamedList
-from rmodels.syntax.arguments import check_number, choose
-from rmodels.syntax.boundary import public
 
 # Both kernels have their quartiles at a quarter of the bandwidth.
 _NORMAL_DEVIATION_PER_BANDWIDTH = 0.3706506

@@ -6,24 +6,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.design.times import Clock
+from rmodels.core.arguments import check_number
+from rmodels.core.boundary import records_call
+from rmodels.core.pairing import check_pairing
 from rmodels.errors import ArgumentError, FitError, suggestion, warn
-from rmodels.generics import HasVerbs
+from rmodels.language.call import Call
 from rmodels.models.smoothers.points import as_points, clock_of
 from rmodels.models.smoothers.search import minimize
 from rmodels.models.smoothers.spline_points import Pooled, knot_sequence, pool, scaled_weights
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, NamedList
 from rmodels.printing.numbers import format_number
-from rmodels.syntax.arguments import check_number
-from rmodels.syntax.boundary import records_call
-from rmodels.syntax.call import Call
-from rmodels.syntax.pairing import check_pairing
+from rmodels.printing.result import Plotted
+from rmodels.values.times import Clock
 
 _SEARCH: dict[str, Any] = {"low": -1.5, "high": 1.5, "tol": 1e-4, "eps": 2e-8, "maxit": 500}
 
 
-class SmoothingSpline(HasVerbs):
+class SmoothingSpline(Plotted):
     """The result of `smooth_spline`. `x`, `y`, `w`, `yin` and `lev` have a value for each distinct x."""
 
     call: Call

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rmodels.core.arguments import check_number
 from rmodels.errors import ArgumentError, DataError
 from rmodels.models.smoothers.points import as_vector, check_finite
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.quantiles import quantiles
-from rmodels.syntax.arguments import check_number
 
 # The count of knots grows geometrically between these counts of points, and with a fifth root beyond.
 _POINT_COUNTS, _KNOT_COUNTS = (50, 200, 800, 3200), (50, 100, 140, 200)

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from rmodels import generics
+from rmodels.core.arguments import choose
 from rmodels.errors import ArgumentError
 from rmodels.models.smoothers.points import as_vector, unnamed
 from rmodels.models.smoothers.spline_fit import SmoothingSpline
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, NamedList, Vector
-from rmodels.syntax.arguments import choose
 
 
 def by_row(fit: SmoothingSpline, values: Floats) -> Vector | Array:
@@ -49,3 +49,9 @@ def _residuals(fit: SmoothingSpline, type: str = "working") -> Vector | Array:
 @generics.nobs.register(SmoothingSpline)
 def _nobs(fit: SmoothingSpline) -> int:
     return fit.n
+
+
+@generics.hatvalues.register(SmoothingSpline)
+def _hatvalues(fit: SmoothingSpline) -> Vector | Array:
+    """As in R, rows that tie in x each get the leverage of their whole group."""
+    return by_row(fit, np.interp(fit.rows["x"], fit.pooled.x, fit.leverages))

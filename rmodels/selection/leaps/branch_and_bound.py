@@ -9,7 +9,7 @@ node's whole set, which is the bound. Putting the most useful columns first make
 
 import numpy as np
 
-from rmodels import progress
+from rmodels.core import progress
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.compiled import compiled
 

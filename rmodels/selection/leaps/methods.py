@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rmodels import progress
+from rmodels.core import progress
 from rmodels.errors import LimitError
 from rmodels.selection.regressions import Group, Regressions, triangle_of, without_noise
 from rmodels.selection.sizes import count_text, subset_count

@@ -7,20 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from rmodels.design.frame import ModelFrame, build_frame
-from rmodels.design.inputs import to_value
-from rmodels.design.matrix import INTERCEPT, DesignMatrix, build_design
-from rmodels.design.values import Columns
+from rmodels.core.arguments import check_count, choose, chosen_positions
+from rmodels.core.boundary import records_call
 from rmodels.errors import ArgumentError, DataError, LimitError, some_of, warn
-from rmodels.models.base import chosen_positions
+from rmodels.formulas.frame import ModelFrame, build_frame
+from rmodels.formulas.matrix import INTERCEPT, DesignMatrix, build_design
+from rmodels.language.call import Call
+from rmodels.language.formula import Formula
 from rmodels.selection.leaps import methods
 from rmodels.selection.leaps.results import SubsetSearch
 from rmodels.selection.pool import regressions_on
 from rmodels.selection.regressions import Group, Regressions
-from rmodels.syntax.arguments import check_count, choose
-from rmodels.syntax.boundary import records_call
-from rmodels.syntax.call import Call
-from rmodels.syntax.formula import Formula
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import Columns
 
 MAX_NBEST = 1000
 _METHODS = {"exhaustive": methods.exhaustive, "backward": methods.backward, "forward": methods.forward}

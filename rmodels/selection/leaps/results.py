@@ -7,21 +7,20 @@ from typing import Any
 import numpy as np
 
 from rmodels import generics
+from rmodels.core.arguments import check_count, check_number
 from rmodels.errors import ArgumentError, FieldError
-from rmodels.generics import HasVerbs
-from rmodels.models.base import named
+from rmodels.language.call import Call
 from rmodels.numerics import Booleans, Floats
-from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.containers import Array, Matrix, NamedVector, named
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import undefined
 from rmodels.printing.render import label_text
+from rmodels.printing.result import Plotted
 from rmodels.printing.tables import Cells
 from rmodels.selection.regressions import Group, Regressions
-from rmodels.syntax.arguments import check_count, check_number
-from rmodels.syntax.call import Call
 
 
-class SubsetSearch(HasVerbs):
+class SubsetSearch(Plotted):
     """The result of `regsubsets`. Columns are numbered as in the design, where any intercept is first."""
 
     call: Call | None
@@ -99,7 +98,7 @@ class SubsetSearch(HasVerbs):
         return len(self.names)
 
 
-class SubsetSummary(HasVerbs):
+class SubsetSummary(Plotted):
     """The result of `summary` on `regsubsets`."""
 
     obj: SubsetSearch

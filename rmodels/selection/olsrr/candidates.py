@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from rmodels.design.matrix import DesignMatrix, build_design
-from rmodels.design.terms import Term, expand_terms
+from rmodels.core.arguments import chosen_positions
+from rmodels.core.records import Record
 from rmodels.errors import ArgumentError, suggestion
-from rmodels.models.base import chosen_positions
-from rmodels.models.linear.fit import LinearModel
+from rmodels.formulas.matrix import DesignMatrix, build_design
+from rmodels.formulas.terms import Term, expand_terms
+from rmodels.models.lm.fit import LinearModel
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.least_squares import Solution, solve_reduced
-from rmodels.printing.result import Record
 from rmodels.selection.pool import ColumnPool, net_response, regressions_on
 from rmodels.selection.regressions import Fits, Group
 
@@ -38,7 +38,7 @@ class Scores(Record):
 
     def take(self, positions: Any) -> "Scores":
         arrays = {name: value[positions] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
-        return Scores(**vars(self) | arrays)
+        return self.replace(**arrays)
 
     @property
     def mean_square(self) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rmodels.design.terms import Term
+from rmodels.formulas.terms import Term
 from rmodels.printing.numbers import format_number
 from rmodels.printing.text import pad_left, say
 from rmodels.selection.olsrr.candidates import Candidates, Scores, Trial

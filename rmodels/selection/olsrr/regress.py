@@ -5,15 +5,19 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from rmodels.design.matrix import DesignMatrix
-from rmodels.diagnostics.collinearity import inflation_factors
+from rmodels.core.arguments import check_level
+from rmodels.core.boundary import public, records_call
 from rmodels.errors import ArgumentError
-from rmodels.models.base import interval_table, named
-from rmodels.models.linear.fit import LinearModel, lm
+from rmodels.formulas.matrix import DesignMatrix
+from rmodels.inference.collinearity import inflation_factors
+from rmodels.inference.estimates import interval_table
+from rmodels.language.call import Call
+from rmodels.language.formula import Formula
+from rmodels.models.lm.fit import LinearModel, lm
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import reduce_rows, solve_reduced, squared
 from rmodels.numerics.rows import DenseRows
-from rmodels.printing.containers import Frame, Matrix, NamedVector
+from rmodels.printing.containers import Frame, Matrix, NamedVector, named
 from rmodels.printing.numbers import format_number, round_decimals, undefined
 from rmodels.printing.result import Result
 from rmodels.printing.tables import Cells
@@ -21,10 +25,6 @@ from rmodels.printing.text import pad_left, widest
 from rmodels.selection.olsrr.candidates import Candidates, linear_model
 from rmodels.selection.olsrr.layout import Column, Table, centre, each_fixed, fixed, labels_column
 from rmodels.selection.pool import net_response
-from rmodels.syntax.arguments import check_level
-from rmodels.syntax.boundary import public, records_call
-from rmodels.syntax.call import Call
-from rmodels.syntax.formula import Formula
 
 _LEGEND = (
     " RMSE: Root Mean Square Error \n MSE: Mean Square Error \n MAE: Mean Absolute Error \n"

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from rmodels import progress
-from rmodels.design.terms import Term
+from rmodels.core import progress
+from rmodels.formulas.terms import Term
 from rmodels.numerics import Floats
 from rmodels.selection.olsrr.candidates import Candidates, Scores, Trial
 from rmodels.selection.regressions import without_noise

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from rmodels.design.terms import Term
+from rmodels.core.arguments import check_number
+from rmodels.core.boundary import has_effects, public
 from rmodels.errors import ArgumentError, FitError
-from rmodels.models.linear.fit import LinearModel
+from rmodels.formulas.terms import Term
+from rmodels.models.lm.fit import LinearModel
 from rmodels.printing.containers import Frame, NamedList
 from rmodels.printing.result import Result
 from rmodels.printing.tables import Cells
@@ -16,8 +18,6 @@ from rmodels.selection.olsrr.commentary import Brief, Commentary, Detailed, scor
 from rmodels.selection.olsrr.layout import Column, Table, centre, labels_column, underlined
 from rmodels.selection.olsrr.regress import report
 from rmodels.selection.olsrr.search import ByCriterion, ByPValue, Move, Rule, search
-from rmodels.syntax.arguments import check_number
-from rmodels.syntax.boundary import has_effects, public
 
 _AIC = ByCriterion("aic", "aic", "AIC", 1)
 _ADJUSTED_R_SQUARED = ByCriterion("adj_r2", "adjr", "Adj. R2", -1)

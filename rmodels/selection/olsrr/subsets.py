@@ -7,22 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from rmodels.design.terms import Term
+from rmodels.core.arguments import check_count, choose
+from rmodels.core.boundary import public
+from rmodels.core.progress import advance, count_steps
 from rmodels.errors import ArgumentError, LimitError
-from rmodels.models.linear.fit import LinearModel
+from rmodels.formulas.terms import Term
+from rmodels.models.lm.fit import LinearModel
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import Frame
 from rmodels.printing.numbers import undefined
 from rmodels.printing.result import Result
 from rmodels.printing.tables import Cells
 from rmodels.printing.text import pad_right
-from rmodels.progress import advance, count_steps
 from rmodels.selection.olsrr.candidates import Candidates, Scores
 from rmodels.selection.olsrr.layout import GAP, Column, Table, centre, each_fixed, numbers_column
 from rmodels.selection.regressions import Fits, without_noise
 from rmodels.selection.sizes import count_text, subset_count
-from rmodels.syntax.arguments import check_count, choose
-from rmodels.syntax.boundary import public
 
 MAX_LISTED = 2**20
 MAX_COMPARED = 2**25

@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rmodels import generics
-from rmodels.design.matrix import build_design
-from rmodels.design.terms import Term, Terms
 from rmodels.errors import warn
-from rmodels.models.generalized.fit import GeneralizedModel
-from rmodels.models.generalized.irls import columns_of, held, irls
-from rmodels.models.generalized.response import prepare_response
+from rmodels.formulas.matrix import build_design
+from rmodels.formulas.terms import Term, Terms
+from rmodels.language.nodes import Node
+from rmodels.models.glm.fit import GeneralizedModel
+from rmodels.models.glm.irls import columns_of, held, irls
+from rmodels.models.glm.response import prepare_response
 from rmodels.selection.regressions import Fits
 from rmodels.selection.steps import stage
 from rmodels.selection.steps.stage import Columns, Request, Stage
-from rmodels.syntax.nodes import Node
 
 
 class GeneralizedStage(Stage):

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from rmodels.design.matrix import build_design
-from rmodels.design.terms import Term, Terms
-from rmodels.models.linear.fit import LinearModel
-from rmodels.models.linear.verbs import selection_criterion
+from rmodels.formulas.matrix import build_design
+from rmodels.formulas.terms import Term, Terms
+from rmodels.language.nodes import Node
+from rmodels.models.lm.fit import LinearModel
+from rmodels.models.lm.verbs import selection_criterion
 from rmodels.selection.pool import ColumnPool
 from rmodels.selection.regressions import Fits
 from rmodels.selection.steps import stage
 from rmodels.selection.steps.stage import Columns, Request, Stage
-from rmodels.syntax.nodes import Node
 
 
 class LinearStage(Stage):

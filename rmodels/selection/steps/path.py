@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rmodels.language.formula import Formula
 from rmodels.printing import render
 from rmodels.printing.containers import Frame
-from rmodels.syntax.formula import Formula
 
 
 class Visit(NamedTuple):

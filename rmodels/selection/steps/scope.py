@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rmodels.design.terms import Term, Terms, expand_terms, update_formula
 from rmodels.errors import ArgumentError, FormulaError
-from rmodels.syntax.formula import Formula, to_formula
-from rmodels.syntax.nodes import DOT, Chain, Node, joined
+from rmodels.formulas.terms import Term, Terms, expand_terms, update_formula
+from rmodels.language.formula import Formula, to_formula
+from rmodels.language.nodes import DOT, Chain, Node, joined
 
 
 def scope_terms(model: Terms, scope: Any) -> Terms:

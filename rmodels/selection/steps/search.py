@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from rmodels import progress
-from rmodels.design.terms import Term, Terms
+from rmodels.core import progress
+from rmodels.core.arguments import check_count, choose
+from rmodels.core.boundary import has_effects, public
 from rmodels.errors import ArgumentError, DataError, FitError
+from rmodels.formulas.terms import Term, Terms
 from rmodels.printing.numbers import format_number, round_decimals
 from rmodels.printing.tables import anova_cells
 from rmodels.printing.text import say
@@ -18,8 +20,6 @@ from rmodels.selection.steps.path import SearchPath, Visit
 from rmodels.selection.steps.scope import addable, bounds, changed, droppable
 from rmodels.selection.steps.single_terms import checked_request
 from rmodels.selection.steps.stage import Columns, Request, Stage, stage_of
-from rmodels.syntax.arguments import check_count, choose
-from rmodels.syntax.boundary import has_effects, public
 
 Move = tuple[str, Term]
 """A sign and a term."""
@@ -110,8 +110,7 @@ def _search(
         progress.advance()
     final = stage.model()
     found = SearchPath(tuple(path), "Cp" if request.scale else "AIC", (fit.formula, final.formula), name)
-    extra = {"keep": kept} if keep else {}
-    return final.replace(r_fields=(*type(final).r_fields, "anova", *extra), search_path=found, **extra)
+    return final.replace(search_path=found, search_kept=tuple(kept) if keep else None)
 
 
 @has_effects

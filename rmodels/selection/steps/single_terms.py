@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rmodels.design.terms import Term
+from rmodels.core.arguments import check_number, choose
+from rmodels.core.boundary import has_effects, public
 from rmodels.errors import ArgumentError, FormulaError
+from rmodels.formulas.terms import Term
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import format_number
 from rmodels.selection.steps.scope import absent, addable, droppable, scope_terms
 from rmodels.selection.steps.stage import Columns, Request, Stage, stage_of
-from rmodels.syntax.arguments import check_number, choose
-from rmodels.syntax.boundary import has_effects, public
 
 
 def checked_request(stage: Stage, scale: Any, k: Any, test: Any = None) -> Request:

@@ -8,12 +8,12 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from scipy import special
 
-from rmodels.design.frame import ModelFrame, build_frame
-from rmodels.design.terms import Term, Terms
 from rmodels.errors import ArgumentError, warn
+from rmodels.formulas.frame import ModelFrame, build_frame
+from rmodels.formulas.terms import Term, Terms
+from rmodels.language.nodes import Node
 from rmodels.numerics import Floats
 from rmodels.selection.regressions import Fits
-from rmodels.syntax.nodes import Node
 
 Columns = dict[str, Floats]
 

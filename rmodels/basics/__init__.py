@@ -1,1 +1,0 @@
-"""The lines around a model in a script: factors, data, distributions, descriptions and tests."""

@@ -1,0 +1,131 @@
+"""What happens between a user's call and the function that serves it, written once for all of them."""
+
+import inspect
+import reprlib
+import sys
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from numbers import Real
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from rmodels.core.matching import Parameters, full_names, match, parameters_of, split
+from rmodels.core.pairing import check_pairing
+from rmodels.core.progress import Work
+from rmodels.errors import ArgumentError, FitError, RModelsError, is_internal, package_of
+from rmodels.language.call import Call
+
+P = ParamSpec("P")
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., object])
+
+# Python would read "FALSE" as true, so a flag is checked with the rest.
+_FLAG = (Real, np.bool_, type(None)), "True or False"
+_NUMBER = (Real, np.bool_), "a number"
+_TEXT = (str, list, tuple), "text"
+_KINDS: dict[object, tuple[tuple[type, ...], str]] = {bool: _FLAG, int: _NUMBER, float: _NUMBER, str: _TEXT}
+_KINDS |= {kind | None: ((*types, type(None)), words) for kind, (types, words) in _KINDS.items()}  # type: ignore[operator]
+_MISTAKES = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError, StopIteration)
+_LIBRARIES = sys.stdlib_module_names | {"scipy", "matplotlib", "numba", "formulaic", "narwhals", "pyarrow", "dateutil"}
+
+
+def public(function: Callable[P, T]) -> Callable[P, T]:
+    """Mark a function or method that users call: its arguments are matched as R matches them, and checked."""
+
+    name = function.__name__.removeprefix("get_")
+
+    @wraps(function)
+    def entered(*args: P.args, **kwargs: P.kwargs) -> T:
+        __tracebackhide__ = True
+        return enter(function, name, args, kwargs)
+
+    vars(entered)["is_public"] = True
+    return entered
+
+
+def records_call(function: Callable[Concatenate[Call, P], T]) -> Callable[P, T]:
+    """Like `public`, for a function whose first parameter, `call, /`, gets the record of the user's call.
+
+    The undecorated function stays reachable as `__wrapped__`, for refits that bring their own call.
+    """
+    entered: Any = public(function)
+    signature = inspect.signature(function)
+    entered.__signature__ = signature.replace(parameters=list(signature.parameters.values())[1:])
+    return entered
+
+
+def has_effects(function: F) -> F:
+    """Mark a function that reads files, draws, prints or changes settings. No formula may call it."""
+    vars(function)["has_effects"] = True
+    return function
+
+
+def enter(function: Callable[..., T], name: str, args: Sequence[object], kwargs: Mapping[str, object]) -> T:
+    """Call `function` for a user. A mistake comes back as one of our errors, without the stack of our own frames."""
+    __tracebackhide__ = True
+    try:
+        parameters = parameters_of(function)
+        given = _checked(parameters, match(parameters, args, kwargs, name), name)
+        leading, named = split(parameters, given)
+        if parameters.takes_call:
+            places = match(parameters, list[int | str](range(len(args))), {key: key for key in kwargs}, name)
+            leading.insert(0, Call.capture(name, _in_order(parameters, given), places))
+        with np.errstate(all="ignore"), Work(name):
+            return function(*leading, **named)
+    except (RModelsError, *_MISTAKES) as error:
+        if _passed_through_users_code(error):
+            raise
+        ours = error if isinstance(error, RModelsError) else _as_our_error(error, name, args, kwargs)
+        raise ours.with_traceback(None) from None
+
+
+def matched_keywords(function: Callable[..., object], given: Mapping[str, Any], where: str = "") -> dict[str, Any]:
+    """Keywords that are meant for `function`, under their full names, and checked."""
+    parameters, where = parameters_of(function), where or function.__name__
+    names = full_names(parameters, map(str, given), where)
+    return _checked(parameters, {names[str(name)]: value for name, value in given.items()}, where)
+
+
+def _in_order(parameters: Parameters, given: Mapping[str, T]) -> dict[str, T]:
+    """As R records a call: in the order of the parameters, and what is passed on in the order given."""
+    order = (*parameters.positional, *(name for name in given if name.startswith("..")), *parameters.named, *given)
+    return {name: given[name] for name in order if name in given}
+
+
+def _checked(parameters: Parameters, given: dict[str, Any], where: str) -> dict[str, Any]:
+    annotations, labelled = parameters.annotations, {}
+    if isinstance(parameters.passed_on, Parameters):
+        annotations = {**parameters.passed_on.annotations, **annotations}
+    for name, value in given.items():
+        types, words = _KINDS.get(annotations.get(name), ((object,), ""))
+        if isinstance(value, types):
+            if isinstance(value, pd.Series | pd.DataFrame):
+                labelled[name] = value
+        elif isinstance(value, np.ndarray | pd.Series) and value.size == 1 and isinstance(value.item(), types):
+            given[name] = value.item()  # R has no scalars, so a vector of one is what its functions give
+        else:
+            raise ArgumentError(f"'{name}' must be {words} in {where}(), not {_described(value)}")
+    if len(labelled) > 1 and given.get("paired", "paired" not in annotations):
+        check_pairing(labelled)
+    return given
+
+
+def _described(value: object) -> str:
+    is_plain = isinstance(value, str | Real | list | tuple | None)
+    return reprlib.repr(value) if is_plain else f"a {type(value).__name__}"
+
+
+def _passed_through_users_code(error: Exception) -> bool:
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    return any(not is_internal(frame) and package_of(frame) not in _LIBRARIES for frame in frames)
+
+
+def _as_our_error(error: Exception, name: str, args: Sequence[object], kwargs: Mapping[str, object]) -> RModelsError:
+    """The last resort, for an argument so far from what is meant that no check foresaw it."""
+    if isinstance(error, ArithmeticError | np.linalg.LinAlgError):
+        return FitError(f"{name}() cannot compute its result from these values: {error}")
+    given = ", ".join([*map(_described, args), *(f"{key}={_described(value)}" for key, value in kwargs.items())])
+    return ArgumentError(f"invalid argument in {name}({given}): {error}; see help({name}) for what it takes")

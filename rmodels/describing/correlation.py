@@ -1,0 +1,173 @@
+"""Variances, covariances and correlations."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from rmodels.core.arguments import choose
+from rmodels.core.boundary import public
+from rmodels.core.limits import MAX_CELLS, check_size
+from rmodels.describing.samples import midranks, numeric, sample
+from rmodels.errors import DataError, warn
+from rmodels.numerics import Floats
+from rmodels.printing.containers import Array, Matrix
+from rmodels.printing.numbers import UNDEFINED, undefined
+
+METHODS = ("pearson", "kendall", "spearman")
+_USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
+_MOST_ROWS_FOR_SIGNS = 300
+
+
+@public
+def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
+    """The correlation of two vectors, or those of the columns of one or two tables (R's `cor`).
+
+    `use` is "everything", "all.obs", "complete.obs", "na.or.complete" or "pairwise.complete.obs".
+    `method` is "pearson", "kendall" or "spearman".
+
+    >>> cor(data("cars"))
+              speed      dist
+    speed 1.0000000 0.8068949
+    dist  0.8068949 1.0000000
+    """
+    return _association(x, y, use, method, scaled=True)
+
+
+@public
+def cov(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
+    """Covariances, with the arguments of `cor` (R's `cov`).
+
+    >>> cov([1, 2, 3], [2, 4, 9])
+    3.5
+    """
+    return _association(x, y, use, method, scaled=False)
+
+
+@public
+def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> Any:
+    """The variance of a vector, with divisor n - 1, or the covariances of a table (R's `var`).
+
+    >>> var([1, 2, 6])
+    7.0
+    """
+    use = use or ("na.or.complete" if na_rm else "everything")
+    return _association(x, y, use, "pearson", scaled=False, allow_vector=True)
+
+
+@public
+def sd(x: Any, na_rm: bool = False) -> float:
+    """The standard deviation, with divisor n - 1 (R's `sd`).
+
+    >>> sd([2, 4, 6, None], na_rm=True)
+    2.0
+    """
+    values = sample(x, na_rm=na_rm)
+    if len(values) < 2 or np.isnan(values).any():
+        return np.nan
+    centred = _centred(values, "pearson")
+    return undefined(math.sqrt(centred.dot(centred) / (len(values) - 1)))
+
+
+def _association(x: Any, y: Any, use: str, method: str, scaled: bool, allow_vector: bool = False) -> Any:
+    use, method = choose(use, _USES, "use"), choose(method, METHODS, "method")
+    first = numeric(x)
+    second = first if y is None else numeric(y, "y")
+    if y is None and first.values.ndim == 1 and not allow_vector:
+        raise DataError("supply both 'x' and 'y' or a matrix-like 'x'")
+    if len(first.values) != len(second.values):
+        raise DataError(f"incompatible dimensions: 'x' has {len(first.values)} rows and 'y' {len(second.values)}")
+    left = first.values if first.values.ndim == 2 else first.values[:, None]
+    right = left if y is None else second.values if second.values.ndim == 2 else second.values[:, None]
+    check_size("the number of pairs of columns", left.shape[1] * right.shape[1], MAX_CELLS)
+    values = _with_missing(left, right, use, method, scaled)
+    if first.values.ndim == second.values.ndim == 1:
+        return values.item()
+    if first.names is None and second.names is None:
+        return values.view(Array)
+    return Matrix(values, index=first.names, columns=second.names, copy=False).without_row_names()
+
+
+def _with_missing(x: Floats, y: Floats, use: str, method: str, scaled: bool) -> Floats:
+    """Every column of `x` against every column of `y`, under one of R's rules for missing values."""
+    x_gaps = np.isnan(x)
+    y_gaps = x_gaps if y is x else np.isnan(y)
+    if not (x_gaps.any() or y_gaps.any()):
+        return _complete(x, y, method, scaled, unit_diagonal=use != "pairwise.complete.obs")
+    if use == "all.obs":
+        raise DataError("missing observations in cov/cor")
+    if use in ("complete.obs", "na.or.complete"):
+        rows = ~(x_gaps.any(axis=1) | y_gaps.any(axis=1))
+        if use == "complete.obs" and not rows.any():
+            raise DataError("no complete element pairs")
+        kept = x[rows]
+        return _complete(kept, kept if y is x else y[rows], method, scaled, unit_diagonal=True)
+    values = np.full((x.shape[1], y.shape[1]), np.nan)
+    # Columns with the same gaps share their rows, and so are done together.
+    y_groups = _by_gaps(y_gaps)
+    for x_at, x_columns in enumerate(y_groups if y is x else _by_gaps(x_gaps)):
+        for y_columns in y_groups[x_at:] if y is x else y_groups:
+            rows = ~(x_gaps[:, x_columns[0]] | y_gaps[:, y_columns[0]])
+            if use != "everything" or rows.all():
+                block = _complete(x[:, x_columns][rows], y[:, y_columns][rows], method, scaled)
+                values[np.ix_(x_columns, y_columns)] = block
+                if y is x:
+                    values[np.ix_(y_columns, x_columns)] = block.T
+    if scaled and y is x and use == "everything" and len(x) > 1:
+        np.fill_diagonal(values, 1)
+    return values
+
+
+def _by_gaps(gaps: np.ndarray) -> list[list[int]]:
+    groups: dict[bytes, list[int]] = {}
+    for at, column in enumerate(gaps.T):
+        groups.setdefault(column.tobytes(), []).append(at)
+    return list(groups.values())
+
+
+def _complete(x: Floats, y: Floats, method: str, scaled: bool, unit_diagonal: bool = False) -> Floats:
+    if len(x) < 2:
+        return np.full((x.shape[1], y.shape[1]), np.nan)
+    if method == "kendall":
+        products, x_squares, y_squares = _concordance(x, y)
+    else:
+        left = _centred(x, method)
+        right = left if y is x else _centred(y, method)
+        products = left.T @ right
+        x_squares = products.diagonal().copy() if y is x else np.einsum("ij,ij->j", left, left)
+        y_squares = x_squares if y is x else np.einsum("ij,ij->j", right, right)
+    divisor = 1 if method == "kendall" else len(x) - 1
+    products /= divisor
+    if not scaled:
+        return undefined(products)
+    products /= np.sqrt(x_squares / divisor)[:, None] * np.sqrt(y_squares / divisor)
+    values = products.clip(-1, 1, out=products)
+    values[np.isnan(values)] = UNDEFINED
+    if not (x_squares.all() and y_squares.all()):
+        warn("the standard deviation is zero")
+        values[x_squares == 0] = values[:, y_squares == 0] = np.nan
+    if y is x and unit_diagonal:
+        np.fill_diagonal(values, 1)
+    return values
+
+
+def _centred(x: Floats, method: str) -> Floats:
+    if method == "spearman":
+        x = np.array([midranks(column)[0] for column in x.T]).T
+    centred = x - x[0]  # so that a constant column becomes exactly zero
+    centred -= np.add.reduce(centred) / len(x)
+    return centred
+
+
+def _concordance(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
+    """Over ordered pairs of rows: the sums of products of signs, and each column's count of untied pairs."""
+    count = len(x)
+    x_ranks, y_ranks = ([midranks(column) for column in each.T] for each in (x, y))
+    x_untied, y_untied = (np.array([count**2 - ties @ ties for _, ties in each]) for each in (x_ranks, y_ranks))
+    if count <= _MOST_ROWS_FOR_SIGNS and count**2 * max(x.shape[1], y.shape[1]) < 2e7:
+        left, right = (np.array([np.sign(r[:, None] - r).ravel() for r, _ in each]) for each in (x_ranks, y_ranks))
+        return left @ right.T, x_untied, y_untied
+    from scipy.stats import kendalltau
+
+    taus = np.array([[kendalltau(a, b, method="asymptotic")[0] for b, _ in y_ranks] for a, _ in x_ranks])
+    return np.rint(np.nan_to_num(taus) * np.sqrt(np.outer(x_untied, y_untied))), x_untied, y_untied

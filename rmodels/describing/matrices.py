@@ -1,0 +1,56 @@
+"""The few matrix helpers that scripts apply to coefficients, which keep their names."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rmodels.core.boundary import public, records_call
+from rmodels.core.limits import check_size, longest_vector
+from rmodels.errors import ArgumentError, DataError
+from rmodels.language.call import Call
+from rmodels.language.nodes import Name
+from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.render import is_numbering
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import numbers
+from rmodels.values.vectors import bind_columns
+
+
+@records_call
+def cbind(call: Call, /, *columns: Any, **named: Any) -> Matrix:
+    """Numeric vectors and matrices side by side, matched by position (R's `cbind`).
+
+    >>> fit = lm("dist ~ speed", data=data("cars"))
+    >>> cbind(Estimate=coef(fit), limits=confint(fit))
+                  Estimate      2.5 %    97.5 %
+    (Intercept) -17.579095 -31.167850 -3.990340
+    speed         3.932409   3.096964  4.767853
+    """
+    given = [*columns, *named.values()]
+    if not given:
+        raise ArgumentError("cbind() needs at least one vector or matrix")
+    written = list(call.arguments.values())[: len(columns)]
+    names = [*(node.name if isinstance(node, Name) and node.name[0] != "<" else "" for node in written), *named]
+    bound = bind_columns([(name, to_value(x, name)) for name, x in zip(names, given)])
+    labelled = [x for x in given if isinstance(x, pd.Series | pd.DataFrame) and len(x) == len(bound.values)]
+    matrix = Matrix(bound.values, index=labelled[0].index if labelled else None, columns=bound.names)
+    return matrix if any(isinstance(x, NamedVector | Matrix) for x in labelled) else matrix.without_row_names()
+
+
+@public
+def diag(x: Any) -> Any:
+    """A matrix's diagonal, a vector as a diagonal matrix, or for a number the identity (R's `diag`).
+
+    >>> np.sqrt(diag(vcov(lm("dist ~ speed", data=data("cars")))))
+    (Intercept)       speed
+      6.7584402   0.4155128
+    """
+    values = numbers(to_value(x, "x"), "diag()")
+    if values.ndim == 1 and not 0 <= (size := len(values) if np.ndim(x) else values[0]) <= 20_000:
+        raise DataError(f"invalid size for a diagonal matrix: {size:g}")
+    if values.ndim == 1:
+        check_size("the number of cells in diag()", size**2, longest_vector.get())
+    if isinstance(x, pd.DataFrame) and x.index.equals(x.columns) and not is_numbering(x.index):
+        return NamedVector(values.diagonal(), index=x.index, copy=True)
+    return (np.diag(values).copy() if np.ndim(x) else np.eye(int(values[0]))).view(Array)

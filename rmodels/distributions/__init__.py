@@ -1,0 +1,46 @@
+"""Distributions, and R's stream of random numbers."""
+
+from rmodels.distributions.distributions import (
+    dbeta,
+    dbinom,
+    dchisq,
+    dexp,
+    df,
+    dgamma,
+    dlogis,
+    dnorm,
+    dpois,
+    dt,
+    dunif,
+    pbeta,
+    pbinom,
+    pchisq,
+    pexp,
+    pf,
+    pgamma,
+    plogis,
+    pnorm,
+    ppois,
+    pt,
+    punif,
+    qbeta,
+    qbinom,
+    qchisq,
+    qexp,
+    qf,
+    qgamma,
+    qlogis,
+    qnorm,
+    qpois,
+    qt,
+    qunif,
+)
+from rmodels.distributions.draws import rbeta, rbinom, rchisq, rexp, rf, rgamma, rlogis, rnorm, rpois, rt, runif
+from rmodels.distributions.sampling import sample, set_seed
+
+__all__ = [
+    "dbeta", "dbinom", "dchisq", "dexp", "df", "dgamma", "dlogis", "dnorm", "dpois", "dt", "dunif", "pbeta",
+    "pbinom", "pchisq", "pexp", "pf", "pgamma", "plogis", "pnorm", "ppois", "pt", "punif", "qbeta", "qbinom",
+    "qchisq", "qexp", "qf", "qgamma", "qlogis", "qnorm", "qpois", "qt", "qunif", "rbeta", "rbinom", "rchisq",
+    "rexp", "rf", "rgamma", "rlogis", "rnorm", "rpois", "rt", "runif", "sample", "set_seed",
+]  # fmt: skip

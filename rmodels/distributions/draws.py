@@ -1,0 +1,200 @@
+"""Random draws from distributions, on R's stream."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import logit
+
+from rmodels.core.boundary import public
+from rmodels.distributions.parameters import as_count, as_numbers, gamma_scale, recycled
+from rmodels.distributions.stream import SHARED
+from rmodels.errors import warn
+from rmodels.numerics import Floats
+from rmodels.printing.containers import Array
+from rmodels.printing.numbers import undefined
+
+
+def _prepared(n: Any, **parameters: Any) -> tuple[int, list[Floats]]:
+    """The number of draws, which is the length of `n` if that is a vector, and the parameters recycled to it."""
+    counts = np.ravel(n)
+    count = as_count(counts.item(), "n") if len(counts) == 1 else len(counts)
+    given = [as_numbers(value, name) for name, value in parameters.items()]
+    return count, [recycled(each if each.size else np.array([np.nan]), count) for each in given]
+
+
+def _finished(values: Floats) -> Array:
+    if np.count_nonzero(np.isnan(values)):
+        warn("NAs produced")
+        values = undefined(values)
+    return values.view(Array)
+
+
+def _whole(values: Floats) -> Array:
+    """Integers, unless some are missing or too large."""
+    if (values < 2**53).all():
+        return values.astype(np.int64).view(Array)
+    _finished(values)
+    return values.view(Array)
+
+
+def _by_rejection(name: str, count: int, first: Floats, second: Floats | None = None) -> Floats:
+    from rmodels.distributions.variates import NAMES, draw_many
+
+    # The copies are of one type, so the loop is compiled once.
+    return SHARED.fill(
+        draw_many, np.empty(count), NAMES.index(name), first.copy(), (first if second is None else second).copy()
+    )
+
+
+def _shifted(draw: Any, count: int, location: Floats, scale: Floats) -> Array:
+    """`location + scale * draw`. As in R, a fixed or impossible value takes nothing from the stream."""
+    possible = np.isfinite(scale) & (scale >= 0) & ~np.isnan(location)
+    varies = possible & (scale > 0) & np.isfinite(location)
+    if np.count_nonzero(varies) == len(varies):
+        values = draw(count)
+    else:
+        varies = np.broadcast_to(varies, count)
+        values = np.zeros(count) + np.where(possible, 0, np.nan)
+        values[varies] = draw(np.count_nonzero(varies))
+    values *= scale
+    values += location
+    return _finished(values)
+
+
+@public
+def runif(n: Any, min: Any = 0, max: Any = 1) -> Array:
+    """Uniform draws: R's `runif`.
+
+    >>> set_seed(1)
+    >>> runif(2, 0, 10)
+    [1] 2.655087 3.721239
+    """
+    count, (low, high) = _prepared(n, min=min, max=max)
+    return _shifted(SHARED.uniform, count, low, high - low)
+
+
+@public
+def rnorm(n: Any, mean: Any = 0, sd: Any = 1) -> Array:
+    """Normal draws: R's `rnorm`.
+
+    >>> set_seed(1)
+    >>> rnorm(3)
+    [1] -0.6264538  0.1836433 -0.8356286
+    """
+    count, (center, spread) = _prepared(n, mean=mean, sd=sd)
+    return _shifted(SHARED.normal, count, center, spread)
+
+
+@public
+def rexp(n: Any, rate: Any = 1) -> Array:
+    """Exponential draws: R's `rexp`.
+
+    >>> set_seed(1)
+    >>> rexp(2, rate=2)
+    [1] 0.3775909 0.5908214
+    """
+    count, (rates,) = _prepared(n, rate=rate)
+    return _finished(_by_rejection("exponential", count, 1 / rates))
+
+
+@public
+def rbinom(n: Any, size: Any, prob: Any) -> Array:
+    """Binomial draws: R's `rbinom`.
+
+    >>> set_seed(1)
+    >>> rbinom(5, 10, 0.3)
+    [1] 2 2 3 5 2
+    """
+    count, parameters = _prepared(n, size=size, prob=prob)
+    return _whole(_by_rejection("binomial", count, *parameters))
+
+
+@public
+def rpois(n: Any, lambda_: Any) -> Array:
+    """Poisson draws: R's `rpois`.
+
+    >>> set_seed(1)
+    >>> rpois(5, 3)
+    [1] 2 2 3 5 2
+    """
+    count, parameters = _prepared(n, lambda_=lambda_)
+    return _whole(_by_rejection("poisson", count, *parameters))
+
+
+@public
+def rgamma(n: Any, shape: Any, rate: Any = None, scale: Any = None) -> Array:
+    """Gamma draws: R's `rgamma`.
+
+    >>> set_seed(1)
+    >>> rgamma(2, shape=3)
+    [1] 1.607601 5.044689
+    """
+    count, parameters = _prepared(n, shape=shape, scale=gamma_scale(rate, scale))
+    return _finished(_by_rejection("gamma", count, *parameters))
+
+
+@public
+def rchisq(n: Any, df: Any, ncp: Any = 0) -> Array:
+    """Chi-squared draws: R's `rchisq`.
+
+    >>> set_seed(1)
+    >>> rchisq(2, df=4)
+    [1] 1.661730 7.141513
+    """
+    count, parameters = _prepared(n, df=df, ncp=ncp)
+    return _finished(_by_rejection("chi-squared", count, *parameters))
+
+
+@public
+def rt(n: Any, df: Any, ncp: Any = None) -> Array:
+    """Student's t draws: R's `rt`.
+
+    >>> set_seed(1)
+    >>> rt(2, df=5)
+    [1] -0.6576941 -0.5973472
+    """
+    count, (freedom,) = _prepared(n, df=df)
+    if ncp is None:
+        return _finished(_by_rejection("t", count, freedom))
+    return (rnorm(count, ncp) / np.sqrt(rchisq(count, freedom) / freedom)).view(Array)
+
+
+@public
+def rf(n: Any, df1: Any, df2: Any, ncp: Any = None) -> Array:
+    """F draws: R's `rf`.
+
+    >>> set_seed(1)
+    >>> rf(2, 3, 26)
+    [1] 0.231681 1.656253
+    """
+    count, (first, second) = _prepared(n, df1=df1, df2=df2)
+    if ncp is None:
+        return _finished(_by_rejection("F", count, first, second))
+    return ((rchisq(count, first, ncp) / first) / (rchisq(count, second) / second)).view(Array)
+
+
+@public
+def rbeta(n: Any, shape1: Any, shape2: Any, ncp: Any = None) -> Array:
+    """Beta draws: R's `rbeta`.
+
+    >>> set_seed(1)
+    >>> rbeta(2, 2, 5)
+    [1] 0.1754713 0.3242588
+    """
+    count, (first, second) = _prepared(n, shape1=shape1, shape2=shape2)
+    if ncp is None:
+        return _finished(_by_rejection("beta", count, first, second))
+    part = rchisq(count, 2 * first, ncp)
+    return (part / (part + rchisq(count, 2 * second))).view(Array)
+
+
+@public
+def rlogis(n: Any, location: Any = 0, scale: Any = 1) -> Array:
+    """Logistic draws: R's `rlogis`.
+
+    >>> set_seed(1)
+    >>> rlogis(2)
+    [1] -1.017531 -0.523116
+    """
+    count, (center, spread) = _prepared(n, location=location, scale=scale)
+    return _shifted(lambda size: logit(SHARED.uniform(size)), count, center, spread)

@@ -1,0 +1,97 @@
+"""`set_seed` and `sample`."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rmodels.core.boundary import has_effects, public
+from rmodels.core.pairing import DRAWN
+from rmodels.distributions.parameters import as_count, as_numbers
+from rmodels.distributions.stream import SHARED
+from rmodels.distributions.weighted import weighted_positions
+from rmodels.errors import ArgumentError
+from rmodels.numerics import Floats
+from rmodels.printing.containers import Array
+
+
+class RowNumbers(Array):
+    """Numbers drawn from 1 to n, which `subset=` reads as R's row numbers. The negative leaves them out.
+
+    Any other arithmetic gives a plain `Array`, in place too.
+    """
+
+    counts_from_one = True
+
+    def __neg__(self) -> "RowNumbers":
+        return np.negative(self).view(RowNumbers)
+
+    def __iadd__(self, other: Any) -> Array:  # type: ignore[override,misc]
+        return np.add(self, other)
+
+    def __isub__(self, other: Any) -> Array:  # type: ignore[override,misc]
+        return np.subtract(self, other)
+
+
+@has_effects
+@public
+def set_seed(seed: int | None) -> None:
+    """Start the stream of random numbers that R's `set.seed` starts. numpy's own generators are left alone.
+
+    >>> set_seed(42)
+    >>> runif(3)
+    [1] 0.9148060 0.9370754 0.2861395
+    """
+    if seed is not None and not (isinstance(seed, Real) and abs(float(seed)) < 2**31):
+        raise ArgumentError(f"supplied seed is not a valid integer: {seed!r}")
+    SHARED.seed(None if seed is None else int(seed))
+
+
+@public
+def sample(x: Any, size: int | None = None, replace: bool = False, prob: Any = None) -> Any:
+    """Draw from the elements of `x`, or from 1 to `x` if it is a number: R's `sample`.
+
+    >>> set_seed(1)
+    >>> sample(10, 4)
+    [1] 9 4 7 1
+    """
+    if isinstance(x, pd.DataFrame | dict | set):
+        raise ArgumentError(f"cannot sample from a {type(x).__name__}; for rows, use d.iloc[sample(len(d), size) - 1]")
+    is_number = isinstance(x, Real) and 1 <= float(x) < 2**52
+    if not (is_number or isinstance(x, pd.Series | pd.Categorical | range)):
+        x = np.ravel(x, "F")
+    population = int(x) if is_number else len(x)
+    size = as_count(population if size is None else size, "size")
+    if size > population and not replace:
+        raise ArgumentError("cannot take a sample larger than the population when 'replace = FALSE'")
+    if size and not population:
+        raise ArgumentError("invalid first argument: there is nothing to sample from")
+    if prob is None:
+        positions = SHARED.sample(population, size, bool(replace))
+    else:
+        chances = _chances(prob, population, 1 if replace else size)
+        positions = weighted_positions(SHARED, chances, size, bool(replace))
+    if is_number:
+        return (positions + 1).view(RowNumbers)
+    if isinstance(x, range):  # R's 1:n is range(1, n + 1)
+        return (x.start + x.step * positions).view(RowNumbers if x.start == 1 else Array)
+    if isinstance(x, np.ndarray):
+        return x[positions].view(RowNumbers if isinstance(x, RowNumbers) else Array)
+    drawn = x.take(positions)
+    if isinstance(drawn, pd.Series):
+        drawn.attrs[DRAWN] = True
+    return drawn
+
+
+def _chances(prob: Any, population: int, needed: int) -> Floats:
+    weights = as_numbers(prob, "prob").ravel("F")
+    if len(weights) != population:
+        raise ArgumentError(f"incorrect number of probabilities: {len(weights)} for {population} values")
+    if not np.isfinite(weights).all():
+        raise ArgumentError("NA in probability vector")
+    if (weights < 0).any():
+        raise ArgumentError("negative probability")
+    if np.count_nonzero(weights) < max(needed, 1):
+        raise ArgumentError("too few positive probabilities")
+    return weights / np.cumsum(weights)[-1]

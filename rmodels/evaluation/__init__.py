@@ -1,0 +1,1 @@
+"""R expressions evaluated: where their names are found, and which functions they may call."""

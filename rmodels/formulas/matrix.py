@@ -1,0 +1,217 @@
+"""The design matrix.
+
+A term's columns are the row-wise products of its variables' columns, the first variable varying fastest.
+A factor is coded by contrasts if the rest of its term is already spanned, which R takes to mean that the rest
+is empty or lies within an earlier term. Otherwise it gets an indicator for every level. With no intercept, the
+first factor gets indicators too.
+
+A `Design` is the recipe, learnt once. A `DesignMatrix` applies it to a frame one block of rows at a time, so
+factors stay as codes until a block needs them.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rmodels.core.limits import MAX_CELLS, MAX_COLUMNS, check_size
+from rmodels.core.records import Record
+from rmodels.errors import ArgumentError, DataError, suggestion
+from rmodels.formulas import checks
+from rmodels.formulas.contrasts import Coding, coding, default_contrast, indicators
+from rmodels.formulas.frame import OFFSET, ModelFrame
+from rmodels.formulas.terms import Term
+from rmodels.numerics import Floats, Integers
+from rmodels.numerics.rows import Rows
+from rmodels.printing.containers import Matrix
+from rmodels.values.inputs import snapshot
+from rmodels.values.kinds import Columns, Factor, Logical, Value, logical_factor, numbers
+from rmodels.values.times import Times
+
+INTERCEPT = "(Intercept)"
+
+
+class Part(NamedTuple):
+    """One variable in a term. A factor has a `lookup`: a row per column and a column per level, then NaN."""
+
+    label: str
+    lookup: Floats | None
+
+
+class Design(Record):
+    """How a frame's variables become columns."""
+
+    terms: Sequence[Term]
+    intercept: bool
+    parts: Sequence[Sequence[Part]]
+    spans: Sequence[slice]
+    """The columns of each term."""
+    names: list[str]
+    contrasts: dict[str, Any]
+    """The contrast of each factor, by the variable's name."""
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [":".join(term) for term in self.terms]
+
+    @cached_property
+    def assign(self) -> Integers:
+        """For each column, the number of its term, counted from 1. The intercept has 0."""
+        terms = [number for number, span in enumerate(self.spans, 1) for _ in range(span.start, span.stop)]
+        return np.array([0] * self.intercept + terms, dtype=np.intp)
+
+    def on(self, frame: ModelFrame) -> "DesignMatrix":
+        return DesignMatrix(self, frame)
+
+
+def build_design(
+    frame: ModelFrame, contrasts: Mapping[str, Any] | None = None, terms: Sequence[Term] | None = None
+) -> Design:
+    """The recipe for all of a frame's terms, or for those given."""
+    terms = frame.terms.terms if terms is None else terms
+    for label in frame.infinite:
+        if label == OFFSET or label in frame.terms.offsets or any(label in term for term in terms):
+            checks.check_finite("x", label, numbers(frame.values[label]), frame.rows)
+    factors = _factors(frame, terms)
+    chosen = _chosen_contrasts(frame, factors, contrasts)
+    codings = list(_uses_contrasts(terms, factors, frame.terms.intercept))
+    _check_size(frame, factors, codings)
+    names = [INTERCEPT] if frame.terms.intercept else []
+    parts, spans = [], []
+    made: dict[tuple[str, bool], tuple[Part, list[str]]] = {}
+    for term in codings:
+        for key in term.items():
+            if key not in made:
+                made[key] = _part(*key, factors.get(key[0]) or frame.values[key[0]], chosen.get(key[0]))
+        columns, *others = (made[key][1] for key in term.items())
+        for other in others:
+            columns = [f"{first}:{second}" for second in other for first in columns]
+        parts.append([made[key][0] for key in term.items()])
+        spans.append(slice(len(names), len(names) + len(columns)))
+        names += columns
+    named = {frame.terms.plain_name(label): _shown(chosen[label], factors[label]) for label in chosen}
+    return Design(terms=terms, intercept=frame.terms.intercept, parts=parts, spans=spans, names=names, contrasts=named)
+
+
+def _shown(contrast: Any, factor: Factor) -> Any:
+    """A contrast as R records it: by its name, or else as a matrix."""
+    if isinstance(contrast, str):
+        return contrast
+    values, suffixes = coding(contrast, factor.levels)
+    return Matrix(values, index=factor.levels, columns=None if suffixes[0] == "1" else suffixes)
+
+
+def _factors(frame: ModelFrame, terms: Sequence[Term]) -> dict[str, Factor]:
+    found = {}
+    for label, value in frame.values.items():
+        if isinstance(value, Factor | Logical) and any(label in term for term in terms):
+            found[label] = factor = value if isinstance(value, Factor) else logical_factor(value)
+            checks.check_not_mostly_numbers(label, factor, frame.rows)
+            if len(factor.levels) < 2:
+                raise DataError(
+                    "contrasts can be applied only to factors with 2 or more levels: "
+                    f"{label} is '{''.join(factor.levels)}' in every row used"
+                )
+    return found
+
+
+def _chosen_contrasts(frame: ModelFrame, factors: Mapping[str, Factor], given: Any) -> dict[str, Any]:
+    if given is None:
+        return {label: default_contrast(factor) for label, factor in factors.items()}
+    if not isinstance(given, Mapping):
+        raise ArgumentError('\'contrasts\' must be a dict, such as {"group": "contr.sum"}')
+    labels = {frame.terms.plain_name(label): label for label in frame.terms.variables}
+    for name in given:
+        if name in labels and not isinstance(frame.values[labels[name]], Factor | Logical):
+            raise DataError(f"contrasts apply only to factors, and '{name}' is numeric")
+        # A column of the data may be absent because `update` or `step` dropped it.
+        if name not in labels and "(" not in name and name not in (frame.environment.table or (name,)):
+            raise ArgumentError(f"variable '{name}' in 'contrasts' is absent{suggestion(name, labels)}")
+    return {
+        label: snapshot(given.get(frame.terms.plain_name(label), default_contrast(factor)))
+        for label, factor in factors.items()
+    }
+
+
+def _uses_contrasts(terms: Sequence[Term], factors: Mapping[str, Factor], intercept: bool) -> Iterator[dict[str, bool]]:
+    """For each term, whether each variable is coded by contrasts."""
+    containing: dict[str, set[int]] = {}
+    for number, term in enumerate(terms):
+        uses = dict.fromkeys(term, True)
+        if factors:
+            for label in term:
+                if label in factors:
+                    holders = [containing.get(other, set()) for other in term if other != label]
+                    uses[label] = intercept and (not holders or bool(set.intersection(*holders)))
+                    intercept = True
+            for label in term:
+                containing.setdefault(label, set()).add(number)
+        yield uses
+
+
+def _check_size(frame: ModelFrame, factors: Mapping[str, Factor], codings: list[dict[str, bool]]) -> None:
+    def count(label: str, contrasted: bool) -> int:
+        value = frame.values[label]
+        if label in factors:
+            return len(factors[label].levels) - contrasted
+        return value.values.shape[1] if isinstance(value, Columns) else 1
+
+    sizes = [math.prod([count(*key) for key in term.items()]) for term in codings]
+    total = sum(sizes)
+    if total > MAX_COLUMNS or total * len(frame) > MAX_CELLS:
+        cure = f"its widest term is {':'.join(codings[sizes.index(max(sizes))])}"
+        check_size("the number of columns in the design matrix", min(total, 10**18), MAX_COLUMNS, cure)
+        check_size("the number of cells in the design matrix", total * len(frame), MAX_CELLS, cure)
+
+
+def _part(label: str, contrasted: bool, value: Value, contrast: Any) -> tuple[Part, list[str]]:
+    """A variable's share in a term, and the names of its columns."""
+    if isinstance(value, Factor):
+        coded: Coding = coding(contrast, value.levels) if contrasted else indicators(value.levels)
+        lookup = np.full((len(coded.suffixes), len(value.levels) + 1), np.nan)
+        lookup[:, :-1] = coded.values.T
+        return Part(label, lookup), [label + suffix for suffix in coded.suffixes]
+    if isinstance(value, Columns) and (count := value.values.shape[1]) != 1:
+        return Part(label, None), [f"{label}{suffix}" for suffix in value.names or range(1, count + 1)]
+    return Part(label, None), [label]
+
+
+class DesignMatrix(Rows):
+    """A design on the rows of a frame."""
+
+    def __init__(self, design: Design, frame: ModelFrame) -> None:
+        self.design, self.frame = design, frame
+        self.shape = (len(frame), len(design.names))
+        self.has_intercept = design.intercept
+
+    def fill(self, out: Floats, rows: slice) -> None:
+        columns = out.T
+        if self.has_intercept:
+            columns[0] = 1.0
+        for (first, *others), span in zip(self.design.parts, self.design.spans):
+            product = self._columns(first, rows)
+            for part in others:
+                product = (self._columns(part, rows)[:, None] * product).reshape(-1, len(out))
+            columns[span] = product
+
+    def _columns(self, part: Part, rows: slice) -> Floats:
+        """One variable's columns, as the rows of an array."""
+        value = self.frame.values[part.label]
+        if isinstance(value, np.ndarray):
+            return value[None, rows]
+        if isinstance(value, Times):
+            return value.values[None, rows]
+        if part.lookup is None:
+            return numbers(value)[rows].T
+        if isinstance(value, Factor):
+            return part.lookup.take(value.codes[rows], axis=1)
+        return part.lookup.take(logical_factor(Logical(values=value.values[rows])).codes, axis=1)
+
+    def labelled(self) -> Matrix:
+        """The matrix as R's `model.matrix` gives it."""
+        attributes: dict[str, Any] = {"assign": self.design.assign}
+        if self.design.contrasts:
+            attributes["contrasts"] = self.design.contrasts
+        return self.frame.rows.matrix(self.dense(), self.design.names, copy=False).with_attributes(attributes)

@@ -1,0 +1,178 @@
+"""Pearson's chi-squared tests of independence and of fit."""
+
+import sys
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from rmodels.core.boundary import records_call
+from rmodels.core.limits import MAX_CELLS, check_size
+from rmodels.describing.counts import Counts, CrossTable, axis_of, cross_count, packed
+from rmodels.describing.samples import numeric, sample
+from rmodels.distributions.draws import runif
+from rmodels.errors import ArgumentError, DataError, warn
+from rmodels.hypothesis.result import HypothesisTest
+from rmodels.language.call import Call
+from rmodels.numerics import Floats
+from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.numbers import format_number, undefined
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import Columns, length, missing_rows, take, to_factor
+
+
+class ChiSquaredTest(HypothesisTest):
+    """The result of `chisq_test`, whose tables keep the labels of the counts."""
+
+    _observed: Floats
+    _expected: Floats
+    _variances: Floats
+    _axes: list[pd.Index]
+    _is_table: bool
+
+    def _labelled(self, values: Floats, as_table: bool = True) -> Any:
+        if not self._axes:
+            return values.copy().view(Array)
+        if self._is_table and as_table:
+            return packed(values.copy(), self._axes)
+        return (NamedVector if values.ndim == 1 else Matrix)(values.copy(), *self._axes)
+
+    def _scaled_gaps(self, variances: Floats) -> Any:
+        with np.errstate(all="ignore"):
+            return self._labelled(undefined((self._observed - self._expected) / np.sqrt(variances)))
+
+    @property
+    def observed(self) -> Any:
+        return self._labelled(self._observed if (self._observed % 1).any() else self._observed.astype(int))
+
+    @property
+    def expected(self) -> Any:
+        return self._labelled(self._expected, as_table=False)
+
+    @property
+    def residuals(self) -> Any:
+        return self._scaled_gaps(self._expected)
+
+    @property
+    def stdres(self) -> Any:
+        return self._scaled_gaps(self._variances)
+
+
+@records_call
+def chisq_test(
+    call: Call,
+    /,
+    x: Any,
+    y: Any = None,
+    correct: bool = True,
+    p: Any = None,
+    rescale_p: bool = False,
+    simulate_p_value: bool = False,
+    B: int = 2000,
+) -> ChiSquaredTest:
+    """Test a two-way table or two factors for independence, or counts against the chances `p` (R's `chisq.test`).
+
+    >>> chisq_test([30, 10], p=[0.5, 0.5]).statistic
+    X-squared
+           10
+    """
+    name, is_table = call.text_of("x"), y is not None or isinstance(x, Counts | CrossTable)
+    if y is not None and not isinstance(to_value(x, "x"), Columns):
+        counts, axes = _crossed(x, y, [name, call.text_of("y")])
+        name += f" and {call.text_of('y')}"
+    else:
+        counts, axes = _given_counts(x)
+    total = counts.sum()
+    if counts.ndim == 2:
+        rows, columns = counts.sum(axis=1) / total, counts.sum(axis=0) / total
+        expected, df = total * np.outer(rows, columns), (len(rows) - 1) * (len(columns) - 1)
+        variances, method = expected * np.outer(1 - rows, 1 - columns), "Pearson's Chi-squared test"
+    else:
+        chances = _chances(p, len(counts), rescale_p)
+        expected, df = total * chances, len(counts) - 1
+        variances, method = expected * (1 - chances), "Chi-squared test for given probabilities"
+    gaps = np.abs(counts - expected)
+    if correct and counts.shape == (2, 2) and not simulate_p_value and gaps.min() > 1e-13 * total:
+        gaps -= min(0.5, gaps.min())
+        method += " with Yates' continuity correction"
+    statistic = undefined((gaps**2 / expected).sum())
+    if simulate_p_value:
+        p_value = _simulated_p_value(counts, expected, statistic, B)
+        method += f" with simulated p-value\n\t (based on {format_number(B)} replicates)"
+    else:
+        p_value = undefined(special.chdtrc(df, statistic))
+        if (expected < 5 - 1e-12).any():
+            warn("Chi-squared approximation may be incorrect")
+    return ChiSquaredTest(
+        method=method,
+        data_name=name,
+        statistics={"X-squared": statistic},
+        parameters={"df": np.nan if simulate_p_value else df},
+        p_value=p_value,
+        _observed=counts,
+        _expected=expected,
+        _variances=variances,
+        _axes=axes,
+        _is_table=is_table,
+    )
+
+
+def _crossed(x: Any, y: Any, names: list[str]) -> tuple[Floats, list[pd.Index]]:
+    first, second = to_value(x, "x"), to_value(y, "y")
+    if length(first) != length(second):
+        raise DataError("'x' and 'y' must have the same length")
+    complete = ~(missing_rows(first) | missing_rows(second))
+    factors = [to_factor(take(value, complete)).without_unused_levels() for value in (first, second)]
+    if min(len(factor.levels) for factor in factors) < 2:
+        raise DataError("'x' and 'y' must have at least 2 levels")
+    axes = [axis_of(factor, name if len(name) <= 30 else "") for factor, name in zip(factors, names)]
+    return cross_count(factors).astype(float), axes
+
+
+def _given_counts(x: Any) -> tuple[Floats, list[pd.Index]]:
+    if isinstance(x, Counts) and x.index.nlevels > 1:
+        raise DataError("invalid 'x': the test takes a table of one or two factors")
+    counts = numeric(x).values.copy()
+    axes = list(x.axes) if isinstance(x, pd.Series | pd.DataFrame) else []
+    if isinstance(x, CrossTable):
+        axes = [axis.rename(axis.name or "") for axis in axes]
+    if counts.ndim == 2 and 1 in counts.shape:
+        counts, axes = counts.ravel(), []
+    if not (np.isfinite(counts) & (counts >= 0)).all():
+        raise DataError("all entries of 'x' must be nonnegative and finite")
+    if not counts.any():
+        raise DataError("at least one entry of 'x' must be positive")
+    if counts.size == 1:
+        raise DataError("'x' must at least have 2 elements")
+    return counts, axes
+
+
+def _chances(p: Any, count: int, rescale: bool) -> Floats:
+    chances = np.full(count, 1 / count) if p is None else sample(p, "p")
+    if len(chances) != count:
+        raise ArgumentError("'x' and 'p' must have the same number of elements")
+    if not (chances >= 0).all():
+        raise ArgumentError("probabilities must be non-negative.")
+    if abs(chances.sum() - 1) <= sys.float_info.epsilon**0.5:
+        return chances
+    if not rescale:
+        raise ArgumentError("probabilities must sum to 1. To scale them, pass rescale_p=True")
+    return chances / chances.sum()
+
+
+def _simulated_p_value(counts: Floats, expected: Floats, statistic: float, replicates: int) -> float:
+    """Among random tables with the same totals. `set_seed` fixes them, though they are not the ones that R draws."""
+    if not (replicates >= 1 and expected.all()) or (counts % 1).any():
+        raise ArgumentError("a simulated p-value needs B of at least 1, whole counts, and no expected count of zero")
+    check_size("the number of simulated cells", replicates * counts.size, MAX_CELLS // 10)
+    generator = np.random.default_rng(int(np.ravel(runif(1))[0] * 2**32))
+    whole, replicates = counts.astype(int), int(replicates)
+    if counts.ndim == 1:
+        tables = generator.multinomial(whole.sum(), expected / expected.sum(), replicates)
+    else:
+        from scipy.stats import random_table
+
+        tables = random_table.rvs(whole.sum(axis=1), whole.sum(axis=0), size=replicates, random_state=generator)
+    simulated = ((tables - expected) ** 2 / expected).reshape(replicates, -1).sum(axis=1)
+    return (1 + int(np.count_nonzero(simulated >= statistic * (1 - 1e-13)))) / (replicates + 1)

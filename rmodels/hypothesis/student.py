@@ -1,0 +1,106 @@
+"""Student's and Welch's t tests."""
+
+import math
+import sys
+from typing import Any
+
+from scipy import special
+
+from rmodels.core.arguments import check_level, check_number
+from rmodels.core.boundary import records_call
+from rmodels.describing.location import average
+from rmodels.errors import DataError
+from rmodels.hypothesis import inputs
+from rmodels.hypothesis.result import HypothesisTest
+from rmodels.language.call import Call
+from rmodels.numerics import Floats
+
+
+class StudentTest(HypothesisTest):
+    """The result of `t_test`."""
+
+    stderr: float
+
+
+@records_call
+def t_test(
+    call: Call,
+    /,
+    x: Any = None,
+    y: Any = None,
+    alternative: str = "two.sided",
+    mu: float = 0,
+    paired: bool = False,
+    var_equal: bool = False,
+    conf_level: float = 0.95,
+    *,
+    formula: Any = None,
+    data: Any = None,
+    subset: Any = None,
+    na_action: Any = None,
+) -> StudentTest:
+    """Test one mean, or the difference of two, given vectors or a formula `"y ~ group"` (R's `t.test`).
+
+    >>> t_test("extra ~ group", data=data("sleep")).statistic
+            t
+    -1.860813
+    """
+    alternative, mu = inputs.check_alternative(alternative), check_number(mu, "mu")
+    level = check_level(conf_level, "conf_level")
+    x = inputs.first_argument(x, formula)
+    first, second, name, groups = inputs.samples(call, x, y, paired, data, subset, na_action)
+    pooled = var_equal and second is not None
+    centre, squares = _moments(first, "x", 1 if pooled else 2)
+    if second is None:
+        method, tested = ("Paired", "mean difference") if paired else ("One Sample", "mean")
+        estimates, difference = {tested if paired else "mean of x": centre}, centre
+        df: float = len(first) - 1
+        variance = squares / df / len(first)
+    else:
+        other_centre, other_squares = _moments(second, "y", 1 if pooled else 2)
+        method, difference = " Two Sample" if pooled else "Welch Two Sample", centre - other_centre
+        tested = "difference in means" + (" between group {} and group {}".format(*groups) if groups else "")
+        labels = [f"mean in group {group}" for group in groups] or ["mean of x", "mean of y"]
+        estimates = dict(zip(labels, (centre, other_centre)))
+        variance, df = _difference_variance(squares, len(first), other_squares, len(second), pooled)
+    error = math.sqrt(variance)
+    if error <= 10 * sys.float_info.epsilon * max(map(abs, estimates.values())):
+        raise DataError("data are essentially constant")
+    t = (difference - mu) / error
+    return StudentTest(
+        method=f"{method} t-test",
+        data_name=name,
+        statistics={"t": t},
+        parameters={"df": df},
+        p_value=inputs.p_value(alternative, special.stdtr(df, t), special.stdtr(df, -t)),
+        alternative=alternative,
+        null_values={tested: mu},
+        estimates=estimates,
+        limits=inputs.limits(
+            alternative, level, lambda side, tail: mu + (t - side * special.stdtrit(df, tail)) * error
+        ),
+        conf_level=level,
+        stderr=error,
+    )
+
+
+def _moments(values: Floats, name: str, fewest: int) -> tuple[float, float]:
+    """The mean, and the sum of squares about it."""
+    if len(values) < fewest:
+        raise DataError(f"not enough '{name}' observations: it has {len(values)} that are not missing")
+    centre = average(values)
+    if not math.isfinite(centre):
+        raise DataError(f"'{name}' holds an infinite value")
+    deviations = values - centre
+    return centre, deviations.dot(deviations)
+
+
+def _difference_variance(squares: float, m: int, other_squares: float, n: int, pooled: bool) -> tuple[float, float]:
+    """The variance of a difference of means, and its degrees of freedom."""
+    if pooled:
+        if m + n < 3:
+            raise DataError("not enough observations: a pooled variance needs three")
+        return (squares + other_squares) / (m + n - 2) * (1 / m + 1 / n), m + n - 2
+    first, second = squares / (m - 1) / m, other_squares / (n - 1) / n
+    share = first / (first + second)
+    return first + second, float(1 / (share**2 / (m - 1) + (1 - share) ** 2 / (n - 1)))

@@ -1,0 +1,94 @@
+"""Wald tests of single coefficients, from the fit's own covariance or another."""
+
+import math
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from rmodels.core.arguments import check_number
+from rmodels.core.boundary import public
+from rmodels.core.types import Selection
+from rmodels.errors import ArgumentError, some_of
+from rmodels.inference.coefficients import CoefficientTable
+from rmodels.inference.estimates import HasEstimates, estimates_of, wald_intervals
+from rmodels.inference.sandwich import hccm
+from rmodels.numerics import Floats
+from rmodels.printing.containers import Matrix
+from rmodels.printing.tables import Cells, coefficient_cells
+
+
+def supplied_covariance(fit: HasEstimates, vcov: Any, white_adjust: Any = False) -> Floats | None:
+    """The covariance of the coefficients that are not aliased, if the caller asked for other than the fit's own."""
+    if white_adjust and vcov is None:
+        vcov = hccm(fit, "hc3" if white_adjust is True else white_adjust)
+    if vcov is None:
+        return None
+    given, found = vcov(fit) if callable(vcov) else vcov, fit.estimates
+    names, kept = found.kept_names, found.kept
+    is_labelled = isinstance(given, pd.DataFrame) and given.index.dtype.kind not in "iu"
+    if is_labelled and not given.index.tolist() == given.columns.tolist() == names:
+        if absent := [name for name in names if name not in given.index or name not in given.columns]:
+            raise ArgumentError(f"'vcov' has no row and column for {some_of(absent)}: is it from another fit?")
+        given = given.loc[names, names]
+    matrix = given.to_numpy() if is_labelled else np.asarray(given)
+    if matrix.shape == (len(found.names),) * 2:
+        matrix = matrix[np.ix_(kept, kept)]
+    if matrix.shape != (len(kept),) * 2 or matrix.dtype.kind not in "fiu":
+        raise ArgumentError(f"'vcov' must be a {len(kept)} by {len(kept)} matrix, or a function that gives one")
+    return matrix.astype(float)
+
+
+class CoefficientTests(Matrix):
+    """The result of `coeftest`. Any part of it is a plain matrix."""
+
+    _metadata: ClassVar = [*Matrix._metadata, "_df"]
+    _df = math.inf
+
+    def round(self, *args: Any, **options: Any) -> "CoefficientTests":
+        return CoefficientTests(super().round(*args, **options)).__finalize__(self)
+
+    def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
+        return coefficient_cells(self.row_names(), self.columns.tolist(), self.to_numpy(), digits, signif_stars)
+
+    def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:  # type: ignore[override]
+        return f"\n{self.columns[2][0]} test of coefficients:\n\n{self.cells(digits, signif_stars).text()}\n"
+
+    @public
+    def confint(self, parm: Selection | None = None, level: float = 0.95) -> Matrix:
+        """Intervals from the same standard errors.
+
+        Args:
+            parm: The coefficients' names, or numbers from 1. The default is all.
+            level: The confidence level.
+        """
+        values, errors = self.to_numpy()[:, :2].T
+        return wald_intervals(self.index.tolist(), values, errors, self._df, parm, level)
+
+
+@public
+def coeftest(x: Any, vcov: Any = None, df: float | None = None, **vcov_options: Any) -> CoefficientTests:
+    """Wald tests of the coefficients of any model that has them (lmtest's `coeftest`).
+
+    `vcov` is a covariance matrix, or a function such as `vcovHC` that gets the fit and any other keywords.
+    An lm or nls gets t tests and other models z tests, unless `df` says otherwise; `df=np.inf` means z.
+
+    >>> coeftest(lm("dist ~ speed", data=data("cars")), vcovHC, type="HC1")["Std. Error"]
+    (Intercept)       speed
+       5.656150    0.406902
+    """
+    found = estimates_of(x, "coeftest")
+    if vcov_options and not callable(vcov):
+        raise ArgumentError(f"unused argument '{next(iter(vcov_options))}' in coeftest(): 'vcov' is not a function")
+    df = found.df if df is None else df
+    df = math.inf if df in (0, math.inf) else check_number(df, "df", above=0)
+    covariance = supplied_covariance(x, vcov(x, **vcov_options) if vcov_options else vcov)
+    errors = found.errors()[found.kept] if covariance is None else np.sqrt(covariance.diagonal())
+    table = CoefficientTable.of(
+        found.names, found.kept, found.values[found.kept], errors, None if df == math.inf else df
+    )
+    tests = CoefficientTests(table.values, index=table.kept_names, columns=table.columns, copy=False)
+    if covariance is None and found.is_aliased:  # R's own covariance has rows of NA for these
+        tests = CoefficientTests(tests.reindex(found.names))
+    tests._df = df
+    return tests

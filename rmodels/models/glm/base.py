@@ -1,0 +1,89 @@
+"""What the fits of `glm` and `gam` share: a family, and the vectors that follow from its means."""
+
+from typing import Any
+
+import numpy as np
+
+from rmodels.inference.likelihood import HasLikelihood
+from rmodels.inference.links import Link
+from rmodels.inference.prediction import HasLinearPredictor
+from rmodels.inference.refitting import FormulaModel
+from rmodels.models.glm.distributions import Response
+from rmodels.models.glm.families import Family
+from rmodels.numerics import Floats
+from rmodels.printing.containers import NamedVector, Vector
+
+
+class FamilyModel(FormulaModel, HasLinearPredictor, HasLikelihood):
+    """A model whose response follows a family."""
+
+    estimate: Any
+    """It has `family`, `response`, `eta`, `mu`, `working_weights`, `working_residuals`, `deviance` and `converged`."""
+
+    def by_row(self, values: Floats) -> NamedVector | Vector:
+        return self.frame.rows.vector(values)
+
+    @property
+    def family(self) -> Family:
+        return self.estimate.family
+
+    @property
+    def link(self) -> Link:
+        return self.family.link_function
+
+    @property
+    def response(self) -> Response:
+        return self.estimate.response
+
+    @property
+    def nobs(self) -> int:
+        return self.response.nobs
+
+    @property
+    def df_null(self) -> int:
+        return self.nobs - self.design.intercept
+
+    @property
+    def deviance(self) -> float:
+        return self.estimate.deviance
+
+    @property
+    def converged(self) -> bool:
+        return self.estimate.converged
+
+    @property
+    def residuals(self) -> NamedVector | Vector:
+        """The working residuals, as in R. The function `residuals` gives deviance residuals."""
+        return self.by_row(self.estimate.working_residuals)
+
+    @property
+    def fitted_values(self) -> NamedVector | Vector:
+        return self.by_row(self.estimate.mu)
+
+    @property
+    def linear_predictors(self) -> NamedVector | Vector:
+        return self.by_row(self.estimate.eta)
+
+    @property
+    def weights(self) -> NamedVector | Vector:
+        """The working weights, as in R. The function `weights` gives the prior weights."""
+        return self.by_row(self.estimate.working_weights)
+
+    @property
+    def prior_weights(self) -> NamedVector | Vector:
+        return self.by_row(self.response.weights)
+
+    @property
+    def y(self) -> NamedVector | Vector:
+        return self.by_row(self.response.y)
+
+    def residuals_of(self, kind: str) -> Floats:
+        """The "deviance", "pearson", "working" or "response" residuals of the fitted rows."""
+        y, weights, mu = self.response.y, self.response.weights, self.estimate.mu
+        if kind == "working":
+            return self.estimate.working_residuals
+        if kind == "response":
+            return y - mu
+        if kind == "pearson":
+            return (y - mu) * np.sqrt(weights) / np.sqrt(self.family.variance(mu))
+        return np.copysign(np.sqrt(np.maximum(self.family.dev_resids(y, mu, weights), 0.0)), y - mu)

@@ -1,0 +1,94 @@
+"""The summary of a generalized linear model, and its text."""
+
+from typing import Any
+
+import numpy as np
+
+from rmodels import generics
+from rmodels.core.arguments import check_number
+from rmodels.errors import warn
+from rmodels.inference.coefficients import CoefficientTable, RegressionSummary, five_numbers_text
+from rmodels.models.glm.families import Family
+from rmodels.models.glm.fit import GeneralizedModel
+from rmodels.printing.containers import Matrix, NamedVector
+from rmodels.printing.layout import named_vector_text
+from rmodels.printing.numbers import format_number, format_numbers, zap_small
+from rmodels.printing.settings import fewer_digits
+
+
+class GeneralizedSummary(RegressionSummary):
+    """The result of `summary` on a `glm` fit."""
+
+    fit: GeneralizedModel
+    family: Family
+    dispersion: float
+    deviance: float
+    null_deviance: float
+    aic: float
+    df_residual: int
+    df_null: int
+    iter: int
+
+    r_fields = (
+        "call", "terms", "family", "deviance", "aic", "contrasts", "df_residual", "null_deviance", "df_null", "iter",
+        "deviance_resid", "coefficients", "aliased", "dispersion", "df", "cov_unscaled", "cov_scaled", "correlation",
+    )  # fmt: skip
+
+    @property
+    def contrasts(self) -> object:
+        return self.fit.contrasts
+
+    @property
+    def deviance_resid(self) -> NamedVector:
+        return generics.residuals(self.fit)
+
+    @property
+    def cov_scaled(self) -> Matrix:
+        return Matrix(self.cov_unscaled.mul(self.dispersion))
+
+    def r_text(self, digits: int | None = None, signif_stars: bool | None = None, show_residuals: bool = False) -> str:
+        digits = digits or fewer_digits()
+        null, residual = format_numbers((self.null_deviance, self.deviance), max(5, digits + 1))
+        note, width = self.fit.frame.deleted_note, len(str(self.df_null))
+        text = (
+            f"\nCall:\n{self.call}\n\n"
+            + (f"Deviance Residuals: \n{self._residuals_text(digits)}\n" if show_residuals else "")
+            + f"{self.table.text(digits, signif_stars)}\n"
+            f"(Dispersion parameter for {self.family.family} family taken to be {format_number(self.dispersion)})\n\n"
+            f"    Null deviance: {null}  on {self.df_null}  degrees of freedom\n"
+            f"Residual deviance: {residual}  on {self.df_residual:{width}}  degrees of freedom\n"
+            + (note and f"  ({note})\n")
+            + f"AIC: {format_number(self.aic, max(4, digits + 1))}\n\n"
+            f"Number of Fisher Scoring iterations: {self.iter}\n"
+        )
+        return text + self.correlation_text(digits) + "\n"
+
+    def _residuals_text(self, digits: int) -> str:
+        if self.df_residual > 5:
+            return five_numbers_text(self.fit.residuals_of("deviance"), digits, gap=2)
+        residuals = self.deviance_resid
+        return named_vector_text(residuals.row_names(), format_numbers(zap_small(residuals, digits + 1), digits), gap=2)
+
+
+def chosen_dispersion(fit: GeneralizedModel, given: Any) -> float:
+    """The dispersion that the user gave, or else the fit's."""
+    if given is None:
+        if fit.family.estimates_dispersion and fit.df_residual and fit.nobs < len(fit.frame):
+            warn("observations with zero weight not used for calculating dispersion")
+        return fit.dispersion
+    return check_number(given, "dispersion", above=0)
+
+
+@generics.summary.register(GeneralizedModel)
+def summarize(fit: GeneralizedModel, dispersion: float | None = None, correlation: bool = False) -> GeneralizedSummary:
+    df = fit.df_residual if dispersion is None and fit.family.estimates_dispersion else None
+    solution, dispersion = fit.solution, chosen_dispersion(fit, dispersion)
+    errors = np.sqrt(solution.unscaled_covariance().diagonal() * dispersion)
+    copied = ("call", "family", "deviance", "null_deviance", "aic", "df_residual", "df_null", "iter")
+    return GeneralizedSummary(
+        fit=fit,
+        table=CoefficientTable.of(fit.design.names, solution.kept, solution.coefficients[solution.kept], errors, df),
+        dispersion=dispersion,
+        shows_correlation=correlation,
+        **{name: getattr(fit, name) for name in copied},
+    )

@@ -1,0 +1,140 @@
+"""MATLAB's `fitlm`, as a front-end to `lm`."""
+
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rmodels import generics
+from rmodels.core.arguments import choose
+from rmodels.core.boundary import records_call
+from rmodels.errors import ArgumentError, DataError
+from rmodels.evaluation.environment import Environment
+from rmodels.language.call import Call
+from rmodels.language.deparser import deparse
+from rmodels.language.formula import to_formula
+from rmodels.language.nodes import Name
+from rmodels.models.lm.fit import LinearModel, lm
+from rmodels.printing.containers import Frame, Vector
+from rmodels.values.inputs import Table, as_table, snapshot
+
+_MODELS = ("constant", "linear", "interactions", "purequadratic", "quadratic")
+
+
+class RSquared(NamedTuple):
+    Ordinary: float
+    Adjusted: float
+
+
+class MatlabModel(LinearModel):
+    """The result of `fitlm`: an `lm` fit that has MATLAB's properties too."""
+
+    r_fields = (  # type: ignore[assignment]
+        *LinearModel.r_fields, "Coefficients", "CoefficientNames", "Fitted", "Residuals", "Rsquared", "RMSE", "MSE",
+        "SSE", "DFE", "NumObservations",
+    )  # fmt: skip
+
+    CoefficientNames = property(lambda self: list(self.design.names))
+    RMSE = property(lambda self: self.dispersion**0.5)
+    MSE = property(lambda self: self.dispersion)
+    SSE = property(lambda self: self.deviance)
+    DFE = property(lambda self: self.df_residual)
+    NumObservations = property(lambda self: self.nobs)
+
+    @property
+    def Coefficients(self) -> Frame:
+        tests = generics.summary(self).coefficients.reindex(self.design.names)
+        return Frame(tests.to_numpy(), index=tests.index, columns=["Estimate", "SE", "tStat", "pValue"])
+
+    @property
+    def Fitted(self) -> Vector:
+        return Vector(generics.fitted(self), name="Fitted")
+
+    @property
+    def Residuals(self) -> Frame:
+        return Frame({"Raw": generics.residuals(self)})
+
+    @property
+    def Rsquared(self) -> RSquared:
+        found = generics.summary(self)
+        return RSquared(found.r_squared, found.adj_r_squared)
+
+
+def _is_table(x: Any) -> bool:
+    return isinstance(x, dict) or (isinstance(x, pd.DataFrame) and x.columns.dtype.kind != "i")
+
+
+def _predictors(x: Any) -> Table:
+    """A table as it is, or the columns of an array under the names x1, x2 and so on."""
+    if _is_table(x):
+        return as_table(x)
+    if np.ndim(x) not in (1, 2):
+        raise DataError(f"'x' must be a vector, a matrix or a table, not of {np.ndim(x)} dimensions")
+    columns = pd.DataFrame(x)
+    return as_table(columns.set_axis([f"x{at + 1}" for at in range(columns.shape[1])], axis=1))
+
+
+def _formula_text(table: Table, response: str, model: str, intercept: bool) -> str:
+    labels = {name: deparse(Name(name)) for name in table.names if name != response}
+    terms = [] if model == "constant" else list(labels.values())
+    if model in ("interactions", "quadratic"):
+        terms += [f"{first}:{second}" for first, second in combinations(labels.values(), 2)]
+    if model in ("purequadratic", "quadratic"):
+        terms += [f"I({label}^2)" for name, label in labels.items() if isinstance(table.column(name), np.ndarray)]
+    return f"{deparse(Name(response))} ~ {' + '.join(terms) or 1}{'' if intercept else ' - 1'}"
+
+
+@records_call
+def fitlm(
+    call: Call,
+    /,
+    x: Any,
+    y: Any = None,
+    modelspec: str = "linear",
+    *,
+    Intercept: bool = True,
+    Weights: Any = None,
+) -> MatlabModel:
+    """Regress `y` on the columns of `x`, which are named x1, x2 and so on (MATLAB's `fitlm`; R's `lm`).
+
+    `modelspec` is "constant", "linear", "interactions", "purequadratic", "quadratic" or an R formula. Given a
+    table and no `y`, the last column is the response. The result is an `lm` fit with `Fitted`, `Coefficients`,
+    `Rsquared.Ordinary`, `Rsquared.Adjusted`, `Residuals.Raw` and `RMSE`.
+
+    >>> model = fitlm([1, 2, 3, 4], [2, 4, 5, 9])
+    >>> model.Fitted
+    [1] 1.7 3.9 6.1 8.3
+    >>> round(model.Rsquared.Adjusted, 4)
+    0.8962
+    """
+    table = _predictors(x := snapshot(x))
+    if isinstance(y, str):
+        y, modelspec = None, y
+    if y is None and not _is_table(x):
+        raise ArgumentError("fitlm() needs the response 'y', unless 'x' is a table that holds it")
+    if y is not None and "y" in table:
+        raise ArgumentError("the table has a column y already: rename it, or leave out the argument 'y'")
+    if np.ndim(y) == 2:
+        if 1 not in np.shape(y):
+            raise DataError(f"'y' must be one vector, not a matrix of shape {np.shape(y)}")
+        y = y.squeeze() if isinstance(y, pd.DataFrame) else np.ravel(y)
+    if not (isinstance(modelspec, str) and "~" in modelspec):
+        response = table.names[-1] if y is None else "y"
+        modelspec = _formula_text(table, response, choose(modelspec, _MODELS, "modelspec"), Intercept)
+    elif not Intercept:
+        modelspec += " - 1"
+    if not isinstance(x, pd.Series | pd.DataFrame | dict):
+        table = Table({name: table.column(name) for name in table.names})  # so that rows take the labels of y
+    formula = to_formula(modelspec)
+    shown = Call("lm", {"formula": formula.node} | ({} if Weights is None else {"weights": call.arguments["Weights"]}))
+    data = Environment(table, {} if y is None else {"y": snapshot(y)})
+    fit = lm.__wrapped__(shown, formula, data, weights=Weights, na_action="na.exclude")  # type: ignore[attr-defined]
+    return fit.recast(MatlabModel)
+
+
+@generics.predict.register(MatlabModel)
+def _predict(fit: MatlabModel, newdata: Any = None, *args: Any, **options: Any) -> Any:
+    """New rows may be a plain array too."""
+    is_array = isinstance(newdata, np.ndarray | list | tuple | pd.Series)
+    return generics.predict(fit.recast(LinearModel), _predictors(newdata) if is_array else newdata, *args, **options)

@@ -1,0 +1,312 @@
+"""`nls` and its result."""
+
+import math
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rmodels.core.arguments import check_number, choose, chosen_positions
+from rmodels.core.boundary import matched_keywords, public, records_call
+from rmodels.errors import ArgumentError, DataError, FitError, warn
+from rmodels.evaluation.environment import Environment
+from rmodels.formulas import checks
+from rmodels.formulas.frame import ModelFrame
+from rmodels.inference.estimates import Estimates, HasEstimates
+from rmodels.inference.likelihood import HasLikelihood, LogLikelihood, normal_log_likelihood
+from rmodels.inference.refitting import Refittable
+from rmodels.language.call import Call
+from rmodels.language.deparser import deparse_lines
+from rmodels.language.formula import Formula, to_formula
+from rmodels.language.nodes import DOT, Constant, Node, Unary, rewritten
+from rmodels.models.glm.fit import control_entries
+from rmodels.models.nls.expression import Expression, parameters_of, variables_frame
+from rmodels.models.nls.gauss_newton import (
+    Control,
+    Convergence,
+    PartiallyLinearProblem,
+    Point,
+    Problem,
+    bounded_search,
+    gauss_newton,
+    regress,
+)
+from rmodels.numerics import Floats
+from rmodels.numerics.least_squares import Solution
+from rmodels.printing.containers import Frame, NamedList, NamedVector, named
+from rmodels.printing.layout import named_vector_text
+from rmodels.printing.numbers import format_number, format_numbers, undefined
+from rmodels.printing.settings import fewer_digits
+from rmodels.values.inputs import snapshot, to_value
+from rmodels.values.kinds import Columns, numbers
+
+
+class NonlinearModel(Refittable, HasEstimates, HasLikelihood):
+    """The result of `nls`."""
+
+    formula: Formula
+    expression: Expression
+    names: list[str]
+    problem: Problem
+    point: Point
+    convergence: Convergence
+    iteration_control: Control
+    bounds: Floats | None
+    """Rows of lower and upper bounds, for the "port" algorithm only."""
+
+    r_fields = ("coefficients", "call", "formula", "convInfo", "control", "weights", "model", "deviance", "df_residual")
+
+    @property
+    def frame(self) -> ModelFrame:
+        return self.expression.frame
+
+    source_frame = frame
+
+    def changed_formula(self, change: Formula | None) -> Formula:
+        """The formula is arithmetic, so its dots are filled in, and nothing is simplified."""
+        old = self.formula
+        if change is None:
+            return old
+        return Formula(
+            _substituted(change.response, old.response),
+            _substituted(change.predictors, old.predictors) or old.predictors,
+        )
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        root, df = self.solution.covariance_root(), self.df_residual
+        return Estimates(
+            names=self.names, values=self.point.estimates, root=root, scale=self.dispersion, df=df, residual_df=df
+        )
+
+    @property
+    def log_likelihood(self) -> LogLikelihood:
+        value = normal_log_likelihood(self.deviance, self.nobs, self.frame.weights)
+        return LogLikelihood.of(value, len(self.names) + 1, self.nobs)
+
+    @property
+    def model(self) -> Frame:
+        return self.frame.table()
+
+    @property
+    def coefficients(self) -> NamedVector:
+        return named(self.point.estimates, self.names)
+
+    @property
+    def convInfo(self) -> NamedList:
+        return NamedList(self.convergence._asdict())
+
+    @property
+    def control(self) -> NamedList:
+        return NamedList(self.iteration_control._asdict())
+
+    @property
+    def weights(self) -> Floats | None:
+        return snapshot(self.frame.weights)
+
+    @property
+    def nobs(self) -> int:
+        return len(self.frame) if self.frame.weights is None else int(np.count_nonzero(self.frame.weights))
+
+    @property
+    def df_residual(self) -> int:
+        return self.nobs - len(self.names)
+
+    @property
+    def deviance(self) -> float:
+        return self.point.deviance
+
+    @property
+    def dispersion(self) -> float:
+        return self.deviance / self.df_residual if self.df_residual > 0 else undefined(math.nan)
+
+    def predictions(self, expression: Expression) -> Floats:
+        parameters, linear = self.point.parameters, self.point.linear
+        return expression.vector(parameters) if linear is None else expression.matrix(parameters) @ linear
+
+    @cached_property
+    def fitted_array(self) -> Floats:
+        return self.predictions(self.expression)
+
+    @property
+    def residual_array(self) -> Floats:
+        return self.problem.y - self.fitted_array
+
+    @property
+    def weighted_residuals(self) -> Floats:
+        weights = self.frame.weights
+        return self.residual_array if weights is None else self.residual_array * np.sqrt(weights)
+
+    @cached_property
+    def solution(self) -> Solution:
+        """The regression on the gradient in all parameters, which gives their covariance."""
+        solution = self.point.step
+        if (linear := self.point.linear) is not None:
+            columns, slopes = self.problem.linearised(self.point.parameters)
+            gradient = np.column_stack((np.einsum("ijk,j->ik", slopes, linear), columns))
+            solution = regress(gradient, self.residual_array, self.problem.weights)
+        if solution.rank < len(self.names):
+            raise FitError("singular gradient at the estimates: the parameters have no standard errors")
+        return solution
+
+    def convergence_text(self, digits: int) -> str:
+        converged, iterations, offset, _, message = self.convergence
+        if self.bounds is not None:
+            return f'\nAlgorithm "port", convergence message: {message}\n'
+        text = (
+            f"\nNumber of iterations {'to convergence' if converged else 'till stop'}: {iterations} \n"
+            f"Achieved convergence tolerance: {format_number(offset, digits)}\n"
+        )
+        return text if converged else f"{text}Reason stopped: {message}\n"
+
+    def r_text(self, digits: int | None = None) -> str:
+        digits, weights = digits or fewer_digits(), self.frame.weights
+        data = self.call.arguments.get("data")
+        weighted = "weighted " if weights is not None and np.ptp(weights) else ""
+        return (
+            f"Nonlinear regression model\n  model: {' '.join(deparse_lines(self.formula.node))}\n"
+            f"   data: {'parent.frame()' if data is None else ' '.join(deparse_lines(data))}\n"
+            f"{named_vector_text(self.names, format_numbers(self.point.estimates, digits))}"
+            f" {weighted}residual sum-of-squares: {format_number(self.deviance, digits)}\n"
+            f"{self.convergence_text(digits)}"
+        )
+
+
+@public
+def nls_control(
+    maxiter: int = 50,
+    tol: float = 1e-5,
+    minFactor: float = 1 / 1024,
+    printEval: bool = False,
+    warnOnly: bool = False,
+    scaleOffset: float = 0,
+    nDcentral: bool = False,
+) -> NamedList:
+    """When `nls` stops, and what it does then (R's `nls.control`). `scaleOffset=1` lets noiseless data converge.
+
+    >>> nls_control(maxiter=200).maxiter
+    200
+    """
+    check_number(maxiter, "maxiter", 1)
+    check_number(tol, "tol", 0)
+    check_number(minFactor, "minFactor", above=0)
+    check_number(scaleOffset, "scaleOffset", 0)
+    chosen = Control(int(maxiter), tol, minFactor, bool(printEval), bool(warnOnly), scaleOffset, bool(nDcentral))
+    return NamedList(chosen._asdict())
+
+
+def _control(given: Any) -> Control:
+    chosen = matched_keywords(nls_control, control_entries(given))
+    return Control(**nls_control(**chosen)) if chosen else Control()
+
+
+def _numbered(name: str, count: int) -> list[str]:
+    return [name] if count == 1 else [f"{name}{at + 1}" for at in range(count)]
+
+
+def _bound(given: Any, default: float, names: list[str], argument: str) -> Floats:
+    """Bounds by position, recycled, or by name."""
+    if isinstance(given, Mapping):
+        chosen_positions(names, list(given), argument)
+        given = [given.get(name, default) for name in names]
+    values = numbers(to_value(default if given is None else given, argument), f"'{argument}'").ravel()
+    if not len(values) or len(names) % len(values) or np.isnan(values).any():
+        raise ArgumentError(f"'{argument}' must hold one number, or one for each of the {len(names)} parameters")
+    return np.resize(values, len(names))
+
+
+def _response(formula: Formula, frame: ModelFrame) -> Floats:
+    assert formula.response is not None
+    y = Expression(source=formula.response, frame=frame, sizes={}).vector(np.empty(0))
+    checks.check_finite("y", " ".join(deparse_lines(formula.response)), y, frame.rows)
+    return y
+
+
+@records_call
+def nls(
+    call: Call,
+    /,
+    formula: Any,
+    data: Any = None,
+    start: Any = None,
+    control: Any = None,
+    algorithm: str = "default",
+    trace: bool = False,
+    subset: Any = None,
+    weights: Any = None,
+    na_action: Any = None,
+    *,
+    lower: Any = None,
+    upper: Any = None,
+) -> NonlinearModel:
+    """Fit a nonlinear model by least squares (R's `nls`).
+
+    The formula's right side is arithmetic in variables and in the parameters that the dict `start` names. The
+    `SS` curves need no `start`. `algorithm` is "default" (Gauss-Newton), "plinear" (the right side gives columns,
+    each with a linear coefficient) or "port" (within the bounds `lower` and `upper`).
+
+    >>> coef(nls("mpg ~ a + b / wt", data=data("mtcars"), start={"a": 1, "b": 10}))
+            a         b
+     4.386254 45.829488
+    """
+    algorithm, limits = choose(algorithm, ("default", "plinear", "port"), "algorithm"), _control(control)
+    given, environment = to_formula(formula), Environment.of(data, formula)
+    formula = Formula(Constant(0.0), given.predictors) if given.response is None else given
+    parameters = parameters_of(formula, start, environment)
+    frame = variables_frame(formula, parameters, environment, subset=subset, weights=weights, na_action=na_action)
+    sizes = {name: len(values) for name, values in parameters.items()}
+    expression, y = Expression(source=formula.predictors, frame=frame, sizes=sizes), _response(formula, frame)
+    names = [each for name, size in sizes.items() for each in _numbered(name, size)]
+    if len(frame) < len(names):
+        raise DataError(f"singular gradient matrix: {len(frame)} rows cannot determine {len(names)} parameters")
+    first = np.concatenate(list(parameters.values()))
+    if np.isnan(first).any():
+        first = expression.own_start(y)
+    shared: dict[str, Any] = {"y": y, "weights": frame.weights, "central": limits.nDcentral}
+    problem: Problem
+    searched: Problem
+    if algorithm == "plinear":
+        problem = searched = PartiallyLinearProblem(curve=expression.matrix, **shared)
+        names += _linear_names(expression.value(first))
+    else:
+        gradient = expression.exact_gradient if expression.starter else None
+        problem = Problem(curve=expression.vector, exact_gradient=gradient, **shared)
+        searched = problem.replace(curve=expression.quick_vector())  # which cannot be pickled, and so is not kept
+    bounds = None
+    if algorithm == "port":
+        bounds = np.array([_bound(lower, -math.inf, names, "lower"), _bound(upper, math.inf, names, "upper")])
+        if (bounds[0] >= bounds[1]).any():
+            raise ArgumentError("each bound in 'lower' must be below that in 'upper'")
+        point, convergence = bounded_search(searched, first, bounds, limits)
+    else:
+        if lower is not None or upper is not None:
+            warn('upper and lower bounds ignored unless algorithm = "port"')
+        point, convergence = gauss_newton(searched, first, limits, trace)
+    kept = {"start": start, "control": control, "algorithm": algorithm, "lower": lower, "upper": upper}
+    return NonlinearModel(
+        call=call,
+        fitter=nls,
+        formula=formula,
+        expression=expression,
+        names=names,
+        problem=problem,
+        point=point,
+        convergence=convergence,
+        iteration_control=limits,
+        bounds=bounds,
+        settings={name: snapshot(value) for name, value in kept.items()},
+    )
+
+
+def _linear_names(value: Floats | Columns) -> list[str]:
+    if not isinstance(value, Columns):
+        return [".lin"]
+    numbered = _numbered(".lin", value.values.shape[1])
+    return [f".lin.{name}" if name else plain for plain, name in zip(numbered, value.names or [""] * len(numbered))]
+
+
+def _substituted(side: Node | None, old: Node | None) -> Node | None:
+    if side is None or side == DOT or old is None:
+        return old
+    return rewritten(side, lambda node: Unary("(", old) if node == DOT else None)

@@ -1,0 +1,236 @@
+"""`rlm` and its result."""
+
+import inspect
+import math
+from collections.abc import Mapping
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from rmodels.core.arguments import check_number, choose
+from rmodels.core.boundary import records_call
+from rmodels.errors import ArgumentError, DataError, FitError, suggestion
+from rmodels.formulas.frame import build_frame
+from rmodels.formulas.matrix import build_design
+from rmodels.inference.estimates import Estimates
+from rmodels.inference.likelihood import HasLikelihood, LogLikelihood, normal_log_likelihood
+from rmodels.inference.prediction import HasLinearPredictor
+from rmodels.inference.refitting import FormulaModel
+from rmodels.language.call import Call
+from rmodels.models.glm.fit import starting_coefficients
+from rmodels.models.glm.irls import held
+from rmodels.models.lm.fit import numeric_response
+from rmodels.models.rlm.high_breakdown import TUNING, s_estimate
+from rmodels.models.rlm.m_estimation import Estimate, Method, Sample, m_estimate, standard_deviation
+from rmodels.models.rlm.psi import psi_bisquare, psi_hampel, psi_huber
+from rmodels.numerics import Floats
+from rmodels.numerics.least_squares import Solution
+from rmodels.printing.containers import Array, NamedVector, UnnamedRows, named
+from rmodels.printing.layout import named_vector_text
+from rmodels.printing.numbers import format_number, format_numbers, round_significant
+from rmodels.values.inputs import snapshot
+
+_PSI: dict[str, Any] = {"psi.huber": psi_huber, "psi.hampel": psi_hampel, "psi.bisquare": psi_bisquare}
+_OPTIONS = {
+    "init": "ls",
+    "psi": psi_huber,
+    "scale_est": "MAD",
+    "k2": 1.345,
+    "maxit": 20,
+    "acc": 1e-4,
+    "test_vec": "resid",
+}
+_AFTER_OPTIONS = ("subset", "na_action", "method", "wt_method", "contrasts")
+
+
+class RobustModel(FormulaModel, HasLinearPredictor, HasLikelihood):
+    """The result of `rlm`."""
+
+    sample: Sample
+    """The response here is less any offset."""
+    response: Floats
+    least_squares: Solution
+    estimate: Estimate
+    psi: partial[Any]
+
+    r_fields = (
+        "coefficients", "residuals", "wresid", "rank", "fitted_values", "df_residual", "w", "s", "psi", "weights",
+        "conv", "converged", "call", "terms", "xlevels", "model",
+    )  # fmt: skip
+    df_residual = math.nan  # as in R, so that nothing mistakes this for a least-squares fit
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        return Estimates(
+            names=self.design.names, values=self.estimate.coefficients, root=self.least_squares.covariance_root(),
+            scale=standard_deviation(self.sample, self.estimate, self.psi) ** 2,
+            residual_df=float(self.sample.counts.sum() - self.rank), joint_test="F",
+        )  # fmt: skip
+
+    @property
+    def log_likelihood(self) -> LogLikelihood:
+        value = normal_log_likelihood(
+            float(self.weights @ np.square(self.residual_array)), self.nobs, self.frame.weights
+        )
+        return LogLikelihood.of(value, self.rank + 1, self.nobs)
+
+    @property
+    def call_text(self) -> str:
+        """R shows the options of the iteration before `subset` and the arguments after it."""
+        arguments = self.call.arguments
+        order = sorted(arguments, key=lambda name: _AFTER_OPTIONS.index(name) if name in _AFTER_OPTIONS else -1)
+        return repr(Call("rlm", {name: arguments[name] for name in order}))
+
+    @property
+    def coefficients(self) -> NamedVector:
+        return named(self.estimate.coefficients, self.design.names)
+
+    @property
+    def rank(self) -> int:
+        return len(self.design.names)
+
+    @property
+    def nobs(self) -> int:
+        return len(self.frame) if self.frame.weights is None else int(np.count_nonzero(self.frame.weights))
+
+    @cached_property
+    def residual_array(self) -> Floats:
+        return self.sample.y - self.sample.x.times(self.estimate.coefficients)
+
+    @property
+    def fitted_array(self) -> Floats:
+        return self.response - self.residual_array
+
+    @property
+    def residuals(self) -> NamedVector:
+        return self.frame.rows.vector(self.residual_array)
+
+    @property
+    def wresid(self) -> NamedVector:
+        return self.frame.rows.vector(self.estimate.residuals)
+
+    @property
+    def fitted_values(self) -> NamedVector:
+        return self.frame.rows.vector(self.fitted_array)
+
+    @property
+    def w(self) -> NamedVector | UnnamedRows:
+        """The weights of the last step. R keeps their names only under Hampel's psi."""
+        weights = self.frame.rows.vector(self.estimate.down_weights * self.sample.counts)
+        return weights if self.psi.func is psi_hampel else UnnamedRows(weights)
+
+    @property
+    def s(self) -> float:
+        return self.estimate.scale
+
+    @property
+    def weights(self) -> Array:
+        return (np.ones(len(self.frame)) if self.frame.weights is None else self.frame.weights.copy()).view(Array)
+
+    @property
+    def conv(self) -> Array:
+        return np.array(self.estimate.changes).view(Array)
+
+    @property
+    def converged(self) -> bool:
+        return self.estimate.converged
+
+    def r_text(self, digits: int | None = None) -> str:
+        steps, rows, note = len(self.estimate.changes), len(self.frame), self.frame.deleted_note
+        ending = f"Converged in {steps} iterations" if self.converged else f"Ran {steps} iterations without convergence"
+        return (
+            f"Call:\n{self.call_text}\n{ending}\n\nCoefficients:\n"
+            f"{named_vector_text(self.design.names, format_numbers(self.estimate.coefficients, digits))}\n"
+            f"Degrees of freedom: {rows} total; {rows - self.rank} residual\n"
+            + (note and f"  ({note})\n")
+            + f"Scale estimate: {format_number(round_significant(self.s, 3))} \n"
+        )
+
+
+def _method(options: Mapping[str, Any], is_mm: bool) -> Method:
+    chosen: dict[str, Any] = _OPTIONS | dict(options)
+    psi: Any = psi_bisquare if is_mm else chosen["psi"]
+    psi = psi if callable(psi) else _PSI[choose(psi, list(_PSI), "psi")]
+    tuning = {name: value for name, value in options.items() if name not in _OPTIONS}
+    known = [*_OPTIONS, *_AFTER_OPTIONS, "data", "weights", *list(inspect.signature(psi).parameters)[1:]]
+    for name in tuning:
+        if name not in known:
+            raise ArgumentError(f"unused argument '{name}' in rlm(){suggestion(name, known)}")
+    for name in ("k2", "maxit", "acc", *(tuning if psi in _PSI.values() else ())):
+        check_number(chosen[name], name, above=0)
+    if is_mm and tuning.get("c", math.inf) <= TUNING:
+        raise ArgumentError(f"'c' must be at least {TUNING} for an MM fit")
+    by_mad = choose(chosen["scale_est"], ("MAD", "Huber", "proposal 2"), "scale_est") == "MAD"
+    return Method(
+        psi=partial(psi, **tuning),
+        scale_est="fixed" if is_mm else "MAD" if by_mad else "Huber",
+        k2=chosen["k2"],
+        maxit=int(chosen["maxit"]),
+        acc=chosen["acc"],
+        test_vec=choose(chosen["test_vec"], ("resid", "coef", "w"), "test_vec"),
+    )
+
+
+@records_call
+def rlm(
+    call: Call,
+    /,
+    formula: Any,
+    data: Any = None,
+    weights: Any = None,
+    *,
+    subset: Any = None,
+    na_action: Any = None,
+    method: str = "M",
+    wt_method: str = "inv.var",
+    contrasts: Any = None,
+    **options: Any,
+) -> RobustModel:
+    """Fit a linear model by M-estimation, which limits the pull of outliers (MASS's `rlm`).
+
+    The options are `psi` (`psi_huber`, `psi_hampel` or `psi_bisquare`) and its tuning constants, `scale_est`
+    ("MAD" or "Huber", with `k2`), `init` (starting coefficients), `maxit`, `acc` and `test_vec`.
+    `method="MM"` also resists outliers in the predictors. `wt_method="case"` reads `weights` as counts.
+
+    >>> coef(rlm("stack.loss ~ Air.Flow", data=data("stackloss")))
+    (Intercept)    Air.Flow
+     -45.011619    1.037152
+    """
+    is_mm = choose(method, ("M", "MM"), "method") == "MM"
+    are_counts = choose(wt_method, ("inv.var", "case"), "wt_method") == "case" and weights is not None
+    if is_mm and are_counts:
+        raise ArgumentError('case weights are not supported for method = "MM"')
+    chosen = _method(options, is_mm)
+    frame = build_frame(formula, data, subset, weights, None, na_action)
+    response, design, offset = numeric_response(frame), build_design(frame, contrasts), frame.offset
+    if response.ndim > 1 or not design.names:
+        raise DataError("rlm() needs one response, and at least one coefficient")
+    y = response if offset is None else response - offset
+    sample = Sample(x=held(design.on(frame)), y=y, weights=frame.weights, are_counts=are_counts)
+    least_squares = sample.solve()
+    if aliased := [name for name, value in zip(design.names, least_squares.coefficients) if np.isnan(value)]:
+        raise FitError(
+            "'x' is singular: singular fits are not implemented in 'rlm'; "
+            f"the other columns determine {', '.join(aliased)}"
+        )
+    start, scale, init = least_squares.coefficients, None, options.get("init", "ls")
+    if is_mm:
+        start, scale = s_estimate(sample)
+    elif isinstance(init, str):
+        choose(init, ("ls",), "init")
+    else:
+        start = starting_coefficients(getattr(init, "coefficients", init), design.names)
+    kept = options | {"method": method, "wt_method": wt_method, "contrasts": contrasts}
+    return RobustModel(
+        call=call,
+        frame=frame,
+        design=design,
+        fitter=rlm,
+        settings={name: snapshot(value) for name, value in kept.items()},
+        sample=sample,
+        response=response,
+        least_squares=least_squares,
+        estimate=m_estimate(sample, start, chosen, scale),
+        psi=chosen.psi,
+    )

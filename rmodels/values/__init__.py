@@ -1,0 +1,1 @@
+"""R's values, and its operators and functions on them."""
