@@ -2,32 +2,26 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rmodels import generics
 from rmodels.core.arguments import choose
 from rmodels.errors import warn
-from rmodels.inference.comparison import (
-    changes,
-    comparable,
-    differences,
-    models_heading,
-    tests_of_changes,
-)
-from rmodels.models.glm.fit import GeneralizedModel
+from rmodels.inference.comparison import changes, differences, models_heading, tests_of_changes
 from rmodels.models.glm.irls import columns_of, held
 from rmodels.models.glm.summary import chosen_dispersion
 from rmodels.numerics import Floats
 from rmodels.printing.containers import AnovaTable
 
+if TYPE_CHECKING:
+    from rmodels.models.glm.fit import GeneralizedModel
+
 _TITLE = "Analysis of Deviance Table"
 
 
-@generics.anova.register(GeneralizedModel)
-def _anova(fit: GeneralizedModel, *others: Any, dispersion: float | None = None, test: Any = None) -> AnovaTable:
-    fits = comparable((fit, *others), GeneralizedModel)
+def deviance_table(fits: Sequence["GeneralizedModel"], dispersion: float | None, test: str | bool | None) -> AnovaTable:
+    fit = fits[0]
     largest = min(fits, key=lambda each: each.df_residual)
     if test is None or test is True:
         test = "F" if dispersion is None and fit.family.estimates_dispersion else "Chisq"
@@ -44,7 +38,7 @@ def _anova(fit: GeneralizedModel, *others: Any, dispersion: float | None = None,
     return AnovaTable.of(columns | (_tests(columns, test, largest, dispersion) if test else {}), rows, heading)
 
 
-def _sequential(fit: GeneralizedModel, with_scores: bool) -> dict[str, Floats]:
+def _sequential(fit: "GeneralizedModel", with_scores: bool) -> dict[str, Floats]:
     whole, spans = held(fit.rows), fit.design.spans
     steps, scores = [(fit.df_null, fit.null_deviance)], [np.nan]
     if with_scores:
@@ -60,7 +54,7 @@ def _sequential(fit: GeneralizedModel, with_scores: bool) -> dict[str, Floats]:
     return falls | {"Resid. Df": df, "Resid. Dev": deviances} | ({"Rao": np.array(scores)} if with_scores else {})
 
 
-def _compared(fits: Sequence[GeneralizedModel], with_scores: bool) -> dict[str, Floats]:
+def _compared(fits: Sequence["GeneralizedModel"], with_scores: bool) -> dict[str, Floats]:
     df, deviances = np.array([(fit.df_residual, fit.deviance) for fit in fits], dtype=float).T
     columns = changes(("Resid. Df", "Resid. Dev", "Deviance"), df, deviances)
     if with_scores:
@@ -68,17 +62,18 @@ def _compared(fits: Sequence[GeneralizedModel], with_scores: bool) -> dict[str, 
     return columns
 
 
-def _signed_score(first: GeneralizedModel, second: GeneralizedModel) -> float:
+def _signed_score(first: "GeneralizedModel", second: "GeneralizedModel") -> float:
     if first.df_residual >= second.df_residual:
         return first.estimate.score_statistic(second.rows)
     return -second.estimate.score_statistic(first.rows)
 
 
-def _tests(columns: dict[str, Floats], test: str, largest: GeneralizedModel, dispersion: Any) -> dict[str, Floats]:
+def _tests(
+    columns: dict[str, Floats], test: str, largest: "GeneralizedModel", dispersion: float | None
+) -> dict[str, Floats]:
     scale, is_estimated = chosen_dispersion(largest, dispersion), largest.family.estimates_dispersion
     if test == "F" and not is_estimated:
         warn(f"using F test with a '{largest.family.family}' family is inappropriate")
-    change, scale_df = columns["Rao" if test == "Rao" else "Deviance"], largest.df_residual if is_estimated else np.inf
-    return tests_of_changes(
-        test, columns["Resid. Df"], columns["Resid. Dev"], change, scale, scale_df, len(largest.frame)
-    )
+    df, deviances, change = columns["Resid. Df"], columns["Resid. Dev"], columns["Rao" if test == "Rao" else "Deviance"]
+    scale_df = largest.df_residual if is_estimated else np.inf
+    return tests_of_changes(test, df, deviances, change, scale, scale_df, len(largest.frame))

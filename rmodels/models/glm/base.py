@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from rmodels.core.arguments import check_number
+from rmodels.core.boundary import public
 from rmodels.inference.likelihood import HasLikelihood
 from rmodels.inference.links import Link
 from rmodels.inference.prediction import HasLinearPredictor
@@ -11,7 +13,7 @@ from rmodels.inference.refitting import FormulaModel
 from rmodels.models.glm.distributions import Response
 from rmodels.models.glm.families import Family
 from rmodels.numerics import Floats
-from rmodels.printing.containers import NamedVector, Vector
+from rmodels.printing.containers import Array, NamedVector, Vector
 
 
 class FamilyModel(FormulaModel, HasLinearPredictor, HasLikelihood):
@@ -42,6 +44,14 @@ class FamilyModel(FormulaModel, HasLinearPredictor, HasLikelihood):
     @property
     def df_null(self) -> int:
         return self.nobs - self.design.intercept
+
+    @property
+    def df_residual(self) -> float:
+        raise NotImplementedError
+
+    @property
+    def aic(self) -> float:
+        raise NotImplementedError
 
     @property
     def deviance(self) -> float:
@@ -87,3 +97,19 @@ class FamilyModel(FormulaModel, HasLinearPredictor, HasLikelihood):
         if kind == "pearson":
             return (y - mu) * np.sqrt(weights) / np.sqrt(self.family.variance(mu))
         return np.copysign(np.sqrt(np.maximum(self.family.dev_resids(y, mu, weights), 0.0)), y - mu)
+
+    @public
+    def get_nobs(self) -> int:
+        """The number of rows that the fit used, less those of zero weight."""
+        return self.nobs
+
+    @public
+    def extractAIC(self, scale: float = 0, k: float = 2) -> Array:
+        """The degrees of freedom and the AIC that `step` uses.
+
+        Args:
+            scale: It changes nothing, since only a linear model uses it.
+            k: The penalty for each degree of freedom.
+        """
+        used = len(self.frame) - self.df_residual  # R counts rows of zero weight here
+        return np.array([used, self.aic + (check_number(k, "k") - 2) * used]).view(Array)

@@ -5,15 +5,14 @@ held-out rows zero weight in the fit's own design is the same thing, and much qu
 """
 
 from collections.abc import Callable, Iterator
-from numbers import Real
-from typing import Any
+from typing import SupportsFloat
 
 import numpy as np
 import pandas as pd
 
-from rmodels import generics
 from rmodels.core.boundary import records_call
 from rmodels.core.pairing import check_pairing
+from rmodels.core.types import Data
 from rmodels.distributions import sample
 from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.language.call import Call
@@ -34,12 +33,23 @@ def _mean_squared_error(y: Floats, yhat: Floats) -> float:
 
 @records_call
 def cv_glm(
-    call: Call, /, data: Any, glmfit: Any, cost: Callable[[Any, Any], Any] = _mean_squared_error, K: int | None = None
+    call: Call,
+    /,
+    data: Data,
+    glmfit: GeneralizedModel,
+    cost: Callable[[Floats, Floats], SupportsFloat] = _mean_squared_error,
+    K: int | None = None,
 ) -> NamedList:
     """The prediction error of a glm by `K`-fold cross-validation, or leaving out one row at a time (boot's `cv.glm`).
 
-    `cost` takes arrays of responses and of predicted means. `delta` holds the raw estimate and one adjusted for
-    the smaller training sets. The folds are R's after the same `set_seed`.
+    `delta` holds the raw estimate and one adjusted for the smaller training sets. The folds are R's after the same
+    `set_seed`.
+
+    Args:
+        data: The table that the model was fitted to.
+        glmfit: The result of `glm`.
+        cost: A function of the responses and the predicted means. The default is the mean squared error.
+        K: The number of folds. The default is one for each row.
 
     >>> cars = data("cars")
     >>> cv_glm(cars, glm("dist ~ speed", data=cars)).delta
@@ -66,9 +76,9 @@ def cv_glm(
     return NamedList(call=call, K=count, delta=np.array([error, error + bias]).view(Array))
 
 
-def _fold_count(rows: int, wanted: Any) -> int:
+def _fold_count(rows: int, wanted: float) -> int:
     """The nearest number of folds that have about equal sizes."""
-    if not isinstance(wanted, Real) or not 1 < float(wanted) <= rows:
+    if not 1 < wanted <= rows:
         raise ArgumentError(f"'K' outside allowable range: it must be from 2 to {rows}, not {wanted!r}")
     possible = np.rint(rows / np.arange(1, rows // 2 + 1))
     count = int(possible[np.argmin(np.abs(possible - round(float(wanted))))])
@@ -89,7 +99,7 @@ def _fold_means(fit: GeneralizedModel, table: pd.DataFrame, folds: Integers) -> 
                 yield left_out, estimate.mu
                 continue
         trained = fit.refit(fit.call, fit.formula, data=table[~left_out])
-        yield left_out, generics.predict(trained, table, type="response").to_numpy()
+        yield left_out, np.asarray(trained.predict(table, type="response"))
 
 
 def _keeps_design(fit: GeneralizedModel) -> bool:

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar, TypeAlias
+
+import numpy as np
 
 from rmodels.core.arguments import check_number, choose
 from rmodels.core.boundary import public
@@ -37,16 +39,8 @@ class Family(Result):
     estimates_theta = is_extended = False
 
     r_fields: ClassVar[tuple[str, ...]] = (
-        "family",
-        "link",
-        "linkfun",
-        "linkinv",
-        "variance",
-        "dev_resids",
-        "aic",
-        "mu_eta",
-        "dispersion",
-    )
+        "family", "link", "linkfun", "linkinv", "variance", "dev_resids", "aic", "mu_eta", "dispersion",
+    )  # fmt: skip
 
     @property
     def link(self) -> str:
@@ -97,7 +91,7 @@ class Family(Result):
     def is_valid(self, eta: Floats, mu: Floats) -> bool:
         return self.link_function.valideta(eta) and self.distribution.validmu(mu)
 
-    def dev_resids(self, y: Floats, mu: Floats, wt: Any = 1.0) -> Floats:
+    def dev_resids(self, y: Floats, mu: Floats, wt: Floats | float = 1.0) -> Floats:
         """Each row's share of the deviance: the square of its deviance residual."""
         return wt * self.distribution.unit_deviances(y, mu)
 
@@ -122,18 +116,26 @@ class Family(Result):
         return f"\nFamily: {self.family} \nLink function: {self.link} \n\n"
 
 
+LinkLike: TypeAlias = str | Link | np.ufunc
+"""A link, its name, or a function such as `np.log` that stands for its name."""
+FamilyLike: TypeAlias = Family | Callable[[], Family] | str
+"""A family as a call, a function or a name."""
+
 _DISTRIBUTIONS = {kind.varfun: kind() for kind in (Normal, Binomial, Poisson, GammaDistribution, InverseGaussian)}
 _CANONICAL_LINKS = dict(zip(_DISTRIBUTIONS, ("identity", "logit", "log", "inverse", "1/mu^2")))
 _UNRESTRICTED_LINKS = {"constant": ("identity",), "mu(1-mu)": ("logit", "probit", "cauchit", "cloglog")}
 
 
-def _family(name: str, variance: str, link: Any) -> Family:
+def _family(name: str, variance: str, link: LinkLike) -> Family:
     return Family(family=name, distribution=_DISTRIBUTIONS[variance], link_function=to_link(link))
 
 
 @public
-def gaussian(link: Any = "identity") -> Family:
+def gaussian(link: LinkLike = "identity") -> Family:
     """The normal family (R's `gaussian`).
+
+    Args:
+        link: The link function, which is usually "identity", "log" or "inverse".
 
     >>> gaussian("log").link
     'log'
@@ -142,8 +144,11 @@ def gaussian(link: Any = "identity") -> Family:
 
 
 @public
-def binomial(link: Any = "logit") -> Family:
+def binomial(link: LinkLike = "logit") -> Family:
     """The family for 0/1 values, truth values, factors, `cbind(successes, failures)` and proportions (R's `binomial`).
+
+    Args:
+        link: The link function, which is usually "logit", "probit", "cauchit", "cloglog" or "log".
 
     >>> binomial(link="probit").linkinv(0.0)
     np.float64(0.5)
@@ -152,8 +157,11 @@ def binomial(link: Any = "logit") -> Family:
 
 
 @public
-def poisson(link: Any = "log") -> Family:
+def poisson(link: LinkLike = "log") -> Family:
     """The family for counts (R's `poisson`).
+
+    Args:
+        link: The link function, which is usually "log", "identity" or "sqrt".
 
     >>> poisson().link
     'log'
@@ -162,8 +170,11 @@ def poisson(link: Any = "log") -> Family:
 
 
 @public
-def Gamma(link: Any = "inverse") -> Family:
+def Gamma(link: LinkLike = "inverse") -> Family:
     """The family for positive values with a constant coefficient of variation (R's `Gamma`).
+
+    Args:
+        link: The link function, which is usually "inverse", "identity" or "log".
 
     >>> Gamma().variance(3.0)
     9.0
@@ -172,8 +183,11 @@ def Gamma(link: Any = "inverse") -> Family:
 
 
 @public
-def inverse_gaussian(link: Any = "1/mu^2") -> Family:
+def inverse_gaussian(link: LinkLike = "1/mu^2") -> Family:
     """The family for positive values whose variance grows as the mean cubed (R's `inverse.gaussian`).
+
+    Args:
+        link: The link function, which is usually "1/mu^2", "inverse", "identity" or "log".
 
     >>> inverse_gaussian().family
     'inverse.gaussian'
@@ -182,8 +196,11 @@ def inverse_gaussian(link: Any = "1/mu^2") -> Family:
 
 
 @public
-def quasibinomial(link: Any = "logit") -> Family:
+def quasibinomial(link: LinkLike = "logit") -> Family:
     """The binomial's mean and variance, with an estimated dispersion (R's `quasibinomial`).
+
+    Args:
+        link: The link function, which is usually "logit", "probit", "cauchit", "cloglog" or "log".
 
     >>> quasibinomial().variance(0.5)
     0.25
@@ -192,8 +209,11 @@ def quasibinomial(link: Any = "logit") -> Family:
 
 
 @public
-def quasipoisson(link: Any = "log") -> Family:
+def quasipoisson(link: LinkLike = "log") -> Family:
     """The Poisson's mean and variance, with an estimated dispersion (R's `quasipoisson`).
+
+    Args:
+        link: The link function, which is usually "log", "identity" or "sqrt".
 
     >>> quasipoisson("sqrt").link
     'sqrt'
@@ -202,8 +222,12 @@ def quasipoisson(link: Any = "log") -> Family:
 
 
 @public
-def quasi(link: Any = "identity", variance: str = "constant") -> Family:
-    """Any link with the variance "constant", "mu(1-mu)", "mu", "mu^2" or "mu^3" (R's `quasi`).
+def quasi(link: LinkLike = "identity", variance: str = "constant") -> Family:
+    """Any link with any variance function, and an estimated dispersion (R's `quasi`).
+
+    Args:
+        link: The link function, such as "identity" or "log".
+        variance: It is "constant", "mu(1-mu)", "mu", "mu^2" or "mu^3".
 
     >>> quasi(link="log", variance="mu^2").variance(3.0)
     9.0
@@ -230,17 +254,18 @@ class CountFamily(Family):
         return self.replace(family=name, distribution=NegativeBinomial(theta))
 
 
-def _count_family(theta: float, link: Any, **kind: bool) -> CountFamily:
-    return CountFamily(family="", distribution=NegativeBinomial(1), link_function=to_link(link), **kind).with_theta(
-        theta
-    )
+def _count_family(theta: float, link: LinkLike, **kind: bool) -> CountFamily:
+    unnamed = CountFamily(family="", distribution=NegativeBinomial(theta), link_function=to_link(link), **kind)
+    return unnamed.with_theta(theta)
 
 
 @public
-def nb(theta: float | None = None, link: Any = "log") -> CountFamily:
+def nb(theta: float | None = None, link: LinkLike = "log") -> CountFamily:
     """The negative binomial family for `gam`, with variance mu + mu^2 / theta (mgcv's `nb`).
 
-    `theta` is estimated unless it is given and positive.
+    Args:
+        theta: It is estimated unless it is given and positive.
+        link: The link function, which is usually "log", "identity" or "sqrt".
 
     >>> gam("stations ~ mag", family=nb, data=data("quakes")).family.family
     'Negative Binomial(16.415)'
@@ -250,8 +275,12 @@ def nb(theta: float | None = None, link: Any = "log") -> CountFamily:
 
 
 @public
-def negbin(theta: float, link: Any = "log") -> CountFamily:
+def negbin(theta: float, link: LinkLike = "log") -> CountFamily:
     """The negative binomial family with a known `theta`, for `gam` or `glm` (mgcv's `negbin`).
+
+    Args:
+        theta: The variance is mu + mu^2 / theta.
+        link: The link function, which is usually "log", "identity" or "sqrt".
 
     >>> negbin(2).variance(4.0)
     12.0
@@ -265,13 +294,13 @@ _FAMILIES: dict[str, Callable[[], Family]] = {
 }
 
 
-def to_family(given: Any) -> Family:
+def to_family(given: FamilyLike) -> Family:
     """The family given as a call, a function or a name."""
     if isinstance(given, Family):
         return given
     if isinstance(given, str) and python_name(given) in _FAMILIES:
         return _FAMILIES[python_name(given)]()
-    if any(given is make for make in _FAMILIES.values()):
+    if callable(given) and given in _FAMILIES.values():
         return given()
     name = given if isinstance(given, str) else getattr(given, "__name__", type(given).__name__)
     hint = suggestion(name, _FAMILIES) or f"; use one of {', '.join(_FAMILIES)}"

@@ -10,24 +10,34 @@ import numpy as np
 from rmodels.core.arguments import check_number, choose
 from rmodels.core.boundary import matched_keywords, public, records_call
 from rmodels.core.matching import passes_on
+from rmodels.core.types import Contrasts, Data, FormulaLike, NaAction, Selection, VectorLike
+from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, FitError, warn
 from rmodels.formulas.frame import ModelFrame, argument_value, build_frame
 from rmodels.formulas.matrix import build_design
+from rmodels.inference.comparison import comparable
 from rmodels.inference.estimates import Estimates
 from rmodels.inference.likelihood import LogLikelihood
+from rmodels.inference.prediction import term_prediction
 from rmodels.inference.regression import HasWorkingRegression, Regression
 from rmodels.language.call import Call
+from rmodels.models.glm.anova import deviance_table
 from rmodels.models.glm.base import FamilyModel
-from rmodels.models.glm.families import Family, gaussian, to_family
+from rmodels.models.glm.families import Family, FamilyLike, gaussian, to_family
+from rmodels.models.glm.intervals import profile_intervals
 from rmodels.models.glm.irls import Control, Estimate, chunks, irls
+from rmodels.models.glm.prediction import predictions
 from rmodels.models.glm.response import prepare_response, starting_means
+from rmodels.models.glm.summary import GeneralizedSummary, chosen_dispersion, summarize
 from rmodels.models.glm.working import WorkingRegression
+from rmodels.models.lm.fit import LinearModel
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution, row_space
 from rmodels.numerics.rows import DenseRows, Rows
-from rmodels.printing.containers import Array, Frame, Matrix, NamedList, NamedVector, named
+from rmodels.printing.containers import AnovaTable, Array, Frame, Matrix, NamedList, NamedVector, named
 from rmodels.printing.layout import coefficients_text
 from rmodels.printing.numbers import format_number, round_significant, undefined
+from rmodels.printing.result import prints_if_unused
 from rmodels.printing.settings import fewer_digits
 from rmodels.values.inputs import snapshot, to_value
 from rmodels.values.kinds import numbers
@@ -142,6 +152,109 @@ class GeneralizedModel(FamilyModel, HasWorkingRegression):
             eta = family.linkfun(starting_means(family, self.response.replace(trials=None)))
         return irls(x, self.response, family, self.frame.offset, self.iteration_control, eta=eta)
 
+    @prints_if_unused
+    @public
+    def summary(self, dispersion: float | None = None, correlation: bool = False) -> GeneralizedSummary:
+        """The coefficients with their tests, the deviances and the AIC.
+
+        Args:
+            dispersion: A known dispersion to use in place of the fit's.
+            correlation: Whether to print the correlations of the coefficients too.
+        """
+        return summarize(self, dispersion, correlation)
+
+    @public
+    def vcov(self, complete: bool = True, dispersion: float | None = None) -> Matrix:
+        """The covariance matrix of the coefficients.
+
+        Args:
+            complete: Whether to keep the aliased ones, as rows and columns of NA.
+            dispersion: A known dispersion to use in place of the fit's.
+        """
+        return self.estimates.replace(scale=chosen_dispersion(self, dispersion)).covariance_matrix(complete)
+
+    @public
+    def confint(self, parm: Selection | None = None, level: float = 0.95, test: str = "LRT") -> Matrix | NamedVector:
+        """Intervals for the coefficients, from the profile likelihood.
+
+        Args:
+            parm: Their names, or numbers from 1. The default is all.
+            level: The confidence level.
+            test: The statistic to profile: "LRT" for the likelihood ratio, or "Rao" for the score.
+        """
+        return profile_intervals(self, parm, level, test)
+
+    @public
+    def predict(
+        self,
+        newdata: Data | None = None,
+        type: str = "link",
+        se_fit: bool = False,
+        dispersion: float | None = None,
+        terms: Selection | None = None,
+        interval: None = None,
+    ) -> NamedVector | Matrix | NamedList:
+        """Predict for new rows, or for the fitted ones.
+
+        Args:
+            newdata: A table with the predictors.
+            type: The scale is "link" or "response", and "terms" gives each term's share.
+            se_fit: Whether to give a list with the standard errors too.
+            dispersion: A known dispersion for those errors.
+            terms: The terms that `type="terms"` gives. The default is all.
+            interval: It is refused, since R ignores it for a glm.
+        """
+        if interval is not None:
+            raise ArgumentError("predict() has no 'interval' for a glm, and R ignores it: use se_fit=True")
+        kind = choose(type, ("link", "response", "terms"), "type")
+        return predictions(self, newdata, kind, se_fit, dispersion, terms)
+
+    @public
+    def get_anova(
+        self, *others: FamilyModel, dispersion: float | None = None, test: str | bool | None = None
+    ) -> AnovaTable:
+        """The analysis of deviance: of this fit's terms in order, or of several fits.
+
+        Args:
+            *others: More fits, each of which is compared with the one before.
+            dispersion: A known dispersion to use in place of the largest fit's.
+            test: It is "Chisq", "LRT", "Rao", "F", "Cp", or False for none. The default suits the family.
+        """
+        return deviance_table(comparable((self, *others), GeneralizedModel), dispersion, test)
+
+    @public
+    def get_fitted(self) -> NamedVector | Matrix:
+        """The fitted means."""
+        return self.frame.padded(self.estimate.mu)
+
+    @public
+    def get_residuals(self, type: str = "deviance") -> NamedVector | Matrix:
+        """The residuals.
+
+        Args:
+            type: It is "deviance", "pearson", "working", "response" or "partial".
+        """
+        kind = choose(type, ("deviance", "pearson", "working", "response", "partial"), "type")
+        if kind != "partial":
+            return self.frame.padded(self.residuals_of(kind))
+        terms = term_prediction(self, self.frame)
+        return terms.labelled(terms.values + self.estimate.working_residuals[:, None])
+
+    @public
+    def get_weights(self, type: str = "prior") -> NamedVector | Matrix:
+        """The weights of the rows.
+
+        Args:
+            type: It is "prior" for those given, or "working" for those of the last step.
+        """
+        is_prior = choose(type, ("prior", "working"), "type") == "prior"
+        return self.frame.padded(self.response.weights if is_prior else self.estimate.working_weights)
+
+    @public
+    def get_sigma(self) -> float:
+        """The square root of the dispersion."""
+        return undefined(math.sqrt(chosen_dispersion(self, None)))
+
     def r_text(self, digits: int | None = None) -> str:
         digits = digits or fewer_digits()
         names, note = self.design.names, self.frame.deleted_note
@@ -159,8 +272,28 @@ class GeneralizedModel(FamilyModel, HasWorkingRegression):
 
 
 @public
+def family(object: FamilyModel | LinearModel | GeneralizedSummary) -> Family:
+    """The family of a fit (R's `family`).
+
+    Args:
+        object: The result of `glm`, `gam` or `lm`.
+
+    >>> family(glm("am ~ wt", binomial, data("mtcars"))).link
+    'logit'
+    """
+    if isinstance(object, LinearModel):
+        return gaussian()
+    return object.family if isinstance(getattr(object, "family", None), Family) else no_method("family", object)
+
+
+@public
 def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> NamedList:
-    """When `glm` stops: at a relative change in deviance below `epsilon`, or after `maxit` steps (R's `glm.control`).
+    """When `glm` stops (R's `glm.control`).
+
+    Args:
+        epsilon: It stops at a relative change in deviance below this.
+        maxit: It stops after this many steps.
+        trace: Whether to print the deviance at each step.
 
     >>> glm_control(maxit=50).maxit
     50
@@ -172,14 +305,14 @@ def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> 
     return NamedList(epsilon=float(epsilon), maxit=int(maxit), trace=bool(trace))
 
 
-def control_entries(given: Any) -> dict[str, Any]:
+def control_entries(given: object) -> dict[str, Any]:
     """A `control` argument, which is a dict or None."""
     if given is not None and not isinstance(given, Mapping):
         raise ArgumentError(f"'control' must be a dict, such as {{\"maxit\": 200}}, not {given!r}")
     return dict(given or {})
 
 
-def starting_coefficients(start: Any, names: list[str]) -> Floats:
+def starting_coefficients(start: VectorLike, names: list[str]) -> Floats:
     values = numbers(to_value(start, "start"), "'start'").ravel()
     if len(values) != len(names):
         quoted = ", ".join(f'"{name}"' for name in names)
@@ -188,13 +321,7 @@ def starting_coefficients(start: Any, names: list[str]) -> Floats:
     return np.nan_to_num(values)  # an earlier fit's aliased coefficients are NA
 
 
-def _starting_predictor(frame: ModelFrame, family: Family, etastart: Any, mustart: Any) -> Floats:
-    name, given = ("mustart", mustart) if etastart is None else ("etastart", etastart)
-    values = on_fitted_rows(frame, given, name)
-    return family.linkfun(values) if etastart is None else values
-
-
-def on_fitted_rows(frame: ModelFrame, given: Any, name: str) -> Floats:
+def on_fitted_rows(frame: ModelFrame, given: VectorLike, name: str) -> Floats:
     """An argument with a value for each row, as R text or an array, on the rows that the frame kept."""
     values = numbers(argument_value(given, frame.environment, name), f"'{name}'").ravel()
     if len(values) == len(frame.offered) and frame.complete is not None:
@@ -225,29 +352,46 @@ def _null_deviance(estimate: Estimate, intercept: bool, offset: Floats | None, c
 def glm(
     call: Call,
     /,
-    formula: Any,
-    family: Any = gaussian,
-    data: Any = None,
-    weights: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
-    start: Any = None,
-    etastart: Any = None,
-    mustart: Any = None,
-    offset: Any = None,
-    control: Any = None,
+    formula: FormulaLike,
+    family: FamilyLike = gaussian,
+    data: Data | None = None,
+    weights: VectorLike | None = None,
+    subset: VectorLike | None = None,
+    na_action: NaAction | None = None,
+    start: VectorLike | None = None,
+    etastart: VectorLike | None = None,
+    mustart: VectorLike | None = None,
+    offset: VectorLike | None = None,
+    control: Mapping[str, object] | None = None,
     model: bool = True,
     method: str = "glm.fit",
     x: bool = False,
     y: bool = True,
     singular_ok: bool = True,
-    contrasts: Any = None,
-    **controls: Any,
+    contrasts: Contrasts | None = None,
+    **controls: float,
 ) -> GeneralizedModel:
     """Fit a generalized linear model (R's `glm`).
 
-    `family` is a function, a call or a name: `binomial`, `binomial(link="probit")` or "binomial". `control` is a
-    dict of `glm_control`'s arguments, which may also be given directly. The other arguments are as for `lm`.
+    Args:
+        formula: The model, such as "y ~ x + g".
+        family: A function, a call or a name: `binomial`, `binomial(link="probit")` or "binomial".
+        data: The table that holds the variables.
+        weights: The prior weights, as R text or an array. For proportions they are the numbers of trials.
+        subset: The rows to use, as R text or an array.
+        na_action: What to do with incomplete rows: "na.omit", "na.exclude" or "na.fail".
+        start: The coefficients to start from.
+        etastart: The linear predictors to start from.
+        mustart: The means to start from.
+        offset: A known part of the linear predictor, as R text or an array.
+        control: A dict of `glm_control`'s arguments.
+        model: It changes nothing, since the field `model` is always there.
+        method: It must be "glm.fit".
+        x: It changes nothing, since the field `x` is always there.
+        y: It changes nothing, since the field `y` is always there.
+        singular_ok: Whether aliased columns get NA, or are an error.
+        contrasts: A dict from factors to names such as "contr.sum", or to matrices.
+        **controls: `glm_control`'s arguments may also be given directly.
 
     >>> coef(glm("am ~ wt", family=binomial, data=data("mtcars")))
     (Intercept)          wt
@@ -260,12 +404,14 @@ def glm(
         raise ArgumentError("only gam() estimates the theta of nb(): give glm() a known one, as in negbin(2)")
     frame = build_frame(formula, data, subset, weights, offset, na_action)
     response = prepare_response(family, frame)
-    design, offset = build_design(frame, contrasts), frame.offset
+    design = build_design(frame, contrasts)
     first = None if start is None else starting_coefficients(start, design.names)
     eta = None
-    if etastart is not None or (mustart is not None and start is None):
-        eta = _starting_predictor(frame, family, etastart, mustart)
-    estimate = irls(design.on(frame), response, family, offset, limits, start=first, eta=eta)
+    if etastart is not None:
+        eta = on_fitted_rows(frame, etastart, "etastart")
+    elif mustart is not None and start is None:
+        eta = family.linkfun(on_fitted_rows(frame, mustart, "mustart"))
+    estimate = irls(design.on(frame), response, family, frame.offset, limits, start=first, eta=eta)
     if not singular_ok and estimate.rank < len(design.names):
         aliased = [name for name, value in zip(design.names, estimate.solution.coefficients) if np.isnan(value)]
         raise FitError(f"singular fit encountered: the other columns determine {', '.join(aliased)}")
@@ -279,5 +425,5 @@ def glm(
         settings=settings | {"family": family, "control": limits._asdict(), "singular_ok": singular_ok},
         estimate=estimate,
         iteration_control=limits,
-        null_deviance=_null_deviance(estimate, design.intercept, offset, limits),
+        null_deviance=_null_deviance(estimate, design.intercept, frame.offset, limits),
     )

@@ -1,32 +1,31 @@
-"""Confidence intervals: from the profile likelihood, and from the normal approximation."""
+"""Confidence intervals from the profile likelihood."""
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import special
 
-from rmodels import generics
 from rmodels.core.arguments import check_level, choose, chosen_positions
+from rmodels.core.types import Selection
 from rmodels.errors import FitError
 from rmodels.inference.estimates import interval_table
 from rmodels.inference.profiles import profile_limits
-from rmodels.models.glm.fit import GeneralizedModel
 from rmodels.models.glm.irls import Control, columns_of, held, irls
 from rmodels.models.glm.summary import chosen_dispersion
 from rmodels.numerics import Floats
 from rmodels.numerics.rows import Rows
 from rmodels.printing.containers import Matrix, NamedVector
 
+if TYPE_CHECKING:
+    from rmodels.models.glm.fit import GeneralizedModel
+
 _MOST_STEPS = 9
 _STEPS_TO_REACH = 5
 _DEVIANCE_NOISE = 1e-3
 
 
-@generics.confint.register(GeneralizedModel)
-def _profile_intervals(
-    fit: GeneralizedModel, parm: Any = None, level: float = 0.95, test: str = "LRT"
-) -> Matrix | NamedVector:
+def profile_intervals(fit: "GeneralizedModel", parm: Selection | None, level: float, test: str) -> Matrix | NamedVector:
     chosen, tail = chosen_positions(fit.design.names, parm), (1 - check_level(level)) / 2
     by_score = choose(test, ("LRT", "Rao"), "test") == "Rao"
     dispersion, x = chosen_dispersion(fit, None), held(fit.rows)
@@ -44,7 +43,7 @@ def _profile_intervals(
     return table.iloc[0] if len(chosen) == 1 else table
 
 
-def _profile(fit: GeneralizedModel, x: Rows, column: int, reach: float, by_score: bool) -> tuple[Floats, Floats]:
+def _profile(fit: "GeneralizedModel", x: Rows, column: int, reach: float, by_score: bool) -> tuple[Floats, Floats]:
     """Values of one coefficient, stepped out to each side until the statistic passes `reach`, and that statistic."""
     solution, base = fit.solution, fit.frame.offset
     others = held(columns_of(x, solution.kept[solution.kept != column]))

@@ -1,25 +1,26 @@
 """The summary of a generalized linear model, and its text."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rmodels import generics
 from rmodels.core.arguments import check_number
 from rmodels.errors import warn
 from rmodels.inference.coefficients import CoefficientTable, RegressionSummary, five_numbers_text
 from rmodels.models.glm.families import Family
-from rmodels.models.glm.fit import GeneralizedModel
-from rmodels.printing.containers import Matrix, NamedVector
+from rmodels.printing.containers import Matrix, NamedList, NamedVector
 from rmodels.printing.layout import named_vector_text
 from rmodels.printing.numbers import format_number, format_numbers, zap_small
 from rmodels.printing.settings import fewer_digits
+
+if TYPE_CHECKING:
+    from rmodels.models.glm.fit import GeneralizedModel
 
 
 class GeneralizedSummary(RegressionSummary):
     """The result of `summary` on a `glm` fit."""
 
-    fit: GeneralizedModel
+    fit: "GeneralizedModel"
     family: Family
     dispersion: float
     deviance: float
@@ -35,12 +36,12 @@ class GeneralizedSummary(RegressionSummary):
     )  # fmt: skip
 
     @property
-    def contrasts(self) -> object:
+    def contrasts(self) -> NamedList | None:
         return self.fit.contrasts
 
     @property
-    def deviance_resid(self) -> NamedVector:
-        return generics.residuals(self.fit)
+    def deviance_resid(self) -> NamedVector | Matrix:
+        return self.fit.frame.padded(self.fit.residuals_of("deviance"))
 
     @property
     def cov_scaled(self) -> Matrix:
@@ -70,7 +71,7 @@ class GeneralizedSummary(RegressionSummary):
         return named_vector_text(residuals.row_names(), format_numbers(zap_small(residuals, digits + 1), digits), gap=2)
 
 
-def chosen_dispersion(fit: GeneralizedModel, given: Any) -> float:
+def chosen_dispersion(fit: "GeneralizedModel", given: float | None) -> float:
     """The dispersion that the user gave, or else the fit's."""
     if given is None:
         if fit.family.estimates_dispersion and fit.df_residual and fit.nobs < len(fit.frame):
@@ -79,8 +80,7 @@ def chosen_dispersion(fit: GeneralizedModel, given: Any) -> float:
     return check_number(given, "dispersion", above=0)
 
 
-@generics.summary.register(GeneralizedModel)
-def summarize(fit: GeneralizedModel, dispersion: float | None = None, correlation: bool = False) -> GeneralizedSummary:
+def summarize(fit: "GeneralizedModel", dispersion: float | None, correlation: bool) -> GeneralizedSummary:
     df = fit.df_residual if dispersion is None and fit.family.estimates_dispersion else None
     solution, dispersion = fit.solution, chosen_dispersion(fit, dispersion)
     errors = np.sqrt(solution.unscaled_covariance().diagonal() * dispersion)

@@ -132,7 +132,7 @@ def _is_finished(family: int, schedule: Schedule, explained: Floats, step: int, 
     return now - explained[step - 1] < schedule.least_gain * (now if family == GAUSSIAN else 1.0)
 
 
-@compiled(_nrt=False)
+@compiled()
 def follow_path(
     columns: Columns, data: Likelihood, model: Quadratic, penalty: Penalty, search: Search, screen: Screen,
     schedule: Schedule, beta: Floats, before: Floats, saved: Floats, explained: Floats,
