@@ -41,6 +41,7 @@ from rmodels.reading import *
 from rmodels.selection import *
 from rmodels.tidying import *
 from rmodels.verbs import *
+from rmodels.verbs.help import add_methods_to_help as _add_methods_to_help
 from rmodels.version import FirstRelease as _FirstRelease
 from rmodels.version import __version__ as __version__
 
@@ -53,3 +54,9 @@ if not TYPE_CHECKING:  # an editor finds the same names from the imports
         for name, value in globals().items()
         if not (name.startswith("_") or name in _TOO_COMMON or isinstance(value, _ModuleType))
     ]
+
+    _public = [globals()[name] for name in __all__]
+    _add_methods_to_help(
+        {each for each in _public if getattr(each, "is_verb", False)},
+        [each for each in _public if isinstance(each, type)],
+    )

@@ -6,6 +6,8 @@ import inspect
 import pickle
 import pkgutil
 import pydoc
+import re
+import typing
 import subprocess
 import sys
 
@@ -15,6 +17,12 @@ import rmodels
 from tools import reference
 
 FUNCTIONS = [name for name in rmodels.__all__ if not isinstance(getattr(rmodels, name), type)]
+CLASSES = [getattr(rmodels, name) for name in rmodels.__all__ if name not in FUNCTIONS]
+
+
+def unexplained(function):
+    explained = re.findall(r"^    \*{0,2}([\w, *]+):", inspect.getdoc(function) or "", re.MULTILINE)
+    return set(inspect.signature(function).parameters) - {"self", *re.findall(r"\w+", " ".join(explained))}
 
 
 def test_every_areas_names_are_public():
@@ -32,6 +40,37 @@ def test_no_name_hides_a_builtin():
 def test_each_function_names_its_counterpart_and_has_an_example(name):
     text = " ".join(inspect.getdoc(getattr(rmodels, name)).split())
     assert reference.counterpart(text) and ">>> " in text
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_help_explains_each_argument(name):
+    function = getattr(rmodels, name)
+    assert not unexplained(function)
+
+
+@pytest.mark.parametrize("kind", CLASSES)
+def test_help_explains_the_arguments_of_each_method(kind):
+    methods = (method for _, method in inspect.getmembers(kind) if getattr(method, "is_public", False))
+    assert not {method.__name__: left for method in methods if (left := unexplained(method))}
+
+
+def test_a_verbs_help_has_each_models_arguments():
+    text = inspect.getdoc(rmodels.predict)
+    assert re.search(r"For [^:]*\bLinearModel[^:]*:\n(    .*\n)*    interval: ", text) and "    se_fit: " in text
+
+
+def test_no_public_function_returns_any():
+    functions = [getattr(rmodels, name) for name in FUNCTIONS]
+    functions += [each for kind in CLASSES for _, each in inspect.getmembers(kind) if getattr(each, "is_public", False)]
+    forms = [form for function in functions for form in typing.get_overloads(function) or [function]]
+    returned = {form.__qualname__: inspect.signature(form).return_annotation for form in forms}
+    assert [name for name, kind in returned.items() if kind in (typing.Any, "Any", inspect.Signature.empty)] == []
+
+
+def test_completion_offers_rs_fields_and_verbs_and_no_internals():
+    offered = set(dir(rmodels.lm("dist ~ speed", rmodels.data("cars"))))
+    assert {"coefficients", "df_residual", "predict", "summary"} <= offered
+    assert not {"frame", "solution", "settings", "refit"} & offered
 
 
 def test_help_shows_no_private_argument():

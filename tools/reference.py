@@ -12,11 +12,10 @@ import rmodels
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
 # The first prefix that fits a function's module gives its heading.
 AREAS = {
-    "models.linear": "Models", "models.generalized.famil": "Families", "models.smoothers": "Smoothers",
-    "models.kernel": "Smoothers", "models.components": "Principal components", "models.likelihood": "Verbs",
-    "models": "Models", "generics": "Verbs", "selection": "Selection", "diagnostics": "Diagnostics",
-    "plots": "Plots", "tidying": "Verbs", "basics.hypothesis": "Tests", "basics.probability": "Probability",
-    "basics.factors": "Factors", "printing": "Printing", "": "Data",
+    "models.glm.famil": "Families", "models.smoothers": "Smoothers", "models.kernel": "Smoothers",
+    "models.components": "Principal components", "models": "Models", "verbs": "Verbs", "tidying": "Verbs",
+    "inference": "Inference and influence", "selection": "Selection", "diagnostics": "Diagnostics", "plots": "Plots",
+    "hypothesis": "Tests", "distributions": "Probability", "printing": "Printing", "": "Data",
 }  # fmt: skip
 HEADING = """# Reference
 
@@ -48,7 +47,7 @@ def counterpart(text):
 def page():
     rows = {heading: [] for heading in AREAS.values()}
     for name in sorted(rmodels.__all__, key=str.casefold):
-        function = inspect.unwrap(getattr(rmodels, name))
+        function = getattr(rmodels, name)
         if callable(function) and not isinstance(function, type):
             summary = " ".join(inspect.getdoc(function).partition("\n\n")[0].split())
             written, in_r = counterpart(summary)

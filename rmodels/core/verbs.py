@@ -42,4 +42,5 @@ def verb(function: Callable[P, T]) -> Callable[P, T]:
             raise ArgumentError(f"{function.__name__}() needs something to work on as its first argument")
         return function(*(args if subject is None else (options.pop(subject), *args)), **options)
 
+    vars(called)["is_verb"] = True
     return called

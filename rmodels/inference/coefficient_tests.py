@@ -1,30 +1,35 @@
 """Wald tests of single coefficients, from the fit's own covariance or another."""
 
 import math
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
 
 from rmodels.core.arguments import check_number
 from rmodels.core.boundary import public
-from rmodels.core.types import Selection
+from rmodels.core.types import MatrixLike, Selection
 from rmodels.errors import ArgumentError, some_of
 from rmodels.inference.coefficients import CoefficientTable
 from rmodels.inference.estimates import HasEstimates, estimates_of, wald_intervals
+from rmodels.inference.regression import HasWorkingRegression
 from rmodels.inference.sandwich import hccm
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Matrix
 from rmodels.printing.tables import Cells, coefficient_cells
 
+Covariance: TypeAlias = MatrixLike | Callable[..., MatrixLike]
 
-def supplied_covariance(fit: HasEstimates, vcov: Any, white_adjust: Any = False) -> Floats | None:
+
+def supplied_covariance(fit: HasEstimates, vcov: Covariance | None, white_adjust: bool | str = False) -> Floats | None:
     """The covariance of the coefficients that are not aliased, if the caller asked for other than the fit's own."""
     if white_adjust and vcov is None:
-        vcov = hccm(fit, "hc3" if white_adjust is True else white_adjust)
+        vcov = hccm(cast(HasWorkingRegression, fit), "hc3" if white_adjust is True else str(white_adjust))
     if vcov is None:
         return None
-    given, found = vcov(fit) if callable(vcov) else vcov, fit.estimates
+    given: Any = vcov(fit) if callable(vcov) else vcov
+    found = fit.estimates
     names, kept = found.kept_names, found.kept
     is_labelled = isinstance(given, pd.DataFrame) and given.index.dtype.kind not in "iu"
     if is_labelled and not given.index.tolist() == given.columns.tolist() == names:
@@ -45,7 +50,7 @@ class CoefficientTests(Matrix):
     _metadata: ClassVar = [*Matrix._metadata, "_df"]
     _df = math.inf
 
-    def round(self, *args: Any, **options: Any) -> "CoefficientTests":
+    def round(self, *args: object, **options: object) -> "CoefficientTests":
         return CoefficientTests(super().round(*args, **options)).__finalize__(self)
 
     def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
@@ -67,11 +72,16 @@ class CoefficientTests(Matrix):
 
 
 @public
-def coeftest(x: Any, vcov: Any = None, df: float | None = None, **vcov_options: Any) -> CoefficientTests:
+def coeftest(
+    x: HasEstimates, vcov: Covariance | None = None, df: float | None = None, **vcov_options: object
+) -> CoefficientTests:
     """Wald tests of the coefficients of any model that has them (lmtest's `coeftest`).
 
-    `vcov` is a covariance matrix, or a function such as `vcovHC` that gets the fit and any other keywords.
-    An lm or nls gets t tests and other models z tests, unless `df` says otherwise; `df=np.inf` means z.
+    Args:
+        x: The fit.
+        vcov: Another covariance matrix, or a function such as `vcovHC` that makes one from the fit.
+        df: The degrees of freedom, or `np.inf` for z tests. An lm or nls gets t tests, and other models z tests.
+        **vcov_options: Arguments for the function `vcov`.
 
     >>> coeftest(lm("dist ~ speed", data=data("cars")), vcovHC, type="HC1")["Std. Error"]
     (Intercept)       speed
@@ -82,7 +92,7 @@ def coeftest(x: Any, vcov: Any = None, df: float | None = None, **vcov_options: 
         raise ArgumentError(f"unused argument '{next(iter(vcov_options))}' in coeftest(): 'vcov' is not a function")
     df = found.df if df is None else df
     df = math.inf if df in (0, math.inf) else check_number(df, "df", above=0)
-    covariance = supplied_covariance(x, vcov(x, **vcov_options) if vcov_options else vcov)
+    covariance = supplied_covariance(x, vcov(x, **vcov_options) if callable(vcov) else vcov)
     errors = found.errors()[found.kept] if covariance is None else np.sqrt(covariance.diagonal())
     table = CoefficientTable.of(
         found.names, found.kept, found.values[found.kept], errors, None if df == math.inf else df

@@ -5,12 +5,11 @@ coefficients' unscaled covariance and C its block of the centred cross-products.
 1 / (1 - R^2), from the regression of the column on the others.
 """
 
-from typing import Any
-
 import numpy as np
 
 from rmodels.core.arguments import choose
 from rmodels.core.boundary import public
+from rmodels.core.types import MatrixLike
 from rmodels.core.verbs import no_method
 from rmodels.errors import DataError, FitError, warn
 from rmodels.inference.prediction import HasLinearPredictor
@@ -25,10 +24,14 @@ from rmodels.values.kinds import Columns
 
 
 @public
-def vif(mod: Any, type: str = "terms") -> NamedVector | Matrix | Frame:
+def vif(mod: HasLinearPredictor | MatrixLike, type: str = "terms") -> NamedVector | Matrix | Frame:
     """Variance inflation factors of a model's terms (car's `vif`), or of a table's columns (usdm's `vif`).
 
     If a term has several columns, the result is a table of generalised factors.
+
+    Args:
+        mod: A fit, or a table of numbers.
+        type: Only "terms" is covered.
 
     >>> vif(lm("mpg ~ wt + hp + qsec", data=data("mtcars")))
           wt       hp     qsec
@@ -68,7 +71,7 @@ def _log_volume(columns: Floats) -> float:
     return 2 * np.log(np.abs(np.diag(np.linalg.qr(columns, mode="r")))).sum()
 
 
-def _of_table(table: Any) -> Frame:
+def _of_table(table: MatrixLike) -> Frame:
     columns = to_value(table, "mod") if isinstance(table, np.ndarray) else as_table(table, "mod").matrix("mod")
     if not isinstance(columns, Columns) or (size := columns.values.shape[1]) < 2:
         raise DataError("vif() of a table needs at least two columns")

@@ -6,7 +6,6 @@ on its working weights and deviance residuals. Rows of zero weight take no part.
 """
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -26,7 +25,7 @@ def _defined(values: Floats) -> Floats:
     return values if np.isfinite(values.sum()) else undefined(np.where(np.isinf(values), np.nan, values))
 
 
-def cooks_formula(pearson: Floats, hat: Any, spare: Any, dispersion: float, parameters: float) -> Any:
+def cooks_formula(pearson: Floats, hat: Floats, spare: Floats, dispersion: float, parameters: float) -> Floats:
     distances = pearson / spare
     distances *= distances
     distances *= hat
@@ -37,10 +36,10 @@ def cooks_formula(pearson: Floats, hat: Any, spare: Any, dispersion: float, para
 class Deletion:
     """Deletion statistics of an lm or glm, as arrays over the rows of positive weight."""
 
-    def __init__(self, fit: Any, caller: str) -> None:
+    def __init__(self, fit: object, caller: str) -> None:
         self.model = Regression.of(fit, caller)
-        self.frame, self.solution = fit.frame, self.model.solution
-        self.rank, self.df = self.solution.rank, fit.df_residual
+        self.frame, self.solution = self.model.fit.frame, self.model.solution
+        self.rank, self.df = self.solution.rank, self.model.fit.df_residual
         weights = self.model.prior_weights
         self.used: Integers | slice = slice(None) if weights is None or weights.all() else np.flatnonzero(weights)
 
@@ -149,7 +148,9 @@ class Deletion:
     def rows(self) -> RowLabels:
         return self.frame.rows if isinstance(self.used, slice) else self.frame.rows.take(self.used)
 
-    def labelled(self, values: Floats, fill: Any = np.nan, columns: Any = None) -> NamedVector | Matrix:
+    def labelled(
+        self, values: Floats, fill: float | list[float] = np.nan, columns: list[str] | None = None
+    ) -> NamedVector | Matrix:
         """Values under their rows' labels, with `fill` in the rows that `na.exclude` dropped."""
         if isinstance(self.used, slice):
             return self.frame.padded(values, columns, fill)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from scipy import special
@@ -10,9 +10,10 @@ from scipy.linalg import lapack
 
 from rmodels.core.arguments import choose
 from rmodels.core.boundary import public
+from rmodels.core.types import HasFormula, MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, FitError, suggestion
-from rmodels.inference.coefficient_tests import supplied_covariance
-from rmodels.inference.estimates import Estimates, estimates_of
+from rmodels.inference.coefficient_tests import Covariance, supplied_covariance
+from rmodels.inference.estimates import Estimates, HasEstimates, estimates_of
 from rmodels.inference.regression import least_squares_of
 from rmodels.language.digits import number_as_text
 from rmodels.numerics import Floats
@@ -35,18 +36,24 @@ def chosen_test(found: Estimates, test: str | None) -> str:
 
 @public
 def linearHypothesis(
-    model: Any,
-    hypothesis_matrix: Any,
-    rhs: Any = None,
+    model: HasEstimates,
+    hypothesis_matrix: MatrixLike,
+    rhs: VectorLike | None = None,
     test: str | None = None,
-    vcov: Any = None,
+    vcov: Covariance | None = None,
     white_adjust: bool | str = False,
     singular_ok: bool = False,
 ) -> AnovaTable:
     """Test linear restrictions on the coefficients of any model (car's `linearHypothesis`).
 
-    Give equations such as "wt = 2*hp", or a matrix and its `rhs`. `test` is "F", the default for an lm or rlm, or "Chisq".
-    `vcov` is another covariance, or a function that gives one; `white_adjust` picks a type of `hccm`.
+    Args:
+        model: The fit.
+        hypothesis_matrix: Equations such as "wt = 2*hp", or a matrix with a column for each coefficient.
+        rhs: The right-hand side of each row of the matrix. The default is zero.
+        test: "F", the default for an lm or rlm, or "Chisq".
+        vcov: Another covariance matrix, or a function such as `vcovHC` that makes one from the fit.
+        white_adjust: True or a type of `hccm`, such as "hc1", to allow unequal variances.
+        singular_ok: Whether to test the other coefficients of a fit that has aliased ones.
 
     >>> linearHypothesis(lm("dist ~ speed", data=data("cars")), "speed = 3")["F"]
     [1]       NA 5.035515
@@ -63,10 +70,10 @@ def linearHypothesis(
     covariance = found.covariance() if supplied is None else supplied
     wald = np.square(whitened(matrix @ found.values[found.kept] - targets, matrix @ covariance @ matrix.T)).sum()
     count, df = len(matrix), found.residual_df
-    columns: dict[str, Any] = {} if df is None else {"Res.Df": [df + count, df]}
+    columns: dict[str, Sequence[float | None]] = {} if df is None else {"Res.Df": [df + count, df]}
     if regression is not None and supplied is None:
         squares = wald * regression.dispersion
-        columns |= {"RSS": [model.deviance + squares, model.deviance], "Df": [None, count]}
+        columns |= {"RSS": [regression.fit.deviance + squares, regression.fit.deviance], "Df": [None, count]}
         columns["Sum of Sq"] = [None, squares]
     else:
         columns["Df"] = [None, count]
@@ -77,13 +84,13 @@ def linearHypothesis(
     typed = np.ravel(np.asarray(hypothesis_matrix, dtype=object))
     equations = "".join(_equation_text(*each, names) for each in zip(matrix, targets, typed))
     note = "" if supplied is None else "Note: Coefficient covariance matrix supplied.\n\n"
-    models = f"Model 1: restricted model\nModel 2: {model.formula}\n\n"
+    models = f"Model 1: restricted model\nModel 2: {cast(HasFormula, model).formula}\n\n"
     return AnovaTable.of(columns, None, f"\nLinear hypothesis test:\n{equations}\n{models}{note}")
 
 
-def _restrictions(hypotheses: Any, rhs: Any, names: Sequence[str]) -> tuple[Floats, Floats]:
+def _restrictions(hypotheses: MatrixLike, rhs: VectorLike | None, names: Sequence[str]) -> tuple[Floats, Floats]:
     given = np.atleast_1d(np.asarray(hypotheses, dtype=object))
-    targets: Any = 0.0
+    targets: Floats | float = 0.0
     if given.size and all(isinstance(each, str) for each in given.flat):
         rows = np.array([_read_equation(text, names) for text in given.flat])
         if rhs is not None and (typed := next((text for text in given.flat if "=" in text), None)):

@@ -1,9 +1,4 @@
-"""Leverage, scaled residuals and measures of influence, for lm and glm.
-
-In R, `infl` saves working out `lm.influence` again. Here that is quick, so it is accepted and not needed.
-"""
-
-from typing import Any
+"""Leverage, scaled residuals and measures of influence, for models with a working regression."""
 
 import numpy as np
 
@@ -11,13 +6,20 @@ from rmodels.core.arguments import choose
 from rmodels.core.boundary import public
 from rmodels.core.verbs import method_of
 from rmodels.inference.deletion import Deletion
-from rmodels.printing.containers import Matrix, NamedList, NamedVector
+from rmodels.inference.regression import HasWorkingRegression
+from rmodels.numerics import Floats
+from rmodels.printing.containers import Matrix, NamedList, NamedVector, Vector
 from rmodels.printing.numbers import undefined
+from rmodels.printing.result import Result
 
 
 @public
-def hatvalues(model: Any, infl: Any = None) -> Any:
+def hatvalues(model: Result, infl: object = None) -> NamedVector | Vector:
     """Leverages: the diagonal of the hat matrix of an lm, glm, gam or smoothing spline (R's `hatvalues`).
+
+    Args:
+        model: The fit.
+        infl: Accepted, as in R, and not needed.
 
     >>> head(hatvalues(lm("dist ~ speed", data=data("cars"))), 3)
              1          2          3
@@ -30,10 +32,13 @@ def hatvalues(model: Any, infl: Any = None) -> Any:
 
 
 @public
-def rstandard(model: Any, infl: Any = None, *, type: str | None = None) -> NamedVector:
+def rstandard(model: HasWorkingRegression, infl: object = None, *, type: str | None = None) -> NamedVector:
     """Residuals scaled to unit variance (R's `rstandard`).
 
-    `type` is "sd.1" or "predictive" (leave-one-out errors) for an lm, and "deviance" or "pearson" for a glm.
+    Args:
+        model: An lm or glm.
+        infl: Accepted, as in R, and not needed.
+        type: "sd.1" or "predictive" (leave-one-out errors) for an lm, and "deviance" or "pearson" for a glm.
 
     >>> head(rstandard(lm("dist ~ speed", data=data("cars"))), 3)
              1          2          3
@@ -48,8 +53,12 @@ def rstandard(model: Any, infl: Any = None, *, type: str | None = None) -> Named
 
 
 @public
-def rstudent(model: Any, infl: Any = None) -> NamedVector:
+def rstudent(model: HasWorkingRegression, infl: object = None) -> NamedVector:
     """Residuals, each scaled by the error variance of the fit without its row (R's `rstudent`).
+
+    Args:
+        model: An lm or glm.
+        infl: Accepted, as in R, and not needed.
 
     >>> head(rstudent(lm("dist ~ speed", data=data("cars"))), 3)
              1          2          3
@@ -59,14 +68,17 @@ def rstudent(model: Any, infl: Any = None) -> NamedVector:
     return rows.labelled(rows.studentized())
 
 
-def _working_standardized(rows: Deletion) -> Any:
+def _working_standardized(rows: Deletion) -> Floats:
     errors = rows.residuals("working")
     return undefined(np.where(rows.spare > 0, errors / np.sqrt(errors @ errors / rows.df * rows.spare), np.nan))
 
 
 @public
-def stdres(object: Any) -> NamedVector:
+def stdres(object: HasWorkingRegression) -> NamedVector:
     """Standardised residuals (MASS's `stdres`): `rstandard` for an lm, and on the working residuals for a glm.
+
+    Args:
+        object: An lm or glm.
 
     >>> head(stdres(lm("dist ~ speed", data=data("cars"))), 2)
             1         2
@@ -77,8 +89,11 @@ def stdres(object: Any) -> NamedVector:
 
 
 @public
-def studres(object: Any) -> NamedVector:
+def studres(object: HasWorkingRegression) -> NamedVector:
     """Studentised residuals (MASS's `studres`): `rstudent` for an lm, and on the working residuals for a glm.
+
+    Args:
+        object: An lm or glm.
 
     >>> head(studres(lm("dist ~ speed", data=data("cars"))), 2)
             1         2
@@ -90,8 +105,12 @@ def studres(object: Any) -> NamedVector:
 
 
 @public
-def cooks_distance(model: Any, infl: Any = None) -> Any:
+def cooks_distance(model: Result, infl: object = None) -> NamedVector | Vector:
     """How far each row moves the coefficients, on the scale of an F statistic (R's `cooks.distance`).
+
+    Args:
+        model: An lm, glm or gam.
+        infl: Accepted, as in R, and not needed.
 
     >>> rprint(cooks_distance(lm("dist ~ speed", data=data("cars"))).max())
     [1] 0.3403959
@@ -103,8 +122,12 @@ def cooks_distance(model: Any, infl: Any = None) -> Any:
 
 
 @public
-def dffits(model: Any, infl: Any = None) -> NamedVector:
+def dffits(model: HasWorkingRegression, infl: object = None) -> NamedVector:
     """How far each row moves its own fitted value, in standard errors (R's `dffits`).
+
+    Args:
+        model: An lm or glm.
+        infl: Accepted, as in R, and not needed.
 
     >>> head(dffits(lm("dist ~ speed", data=data("cars"))), 2)
              1          2
@@ -115,8 +138,12 @@ def dffits(model: Any, infl: Any = None) -> NamedVector:
 
 
 @public
-def dfbeta(model: Any, infl: Any = None) -> Matrix:
+def dfbeta(model: HasWorkingRegression, infl: object = None) -> Matrix:
     """How far each row moves each coefficient (R's `dfbeta`).
+
+    Args:
+        model: An lm or glm.
+        infl: Accepted, as in R, and not needed.
 
     >>> head(dfbeta(lm("dist ~ speed", data=data("cars"))), 1)
       (Intercept)       speed
@@ -127,8 +154,12 @@ def dfbeta(model: Any, infl: Any = None) -> Matrix:
 
 
 @public
-def dfbetas(model: Any, infl: Any = None) -> Matrix:
+def dfbetas(model: HasWorkingRegression, infl: object = None) -> Matrix:
     """How far each row moves each coefficient, in standard errors (R's `dfbetas`).
+
+    Args:
+        model: An lm or glm.
+        infl: Accepted, as in R, and not needed.
 
     >>> head(dfbetas(lm("dist ~ speed", data=data("cars"))), 1)
       (Intercept)       speed
@@ -139,8 +170,12 @@ def dfbetas(model: Any, infl: Any = None) -> Matrix:
 
 
 @public
-def covratio(model: Any, infl: Any = None) -> NamedVector:
+def covratio(model: HasWorkingRegression, infl: object = None) -> NamedVector:
     """The determinant of the coefficients' covariance without each row, over that with it (R's `covratio`).
+
+    Args:
+        model: An lm or glm.
+        infl: Accepted, as in R, and not needed.
 
     >>> head(covratio(lm("dist ~ speed", data=data("cars"))), 2)
            1        2
@@ -160,8 +195,12 @@ def _basic_quantities(rows: Deletion, do_coef: bool, residuals: dict[str, str]) 
 
 
 @public
-def lm_influence(model: Any, do_coef: bool = True) -> NamedList:
+def lm_influence(model: HasWorkingRegression, do_coef: bool = True) -> NamedList:
     """The pieces of the other measures: `hat`, `coefficients`, `sigma` and `wt_res` (R's `lm.influence`).
+
+    Args:
+        model: An lm or glm.
+        do_coef: Whether to include the changes in the coefficients.
 
     >>> head(lm_influence(lm("dist ~ speed", data=data("cars"))).sigma, 2)
            1        2
@@ -171,10 +210,12 @@ def lm_influence(model: Any, do_coef: bool = True) -> NamedList:
 
 
 @public
-def influence(model: Any, do_coef: bool = True) -> Any:
+def influence(model: Result, do_coef: bool = True) -> NamedList | Vector:
     """`lm_influence`, with `dev_res` and `pear_res` in place of `wt_res` for a glm (R's `influence`).
 
-    For a gam it is the leverages.
+    Args:
+        model: An lm or glm. A gam gives its leverages.
+        do_coef: Whether to include the changes in the coefficients.
 
     >>> list(influence(lm("dist ~ speed", data=data("cars"))))
     ['hat', 'coefficients', 'sigma', 'wt.res']

@@ -1,23 +1,22 @@
 """All the measures of influence in one table, with the influential rows marked."""
 
 import re
-from typing import Any
 
 import numpy as np
 from scipy import special
 
-from rmodels import generics
 from rmodels.core.boundary import public
 from rmodels.errors import FitError
 from rmodels.formulas.matrix import INTERCEPT
 from rmodels.inference.deletion import Deletion
+from rmodels.inference.regression import HasWorkingRegression
 from rmodels.language.call import Call
 from rmodels.printing.abbreviation import abbreviate
 from rmodels.printing.containers import Frame, Matrix
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, round_decimals
 from rmodels.printing.render import frame_text, made_unique
-from rmodels.printing.result import Plotted, Result
+from rmodels.printing.result import Plotted, Result, prints_if_unused
 from rmodels.printing.settings import settings
 from rmodels.printing.tables import Cells
 
@@ -51,6 +50,13 @@ class InfluenceMeasures(_Measures, Plotted):
         digits = digits or max(3, settings["digits"] - 4)
         return _heading("Influence measures of", self.call) + "\n" + frame_text(table, digits)
 
+    @prints_if_unused
+    @public
+    def summary(self) -> "InfluentialRows":
+        """Only the rows that some measure marks."""
+        marked = self._marks.to_numpy().any(axis=1)
+        return InfluentialRows(_values=self.infmat[marked], _marks=self.is_inf[marked], call=self.call)
+
 
 def _heading(title: str, call: Call) -> str:
     return f"{title}\n\t {' '.join(str(call).splitlines())} :\n"
@@ -70,17 +76,14 @@ class InfluentialRows(_Measures):
         return heading + "\n" + matrix_text(self.infmat.row_names(), list(self.infmat), columns, right=False)
 
 
-@generics.summary.register(InfluenceMeasures)
-def _influential_rows(measures: InfluenceMeasures) -> InfluentialRows:
-    marked = measures.is_inf.to_numpy().any(axis=1)
-    return InfluentialRows(_values=measures.infmat[marked], _marks=measures.is_inf[marked], call=measures.call)
-
-
 @public
-def influence_measures(model: Any) -> InfluenceMeasures:
+def influence_measures(model: HasWorkingRegression) -> InfluenceMeasures:
     """DFBETAS, DFFITS, covariance ratios, Cook's distances and leverages (R's `influence.measures`).
 
     The fields are `infmat` and `is_inf`, and `summary` shows only the rows that are marked.
+
+    Args:
+        model: An lm or glm.
 
     >>> measures = influence_measures(lm("dist ~ speed", data=data("cars")))
     >>> int(measures.is_inf.any(axis=1).sum())
@@ -98,4 +101,4 @@ def influence_measures(model: Any) -> InfluenceMeasures:
     share = rank / (count - rank)
     bounds = [1.0] * rank + [3 * np.sqrt(share), 3 * share, special.fdtri(rank, count - rank, 0.5), 3 * rank / count]
     marks = (values - ([0.0] * rank + [0.0, 1.0, 0.0, 0.0])).abs() > bounds
-    return InfluenceMeasures(_values=values, _marks=marks, call=model.call)
+    return InfluenceMeasures(_values=values, _marks=marks, call=rows.model.fit.call)

@@ -1,7 +1,7 @@
 """Log-likelihoods, and the information criteria of any model that has one."""
 
 import math
-from typing import Any
+from typing import TypeAlias, overload
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class LogLikelihood(Printed, float):
         result.df, result.nobs = df, nobs
         return result
 
-    def _alike(self, value: object) -> Any:
+    def _alike(self, value: float) -> "LogLikelihood":
         """As in R, arithmetic keeps the class and the degrees of freedom of the first operand that has them."""
         return self.of(value, self.df, self.nobs) if isinstance(value, float) else value
 
@@ -80,12 +80,15 @@ class HasLikelihood:
         return np.array([found.df, -2 * float(found) + check_number(k, "k") * found.df]).view(Array)
 
 
+Scored: TypeAlias = HasLikelihood | LogLikelihood
+
+
 def normal_log_likelihood(rss: float, count: int, weights: Floats | None) -> float:
     value = -count / 2 * (np.log(2 * np.pi * np.divide(rss, count)) + 1)
     return value if weights is None else value + np.log(weights[weights > 0]).sum() / 2
 
 
-def _criterion(call: Call, fits: tuple[Any, ...], penalty: float | None) -> Any:
+def _criterion(call: Call, fits: tuple[Scored, ...], penalty: float | None) -> float | Frame:
     likelihoods = [fit if isinstance(fit, LogLikelihood) else call_verb("logLik", fit) for fit in fits]
     values = [
         -2 * float(each) + (math.log(each.nobs) if penalty is None else penalty) * each.df for each in likelihoods
@@ -98,9 +101,18 @@ def _criterion(call: Call, fits: tuple[Any, ...], penalty: float | None) -> Any:
     return Frame({"df": [float(each.df) for each in likelihoods], call.function: values}, index=names)
 
 
-@records_call
-def AIC(call: Call, /, object: Any, *others: Any, k: float = 2) -> Any:
+@overload
+def AIC(object: Scored, /, *, k: float = 2) -> float: ...
+@overload
+def AIC(object: Scored, other: Scored, /, *others: Scored, k: float = 2) -> Frame: ...
+@records_call  # type: ignore[misc]
+def AIC(call: Call, /, object: Scored, *others: Scored, k: float = 2) -> float | Frame:
     """Akaike's criterion for one fit, or a table for several (R's `AIC`).
+
+    Args:
+        object: A fit, or its `logLik`.
+        *others: More fits.
+        k: The penalty for each parameter.
 
     >>> rprint(AIC(lm("dist ~ speed", data=data("cars"))))
     [1] 419.1569
@@ -108,9 +120,17 @@ def AIC(call: Call, /, object: Any, *others: Any, k: float = 2) -> Any:
     return _criterion(call, (object, *others), check_number(k, "k"))
 
 
-@records_call
-def BIC(call: Call, /, object: Any, *others: Any) -> Any:
+@overload
+def BIC(object: Scored, /) -> float: ...
+@overload
+def BIC(object: Scored, other: Scored, /, *others: Scored) -> Frame: ...
+@records_call  # type: ignore[misc]
+def BIC(call: Call, /, object: Scored, *others: Scored) -> float | Frame:
     """Schwarz's criterion for one fit, or a table for several (R's `BIC`).
+
+    Args:
+        object: A fit, or its `logLik`.
+        *others: More fits.
 
     >>> rprint(BIC(lm("dist ~ speed", data=data("cars"))))
     [1] 424.8929

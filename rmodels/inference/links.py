@@ -202,6 +202,9 @@ def to_link(link: Any) -> Link:
 def power(lambda_: float = 1) -> Link:
     """The link mu ^ lambda, which is the log for zero or less (R's `power`).
 
+    Args:
+        lambda_: The exponent.
+
     >>> quasi(link=power(1 / 3), variance="mu").link
     'mu^0.333'
     """

@@ -1,7 +1,5 @@
 """The Bonferroni test of the largest studentised residuals."""
 
-from typing import Any
-
 import numpy as np
 from scipy import special
 
@@ -9,6 +7,7 @@ from rmodels.core.arguments import check_count, check_number
 from rmodels.core.boundary import public
 from rmodels.errors import FitError
 from rmodels.inference.deletion import Deletion
+from rmodels.inference.regression import HasWorkingRegression
 from rmodels.numerics import Floats
 from rmodels.printing.containers import NamedVector
 from rmodels.printing.numbers import format_number, format_numbers, round_significant
@@ -56,10 +55,16 @@ class OutlierTest(Result):
 
 
 @public
-def outlierTest(model: Any, cutoff: float = 0.05, n_max: float = 10, order: bool = True) -> OutlierTest:
+def outlierTest(
+    model: HasWorkingRegression, cutoff: float = 0.05, n_max: float = 10, order: bool = True
+) -> OutlierTest:
     """Test the studentised residuals, with Bonferroni's correction for their number (car's `outlierTest`).
 
-    It shows up to `n_max` rows whose corrected p-value is within `cutoff`, or else the most extreme row.
+    Args:
+        model: An lm or glm.
+        cutoff: Rows with a corrected p-value up to this are shown. If there is none, the most extreme row is.
+        n_max: The most rows to show.
+        order: Whether the most extreme rows come first.
 
     >>> outlierTest(lm("dist ~ speed", data=data("cars")))
     No Studentized residuals with Bonferroni p < 0.05

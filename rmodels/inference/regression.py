@@ -21,7 +21,7 @@ class Regression:
         self.rows: DesignMatrix = fit.rows
 
     @staticmethod
-    def of(fit: Any, caller: str) -> "Regression":
+    def of(fit: object, caller: str) -> "Regression":
         if isinstance(fit, HasWorkingRegression):
             return fit.working_regression()
         raise ArgumentError(

@@ -5,7 +5,6 @@ correction for its leverage (Zeileis 2004, "Econometric computing with HC and HA
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -13,12 +12,13 @@ from rmodels.core.arguments import choose
 from rmodels.core.boundary import public
 from rmodels.errors import some_of, warn
 from rmodels.inference.deletion import Deletion
+from rmodels.inference.regression import HasWorkingRegression
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Matrix
 from rmodels.printing.numbers import undefined
 
 # The power of 1 - h that divides each squared residual, given the leverages over their mean.
-_POWERS: dict[str, Callable[[Floats], Any]] = {
+_POWERS: dict[str, Callable[[Floats], Floats | float]] = {
     "HC2": lambda ratio: 1,
     "HC3": lambda ratio: 2,
     "HC4": lambda ratio: np.minimum(4, ratio),
@@ -29,10 +29,12 @@ _HIGHEST_LEVERAGE = 1 - np.finfo(float).eps ** 0.5
 
 
 @public
-def vcovHC(x: Any, type: str = "HC3") -> Matrix:
+def vcovHC(x: HasWorkingRegression, type: str = "HC3") -> Matrix:
     """The heteroskedasticity-consistent covariance of an lm's or glm's coefficients (sandwich's `vcovHC`).
 
-    `type` is "HC0" (White's) to "HC5", "HC4m", or "const" for equal variances.
+    Args:
+        x: The fit.
+        type: "HC0" (White's) to "HC5", "HC4m", or "const" for equal variances.
 
     >>> vcovHC(lm("dist ~ speed", data=data("cars")), type="HC1")
                 (Intercept)      speed
@@ -72,8 +74,12 @@ def _warn_of_full_leverage(rows: Deletion, kind: str) -> None:
 
 
 @public
-def hccm(model: Any, type: str = "hc3") -> Matrix:
+def hccm(model: HasWorkingRegression, type: str = "hc3") -> Matrix:
     """`vcovHC` under car's name, with the types "hc0" to "hc4" (car's `hccm`).
+
+    Args:
+        model: An lm or glm.
+        type: The correction for leverage.
 
     >>> hccm(lm("dist ~ speed", data=data("cars"))).loc["speed"]
     (Intercept)       speed

@@ -5,7 +5,7 @@ are the interactions that contain it, and so respects marginality.
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -15,7 +15,7 @@ from rmodels.core.boundary import public
 from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, warn
 from rmodels.formulas.matrix import INTERCEPT, Design
-from rmodels.inference.coefficient_tests import supplied_covariance
+from rmodels.inference.coefficient_tests import Covariance, supplied_covariance
 from rmodels.inference.hypotheses import chosen_test, whitened
 from rmodels.inference.prediction import HasLinearPredictor
 from rmodels.inference.regression import HasWorkingRegression, Regression
@@ -81,12 +81,12 @@ def _deviance_changes(model: Regression, kind: str) -> Changes:
 
 @public
 def Anova(
-    mod: Any,
-    error: Any = None,
+    mod: HasLinearPredictor,
+    error: HasWorkingRegression | str | int | None = None,
     type: str | int = "II",
     *,
     white_adjust: bool | str = False,
-    vcov: Any = None,
+    vcov: Covariance | None = None,
     singular_ok: bool | None = None,
     test_statistic: str | None = None,
     test: str | None = None,
@@ -94,9 +94,16 @@ def Anova(
 ) -> AnovaTable:
     """Type II or III tests of the terms of a model (car's `Anova`).
 
-    An lm gets F tests: against the residuals of the fit `error` if that is given, or from the covariance that
-    `vcov` or `white_adjust` asks for. For a glm, `test_statistic` (or `test`) is "LR", "Wald" or "F", and the F test
-    takes its `error_estimate` from "pearson", "dispersion" or "deviance".
+    Args:
+        mod: The fit.
+        error: An lm whose residuals the F tests use, in place of those of `mod`.
+        type: "II" or 2 respects marginality, and "III" or 3 tests each term after all the others.
+        white_adjust: True or a type of `hccm`, such as "hc1", to allow unequal variances.
+        vcov: Another covariance matrix, or a function such as `vcovHC` that makes one from the fit.
+        singular_ok: Whether aliased coefficients are allowed. The default allows them in type II tests.
+        test_statistic: For a glm "LR", "Wald" or "F". For other models "F" or "Chisq".
+        test: The same as `test_statistic`.
+        error_estimate: What a glm's F test divides by: "pearson", "dispersion" or "deviance".
 
     >>> Anova(lm("mpg ~ wt + hp", data=data("mtcars")))["Sum Sq"]
     [1] 252.62656  83.27418 195.04775
@@ -104,7 +111,8 @@ def Anova(
     if not isinstance(mod, HasLinearPredictor):
         no_method("Anova", mod)
     if isinstance(error, str | int):  # for a glm, R's second argument is the type
-        error, type = None, error
+        type = error
+        error = None
     if (kind := {"II": "II", "2": "II", "III": "III", "3": "III"}.get(str(type).removesuffix(".0"))) is None:
         raise ArgumentError(f"'type' should be one of ‘II’, ‘III’, 2, 3, not {type!r}")
     if not mod.design.terms and kind == "II":

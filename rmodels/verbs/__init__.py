@@ -50,6 +50,12 @@ def summary(
 def summary(object: Any, /, *args: Any, **options: Any) -> Any:
     """Summarise a model or data (R's `summary`). It prints when its value is not used.
 
+    Args:
+        object: A fit, a table or a vector.
+        *args: What a fit's kind takes, as listed below. For data, `maxsum` is the most levels of a factor to show,
+            and `digits` the significant digits.
+        **options: The same, by name.
+
     >>> summary(lm("dist ~ speed", data=data("cars"))).r_squared
     0.65107...
     """
@@ -64,6 +70,11 @@ def coef(object: Result, /) -> NamedVector | Matrix: ...
 def coef(object: Any, /, *args: Any, **options: Any) -> Any:
     """A model's coefficients, or a summary's coefficient table (R's `coef`).
 
+    Args:
+        object: The fit.
+        *args: The arguments that its kind takes, as listed below.
+        **options: The same, by name.
+
     >>> coef(lm("dist ~ speed", data=data("cars")))
     (Intercept)       speed
      -17.579095    3.932409
@@ -74,6 +85,11 @@ def coef(object: Any, /, *args: Any, **options: Any) -> Any:
 @verb
 def vcov(object: shapes.HasVcov[P, T], /, *args: P.args, **options: P.kwargs) -> T:
     """The covariance matrix of the coefficients (R's `vcov`).
+
+    Args:
+        object: The fit.
+        *args: The arguments that its kind takes, as listed below.
+        **options: The same, by name.
 
     >>> vcov(lm("dist ~ speed", data=data("cars")))
                 (Intercept)      speed
@@ -86,6 +102,11 @@ def vcov(object: shapes.HasVcov[P, T], /, *args: P.args, **options: P.kwargs) ->
 @verb
 def confint(object: shapes.HasConfint[P, T], /, *args: P.args, **options: P.kwargs) -> T:
     """Confidence intervals for the coefficients `parm`, at `level` (R's `confint`).
+
+    Args:
+        object: The fit.
+        *args: The arguments that its kind takes, as listed below.
+        **options: The same, by name.
 
     >>> confint(lm("dist ~ speed", data=data("cars")), "speed")
              2.5 %   97.5 %
@@ -102,6 +123,11 @@ def fitted(object: Result, /) -> NamedVector | Vector: ...
 def fitted(object: Any, /, *args: Any, **options: Any) -> Any:
     """Fitted values, on the data's own index (R's `fitted`).
 
+    Args:
+        object: The fit.
+        *args: The arguments that its kind takes, as listed below.
+        **options: The same, by name.
+
     >>> head(fitted(lm("dist ~ speed", data=data("cars"))), 3)
             1         2         3
     -1.849460 -1.849460  9.947766
@@ -116,6 +142,11 @@ def residuals(object: Result, /) -> NamedVector | Vector: ...
 @verb
 def residuals(object: Any, /, *args: Any, **options: Any) -> Any:
     """Residuals of the given `type`, on the data's own index (R's `residuals` and `resid`).
+
+    Args:
+        object: The fit.
+        *args: The arguments that its kind takes, as listed below.
+        **options: The same, by name.
 
     >>> head(resid(lm("dist ~ speed", data=data("cars"))), 3)
             1         2         3
@@ -132,6 +163,11 @@ def weights(object: Result, /) -> Array | None: ...
 def weights(object: Any, /, *args: Any, **options: Any) -> Any:
     """The weights of a fit, or None if it has none (R's `weights`).
 
+    Args:
+        object: The fit.
+        *args: The arguments that its kind takes, as listed below.
+        **options: The same, by name.
+
     >>> head(weights(lm("dist ~ speed", data=data("cars"), weights="1 / speed")), 2)
     [1] 0.25 0.25
     """
@@ -141,6 +177,11 @@ def weights(object: Any, /, *args: Any, **options: Any) -> Any:
 @verb
 def predict(object: shapes.HasPredict[P, T], /, *args: P.args, **options: P.kwargs) -> T:
     """Predictions for `newdata`, or for the fitted rows (R's `predict`).
+
+    Args:
+        object: The fit.
+        *args: The arguments that its kind takes, as listed below.
+        **options: The same, by name.
 
     >>> predict(lm("dist ~ speed", data=data("cars")), {"speed": [21]}, interval="confidence")
            fit      lwr      upr
@@ -152,6 +193,11 @@ def predict(object: shapes.HasPredict[P, T], /, *args: P.args, **options: P.kwar
 @verb
 def anova(object: shapes.HasAnova[P, T], /, *args: P.args, **options: P.kwargs) -> T:
     """The sequential table of one fit, or a comparison of several (R's `anova`).
+
+    Args:
+        object: The fit.
+        *args: More fits, to compare with it.
+        **options: The arguments that its kind takes, as listed below.
 
     >>> anova(lm("dist ~ speed", data=data("cars")))["F value"]
     [1] 89.56711       NA
@@ -167,6 +213,11 @@ def update(object: str | Formula, /, new: FormulaLike) -> Formula: ...
 def update(object: Any, /, *args: Any, **options: Any) -> Any:
     """Refit with a changed formula or arguments, on the data that the fit saw (R's `update`).
 
+    Args:
+        object: A fit, or a formula.
+        *args: The new formula, in which `.` stands for that side of the old one.
+        **options: Arguments of the function that made the fit.
+
     >>> formula(update(lm("mpg ~ wt + hp", data=data("mtcars")), ". ~ . - hp + qsec"))
     mpg ~ wt + qsec
     """
@@ -178,6 +229,11 @@ def update(object: Any, /, *args: Any, **options: Any) -> Any:
 def logLik(object: shapes.HasLogLik[P, T], /, *args: P.args, **options: P.kwargs) -> T:
     """The log-likelihood: a float with the attributes `df` and `nobs` (R's `logLik`).
 
+    Args:
+        object: The fit.
+        *args: The arguments that its kind takes, as listed below.
+        **options: The same, by name.
+
     >>> logLik(lm("dist ~ speed", data=data("cars")))
     'log Lik.' -206.5784 (df=3)
     """
@@ -187,6 +243,11 @@ def logLik(object: shapes.HasLogLik[P, T], /, *args: P.args, **options: P.kwargs
 @verb
 def extractAIC(object: shapes.HasExtractAIC[P, T], /, *args: P.args, **options: P.kwargs) -> T:
     """The degrees of freedom and the AIC that `step` uses (R's `extractAIC`).
+
+    Args:
+        object: The fit.
+        *args: The arguments that its kind takes, as listed below.
+        **options: The same, by name.
 
     >>> extractAIC(lm("dist ~ speed", data=data("cars")))
     [1]   2.000 275.263
@@ -202,6 +263,9 @@ def deviance(object: Result, /) -> float: ...
 def deviance(object: Any, /, *args: Any, **options: Any) -> Any:
     """The deviance, which for `lm` is the residual sum of squares (R's `deviance`).
 
+    Args:
+        object: The fit.
+
     >>> rprint(deviance(lm("dist ~ speed", data=data("cars"))))
     [1] 11353.52
     """
@@ -211,6 +275,9 @@ def deviance(object: Any, /, *args: Any, **options: Any) -> Any:
 @verb
 def sigma(object: shapes.HasSigma[P, T], /, *args: P.args, **options: P.kwargs) -> T:
     """The residual standard deviation (R's `sigma`).
+
+    Args:
+        object: The fit.
 
     >>> rprint(sigma(lm("dist ~ speed", data=data("cars"))))
     [1] 15.37959
@@ -225,6 +292,9 @@ def nobs(object: Result, /) -> int: ...
 @verb
 def nobs(object: Any, /, *args: Any, **options: Any) -> Any:
     """The number of rows that the fit used, less those of zero weight (R's `nobs`).
+
+    Args:
+        object: The fit.
 
     >>> nobs(lm("Ozone ~ Wind", data=data("airquality")))
     116
@@ -247,6 +317,11 @@ def model_frame(
 @verb
 def model_frame(object: Any, /, *args: Any, **options: Any) -> Any:
     """The variables of a fit, or of a formula on `data`, after dropping rows (R's `model.frame`).
+
+    Args:
+        object: A fit, or a formula.
+        *args: With a formula: `data`, the rows `subset`, and `na_action` for rows with missing values.
+        **options: The same by name, and `xlev`, the levels that each factor is to have.
 
     >>> head(model_frame("log(dist) ~ speed", data=data("cars")), 1)
       log(dist) speed
@@ -271,6 +346,11 @@ def model_matrix(
 def model_matrix(object: Any, /, *args: Any, **options: Any) -> Any:
     """The design matrix of a fit, or of a formula on `data` (R's `model.matrix`).
 
+    Args:
+        object: A fit, or a formula.
+        *args: `data` and, with a formula, `contrasts_arg` and `xlev`: each factor's coding and levels, by its name.
+        **options: The same, by name.
+
     >>> head(model_matrix("~ tension", data=data("warpbreaks")), 1)
       (Intercept) tensionM tensionH
     1           1        0        0
@@ -282,6 +362,9 @@ def model_matrix(object: Any, /, *args: Any, **options: Any) -> Any:
 def df_residual(object: Result, /) -> float:
     """The residual degrees of freedom (R's `df.residual`).
 
+    Args:
+        object: The fit.
+
     >>> df_residual(lm("dist ~ speed", data=data("cars")))
     48
     """
@@ -291,6 +374,9 @@ def df_residual(object: Result, /) -> float:
 @verb
 def formula(x: FormulaLike, /) -> Formula:
     """A model's formula with `.` written out, or text as a formula (R's `formula`).
+
+    Args:
+        x: A fit, or text.
 
     >>> formula(lm("dist ~ .", data=data("cars")))
     dist ~ speed
