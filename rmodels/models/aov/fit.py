@@ -2,24 +2,23 @@
 
 import re
 import sys
-from typing import Any
 
 import numpy as np
-from scipy import special
 
-from rmodels import generics
 from rmodels.core.arguments import chosen_positions
 from rmodels.core.boundary import public, records_call
 from rmodels.core.matching import passes_on
+from rmodels.core.types import Contrasts, Data, FormulaLike, Selection
 from rmodels.core.verbs import no_method
 from rmodels.errors import DataError, FormulaError
 from rmodels.language.call import Call
 from rmodels.language.formula import to_formula
+from rmodels.models.lm.anova import sequential_columns
 from rmodels.models.lm.fit import LinearModel, lm
 from rmodels.models.lm.summary import LinearSummary, summarize
 from rmodels.printing.containers import AnovaTable, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text
-from rmodels.printing.numbers import format_number, format_numbers, undefined, zap_small
+from rmodels.printing.numbers import format_number, format_numbers, zap_small
 from rmodels.printing.result import Result, prints_if_unused
 from rmodels.printing.settings import fewer_digits, settings
 from rmodels.printing.tables import Cells, anova_cells
@@ -29,17 +28,15 @@ from rmodels.printing.text import pad_right, widest
 class VarianceModel(LinearModel):
     """The result of `aov`."""
 
-    def sources(self, intercept: bool = False) -> tuple[list[str], list[float], list[float]]:
-        """The terms that are not wholly aliased, then any residuals: names, degrees of freedom, sums of squares."""
-        names, owners = ["(Intercept)", *self.design.labels], self.design.assign[self.solution.kept]
-        df, squares = np.bincount(owners).tolist(), np.bincount(owners, self.solution.effects**2).tolist()
-        rows = [row for row in list(zip(names, df, squares))[not intercept :] if row[1]]
-        rows += [("Residuals", self.df_residual, self.deviance)] * bool(self.df_residual)
-        return [row[0] for row in rows], [row[1] for row in rows], [row[2] for row in rows]
+    def _table(self, intercept: bool = False) -> tuple[list[str], dict[str, list[float]]]:
+        names, columns = sequential_columns(self, intercept)
+        if self.df_residual:
+            return names, columns
+        return names[:-1], {name: columns[name][:-1] for name in ("Df", "Sum Sq", "Mean Sq")}
 
     def r_text(self, digits: int | None = None) -> str:
-        names, df, squares = self.sources()
-        cells = zip(format_numbers(zap_small(squares, settings["digits"]), digits), map(str, df))
+        names, columns = self._table()
+        cells = zip(format_numbers(zap_small(columns["Sum Sq"], settings["digits"]), digits), map(str, columns["Df"]))
         text = f"Call:\n   {self.call}\n\nTerms:\n"
         text += matrix_text(["Sum of Squares", "Deg. of Freedom"], names, list(cells)) + "\n"
         if self.df_residual:
@@ -51,6 +48,48 @@ class VarianceModel(LinearModel):
             is_balanced = np.triu(r, 1).sum() <= sys.float_info.epsilon**0.5 * r.trace()
             text += f"Estimated effects {'are balanced' if is_balanced else 'may be unbalanced'}\n"
         return text + (self.frame.deleted_note and self.frame.deleted_note + "\n")
+
+    @prints_if_unused
+    @public
+    def summary(self, intercept: bool = False) -> "VarianceSummary":  # type: ignore[override]
+        """The analysis of variance table.
+
+        Args:
+            intercept: Whether to give the intercept a row.
+        """
+        names, columns = self._table(intercept)
+        # R pads the names before it drops the intercept's row.
+        width = widest([*names, "(Intercept)" if self.design.intercept else ""])
+        return VarianceSummary(_columns=columns, _names=names, _name_width=width, _note=self.frame.deleted_note)
+
+    @public
+    def get_coef(self, complete: bool = False) -> NamedVector:
+        """The coefficients.
+
+        Args:
+            complete: Whether to keep the aliased ones, as NA.
+        """
+        return super().get_coef(complete)
+
+    @public
+    def vcov(self, complete: bool = False) -> Matrix:
+        """The covariance matrix of the coefficients.
+
+        Args:
+            complete: Whether to keep the aliased ones, as rows and columns of NA.
+        """
+        return self.estimates.covariance_matrix(complete)
+
+    @public
+    def confint(self, parm: Selection | None = None, level: float = 0.95) -> Matrix:
+        """Confidence intervals for the coefficients that are not aliased.
+
+        Args:
+            parm: Their names, or numbers from 1. The default is all.
+            level: The confidence level.
+        """
+        names = self.estimates.kept_names
+        return self.estimates.intervals([names[at] for at in chosen_positions(names, parm)], level)
 
 
 class VarianceSummary(Result):
@@ -65,8 +104,10 @@ class VarianceSummary(Result):
     def table(self) -> AnovaTable:
         return AnovaTable.of(self._columns, self._names, "")
 
-    def __getitem__(self, name: Any) -> Any:
-        return self.table if name == 0 else self.table[name] if name in self._columns else super().__getitem__(name)
+    def __getitem__(self, name: str | int) -> AnovaTable | NamedVector:
+        if name in self._columns:
+            return self.table[name]
+        return self.table if name == 0 else super().__getitem__(str(name))
 
     def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
         names = [pad_right(name, self._name_width) for name in self._names]
@@ -79,8 +120,22 @@ class VarianceSummary(Result):
 
 @records_call
 @passes_on(lm)
-def aov(call: Call, /, formula: Any, data: Any = None, *, contrasts: Any = None, **options: Any) -> VarianceModel:
-    """Fit an analysis of variance (R's `aov`). It takes `lm`'s arguments, or a fit of `lm`, and all of its verbs work.
+def aov(
+    call: Call,
+    /,
+    formula: FormulaLike,
+    data: Data | None = None,
+    *,
+    contrasts: Contrasts | None = None,
+    **options: object,
+) -> VarianceModel:
+    """Fit an analysis of variance (R's `aov`), on which all the verbs of `lm` work.
+
+    Args:
+        formula: The model, such as "y ~ a * b", or a fit of `lm`.
+        data: The table that holds the variables.
+        contrasts: It maps factors to names such as "contr.sum", or to matrices.
+        **options: These are `lm`'s other arguments, such as `subset` and `weights`.
 
     >>> summary(aov("weight ~ group", data=data("PlantGrowth")))
                 Df Sum Sq Mean Sq F value Pr(>F)
@@ -100,39 +155,14 @@ def aov(call: Call, /, formula: Any, data: Any = None, *, contrasts: Any = None,
     return fit.recast(VarianceModel, call=call, fitter=aov)
 
 
-@generics.summary.register(VarianceModel)
-def _summary(fit: VarianceModel, intercept: bool = False) -> VarianceSummary:
-    names, df, squares = fit.sources(intercept)
-    columns = {"Df": df, "Sum Sq": squares, "Mean Sq": [each / count for each, count in zip(squares, df)]}
-    if fit.df_residual:
-        ratios = undefined(np.divide(columns["Mean Sq"][:-1], fit.dispersion))
-        columns["F value"] = [*ratios, np.nan]
-        columns["Pr(>F)"] = [*undefined(special.fdtrc(df[:-1], fit.df_residual, ratios)), np.nan]
-    # R pads the names before it drops the intercept's row.
-    name_width = widest([*names, "(Intercept)" * fit.design.intercept])
-    return VarianceSummary(_columns=columns, _names=names, _name_width=name_width, _note=fit.frame.deleted_note)
-
-
-@generics.coef.register(VarianceModel)
-def _coefficients(fit: VarianceModel, complete: bool = False) -> NamedVector:
-    return LinearModel.get_coef(fit, complete)
-
-
-@generics.vcov.register(VarianceModel)
-def _covariance(fit: VarianceModel, complete: bool = False) -> Matrix:
-    return fit.estimates.covariance_matrix(complete)
-
-
-@generics.confint.register(VarianceModel)
-def _intervals(fit: VarianceModel, parm: Any = None, level: float = 0.95) -> Matrix:
-    names = [fit.design.names[at] for at in fit.solution.kept]
-    return fit.estimates.intervals([names[at] for at in chosen_positions(names, parm)], level)
-
-
 @prints_if_unused
 @public
 def summary_lm(object: LinearModel, correlation: bool = False) -> LinearSummary:
     """The regression summary of an `aov` fit (R's `summary.lm`).
+
+    Args:
+        object: A fit of `aov` or `lm`.
+        correlation: Whether to print the correlations of the coefficients too.
 
     >>> summary_lm(aov("yield ~ block", data=data("npk"))).r_squared
     0.39172...

@@ -1,10 +1,16 @@
 """Linear models."""
 
-from rmodels.models.lm import anova, multivariate, prediction, verbs  # noqa: F401 (they register the verbs)
 from rmodels.models.lm.fit import LinearModel, MultipleResponseModel, lm
-from rmodels.models.lm.matlab import MatlabModel, fitlm
-from rmodels.models.lm.summary import LinearSummary
+from rmodels.models.lm.matlab import MatlabModel, RSquared, fitlm
+from rmodels.models.lm.summary import LinearSummary, SummaryList
 
 __all__ = [
-    "LinearModel", "LinearSummary", "MatlabModel", "MultipleResponseModel", "fitlm", "lm",
-]  # fmt: skip
+    "LinearModel",
+    "LinearSummary",
+    "MatlabModel",
+    "MultipleResponseModel",
+    "RSquared",
+    "SummaryList",
+    "fitlm",
+    "lm",
+]

@@ -1,54 +1,46 @@
 """Analysis of variance: the sequential table of one fit, and the comparison of several."""
 
-import operator
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import special
 
-from rmodels import generics
 from rmodels.core.arguments import check_number, choose
 from rmodels.errors import warn
-from rmodels.inference.comparison import changes, comparable, models_heading, tests_of_changes
-from rmodels.models.lm.fit import LinearModel
+from rmodels.inference.comparison import changes, models_heading, tests_of_changes
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import undefined
 
-
-@generics.anova.register(LinearModel)
-def _anova(fit: LinearModel, *others: Any, scale: float = 0, test: str | None = "F") -> AnovaTable:
-    return _compare((fit, *others), scale, test) if others else sequential_table(fit)
+if TYPE_CHECKING:
+    from rmodels.models.lm.fit import LinearModel
 
 
-def sequential_table(fit: LinearModel) -> AnovaTable:
-    """Each term's sum of squares after the terms before it. A wholly aliased term has no row."""
+def sequential_columns(fit: "LinearModel", intercept: bool = False) -> tuple[list[str], dict[str, list[float]]]:
+    """The row names and columns of the table that takes each term after those before it, and then the residuals."""
+    labels, owners = ["(Intercept)", *fit.design.labels], fit.design.assign[fit.solution.kept]
+    df, squares = np.bincount(owners), np.bincount(owners, np.square(fit.solution.effects))
+    shown = [term for term in np.flatnonzero(df) if term or intercept]  # a wholly aliased term has no row
+    df, squares = df[shown], squares[shown]
+    ratios = undefined(squares / df / fit.dispersion)
+    return [*(labels[term] for term in shown), "Residuals"], {
+        "Df": [*df.tolist(), fit.df_residual],
+        "Sum Sq": [*squares.tolist(), fit.deviance],
+        "Mean Sq": [*squares / df, fit.dispersion],
+        "F value": [*ratios, np.nan],
+        "Pr(>F)": [*undefined(special.fdtrc(df, fit.df_residual, ratios)), np.nan],
+    }
+
+
+def sequential_table(fit: "LinearModel") -> AnovaTable:
     if not fit.df_residual or fit.is_perfect(1e-10 * fit.nobs / fit.df_residual):
         warn("ANOVA F-tests on an essentially perfect fit are unreliable")
-    labels, assign = ["", *fit.design.labels], fit.design.assign.tolist()
-    squares: dict[int, list[float]] = {}  # on lists, because numpy's overhead would outweigh so little work
-    for column, effect in zip(fit.solution.kept.tolist(), fit.solution.effects.tolist()):
-        if assign[column]:
-            squares.setdefault(assign[column], []).append(effect * effect)
-    df, sums = list(map(len, squares.values())), list(map(sum, squares.values()))
-    means = list(map(operator.truediv, sums, df))
-    ratios = np.divide(means, fit.dispersion)
-    columns = {
-        "Df": [*df, fit.df_residual],
-        "Sum Sq": [*sums, fit.deviance],
-        "Mean Sq": [*means, fit.dispersion],
-        "F value": [*map(undefined, ratios.tolist()), np.nan],
-        "Pr(>F)": [*map(undefined, special.fdtrc(df, fit.df_residual, ratios).tolist()), np.nan],
-    }
-    rows = [*(labels[term] for term in squares), "Residuals"]
+    rows, columns = sequential_columns(fit)
     response = fit.terms.plain_name(fit.terms.response)
     return AnovaTable.of(columns, rows, f"Analysis of Variance Table\n\nResponse: {response}\n")
 
 
-def _compare(given: Sequence[Any], scale: float, test: str | None) -> AnovaTable:
-    fits = comparable(given, LinearModel)
-    if len(fits) == 1:
-        return sequential_table(fits[0])
+def comparison_table(fits: Sequence["LinearModel"], scale: float, test: str | None) -> AnovaTable:
     df, rss = np.array([[fit.df_residual, fit.deviance] for fit in fits], dtype=float).T
     columns = changes(("Res.Df", "RSS", "Sum of Sq"), df, rss)
     if test is not None:

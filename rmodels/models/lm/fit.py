@@ -1,141 +1,42 @@
 """`lm` and its result."""
 
+import math
 from functools import cached_property
-from typing import Any
+from typing import cast
 
 import numpy as np
 from scipy.linalg import lapack
 
 from rmodels.core.arguments import check_number, choose
-from rmodels.core.boundary import records_call
-from rmodels.errors import DataError, FitError
+from rmodels.core.boundary import public, records_call
+from rmodels.core.types import Contrasts, Data, FormulaLike, NaAction, Selection, VectorLike
+from rmodels.errors import ArgumentError, DataError, FitError
 from rmodels.formulas import checks
 from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.formulas.matrix import build_design
-from rmodels.inference.estimates import Estimates, HasEstimates
+from rmodels.inference.comparison import comparable
+from rmodels.inference.estimates import Estimates
 from rmodels.inference.likelihood import HasLikelihood, LogLikelihood, normal_log_likelihood
-from rmodels.inference.prediction import HasLinearPredictor
-from rmodels.inference.refitting import FormulaModel
+from rmodels.inference.prediction import HasLinearPredictor, linear_prediction, term_prediction
 from rmodels.inference.regression import HasWorkingRegression, Regression
 from rmodels.language.call import Call
-from rmodels.numerics import Floats, Integers
+from rmodels.models.lm.anova import comparison_table, sequential_table
+from rmodels.models.lm.base import LeastSquaresModel
+from rmodels.models.lm.multivariate import multivariate_table
+from rmodels.models.lm.prediction import labelled_prediction, prediction_noise
+from rmodels.models.lm.summary import LinearSummary, SummaryList, summarize, summarize_each
+from rmodels.models.lm.verbs import selection_criterion
+from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution, reduce_rows, refined, row_space, solve_reduced
-from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, named
+from rmodels.printing.containers import AnovaTable, Array, Matrix, NamedList, NamedVector, named
 from rmodels.printing.layout import coefficients_text, matrix_text
 from rmodels.printing.numbers import format_numbers, undefined
-from rmodels.printing.settings import fewer_digits
+from rmodels.printing.result import prints_if_unused
 from rmodels.values.inputs import snapshot
-from rmodels.values.kinds import Columns, Factor, text_as_number
+from rmodels.values.kinds import Factor, text_as_number
 
 
-class LeastSquaresModel(FormulaModel):
-    """What `lm` gives for one response or several. Arrays have a column per response where there are several."""
-
-    response: Floats
-    triangle: Floats
-    """The weighted design and response, less any offset, reduced by `reduce_rows`."""
-    solution: Solution
-    nobs: int
-
-    r_fields = (
-        "coefficients", "residuals", "effects", "rank", "fitted_values", "assign", "df_residual", "weights",
-        "offset", "contrasts", "xlevels", "call", "terms", "model", "na_action", "x", "y", "qr",
-    )  # fmt: skip
-
-    @property
-    def rank(self) -> int:
-        return self.solution.rank
-
-    @property
-    def df_residual(self) -> int:
-        return self.nobs - self.rank
-
-    @cached_property
-    def fitted_array(self) -> Floats:
-        values = self.rows.times(self.solution.usable_coefficients())
-        if (offset := self.frame.offset) is not None:
-            values.T[:] += offset
-        if self.df_residual == 0:  # exactly, where arithmetic would leave noise
-            weights = self.frame.weights
-            used = slice(None) if weights is None else weights > 0
-            values[used] = self.response[used]
-        return values
-
-    @cached_property
-    def residual_array(self) -> Floats:
-        return self.response - self.fitted_array
-
-    @property
-    def weighted_residuals(self) -> Floats:
-        weights = self.frame.weights
-        return self.residual_array if weights is None else (self.residual_array.T * np.sqrt(weights)).T
-
-    @property
-    def response_names(self) -> list[str] | None:
-        response = self.frame.response
-        return list(response.names) if isinstance(response, Columns) and response.names else None
-
-    def _by_row(self, values: Floats) -> NamedVector | Matrix:
-        rows = self.frame.rows
-        return rows.vector(values) if values.ndim == 1 else rows.matrix(values, self.response_names)
-
-    @property
-    def residuals(self) -> NamedVector | Matrix:
-        return self._by_row(self.residual_array)
-
-    @property
-    def fitted_values(self) -> NamedVector | Matrix:
-        return self._by_row(self.fitted_array)
-
-    @property
-    def x(self) -> Matrix:
-        return self.rows.labelled()
-
-    @property
-    def y(self) -> NamedVector | Matrix:
-        return self._by_row(self.response)
-
-    def householder(self) -> tuple[Floats, Floats, Floats]:
-        """LAPACK's reflectors and scales for the weighted rows, with aliased columns last; and the weights' roots."""
-        root = np.ones(len(self.frame)) if self.frame.weights is None else np.sqrt(self.frame.weights)
-        x = (self.rows.dense()[:, self._pivot] * root[:, None])[root > 0]
-        reflectors, scales = lapack.dgeqrf(x)[:2] if x.size else (x, np.empty(0))
-        return reflectors, scales, root
-
-    @property
-    def _pivot(self) -> Integers:
-        return np.append(self.solution.kept, np.setdiff1d(np.arange(len(self.design.names)), self.solution.kept))
-
-    @property
-    def qr(self) -> NamedList:
-        """R's compact form, in which each reflector is stored times its scale."""
-        factored, scales, root = self.householder()
-        factored[:, : len(scales)] += np.tril(factored[:, : len(scales)], -1) * (scales - 1)
-        matrix = self.frame.rows.take(root > 0).matrix(factored, [self.design.names[at] for at in self._pivot])
-        parts = {"qr": matrix.with_attributes({"assign": self.assign}), "qraux": scales.view(Array)}
-        return NamedList(parts, pivot=(self._pivot + 1).view(Array), tol=self.settings["tol"], rank=self.rank)
-
-    @property
-    def assign(self) -> Array:
-        return self.design.assign.copy().view(Array)
-
-    @property
-    def weights(self) -> Array | None:
-        return None if self.frame.weights is None else self.frame.weights.copy().view(Array)
-
-    @property
-    def offset(self) -> Array | None:
-        return None if self.frame.offset is None else self.frame.offset.view(Array)
-
-    def coefficient_text(self, digits: int) -> str:
-        raise NotImplementedError
-
-    def r_text(self, digits: int | None = None) -> str:
-        shown = self.design.names and "Coefficients:\n" + self.coefficient_text(digits or fewer_digits())
-        return f"\nCall:\n{self.call}\n\n" + (shown or "No coefficients\n") + "\n"
-
-
-class LinearModel(LeastSquaresModel, HasLinearPredictor, HasLikelihood, HasWorkingRegression):
+class LinearModel(LeastSquaresModel[NamedVector], HasLinearPredictor, HasLikelihood, HasWorkingRegression):
     """The result of `lm`."""
 
     @cached_property
@@ -187,8 +88,115 @@ class LinearModel(LeastSquaresModel, HasLinearPredictor, HasLikelihood, HasWorki
     def coefficient_text(self, digits: int) -> str:
         return coefficients_text(self.design.names, self.solution.coefficients, digits)
 
+    @prints_if_unused
+    @public
+    def summary(self, correlation: bool = False) -> LinearSummary:
+        """The coefficients' tests, R-squared and the overall F test.
 
-class MultipleResponseModel(LeastSquaresModel, HasEstimates):
+        Args:
+            correlation: Whether to print the correlations of the coefficients too.
+        """
+        return summarize(self, correlation)
+
+    @public
+    def predict(  # type: ignore[override]
+        self,
+        newdata: Data | None = None,
+        se_fit: bool = False,
+        scale: float | None = None,
+        df: float = math.inf,
+        interval: str = "none",
+        level: float = 0.95,
+        type: str = "response",
+        terms: Selection | None = None,
+        na_action: NaAction = "na.pass",
+        pred_var: VectorLike | None = None,
+        weights: VectorLike | None = None,
+    ) -> NamedVector | Matrix | NamedList:
+        """Predict for new rows, or for the fitted ones.
+
+        Args:
+            newdata: A table with the predictors.
+            se_fit: Whether to give a list with the standard errors too.
+            scale: A standard deviation of the errors, to use in place of the fit's own.
+            df: The degrees of freedom of `scale`.
+            interval: "confidence" adds limits for the mean, and "prediction" adds limits for a new response.
+            level: The confidence level of the limits.
+            type: "response" gives the predictions, and "terms" gives each term's share of them.
+            terms: The terms to give, by name or by number from 1. The default is all.
+            na_action: "na.pass" predicts NA for a row with missing values, and "na.omit" drops it.
+            pred_var: The variance of each new response, as numbers or R text.
+            weights: The weight of each new response, which divides its variance.
+        """
+        interval = choose(interval, ("none", "confidence", "prediction"), "interval")
+        by_term = choose(type, ("response", "terms"), "type") == "terms"
+        frame = self.frame if newdata is None else self.frame.for_new_data(newdata).complete_rows(na_action)
+        estimates = self.estimates
+        if scale is not None:
+            estimates = estimates.replace(scale=check_number(scale, "scale") ** 2, df=df)
+        if by_term:
+            found = term_prediction(self, frame, terms, estimates)
+        else:
+            found = linear_prediction(self, frame, se_fit or interval != "none", estimates)
+            found = found.replace(values=self.fitted_array) if newdata is None else found
+        noise = (
+            prediction_noise(self.frame, frame, estimates.scale, pred_var, weights) if interval == "prediction" else 0.0
+        )
+        limits = None if interval == "none" else found.limits(estimates.df, level, noise)
+        # R loses the names of the standard errors where it reuses the fit's own rows, or has one row or column.
+        loses_names = 1 in (len(frame), self.rank) or (newdata is None and self.frame.weights is None)
+        return labelled_prediction(found, limits, estimates, se_fit, by_term or not loses_names)
+
+    @public
+    def get_anova(self, *others: "LinearModel", scale: float = 0, test: str | None = "F") -> AnovaTable:
+        """The sequential analysis of variance, or a comparison with other fits.
+
+        Args:
+            *others: Fits to the same rows. Each is tested against the one before.
+            scale: A known error variance for a comparison. The default is the largest model's estimate.
+            test: The test of a comparison is "F", "Chisq", "LRT", "Cp" or None.
+        """
+        fits = comparable((self, *others), LinearModel)
+        return sequential_table(self) if len(fits) == 1 else comparison_table(fits, scale, test)
+
+    @public
+    def get_deviance(self) -> float:
+        """The residual sum of squares."""
+        return self.deviance
+
+    @public
+    def get_sigma(self) -> float:
+        """The residual standard error."""
+        return undefined(math.sqrt(self.dispersion))
+
+    @public
+    def logLik(self, REML: bool = False) -> LogLikelihood:
+        """The log-likelihood: a float with the attributes `df` and `nobs`.
+
+        Args:
+            REML: Whether to give the restricted likelihood, which is that of the residuals alone.
+        """
+        if not REML:
+            return self.log_likelihood
+        value = normal_log_likelihood(self.deviance, self.df_residual, self.frame.weights)
+        value -= np.log(np.abs(self.solution.r.diagonal())).sum()
+        return LogLikelihood.of(undefined(value), self.rank + 1, self.df_residual)
+
+    @public
+    def extractAIC(self, scale: float = 0, k: float = 2) -> Array:
+        """The degrees of freedom and the AIC that `step` uses.
+
+        Args:
+            scale: A known error variance, which makes the criterion Mallows' Cp.
+            k: The penalty for each degree of freedom.
+        """
+        scale, k = check_number(scale, "scale"), check_number(k, "k")
+        rows = len(self.frame)  # R counts rows of zero weight here
+        used = rows - self.df_residual
+        return np.array([used, selection_criterion(self.deviance, used, rows, scale, k)]).view(Array)
+
+
+class MultipleResponseModel(LeastSquaresModel[Matrix]):
     """The result of `lm` with a matrix response."""
 
     @cached_property
@@ -215,16 +223,66 @@ class MultipleResponseModel(LeastSquaresModel, HasEstimates):
 
     def each_response(self) -> list[LinearModel]:
         coefficients, kept, r, effects, rss = self.solution
-        shared = {name: getattr(self, name) for name in ("call", "frame", "design", "fitter", "settings", "nobs")}
-        return [
-            LinearModel(
-                **shared,
-                response=self.response[:, at],
-                triangle=self.triangle,
-                solution=Solution(coefficients[:, at], kept, r, effects[:, at], rss[at]),
-            )
-            for at in range(self.response.shape[1])
-        ]
+        solutions = (
+            Solution(values, kept, r, each, left) for values, each, left in zip(coefficients.T, effects.T, rss)
+        )
+        return [self.recast(LinearModel, response=y, solution=each) for y, each in zip(self.response.T, solutions)]
+
+    def _by_response(self, values: Floats) -> NamedVector | Array:
+        return named(values, self.response_names) if self.response_names else values.copy().view(Array)
+
+    @prints_if_unused
+    @public
+    def summary(self, correlation: bool = False) -> SummaryList:
+        """A summary for each response.
+
+        Args:
+            correlation: Whether to print the correlations of the coefficients too.
+        """
+        return summarize_each(self, correlation)
+
+    @public
+    def get_coef(self, complete: bool = True) -> Matrix:
+        """The coefficients, with a column for each response.
+
+        Args:
+            complete: Whether to keep the aliased ones, as NA.
+        """
+        return self.coefficients if complete else self.coefficients.iloc[self.solution.kept]
+
+    @public
+    def predict(self, newdata: Data | None = None, se_fit: bool = False) -> Matrix:
+        """Predict each response for new rows, or for the fitted ones.
+
+        Args:
+            newdata: A table with the predictors.
+            se_fit: As in R, it must be False.
+        """
+        if se_fit:
+            raise ArgumentError("the 'se.fit' argument is not yet implemented for \"mlm\" objects")
+        frame = self.frame if newdata is None else self.frame.for_new_data(newdata)
+        values = [linear_prediction(each, frame, with_errors=False).values for each in self.each_response()]
+        return frame.padded(np.array(values).T, self.response_names)
+
+    @public
+    def get_anova(self, *others: "MultipleResponseModel", test: str = "Pillai") -> AnovaTable:
+        """The multivariate analysis of variance, or a comparison with other fits.
+
+        Args:
+            *others: Fits to the same rows. Each is tested against the one before.
+            test: The statistic is "Pillai", "Wilks", "Hotelling-Lawley" or "Roy".
+        """
+        return multivariate_table(comparable((self, *others), MultipleResponseModel), test)
+
+    @public
+    def get_deviance(self) -> NamedVector | Array:
+        """The residual sum of squares of each response."""
+        return self._by_response(self.solution.rss)
+
+    @public
+    def get_sigma(self) -> NamedVector | Array:
+        """The residual standard error of each response."""
+        return self._by_response(np.sqrt(self.solution.rss / self.df_residual))
 
 
 def numeric_response(frame: ModelFrame) -> Floats:
@@ -249,27 +307,41 @@ def numeric_response(frame: ModelFrame) -> Floats:
 def lm(
     call: Call,
     /,
-    formula: Any,
-    data: Any = None,
-    subset: Any = None,
-    weights: Any = None,
-    na_action: Any = None,
+    formula: FormulaLike,
+    data: Data | None = None,
+    subset: VectorLike | None = None,
+    weights: VectorLike | None = None,
+    na_action: NaAction | None = None,
     method: str = "qr",
     model: bool = True,
     x: bool = False,
     y: bool = False,
     qr: bool = True,
     singular_ok: bool = True,
-    contrasts: Any = None,
-    offset: Any = None,
+    contrasts: Contrasts | None = None,
+    offset: VectorLike | None = None,
     tol: float = 1e-7,
 ) -> LinearModel:
     """Fit a linear model by least squares (R's `lm`).
 
-    `subset`, `weights` and `offset` are R text or arrays. `na_action` is "na.omit", "na.exclude" or "na.fail".
-    `contrasts` maps factors to names such as "contr.sum", or to matrices. A column is aliased, and gets NA,
-    if the columns before it leave less than `tol` of its length. `model`, `x`, `y` and `qr` change nothing:
-    the fields `model`, `x` and `y` are always there.
+    A matrix response, such as `cbind(y1, y2)`, gives a `MultipleResponseModel` instead. An editor cannot read that
+    from the formula, so tell it with `typing.cast`.
+
+    Args:
+        formula: The model, such as "y ~ x + group".
+        data: The table that holds the variables.
+        subset: The rows to use, as R text such as "x > 0" or as an array.
+        weights: Each row's weight, as R text or an array.
+        na_action: Rows with missing values meet "na.omit" (the default), "na.exclude" or "na.fail".
+        method: As in R, it must be "qr".
+        model: It changes nothing, since the field `model` is always there.
+        x: It changes nothing, since the field `x` is always there.
+        y: It changes nothing, since the field `y` is always there.
+        qr: It changes nothing, since the field `qr` is always there.
+        singular_ok: Whether to allow aliased columns, whose coefficients are NA.
+        contrasts: It maps factors to names such as "contr.sum", or to matrices.
+        offset: A known part of the linear predictor, as R text or an array.
+        tol: A column is aliased if the columns before it leave less than this share of its length.
 
     >>> coef(lm("dist ~ speed", data=data("cars")))
     (Intercept)       speed
@@ -290,7 +362,8 @@ def lm(
     if not singular_ok and solution.rank < len(design.names):
         aliased = [name for name, value in zip(design.names, solution.coefficients) if np.isnan(value).any()]
         raise FitError(f"singular fit encountered: the other columns determine {', '.join(aliased)}")
-    return (LinearModel if response.ndim == 1 else MultipleResponseModel)(
+    kind = LinearModel if response.ndim == 1 else MultipleResponseModel
+    fit = kind(
         call=call,
         frame=frame,
         design=design,
@@ -301,3 +374,4 @@ def lm(
         solution=solution,
         nobs=used,
     )
+    return cast(LinearModel, fit)  # a union would make every use of an ordinary fit check its class first

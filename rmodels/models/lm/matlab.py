@@ -1,14 +1,14 @@
 """MATLAB's `fitlm`, as a front-end to `lm`."""
 
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 
-from rmodels import generics
 from rmodels.core.arguments import choose
-from rmodels.core.boundary import records_call
+from rmodels.core.boundary import public, records_call
+from rmodels.core.types import Data, MatrixLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.evaluation.environment import Environment
 from rmodels.language.call import Call
@@ -16,7 +16,7 @@ from rmodels.language.deparser import deparse
 from rmodels.language.formula import to_formula
 from rmodels.language.nodes import Name
 from rmodels.models.lm.fit import LinearModel, lm
-from rmodels.printing.containers import Frame, Vector
+from rmodels.printing.containers import Frame, Matrix, NamedList, NamedVector, Vector
 from rmodels.values.inputs import Table, as_table, snapshot
 
 _MODELS = ("constant", "linear", "interactions", "purequadratic", "quadratic")
@@ -44,21 +44,35 @@ class MatlabModel(LinearModel):
 
     @property
     def Coefficients(self) -> Frame:
-        tests = generics.summary(self).coefficients.reindex(self.design.names)
+        tests = self.summary().coefficients.reindex(self.design.names)
         return Frame(tests.to_numpy(), index=tests.index, columns=["Estimate", "SE", "tStat", "pValue"])
 
     @property
     def Fitted(self) -> Vector:
-        return Vector(generics.fitted(self), name="Fitted")
+        return Vector(self.get_fitted(), name="Fitted")
 
     @property
     def Residuals(self) -> Frame:
-        return Frame({"Raw": generics.residuals(self)})
+        return Frame({"Raw": self.get_residuals()})
 
     @property
     def Rsquared(self) -> RSquared:
-        found = generics.summary(self)
+        found = self.summary()
         return RSquared(found.r_squared, found.adj_r_squared)
+
+    @public
+    def predict(  # type: ignore[override]
+        self, newdata: MatrixLike | None = None, *args: Any, **options: Any
+    ) -> NamedVector | Matrix | NamedList:
+        """Predict for new rows, or for the fitted ones.
+
+        Args:
+            newdata: A table, or an array with a column for each predictor.
+            *args: These are as in `LinearModel.predict`.
+            **options: These are as in `LinearModel.predict`, such as `interval`.
+        """
+        is_array = isinstance(newdata, np.ndarray | list | tuple | pd.Series)
+        return super().predict(cast(Data, _predictors(newdata) if is_array else newdata), *args, **options)
 
 
 def _is_table(x: Any) -> bool:
@@ -131,10 +145,3 @@ def fitlm(
     data = Environment(table, {} if y is None else {"y": snapshot(y)})
     fit = lm.__wrapped__(shown, formula, data, weights=Weights, na_action="na.exclude")  # type: ignore[attr-defined]
     return fit.recast(MatlabModel)
-
-
-@generics.predict.register(MatlabModel)
-def _predict(fit: MatlabModel, newdata: Any = None, *args: Any, **options: Any) -> Any:
-    """New rows may be a plain array too."""
-    is_array = isinstance(newdata, np.ndarray | list | tuple | pd.Series)
-    return generics.predict(fit.recast(LinearModel), _predictors(newdata) if is_array else newdata, *args, **options)

@@ -4,18 +4,20 @@ Each test is a function of the eigenvalues of E⁻¹H, where H and E are the sum
 hypothesis and the residuals. The F approximations are Pillai's, Rao's for Wilks, and the upper bound for Roy.
 """
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import linalg, special
 
-from rmodels import generics
 from rmodels.core.arguments import choose
 from rmodels.errors import FitError
-from rmodels.inference.comparison import comparable, differences, models_heading
-from rmodels.models.lm.fit import MultipleResponseModel
+from rmodels.inference.comparison import differences, models_heading
 from rmodels.numerics import Floats
 from rmodels.printing.containers import AnovaTable
+
+if TYPE_CHECKING:
+    from rmodels.models.lm.fit import MultipleResponseModel
 
 _BLANK = (np.nan,) * 5
 
@@ -45,16 +47,11 @@ def _test(name: str, hypothesis: Floats, q: int, error: Floats, df: int) -> tupl
     return statistic, f, numerator, denominator, special.fdtrc(numerator, denominator, f)
 
 
-def _residual_products(fit: MultipleResponseModel) -> Floats:
-    return fit.weighted_residuals.T @ fit.weighted_residuals
-
-
-@generics.anova.register(MultipleResponseModel)
-def _anova(fit: MultipleResponseModel, *others: Any, test: str = "Pillai") -> AnovaTable:
+def multivariate_table(fits: Sequence["MultipleResponseModel"], test: str) -> AnovaTable:
     test = choose(test, ("Pillai", "Wilks", "Hotelling-Lawley", "Roy"), "test")
     names = (test, "approx F", "num Df", "den Df", "Pr(>F)")
-    fits = comparable((fit, *others), MultipleResponseModel)
-    errors, df = [_residual_products(each) for each in fits], np.array([each.df_residual for each in fits])
+    errors = [each.weighted_residuals.T @ each.weighted_residuals for each in fits]
+    fit, df = fits[0], np.array([each.df_residual for each in fits])
     if len(fits) == 1:
         owners, labels = fit.design.assign[fit.solution.kept], ["(Intercept)", *fit.design.labels]
         effects = {labels[term]: fit.solution.effects[owners == term] for term in np.unique(owners)}

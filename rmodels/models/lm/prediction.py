@@ -1,24 +1,21 @@
-"""Predictions from a linear predictor, with standard errors and intervals."""
-
-from typing import Any
+"""What R's `predict` for a linear model adds: the variance of a new response, and the shape of the result."""
 
 import numpy as np
 
-from rmodels import generics
-from rmodels.core.arguments import check_number, choose
 from rmodels.core.pairing import check_pairing
-from rmodels.errors import ArgumentError, DataError, warn
+from rmodels.core.types import VectorLike
+from rmodels.errors import DataError, warn
 from rmodels.formulas.frame import ModelFrame, argument_value
-from rmodels.inference.prediction import linear_prediction, term_prediction
+from rmodels.inference.estimates import Estimates
+from rmodels.inference.prediction import Prediction
 from rmodels.language.parser import parse
-from rmodels.models.lm.fit import LinearModel, MultipleResponseModel
 from rmodels.numerics import Floats
-from rmodels.printing.containers import Matrix, NamedList
+from rmodels.printing.containers import Matrix, NamedList, NamedVector
 from rmodels.printing.numbers import undefined
 from rmodels.values.kinds import numbers
 
 
-def _per_row(given: Any, frame: ModelFrame, argument: str) -> Floats:
+def _per_row(given: VectorLike, frame: ModelFrame, argument: str) -> Floats:
     """One number that is not negative, or one for each row, from an array or R text."""
     given = given.lstrip("~ ") if isinstance(given, str) else given
     environment = frame.environment.for_new_call([parse(given)] if isinstance(given, str) else [])
@@ -33,71 +30,34 @@ def _per_row(given: Any, frame: ModelFrame, argument: str) -> Floats:
     return values
 
 
-def _prediction_weights(fit: LinearModel, frame: ModelFrame, weights: Any) -> Any:
-    if frame is fit.frame:
+def prediction_noise(
+    fitted: ModelFrame, frame: ModelFrame, variance: float, pred_var: VectorLike | None, weights: VectorLike | None
+) -> Floats | float:
+    """The variance of a new response in each row of `frame`, where one of unit weight has `variance`."""
+    if pred_var is not None:
+        return _per_row(pred_var, frame, "pred_var")
+    if frame is fitted:
         warn("predictions on current data refer to _future_ responses")
     if weights is not None:
-        return _per_row(weights, frame, "weights")
-    if fit.frame.weights is None:
-        return 1.0
-    if frame is fit.frame:
+        return variance / _per_row(weights, frame, "weights")
+    if fitted.weights is None:
+        return variance
+    if frame is fitted:
         warn("assuming prediction variance inversely proportional to weights used for fitting")
-        return fit.frame.weights
+        return variance / fitted.weights
     warn("Assuming constant prediction variance even though model fit is weighted")
-    return 1.0
+    return variance
 
 
-@generics.predict.register(LinearModel)
-def _predict(
-    fit: LinearModel,
-    newdata: Any = None,
-    se_fit: bool = False,
-    scale: float | None = None,
-    df: float = np.inf,
-    interval: str = "none",
-    level: float = 0.95,
-    type: str = "response",
-    terms: Any = None,
-    na_action: Any = "na.pass",
-    pred_var: Any = None,
-    weights: Any = None,
-) -> Any:
-    interval = choose(interval, ("none", "confidence", "prediction"), "interval")
-    by_term = choose(type, ("response", "terms"), "type") == "terms"
-    frame = fit.frame if newdata is None else fit.frame.for_new_data(newdata).complete_rows(na_action)
-    estimates = fit.estimates
-    if scale is not None:
-        estimates = estimates.replace(scale=check_number(scale, "scale") ** 2, df=df)
-    if by_term:
-        found = term_prediction(fit, frame, terms, estimates)
-    else:
-        found = linear_prediction(fit, frame, se_fit or interval != "none", estimates)
-        found = found.replace(values=fit.fitted_array) if newdata is None else found
-    result = NamedList(fit=found.labelled())
-    # R loses the names of the standard errors where it reuses the fit's own rows, or has one row or column.
-    loses_names = not by_term and (1 in (len(frame), fit.rank) or (newdata is None and fit.frame.weights is None))
-    if se_fit or by_term:
-        result["se.fit"] = found.labelled_errors(not loses_names)
-    if interval != "none":
-        noise: Floats | float = 0.0
-        if interval == "prediction" and pred_var is None:
-            noise = estimates.scale / _prediction_weights(fit, frame, weights)
-        elif interval == "prediction":
-            noise = _per_row(pred_var, frame, "pred_var")
-        limits = found.limits(estimates.df, level, noise)
-        result |= (
-            dict(zip(("lwr", "upr"), map(found.labelled, limits))) if by_term else {"fit": found.with_limits(limits)}
-        )
-    if not (se_fit or "lwr" in result):
-        return result["fit"]
-    result |= {"df": estimates.df, "residual.scale": undefined(np.sqrt(estimates.scale))}
-    return result
-
-
-@generics.predict.register(MultipleResponseModel)
-def _predict_each(fit: MultipleResponseModel, newdata: Any = None, se_fit: bool = False) -> Matrix:
-    if se_fit:
-        raise ArgumentError("the 'se.fit' argument is not yet implemented for \"mlm\" objects")
-    frame = fit.frame if newdata is None else fit.frame.for_new_data(newdata)
-    values = [linear_prediction(each, frame, False).values for each in fit.each_response()]
-    return frame.padded(np.array(values).T, fit.response_names)
+def labelled_prediction(
+    found: Prediction, limits: tuple[Floats, Floats] | None, estimates: Estimates, se_fit: bool, names_errors: bool
+) -> NamedVector | Matrix | NamedList:
+    """The values alone, or a list where there are standard errors or limits for each term."""
+    term_limits = {}
+    if limits is not None and found.columns is not None:
+        term_limits = {"lwr": found.labelled(limits[0]), "upr": found.labelled(limits[1])}
+    values = found.labelled() if limits is None or term_limits else found.with_limits(limits)
+    if not (se_fit or term_limits):
+        return values
+    spread = {"df": estimates.df, "residual.scale": undefined(np.sqrt(estimates.scale))}
+    return NamedList({"fit": values, "se.fit": found.labelled_errors(names_errors), **term_limits, **spread})

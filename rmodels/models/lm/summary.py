@@ -1,31 +1,30 @@
 """The summary of a linear model, and its text."""
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import special
 
-from rmodels import generics
+from rmodels.core.boundary import public
 from rmodels.errors import warn
-from rmodels.inference.coefficients import (
-    CoefficientTable,
-    RegressionSummary,
-    five_numbers_text,
-)
+from rmodels.inference.coefficients import CoefficientTable, RegressionSummary, five_numbers_text
 from rmodels.language.formula import Formula
 from rmodels.language.nodes import Apply, Name
-from rmodels.models.lm.fit import LinearModel, MultipleResponseModel
-from rmodels.printing.containers import NamedList, NamedVector, named
+from rmodels.printing.containers import Matrix, NamedList, NamedVector, named
 from rmodels.printing.export import Exported
 from rmodels.printing.numbers import format_general, format_number, format_p_value, round_significant, undefined
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells
 
+if TYPE_CHECKING:
+    from rmodels.models.lm.fit import LinearModel, MultipleResponseModel
+
 
 class LinearSummary(RegressionSummary):
     """The result of `summary` on an `lm` fit."""
 
-    fit: LinearModel
+    fit: "LinearModel"
     sigma: float
     r_squared: float
     adj_r_squared: float
@@ -43,6 +42,15 @@ class LinearSummary(RegressionSummary):
     @property
     def fstatistic(self) -> NamedVector | None:
         return None if self.f_test is None else named(np.array(self.f_test), ["value", "numdf", "dendf"])
+
+    @public
+    def vcov(self, complete: bool = True) -> Matrix:
+        """The covariance matrix of the coefficients.
+
+        Args:
+            complete: Whether to keep the aliased ones, as rows and columns of NA.
+        """
+        return self.fit.vcov(complete)
 
     def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
         digits = digits or fewer_digits()
@@ -75,8 +83,7 @@ class LinearSummary(RegressionSummary):
         return f"ALL {self.fit.rank} residuals are 0: no residual degrees of freedom!\n"
 
 
-@generics.summary.register(LinearModel)
-def summarize(fit: LinearModel, correlation: bool = False) -> LinearSummary:
+def summarize(fit: "LinearModel", correlation: bool) -> LinearSummary:
     solution, variance, df = fit.solution, fit.dispersion, fit.df_residual
     if fit.is_perfect(1e-30):
         warn("essentially perfect fit: summary may be unreliable")
@@ -111,8 +118,7 @@ class SummaryList(Exported, NamedList):
         return "".join(f"{name} :\n{each.r_text(digits)}\n" for name, each in self.items())
 
 
-@generics.summary.register(MultipleResponseModel)
-def _summarize_each(fit: MultipleResponseModel, correlation: bool = False) -> SummaryList:
+def summarize_each(fit: "MultipleResponseModel", correlation: bool) -> SummaryList:
     """Each summary shows a call with its own response: by name, or as `cbind` had it, or as Y1, Y2, ..."""
     fits, left = fit.each_response(), fit.formula.response
     written = left.arguments if isinstance(left, Apply) and left.function == "cbind" else ()

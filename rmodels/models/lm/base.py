@@ -1,0 +1,172 @@
+"""What the fits of one response and of several share."""
+
+from functools import cached_property
+from typing import Generic, TypeVar, cast
+
+import numpy as np
+from scipy.linalg import lapack
+
+from rmodels.core.arguments import choose
+from rmodels.core.boundary import public
+from rmodels.core.types import Selection
+from rmodels.errors import warn
+from rmodels.inference.estimates import HasEstimates
+from rmodels.inference.prediction import HasLinearPredictor, term_prediction
+from rmodels.inference.refitting import FormulaModel
+from rmodels.numerics import Floats, Integers
+from rmodels.numerics.least_squares import Solution
+from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
+from rmodels.printing.settings import fewer_digits
+from rmodels.values.kinds import Columns
+
+Values = TypeVar("Values", bound=NamedVector | Matrix)
+"""What holds a value for each row and response."""
+
+
+class LeastSquaresModel(FormulaModel, HasEstimates, Generic[Values]):
+    """What `lm` gives for one response or several. Arrays have a column per response where there are several."""
+
+    response: Floats
+    triangle: Floats
+    """The weighted design and response, less any offset, reduced by `reduce_rows`."""
+    solution: Solution
+    nobs: int
+
+    r_fields = (
+        "coefficients", "residuals", "effects", "rank", "fitted_values", "assign", "df_residual", "weights",
+        "offset", "contrasts", "xlevels", "call", "terms", "model", "na_action", "x", "y", "qr",
+    )  # fmt: skip
+
+    @property
+    def rank(self) -> int:
+        return self.solution.rank
+
+    @property
+    def df_residual(self) -> int:
+        return self.nobs - self.rank
+
+    @cached_property
+    def fitted_array(self) -> Floats:
+        values = self.rows.times(self.solution.usable_coefficients())
+        if (offset := self.frame.offset) is not None:
+            values.T[:] += offset
+        if self.df_residual == 0:  # exactly, where arithmetic would leave noise
+            weights = self.frame.weights
+            used = slice(None) if weights is None else weights > 0
+            values[used] = self.response[used]
+        return values
+
+    @cached_property
+    def residual_array(self) -> Floats:
+        return self.response - self.fitted_array
+
+    @property
+    def weighted_residuals(self) -> Floats:
+        weights = self.frame.weights
+        return self.residual_array if weights is None else (self.residual_array.T * np.sqrt(weights)).T
+
+    @property
+    def response_names(self) -> list[str] | None:
+        response = self.frame.response
+        return list(response.names) if isinstance(response, Columns) and response.names else None
+
+    def _by_row(self, values: Floats) -> Values:
+        rows = self.frame.rows
+        return cast(Values, rows.vector(values) if values.ndim == 1 else rows.matrix(values, self.response_names))
+
+    @property
+    def residuals(self) -> Values:
+        return self._by_row(self.residual_array)
+
+    @property
+    def fitted_values(self) -> Values:
+        return self._by_row(self.fitted_array)
+
+    @property
+    def x(self) -> Matrix:
+        return self.rows.labelled()
+
+    @property
+    def y(self) -> Values:
+        return self._by_row(self.response)
+
+    def householder(self) -> tuple[Floats, Floats, Floats]:
+        """LAPACK's reflectors and scales for the weighted rows, with aliased columns last; and the weights' roots."""
+        root = np.ones(len(self.frame)) if self.frame.weights is None else np.sqrt(self.frame.weights)
+        x = (self.rows.dense()[:, self._pivot] * root[:, None])[root > 0]
+        reflectors, scales = lapack.dgeqrf(x)[:2] if x.size else (x, np.empty(0))
+        return reflectors, scales, root
+
+    @property
+    def _pivot(self) -> Integers:
+        return np.append(self.solution.kept, np.setdiff1d(np.arange(len(self.design.names)), self.solution.kept))
+
+    @property
+    def qr(self) -> NamedList:
+        """R's compact form, in which each reflector is stored times its scale."""
+        factored, scales, root = self.householder()
+        factored[:, : len(scales)] += np.tril(factored[:, : len(scales)], -1) * (scales - 1)
+        matrix = self.frame.rows.take(root > 0).matrix(factored, [self.design.names[at] for at in self._pivot])
+        parts = {"qr": matrix.with_attributes({"assign": self.assign}), "qraux": scales.view(Array)}
+        return NamedList(parts, pivot=(self._pivot + 1).view(Array), tol=self.settings["tol"], rank=self.rank)
+
+    @property
+    def assign(self) -> Array:
+        return self.design.assign.copy().view(Array)
+
+    @property
+    def weights(self) -> Array | None:
+        return None if self.frame.weights is None else self.frame.weights.copy().view(Array)
+
+    @property
+    def offset(self) -> Array | None:
+        return None if self.frame.offset is None else self.frame.offset.view(Array)
+
+    def coefficient_text(self, digits: int) -> str:
+        raise NotImplementedError
+
+    def r_text(self, digits: int | None = None) -> str:
+        shown = self.design.names and "Coefficients:\n" + self.coefficient_text(digits or fewer_digits())
+        return f"\nCall:\n{self.call}\n\n" + (shown or "No coefficients\n") + "\n"
+
+    @public
+    def confint(self, parm: Selection | None = None, level: float = 0.95) -> Matrix:
+        """Confidence intervals for the coefficients, from the t distribution.
+
+        Args:
+            parm: Their names, or numbers from 1. The default is all.
+            level: The confidence level.
+        """
+        if not self.df_residual:
+            warn("NaNs produced: the fit has no residual degrees of freedom")
+        return self.estimates.intervals(parm, level)
+
+    @public
+    def get_fitted(self) -> Values:
+        """The fitted values, on the data's own index."""
+        return cast(Values, self.frame.padded(self.fitted_array, self.response_names))
+
+    @public
+    def get_residuals(self, type: str = "working") -> Values:
+        """The residuals, on the data's own index.
+
+        Args:
+            type: "working" and "response" are the plain residuals, and "deviance" and "pearson" multiply them by the
+                roots of the weights. "partial" adds each term's share of the fit, in a matrix with a column for each.
+        """
+        kind = choose(type, ("working", "response", "deviance", "pearson", "partial"), "type")
+        if kind == "partial" and isinstance(self, HasLinearPredictor):
+            terms = term_prediction(self, self.frame)
+            return cast(Values, terms.labelled(terms.values + self.residual_array[:, None]))
+        values = self.weighted_residuals if kind in ("deviance", "pearson") else self.residual_array
+        return cast(Values, self.frame.padded(values, self.response_names))
+
+    @public
+    def get_weights(self) -> Array | None:
+        """The weights, or None if the fit has none."""
+        return None if self.frame.weights is None else np.array(self.frame.padded(self.frame.weights)).view(Array)
+
+    @public
+    def get_nobs(self) -> int:
+        """The number of rows that the fit used, not counting those of zero weight."""
+        return self.nobs
