@@ -1,7 +1,5 @@
 """`gam_check`: how the search ended, and whether each basis is large enough."""
 
-from typing import Any
-
 import numpy as np
 from scipy import special
 
@@ -62,7 +60,7 @@ def _convergence_text(fit: AdditiveModel) -> str:
     end = fit.estimate.convergence
     if end is None:
         return "Model required no smoothing parameter selection"
-    after = f"after {end.iterations} iteration{'s' * (end.iterations > 1)}"
+    after = f"after {end.iterations} iteration{'s' if end.iterations > 1 else ''}"
     values = np.linalg.eigvalsh(end.hessian)
     if fit.optimizer == "magic":
         how = ".\n" if end.outcome == CONVERGED else " by steepest\ndescent step failure.\n"
@@ -70,12 +68,12 @@ def _convergence_text(fit: AdditiveModel) -> str:
         return (
             f"Smoothing parameter selection converged {after}{how}"
             f"The RMS {fit.method} score gradient at convergence was {size} .\n"
-            f"The Hessian was {'not ' * bool(values[0] < 0)}positive definite.\n"
+            f"The Hessian was {'not ' if values[0] < 0 else ''}positive definite.\n"
         )
     return (
         f"{end.outcome} {after}.\nGradient range {_range_text(end.gradient)}\n"
         f"(score {format_number(fit.estimate.score)} & scale {format_number(fit.scale)}).\n"
-        f"{'Hessian positive definite, ' * bool(values[0] > 0)}eigenvalue range {_range_text(values)}.\n"
+        f"{'Hessian positive definite, ' if values[0] > 0 else ''}eigenvalue range {_range_text(values)}.\n"
     )
 
 
@@ -87,12 +85,16 @@ def _range_text(values: np.ndarray) -> str:
 @prints_if_unused
 @public
 def gam_check(
-    b: Any, /, *, type: str = "deviance", k_sample: int = 5000, k_rep: int = 200, **style: Any
+    b: AdditiveModel, /, *, type: str = "deviance", k_sample: int = 5000, k_rep: int = 200, **style: object
 ) -> AdditiveCheck:
     """Report on a `gam`'s convergence and basis sizes, and draw four plots of its residuals (mgcv's `gam.check`).
 
-    The p-values come from `k_rep` shuffles of at most `k_sample` residuals, on the stream of `set_seed`.
-    Other keywords, such as `pch`, style the plots.
+    Args:
+        b: A fit from `gam`.
+        type: The residuals to draw: "deviance", "pearson" or "response".
+        k_sample: The most residuals that the test of a basis uses.
+        k_rep: How many shuffles its p-value comes from, on the stream of `set_seed`.
+        **style: Keywords such as `pch`, which style the plots.
 
     >>> set_seed(1)
     >>> gam_check(gam("dist ~ s(speed)", data=data("cars"))).k_check.round(3)
@@ -113,6 +115,11 @@ def gam_check(
 def k_check(b: AdditiveModel, subsample: int = 5000, n_rep: int = 400) -> Matrix:
     """Test whether neighbouring residuals are alike, as they are if a basis is too small (mgcv's `k.check`).
 
+    Args:
+        b: A fit from `gam`.
+        subsample: The most residuals to use.
+        n_rep: How many shuffles a p-value comes from, on the stream of `set_seed`.
+
     >>> k_check(gam("dist ~ s(speed)", data=data("cars")))["k-index"].round(2)
     s(speed)
         0.89
@@ -121,7 +128,7 @@ def k_check(b: AdditiveModel, subsample: int = 5000, n_rep: int = 400) -> Matrix
     return _table(b, _basis_tests(b, check_count(subsample, "subsample"), check_repeats(n_rep, "n_rep")))
 
 
-def _check_fit(fit: Any) -> None:
+def _check_fit(fit: object) -> None:
     if not isinstance(fit, AdditiveModel):
         raise ArgumentError(f"the check needs a fit from gam(), not {type(fit).__name__}")
 

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rmodels.models.gam.fit import AdditiveModel
-from rmodels.models.gam.prediction import column_means, errors_with_mean, standard_errors
+from rmodels.models.gam.prediction import column_means, term_errors
 from rmodels.models.gam.smooths import Smooth
-from rmodels.models.gam.verbs import posterior_covariance
 from rmodels.numerics import Floats
 from rmodels.printing.numbers import format_number, round_decimals
 from rmodels.values.kinds import Factor, Value, length, numbers, take
@@ -48,25 +47,20 @@ def smooth_curve(
     the positions of its levels.
     """
     smooth = fit.layout.smooths[number]
-    coefficients, covariance = fit.estimate.coefficients[smooth.span], posterior_covariance(fit, unconditional)
+    coefficients, found = fit.estimate.coefficients[smooth.span], fit.posterior(unconditional)
     edf = float(fit.estimate.edf[smooth.span].sum())
     plain = smooth.label.removesuffix(f":{smooth.by}{smooth.by_level or ''}") if smooth.by else smooth.label
     title = f"{plain[:-1]},{format_number(round_decimals(edf, 2))}){smooth.label[len(plain) :]}"
     heading = (smooth.label, title, edf, smooth.term, smooth.is_random)
     if smooth.is_random:
-        return SmoothCurve(*heading, [], coefficients.copy(), np.sqrt(covariance.diagonal()[smooth.span]), [], None)
+        return SmoothCurve(*heading, [], coefficients.copy(), found.errors()[smooth.span], [], None)
     variables = [fit.frame.values[label] for label in smooth.term]
     axes = axes or [_axis(each, points or {1: 100, 2: 40}.get(len(variables), 10)) for each in variables]
     grid = np.meshgrid(*axes, indexing="ij")
     x = smooth.basis.at({label: _like(old, new.ravel()) for label, old, new in zip(smooth.term, variables, grid)}).T
-    if with_mean and smooth.is_centred:
-        errors = errors_with_mean(x, smooth.span, column_means(fit), covariance)
-    else:
-        errors = standard_errors(x, covariance[smooth.span, smooth.span])
-    shape = grid[0].shape
-    return SmoothCurve(
-        *heading, axes, (x @ coefficients).reshape(shape), errors.reshape(shape), *_observed(fit, smooth)
-    )
+    errors = term_errors(x, smooth.span, found, column_means(fit) if with_mean and smooth.is_centred else None)
+    values = (x @ coefficients).reshape(grid[0].shape)
+    return SmoothCurve(*heading, axes, values, errors.reshape(values.shape), *_observed(fit, smooth))
 
 
 def _positions(value: Value) -> Floats:

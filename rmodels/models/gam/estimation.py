@@ -4,7 +4,6 @@ import math
 import warnings
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy.linalg import lapack
@@ -121,7 +120,7 @@ class Estimate(Record):
         tempered = vectors / np.sqrt(precisions + _SMOOTHING_PRIOR_PRECISION)
         return self.bayesian + self.slopes @ spread @ self.slopes.T + self.scale * self._root_variation(tempered)
 
-    def _root_variation(self, spread_root: Floats) -> Any:
+    def _root_variation(self, spread_root: Floats) -> Floats | float:
         """The variance that `logs` give to the inverse Cholesky factor of X'WX + S."""
         matrices = self.penalties.matrices(self.logs)
         triangle, failed = lapack.dpotrf(self.r.T @ self.r + sum(matrices))
@@ -141,7 +140,7 @@ class Estimate(Record):
 
 
 def estimate(
-    data: Observations, smooths: Sequence[Smooth], method: str, scale: float | None, sp: Any, gamma: float
+    data: Observations, smooths: Sequence[Smooth], method: str, scale: float | None, sp: object, gamma: float
 ) -> Estimate:
     """`scale` is None where it is unknown."""
     name = method if method != "GCV.Cp" else "GCV" if scale is None else "UBRE"
@@ -189,7 +188,7 @@ def estimate(
 
 
 def estimate_with_theta(
-    data: Observations, family: CountFamily, smooths: Sequence[Smooth], method: str, sp: Any, gamma: float
+    data: Observations, family: CountFamily, smooths: Sequence[Smooth], method: str, sp: object, gamma: float
 ) -> Estimate:
     """The negative binomial's theta minimizes the same criterion as the smoothing parameters (Wood et al. 2016)."""
     from scipy.optimize import minimize_scalar

@@ -1,44 +1,37 @@
-"""`gam` and its result."""
+"""The result of `gam`."""
 
-from collections.abc import Mapping
+import math
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from rmodels.core.arguments import check_number, choose
-from rmodels.core.boundary import public, records_call
-from rmodels.errors import ArgumentError, suggestion, warn
-from rmodels.evaluation.environment import Environment
-from rmodels.formulas.frame import ModelFrame, build_frame
-from rmodels.formulas.matrix import build_design
-from rmodels.formulas.terms import expand_terms
+from rmodels.core.boundary import public
+from rmodels.core.types import Data, Selection
+from rmodels.errors import ArgumentError, warn
+from rmodels.formulas.frame import ModelFrame
+from rmodels.inference.comparison import comparable
 from rmodels.inference.deletion import cooks_formula
-from rmodels.inference.estimates import Estimates
+from rmodels.inference.estimates import Estimates, root_of
 from rmodels.inference.likelihood import LogLikelihood
-from rmodels.language.call import Call
+from rmodels.inference.refitting import FormulaModel
 from rmodels.language.digits import number_pattern
-from rmodels.language.formula import to_formula
-from rmodels.language.spelling import python_name
-from rmodels.models.gam.estimation import Estimate, estimate, estimate_with_theta
-from rmodels.models.gam.layout import AdditiveRows, Layout, build_layout
-from rmodels.models.gam.regression import Observations
+from rmodels.models.gam.anova import compare
+from rmodels.models.gam.estimation import Estimate
+from rmodels.models.gam.layout import AdditiveRows, Layout
+from rmodels.models.gam.prediction import predicted
 from rmodels.models.gam.smooths import Smooth
-from rmodels.models.gam.specification import SmoothCall, split_terms
+from rmodels.models.gam.summary import AdditiveSummary, AdditiveTermTests, scale_of, summarize
 from rmodels.models.glm.base import FamilyModel
-from rmodels.models.glm.families import CountFamily, gaussian, to_family
-from rmodels.models.glm.fit import control_entries
+from rmodels.models.glm.fit import GeneralizedModel
 from rmodels.models.glm.irls import Control, irls
-from rmodels.models.glm.response import prepare_response
 from rmodels.numerics import Floats
 from rmodels.numerics.rows import DenseRows
-from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, Vector, named
+from rmodels.printing.containers import AnovaTable, Array, Matrix, NamedList, NamedVector, Vector, named
 from rmodels.printing.numbers import format_number, round_decimals, undefined
-from rmodels.values.inputs import as_table, snapshot, to_value
-from rmodels.values.kinds import numbers
+from rmodels.printing.result import prints_if_unused
 
 _EDF_PER_LINE = 7
-_EFFORT = ("maxit", "epsilon", "nthreads", "mgcv_tol", "mgcv_half", "keepData")
 
 
 class AdditiveModel(FamilyModel):
@@ -64,6 +57,12 @@ class AdditiveModel(FamilyModel):
             names=self.layout.names, values=values, root=root, scale=self.scale, residual_df=self.df_residual
         )
 
+    def posterior(self, unconditional: bool) -> Estimates:
+        """After REML or ML, the covariance can include the uncertainty of the smoothing parameters."""
+        if unconditional and self.estimate.corrected is not None:
+            return self.estimates.replace(root=root_of(self.estimate.corrected), scale=1.0)
+        return self.estimates
+
     @property
     def term_spans(self) -> dict[str, slice]:
         return self.layout.spans
@@ -79,9 +78,11 @@ class AdditiveModel(FamilyModel):
         return LogLikelihood.of(found.edf.sum() + self.scale_estimated - self.aic / 2, df, len(self.frame))
 
     @property
-    def model_rows(self) -> AdditiveRows:
-        """The whole model matrix of the fitted rows."""
-        return AdditiveRows(self.layout, self.frame)
+    def comparison_df(self) -> float:
+        """The residual degrees of freedom, less what smoothing bias and the choice of the smoothness use up."""
+        found = self.estimate
+        choosing = 0.0 if found.corrected_edf is None else found.corrected_edf.sum() - found.edf.sum()
+        return len(self.frame) - found.reference_edf.sum() - choosing
 
     @property
     def mu(self) -> Floats:
@@ -102,19 +103,7 @@ class AdditiveModel(FamilyModel):
 
     @property
     def hat(self) -> Vector:
-        return self.by_row(self.estimate.working_weights * self.model_rows.squared_norms(self.estimate.root))
-
-    @public
-    def hatvalues(self) -> Vector:
-        """The leverages."""
-        return self.hat
-
-    influence = hatvalues
-
-    @public
-    def cooks_distance(self) -> Vector:
-        """How far each row moves the fit."""
-        return cooks_formula(self.residuals_of("pearson"), self.hat, 1 - self.hat, self.scale, self.edf.sum())
+        return self.by_row(self.estimate.working_weights * self.rows_on(self.frame).squared_norms(self.estimate.root))
 
     @property
     def offset(self) -> Vector:
@@ -205,7 +194,7 @@ class AdditiveModel(FamilyModel):
         if self.family.scale_parameters and not (self.family.family == "gaussian" and found.scale_is_estimated):
             deviance = (found.likelihood_scale or found.scale) * self.response.weights.sum()
         with np.errstate(all="ignore"):
-            return self.family.aic(self.response, self.mu, deviance) + 2 * float(found.edf.sum())
+            return self.family.aic(self.response, found.mu, deviance) + 2 * float(found.edf.sum())
 
     @property
     def rank(self) -> int:
@@ -229,6 +218,153 @@ class AdditiveModel(FamilyModel):
     def smooth(self) -> list[NamedList]:
         return [_described(each) for each in self.layout.smooths]
 
+    @prints_if_unused
+    @public
+    def summary(self, dispersion: float | None = None, freq: bool = False, re_test: bool = True) -> AdditiveSummary:
+        """Test the parametric coefficients and the smooths.
+
+        Args:
+            dispersion: A known scale to use instead of the fit's.
+            freq: Whether the parametric tests use the frequentist covariance.
+            re_test: Whether to test the terms that can shrink to zero, such as random effects.
+        """
+        return summarize(self, dispersion, freq, re_test)
+
+    @public
+    def get_anova(
+        self, *others: FormulaModel, dispersion: float | None = None, test: str | None = None, freq: bool = False
+    ) -> AdditiveTermTests | AnovaTable:
+        """Test each term of one fit, or compare several fits.
+
+        Args:
+            *others: Fits from `gam` or `glm` to compare with.
+            dispersion: A known scale to use instead of the fit's.
+            test: The test of a comparison: "F", "Chisq" or "LRT". The default suits the family.
+            freq: Whether the parametric tests of one fit use the frequentist covariance.
+        """
+        given = comparable((self, *others), FormulaModel)
+        fits = [each for each in given if isinstance(each, AdditiveModel | GeneralizedModel)]
+        if len(fits) < len(given):
+            raise ArgumentError(
+                "anova() compares a gam with other gam or glm fits; to compare it with an lm, put the lm first"
+            )
+        if len(fits) > 1:
+            return compare(fits, dispersion, test)
+        if test is not None:
+            warn("test argument ignored")
+        return summarize(self, dispersion, freq).recast(AdditiveTermTests)
+
+    @public
+    def predict(
+        self,
+        newdata: Data | None = None,
+        type: str = "link",
+        se_fit: bool = False,
+        terms: Selection | None = None,
+        exclude: Selection | None = None,
+        *,
+        unconditional: bool = False,
+    ) -> NamedVector | Matrix | NamedList:
+        """Predict for new rows, or for the fitted ones.
+
+        Args:
+            newdata: A table with the predictors.
+            type: One of "link", "response", "terms", "iterms" and "lpmatrix".
+            se_fit: Whether to give a list with the standard errors too.
+            terms: The labels of the only terms to use, such as "s(x)".
+            exclude: The labels of terms to leave out.
+            unconditional: Whether the errors include the uncertainty of `sp`, after REML or ML.
+        """
+        kind = choose(type, ("link", "response", "terms", "iterms", "lpmatrix"), "type")
+        if unconditional and self.estimate.corrected is None:
+            warn("Smoothness uncertainty corrected covariance not available: it needs method REML or ML")
+        return predicted(self, self.posterior(unconditional), newdata, kind, se_fit, terms, exclude)
+
+    @public
+    def vcov(  # type: ignore[override]  # in mgcv the second argument is not `complete`
+        self, *, freq: bool = False, dispersion: float | None = None, unconditional: bool = False
+    ) -> Matrix:
+        """The Bayesian covariance matrix of the coefficients.
+
+        Args:
+            freq: Whether to give the frequentist one instead.
+            dispersion: A known scale to use instead of the fit's.
+            unconditional: Whether to include the uncertainty of `sp`, after REML or ML.
+        """
+        values = self.estimate.frequentist if freq else self.posterior(unconditional).covariance()
+        factor = 1.0 if dispersion is None else scale_of(self, dispersion) / self.scale
+        return Matrix(values * factor, index=self.layout.names, columns=self.layout.names)
+
+    @public
+    def get_fitted(self) -> Vector | NamedVector:
+        """The fitted means."""
+        return self.padded(self.mu, from_fit=True)
+
+    @public
+    def get_residuals(self, type: str = "deviance") -> Vector | NamedVector:
+        """The residuals.
+
+        Args:
+            type: One of "deviance", "pearson", "scaled.pearson", "working" and "response".
+        """
+        kind = choose(type, ("deviance", "pearson", "scaled.pearson", "working", "response"), "type")
+        if kind == "scaled.pearson":
+            return self.padded(self.residuals_of("pearson") / math.sqrt(self.scale), from_fit=True)
+        return self.padded(self.residuals_of(kind), from_fit=kind != "working")
+
+    @public
+    def get_weights(self, type: str = "prior") -> Vector | NamedVector:
+        """The weights of the rows.
+
+        Args:
+            type: Either "prior" or "working".
+        """
+        is_prior = choose(type, ("prior", "working"), "type") == "prior"
+        return self.padded(self.response.weights if is_prior else self.estimate.working_weights)
+
+    @public
+    def get_nobs(self) -> int:
+        """The number of rows used, less those of zero weight."""
+        return self.nobs
+
+    @public
+    def get_sigma(self) -> float:
+        """The square root of the scale."""
+        return math.sqrt(self.scale)
+
+    @public
+    def extractAIC(self, scale: float = 0, k: float = 2) -> Array:
+        """The effective degrees of freedom and the AIC.
+
+        Args:
+            scale: This is ignored, as in R.
+            k: The penalty for each degree of freedom.
+        """
+        used = len(self.frame) - self.df_residual
+        return np.array([used, self.aic + (check_number(k, "k") - 2) * used]).view(Array)
+
+    @public
+    def model_matrix(self, data: Data | None = None) -> Matrix:
+        """The parametric columns, and then those of each smooth.
+
+        Args:
+            data: Other rows than the fitted ones.
+        """
+        frame = self.frame if data is None else self.frame.for_new_data(data)
+        return frame.rows.matrix(self.rows_on(frame).dense(), self.layout.names, copy=False)
+
+    @public
+    def hatvalues(self) -> Vector:
+        """The leverages."""
+        return self.hat
+
+    influence = hatvalues
+
+    @public
+    def cooks_distance(self) -> Vector:
+        """How far each row moves the fit."""
+        return cooks_formula(self.residuals_of("pearson"), self.hat, 1 - self.hat, self.scale, self.edf.sum())
+
     def heading(self) -> str:
         return f"{self.family.r_text()}Formula:\n{self.formula}\n"
 
@@ -238,9 +374,9 @@ class AdditiveModel(FamilyModel):
         if self.layout.smooths:
             shares = [round_decimals(float(edf[each.span].sum()), 4) + 0.0 for each in self.layout.smooths]
             pattern, width = number_pattern(shares, 3, 100, 0)
-            cells = (
-                f"{pattern % each:>{width}} " + "\n" * (at % _EDF_PER_LINE == 0) for at, each in enumerate(shares, 1)
-            )
+            cells = [f"{pattern % each:>{width}} " for each in shares]
+            for at in range(_EDF_PER_LINE - 1, len(cells), _EDF_PER_LINE):
+                cells[at] += "\n"
             total = format_number(round_decimals(float(edf.sum()), 2))
             text = f"\nEstimated degrees of freedom:\n{''.join(cells)} total = {total} \n"
         rank = f"rank: {self.rank}/{size}" if self.rank < size else ""
@@ -259,111 +395,3 @@ def _described(smooth: Smooth) -> NamedList:
     fields |= {"df": smooth.size, "first.para": smooth.start + 1, "last.para": smooth.span.stop}
     fields |= {"S": [_array(each) for each in smooth.penalties], "rank": list(smooth.ranks)}
     return NamedList(fields | {"null.space.dim": smooth.null_dimension})
-
-
-@records_call
-def gam(
-    call: Call,
-    /,
-    formula: Any,
-    family: Any = gaussian,
-    data: Any = None,
-    weights: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
-    offset: Any = None,
-    method: str = "GCV.Cp",
-    *,
-    control: Any = None,
-    scale: float = 0,
-    select: bool = False,
-    knots: Any = None,
-    sp: Any = None,
-    gamma: float = 1,
-    drop_unused_levels: bool = True,
-    bs: Any = None,
-    k: Any = None,
-) -> AdditiveModel:
-    """Fit a generalized additive model (mgcv's `gam`).
-
-    The formula may hold `s()`, `te()` and `ti()`. `method` is "GCV.Cp", "REML" or "ML". `scale` is the known
-    dispersion, or negative to estimate it. `sp` fixes smoothing parameters, except where it is negative. `gamma`
-    above 1 gives smoother fits, and `select` lets whole terms shrink away. `knots` maps variables to their knots.
-    `bs` and `k` belong inside `s()`: here R ignores them, and so does this function, with a warning.
-
-    >>> fit = gam("Ozone ~ s(Temp) + s(Wind)", data=data("airquality"), method="REML")
-    >>> summary(fit).s_table[["edf", "F"]].round(2)
-             edf     F
-    s(Temp) 3.43 15.94
-    s(Wind) 3.39 10.54
-    """
-    family, method = to_family(family), choose(method, ("GCV.Cp", "REML", "ML"), "method")
-    _check_control(control)
-    fitted_by = "REML" if family.is_extended and method == "GCV.Cp" else method
-    gamma, scale = check_number(gamma, "gamma", above=0), check_number(scale, "scale")
-    environment = Environment.of(data, formula)
-    terms = expand_terms(to_formula(formula), None if environment.table is None else environment.table.names)
-    terms, calls = split_terms(terms)
-    _warn_of_misplaced(call, calls, bs=bs, k=k)
-    frame = build_frame(terms, environment, subset, weights, offset, na_action, drop_unused_levels=drop_unused_levels)
-    response, design = prepare_response(family, frame), build_design(frame)
-    layout, x = build_layout(frame, design, calls, _given_knots(knots, frame), bool(select))
-    _warn_if_too_wide(layout, response.nobs)
-    offset = frame.offset
-    observations = Observations(x=x, response=response, offset=0.0 if offset is None else offset, family=family)
-    has_unit_scale = not family.estimates_dispersion and (scale == 0 or fitted_by != "GCV.Cp")
-    known = 1.0 if has_unit_scale else scale if scale > 0 else None
-    settings = {"family": family, "method": method, "scale": scale, "select": select, "gamma": gamma}
-    if isinstance(family, CountFamily) and family.estimates_theta:
-        found = estimate_with_theta(observations, family, layout.smooths, fitted_by, sp, gamma)
-    else:
-        found = estimate(observations, layout.smooths, fitted_by, known, sp, gamma)
-    return AdditiveModel(
-        call=call,
-        frame=frame,
-        design=design,
-        fitter=gam,
-        settings=settings | {"knots": snapshot(knots), "sp": snapshot(sp), "drop_unused_levels": drop_unused_levels},
-        layout=layout,
-        estimate=found,
-    )
-
-
-def _check_control(control: Any) -> None:
-    """The fit always runs until it settles, so the limits on its effort change nothing. Other entries would."""
-    for name in control_entries(control):
-        if python_name(name) not in _EFFORT:
-            raise ArgumentError(f"gam() has no control '{name}': it accepts {', '.join(_EFFORT)}")
-
-
-def _warn_of_misplaced(call: Call, smooths: tuple[SmoothCall, ...], **given: Any) -> None:
-    for name, value in given.items():
-        if value is not None:
-            variables = ", ".join(smooths[0].variables) if smooths else "x"
-            shown = f'"{value}"' if isinstance(value, str) else call.text_of(name)
-            warn(f"gam() ignores '{name}', as R does: s({variables}, {name}={shown}) is the way to ask for it")
-
-
-def _warn_if_too_wide(layout: Layout, rows: int) -> None:
-    if len(layout.names) > rows:
-        widest = max(layout.smooths, key=lambda each: each.size, default=None)
-        cure = "drop some terms" if widest is None else f"reduce k, as in {widest.label}, which has {widest.size}"
-        warn(f"Model has more coefficients than data ({len(layout.names)} for {rows} rows): {cure}")
-
-
-def _given_knots(knots: Any, frame: ModelFrame) -> dict[str, Floats]:
-    if knots is None:
-        return {}
-    if not isinstance(knots, Mapping) and not hasattr(knots, "columns"):
-        raise ArgumentError("'knots' must map variables to their knots, as in {\"x\": [0, 12]}")
-    table, found = as_table(knots, "knots"), {}
-    labels = {frame.terms.plain_name(label): label for label in frame.terms.variables}
-    for name in table.names:
-        values = numbers(to_value(table.raw(name), "knots"), "'knots'").ravel()
-        if not len(values) or not np.isfinite(values).all():
-            raise ArgumentError(f"the knots of {name} must be finite numbers")
-        if name in labels:
-            found[labels[name]] = values.copy()
-        elif name not in (frame.environment.table or (name,)):  # `update` may have dropped a column's term
-            raise ArgumentError(f"variable '{name}' in 'knots' is absent{suggestion(name, labels)}")
-    return found

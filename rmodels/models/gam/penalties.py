@@ -7,7 +7,7 @@ determine get no coordinate.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
@@ -95,14 +95,14 @@ class Penalties(Record):
         return np.log(start * factor)[self.free]
 
 
-def build_penalties(smooths: Sequence[Smooth], sp: Any, r: Floats, is_direct: bool) -> Penalties:
+def build_penalties(smooths: Sequence[Smooth], sp: object, r: Floats, is_direct: bool) -> Penalties:
     """`r` has the cross-products of the model matrix.
 
     R's direct search keeps a penalty's tiniest eigenvalues, and takes the shortest solution where the coefficients
     are not identifiable. Its outer search takes those eigenvalues for zero, and sets some coefficients to zero.
     """
     each = [
-        Penalty(smooth.label + str(at + 1) * (len(smooth.penalties) > 1), smooth, matrix, rank)
+        Penalty(f"{smooth.label}{at + 1}" if len(smooth.penalties) > 1 else smooth.label, smooth, matrix, rank)
         for smooth in smooths
         for at, (matrix, rank) in enumerate(zip(smooth.penalties, smooth.ranks))
     ]
@@ -146,7 +146,7 @@ def _rotation(smooth: Smooth, keeps_tiny: bool) -> tuple[Floats, Floats]:
     """A smooth's axes, the penalized ones first, and its penalties' square roots on those."""
     first, *others = smooth.penalties
     values, axes = _descending(balanced_sum(smooth.penalties) if others else first)
-    rank = max(int(np.count_nonzero(values > values[0] * NULL_EIGENVALUE)), max(smooth.ranks) * keeps_tiny)
+    rank = max(int(np.count_nonzero(values > values[0] * NULL_EIGENVALUE)), max(smooth.ranks) if keeps_tiny else 0)
     if not others:
         return axes, np.diag(np.sqrt(values[: smooth.ranks[0]]))[:, :rank]
     penalized = axes[:, :rank]
@@ -175,7 +175,7 @@ def _identifiable(axes: Floats, r: Floats, shortest: bool) -> Floats:
     return axes[:, np.sort((favoured if sound else pivots)[:rank] - 1)]
 
 
-def _given_smoothing(smooths: Sequence[Smooth], sp: Any, count: int) -> Floats:
+def _given_smoothing(smooths: Sequence[Smooth], sp: object, count: int) -> Floats:
     """The `sp` of `gam`, overruled by those in the terms. A negative one is to be estimated."""
     given = np.full(count, np.nan) if sp is None else _checked(sp, count, "the model")
     start = 0
@@ -187,15 +187,16 @@ def _given_smoothing(smooths: Sequence[Smooth], sp: Any, count: int) -> Floats:
     return np.where(given < 0, np.nan, given)
 
 
-def _checked(sp: Any, count: int, owner: str) -> Floats:
+def _checked(sp: object, count: int, owner: str) -> Floats:
     try:
         values = np.array(sp, dtype=float).ravel()
     except (TypeError, ValueError):
         raise ArgumentError(f"'sp' must be numbers, not {sp!r}") from None
     if len(values) != count or not np.isfinite(values).all():
+        place = "" if owner == "the model" else " for a smooth term"
         raise ArgumentError(
-            f"incorrect number of smoothing parameters supplied{' for a smooth term' * (owner != 'the model')}: "
-            f"'sp' needs {count} finite number{'s' * (count != 1)} "
+            f"incorrect number of smoothing parameters supplied{place}: "
+            f"'sp' needs {count} finite number{'' if count == 1 else 's'} "
             f"for {owner}, one for each penalty, and negative for those to estimate"
         )
     return values

@@ -1,91 +1,84 @@
 """Predictions from an additive model."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rmodels import generics
-from rmodels.core.arguments import choose
+from rmodels.core.types import Data, Selection
 from rmodels.errors import ArgumentError, suggestion, warn
 from rmodels.formulas.frame import OFFSET, ModelFrame
 from rmodels.formulas.matrix import INTERCEPT
-from rmodels.models.gam.fit import AdditiveModel
-from rmodels.models.gam.layout import AdditiveRows
-from rmodels.models.gam.verbs import posterior_covariance
-from rmodels.numerics import Booleans, Floats
-from rmodels.printing.containers import Array, NamedList, named
+from rmodels.inference.estimates import Estimates
+from rmodels.inference.prediction import linear_prediction
+from rmodels.numerics import Floats
+from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, named
 from rmodels.printing.render import attributes_text
 from rmodels.values.kinds import missing_rows
+
+if TYPE_CHECKING:
+    from rmodels.models.gam.fit import AdditiveModel
 
 
 class TermPredictions(NamedList):
     """Each term's share and its standard error, with the intercept beside them."""
 
-    attributes: dict[str, Any]
+    attributes: dict[str, NamedVector]
 
     def r_text(self, digits: int | None = None) -> str:
         return super().r_text(digits) + attributes_text(self.attributes, digits)
 
 
-def standard_errors(x: Floats, covariance: Floats) -> Floats:
-    return np.sqrt(np.maximum(np.einsum("ij,ij->j", covariance @ x.T, x.T), 0.0))
-
-
-def column_means(fit: AdditiveModel) -> Floats:
+def column_means(fit: "AdditiveModel") -> Floats:
     """Those of the parametric columns, with zero for the smooths'."""
     means = np.zeros(len(fit.layout.names))
     means[: fit.nsdf] = sum(block.sum(axis=0) for _, block in fit.rows.blocks()) / len(fit.frame)
     return means
 
 
-def errors_with_mean(x: Floats, span: slice, means: Floats, covariance: Floats) -> Floats:
-    """The standard errors of one smooth, whose columns are `x`, plus the overall mean."""
-    variances = np.square(standard_errors(x, covariance[span, span]))
-    return np.sqrt(np.maximum(variances + 2 * x @ (covariance[span] @ means) + means @ covariance @ means, 0.0))
+def term_errors(x: Floats, span: slice, found: Estimates, means: Floats | None = None) -> Floats:
+    """The standard errors of one term, whose columns are `x`. With `means`, of that term plus the overall mean."""
+    spread = x @ found.root[span]
+    if means is not None:
+        spread += means @ found.root
+    return np.sqrt(np.einsum("ij,ij->i", spread, spread) * found.scale)
 
 
-@generics.predict.register(AdditiveModel)
-def _predict(
-    fit: AdditiveModel,
-    newdata: Any = None,
-    type: str = "link",
-    se_fit: bool = False,
-    terms: Any = None,
-    exclude: Any = None,
-    *,
-    unconditional: bool = False,
-) -> Any:
-    kind = choose(type, ("link", "response", "terms", "iterms", "lpmatrix"), "type")
-    if unconditional and fit.estimate.corrected is None:
-        warn("Smoothness uncertainty corrected covariance not available: it needs method REML or ML")
+def predicted(
+    fit: "AdditiveModel",
+    found: Estimates,
+    newdata: Data | None,
+    kind: str,
+    se_fit: bool,
+    terms: Selection | None,
+    exclude: Selection | None,
+) -> NamedVector | Matrix | NamedList:
     spans = _chosen_spans(fit, terms, exclude)
     frame = _frame(fit, newdata, spans)
-    rows, covariance = AdditiveRows(fit.layout, frame), posterior_covariance(fit, unconditional)
-    missing = np.any([missing_rows(frame.values[label]) for label in frame.values] or [np.zeros(len(frame), bool)], 0)
     if kind in ("terms", "iterms"):
         spans.pop(INTERCEPT, None)
-        return _by_term(fit, rows, spans, missing, covariance if se_fit else None, kind == "iterms")
-    used = np.zeros(rows.shape[1])
+        return _by_term(fit, found, frame, spans, se_fit, with_mean=kind == "iterms")
+    used = np.zeros(len(found.names))
     for span in spans.values():
         used[span] = 1.0
-    offset = frame.offset
     if kind == "lpmatrix":
-        matrix = frame.padded(np.where(missing[:, None], np.nan, rows.dense() * used), fit.layout.names)
-        return matrix.with_attributes({"model.offset": 0.0 if offset is None else offset.view(Array)})
-    values, errors = np.empty((2, len(frame)))
-    for part, block in rows.blocks():
-        values[part] = block @ (fit.estimate.coefficients * used)
-        if se_fit:
-            errors[part] = standard_errors(block, covariance * used * used[:, None])
-    values = np.where(missing, np.nan, values if offset is None else values + offset)
+        matrix = _labelled(frame, fit.rows_on(frame).dense() * used, fit.layout.names)
+        return matrix.with_attributes({"model.offset": 0.0 if frame.offset is None else frame.offset.view(Array)})
+    chosen = found.replace(values=found.values * used, root=found.root * used[:, None])
+    result = linear_prediction(fit, frame, se_fit, chosen)
     if kind == "response":
-        values, errors = fit.family.linkinv(values), errors * np.abs(fit.family.mu_eta(values))
-    if not se_fit:
-        return frame.padded(values)
-    return NamedList({"fit": frame.padded(values), "se.fit": frame.padded(np.where(missing, np.nan, errors))})
+        result = result.through(fit.link)
+    values = _labelled(frame, result.values)
+    return NamedList({"fit": values, "se.fit": _labelled(frame, result.errors)}) if se_fit else values
 
 
-def _frame(fit: AdditiveModel, newdata: Any, spans: dict[str, slice]) -> ModelFrame:
+def _labelled(frame: ModelFrame, values: Floats, columns: list[str] | None = None) -> NamedVector | Matrix:
+    """As in mgcv, a row that lacks any variable is NA throughout."""
+    for variable in frame.values.values():
+        values[missing_rows(variable)] = np.nan
+    return frame.padded(values, columns)
+
+
+def _frame(fit: "AdditiveModel", newdata: Data | None, spans: dict[str, slice]) -> ModelFrame:
     """As in mgcv, an offset in the formula is part of a prediction, and the `offset` argument is not."""
     frame = fit.frame
     if OFFSET in frame.values:
@@ -101,10 +94,10 @@ def _frame(fit: AdditiveModel, newdata: Any, spans: dict[str, slice]) -> ModelFr
     return frame.for_new_data(newdata, [label for label in frame.values if label in needed])
 
 
-def _chosen_spans(fit: AdditiveModel, terms: Any, exclude: Any) -> dict[str, slice]:
+def _chosen_spans(fit: "AdditiveModel", terms: Selection | None, exclude: Selection | None) -> dict[str, slice]:
     spans = ({INTERCEPT: slice(0, 1)} if fit.design.intercept else {}) | fit.layout.spans
 
-    def labels(given: Any, argument: str) -> list[str]:
+    def labels(given: Selection, argument: str) -> list[str]:
         found = np.atleast_1d(np.asarray(given, dtype=object)).tolist()
         for label in found:
             if not isinstance(label, str) or label not in spans:
@@ -118,28 +111,21 @@ def _chosen_spans(fit: AdditiveModel, terms: Any, exclude: Any) -> dict[str, sli
 
 
 def _by_term(
-    fit: AdditiveModel,
-    rows: AdditiveRows,
-    spans: dict[str, slice],
-    missing: Booleans,
-    covariance: Floats | None,
-    with_mean: bool,
-) -> Any:
-    coefficients, frame = fit.estimate.coefficients, rows.frame
+    fit: "AdditiveModel", found: Estimates, frame: ModelFrame, spans: dict[str, slice], se_fit: bool, with_mean: bool
+) -> NamedVector | Matrix | NamedList:
+    """Unlike those of `lm`, the parametric terms are not centred."""
     values, errors = np.empty((2, len(frame), len(spans)))
-    centred = [each.label for each in fit.layout.smooths if with_mean and each.is_centred]
-    means = column_means(fit) if centred else np.empty(0)
-    for part, block in rows.blocks():
+    centred = [each.label for each in fit.layout.smooths if each.is_centred]
+    means = dict.fromkeys(centred, column_means(fit)) if with_mean else {}
+    for part, block in fit.rows_on(frame).blocks():
         for at, (label, span) in enumerate(spans.items()):
-            values[part, at] = block[:, span] @ coefficients[span]
-            if covariance is not None and label in centred:
-                errors[part, at] = errors_with_mean(block[:, span], span, means, covariance)
-            elif covariance is not None:
-                errors[part, at] = standard_errors(block[:, span], covariance[span, span])
-    values[missing] = errors[missing] = np.nan
-    attributes = {"constant": named(coefficients[:1], [INTERCEPT])} if fit.design.intercept else {}
-    if covariance is None:
-        return frame.padded(values, list(spans)).with_attributes(attributes)
-    result = TermPredictions({"fit": frame.padded(values, list(spans)), "se.fit": frame.padded(errors, list(spans))})
+            values[part, at] = block[:, span] @ found.values[span]
+            if se_fit:
+                errors[part, at] = term_errors(block[:, span], span, found, means.get(label))
+    shares = _labelled(frame, values, list(spans))
+    attributes = {"constant": named(found.values[:1], [INTERCEPT])} if fit.design.intercept else {}
+    if not se_fit:
+        return shares.with_attributes(attributes)
+    result = TermPredictions({"fit": shares, "se.fit": _labelled(frame, errors, list(spans))})
     result.attributes = attributes
     return result

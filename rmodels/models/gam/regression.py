@@ -72,7 +72,7 @@ class Linearized(Record):
         """Infinite where the means are out of the family's range."""
         family = self.data.family
         value = family.deviance(self.data.response, self.mu) if family.is_valid(self.eta, self.mu) else math.inf
-        return value if value == value else math.inf
+        return math.inf if math.isnan(value) else value
 
     @cached_property
     def weights(self) -> Floats:
@@ -131,7 +131,6 @@ class PenalizedFit(NamedTuple):
     newton: Floats
     """P under Newton's weights, which give the derivatives and the Laplace approximation."""
     state: Linearized
-    iterations: int = 1
     converged: bool = True
 
 
@@ -140,8 +139,7 @@ def inverse_factor(stacked: Floats, size: int) -> tuple[Floats, Floats]:
     if not size:
         return np.empty((0, 0)), np.empty((0, stacked.shape[1]))
     factored = lapack.dgeqrf(stacked, lwork=64 * stacked.shape[1])[0]
-    steps = np.arange(size)
-    inverse = invert_triangle(factored[:size, :size] * (steps[:, None] <= steps))
+    inverse = invert_triangle(np.triu(factored[:size, :size]))
     return inverse, inverse @ factored[:size, size:]
 
 
@@ -165,7 +163,7 @@ def fit_penalized(data: Observations, axes: Floats, roots: Floats, near: Penaliz
     coordinates, state = _first_guess(data, axes, roots) if near is None else (near.coordinates, near.state)
     objective, promised = state.deviance + np.square(roots @ coordinates).sum(), math.inf
     floor = 0.0 if data.family.distribution.has_scale else 0.1
-    for iteration in range(1, _MOST_ITERATIONS + 1):
+    for _ in range(_MOST_ITERATIONS):
         fisher, target = _solve(state.triangle, axes, roots)
         step = target - coordinates
         whitened = lapack.dtrtrs(fisher, step)[0]
@@ -173,7 +171,7 @@ def fit_penalized(data: Observations, axes: Floats, roots: Floats, near: Penaliz
         if not data.family.is_canonical and (change := _newton_change(state, axes @ fisher)) is not None:
             newton, whitened = fisher @ change, change.T @ whitened
             step = newton @ whitened
-        fit = PenalizedFit(coordinates, state.deviance, roots, fisher, newton, state, iteration)
+        fit = PenalizedFit(coordinates, state.deviance, roots, fisher, newton, state)
         # Where estimates run off to infinity, the gains shrink slowly and never vanish.
         before, promised = promised, whitened @ whitened
         if promised <= (objective + floor) * (_CREEPING if promised > before / 10 else _SETTLED):

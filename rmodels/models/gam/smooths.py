@@ -90,7 +90,9 @@ def build_smooths(
         built = built._replace(penalties=[], ranks=[])
     if select and built.penalties:
         built = _with_null_space_penalty(built)
-    levels = by.levels[by.ordered :] if isinstance(by, Factor) else (None,)
+    levels = by.levels if isinstance(by, Factor) else (None,)
+    if isinstance(by, Factor) and by.ordered:  # the first level is the baseline
+        levels = levels[1:]
     for level in levels:
         smooth = Smooth(
             label=call.label if call.by is None else f"{call.label}:{call.by}{level or ''}",

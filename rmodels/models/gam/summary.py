@@ -1,16 +1,17 @@
 """The summary of an additive model, and its text."""
 
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from rmodels import generics
+from rmodels.core.arguments import check_number
 from rmodels.errors import warn
 from rmodels.inference.coefficients import CoefficientTable
-from rmodels.models.gam.fit import AdditiveModel
+from rmodels.language.formula import Formula
 from rmodels.models.gam.significance import parametric_test, random_effect_test, smooth_test
-from rmodels.models.glm.summary import chosen_dispersion
+from rmodels.models.glm.families import Family
+from rmodels.models.glm.fit import GeneralizedModel
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedVector, named
 from rmodels.printing.numbers import format_general, undefined
@@ -18,13 +19,16 @@ from rmodels.printing.result import Result
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells, coefficient_cells
 
+if TYPE_CHECKING:
+    from rmodels.models.gam.fit import AdditiveModel
+
 _PERFECT = 1e-26
 
 
 class AdditiveSummary(Result):
     """The result of `summary` on a `gam` fit."""
 
-    fit: AdditiveModel
+    fit: "AdditiveModel"
     table: CoefficientTable
     labels: list[str]
     """Those of the smooths that were tested."""
@@ -144,16 +148,16 @@ class AdditiveSummary(Result):
         return len(self.fit.frame)
 
     @property
-    def family(self) -> Any:
+    def family(self) -> Family:
         return self.fit.family
 
     @property
-    def formula(self) -> Any:
+    def formula(self) -> Formula:
         return self.fit.formula
 
     @property
     def method(self) -> str:
-        return "-" * self.fit.method.endswith("ML") + self.fit.method
+        return f"-{self.fit.method}" if self.fit.method in ("REML", "ML") else self.fit.method
 
     @property
     def sp_criterion(self) -> NamedVector:
@@ -198,7 +202,7 @@ class AdditiveSummary(Result):
         )
 
 
-class TermTests(AdditiveSummary):
+class AdditiveTermTests(AdditiveSummary):
     """The result of `anova` on one `gam` fit: the summary, with a test for each parametric term."""
 
     _aligned = (0, 1)
@@ -218,15 +222,12 @@ class TermTests(AdditiveSummary):
         return f"{self.fit.heading()}{parametric}\n{self.smooths_text(digits, signif_stars)}"
 
 
-def scale_of(fit: Any, dispersion: Any) -> float:
+def scale_of(fit: "AdditiveModel | GeneralizedModel", dispersion: float | None) -> float:
     """The dispersion that the user gave, or else the fit's."""
-    return fit.dispersion if dispersion is None else chosen_dispersion(fit, dispersion)
+    return fit.dispersion if dispersion is None else check_number(dispersion, "dispersion", above=0)
 
 
-@generics.summary.register(AdditiveModel)
-def summarize(
-    fit: AdditiveModel, dispersion: float | None = None, freq: bool = False, re_test: bool = True
-) -> AdditiveSummary:
+def summarize(fit: "AdditiveModel", dispersion: float | None, freq: bool, re_test: bool = True) -> AdditiveSummary:
     found, smooths = fit.estimate, fit.layout.smooths
     scale = scale_of(fit, dispersion)
     test_df = fit.df_residual if fit.scale_estimated and dispersion is None else None
@@ -261,9 +262,9 @@ def summarize(
     )
 
 
-def _adjusted_r_squared(fit: AdditiveModel) -> float:
+def _adjusted_r_squared(fit: "AdditiveModel") -> float:
     y, weights = fit.response.y, fit.response.weights
     errors = np.sqrt(weights) * np.array((y - fit.mu, y - weights @ y / weights.sum()))
-    errors -= np.add.reduce(errors, axis=1, keepdims=True) / len(y)
+    errors -= errors.mean(axis=1, keepdims=True)
     left, total = np.einsum("ij,ij->i", errors, errors)
     return undefined(1 - left * (len(y) - 1) / (total * fit.df_residual))

@@ -30,7 +30,7 @@ def table():
 
 
 def criterion_of(fit, name, scale, gamma=1.0):
-    x = DenseRows(fit.model_rows.dense(), has_intercept=True)
+    x = DenseRows(fit.rows_on(fit.frame).dense(), has_intercept=True)
     data = Observations(x=x, response=fit.response, offset=fit.offset.to_numpy(), family=fit.family)
     return Criterion(name=name, data=data, penalties=fit.estimate.penalties, gamma=gamma, scale=scale, count=len(fit.y))
 
@@ -56,7 +56,7 @@ def test_derivatives_match_finite_differences(table, response, family):
 @pytest.mark.parametrize("method", ["REML", "ML"])
 def test_a_gaussian_score_is_the_likelihood_of_a_mixed_model(table, method):
     fit = gam('size ~ x + s(g, bs = "re")', data=table, method=method)
-    x, scale = fit.model_rows.dense(), fit.estimate.likelihood_scale
+    x, scale = fit.rows_on(fit.frame).dense(), fit.estimate.likelihood_scale
     fixed, random = x[:, :2], x[:, 2:]
     covariance = scale * (np.eye(len(x)) + random @ random.T / fit.sp.iloc[0])
     if method == "ML":
@@ -70,7 +70,7 @@ def test_a_gaussian_score_is_the_likelihood_of_a_mixed_model(table, method):
 
 def test_the_fit_is_penalized_least_squares_and_gcv_is_its_definition(table):
     fit = gam("size ~ s(x) + te(z, v)", data=table)
-    x, y = fit.model_rows.dense(), table["size"].to_numpy()
+    x, y = fit.rows_on(fit.frame).dense(), table["size"].to_numpy()
     influence = x @ np.linalg.solve(x.T @ x + sum(fit.estimate.penalties.matrices(fit.estimate.logs)), x.T)
     np.testing.assert_allclose(fit.fitted_values, influence @ y, rtol=1e-6)
     np.testing.assert_allclose(fit.hat, influence.diagonal(), rtol=1e-5)
