@@ -211,7 +211,7 @@ class GeneralizedModel(FamilyModel, HasWorkingRegression):
 
     @public
     def get_anova(
-        self, *others: FamilyModel, dispersion: float | None = None, test: str | bool | None = None
+        self, *others: "GeneralizedModel", dispersion: float | None = None, test: str | bool | None = None
     ) -> AnovaTable:
         """The analysis of deviance: of this fit's terms in order, or of several fits.
 
@@ -369,7 +369,7 @@ def glm(
     y: bool = True,
     singular_ok: bool = True,
     contrasts: Contrasts | None = None,
-    **controls: float,
+    **controls: object,
 ) -> GeneralizedModel:
     """Fit a generalized linear model (R's `glm`).
 
@@ -398,8 +398,8 @@ def glm(
        12.04037    -4.02397
     """
     choose(method, ("glm.fit",), "method")
-    controls = matched_keywords(glm_control, control_entries(control)) | controls
-    family, limits = to_family(family), Control(**glm_control(**controls)) if controls else Control()
+    rules: dict[str, Any] = matched_keywords(glm_control, control_entries(control)) | controls
+    family, limits = to_family(family), Control(**glm_control(**rules))
     if family.estimates_theta:
         raise ArgumentError("only gam() estimates the theta of nb(): give glm() a known one, as in negbin(2)")
     frame = build_frame(formula, data, subset, weights, offset, na_action)

@@ -49,7 +49,7 @@ def _profile(fit: "GeneralizedModel", x: Rows, column: int, reach: float, by_sco
     others = held(columns_of(x, solution.kept[solution.kept != column]))
     fixed = columns_of(x, [column]).dense()[:, 0]
     estimate = solution.coefficients[column]
-    stride = reach / _STEPS_TO_REACH * math.sqrt(fit.dispersion) * np.linalg.norm(solution.covariance_root()[column])
+    stride = reach / _STEPS_TO_REACH * fit.estimates.errors()[column]
     points = [(estimate, 0.0)]
     # Newton's method ends on the same deviance from any near start, so it may start where the last two fits point.
     is_newton = fit.family.is_canonical and fit.family.is_always_valid and fit.iteration_control == Control()

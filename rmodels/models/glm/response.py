@@ -1,7 +1,5 @@
 """From a frame's response to the numbers that a family fits, and the means that the fit starts from."""
 
-from typing import Any
-
 import numpy as np
 
 from rmodels.errors import DataError, FitError, some_of, warn
@@ -9,7 +7,7 @@ from rmodels.formulas import checks
 from rmodels.formulas.frame import ModelFrame
 from rmodels.models.glm.distributions import Response, fractional
 from rmodels.models.glm.families import CountFamily, Family
-from rmodels.numerics import Floats
+from rmodels.numerics import Booleans, Floats
 from rmodels.values.kinds import Factor, numbers
 
 _BINOMIALS = ("binomial", "quasibinomial")
@@ -69,7 +67,7 @@ def _numbers(family: Family, frame: ModelFrame) -> Floats:
     return y.ravel() if y.size == len(y) else y
 
 
-def _refuse(faulty: Any, message: str, frame: ModelFrame) -> None:
+def _refuse(faulty: Booleans, message: str, frame: ModelFrame) -> None:
     if faulty.any():
         raise DataError(f"{message}: see {frame.terms.response} in {checks.rows_at(frame.rows, faulty)}")
 

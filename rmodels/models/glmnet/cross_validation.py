@@ -4,7 +4,6 @@ Each fold follows a path of its own, which is then read at the lambdas of the pa
 """
 
 from collections.abc import Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -13,32 +12,34 @@ from rmodels.core.arguments import choose
 from rmodels.core.boundary import records_call
 from rmodels.core.matching import passes_on
 from rmodels.core.pairing import check_pairing
+from rmodels.core.types import FormulaLike, MatrixLike, VectorLike
 from rmodels.distributions.parameters import as_numbers
 from rmodels.distributions.stream import SHARED
 from rmodels.errors import ArgumentError, DataError, FitError, warn
 from rmodels.formulas.frame import ModelFrame
-from rmodels.inference.refitting import Refittable
 from rmodels.language.call import Call
 from rmodels.models.glmnet.coefficients import Path
 from rmodels.models.glmnet.families import family_name
 from rmodels.models.glmnet.fit import ElasticNet, call_text, fitted_path, glmnet, with_data_named
 from rmodels.models.glmnet.measures import areas_under_curve, chosen_measure, measure_title, row_errors
 from rmodels.models.glmnet.moments import Moments, moments_of, origin_of
-from rmodels.models.glmnet.observations import Observations, kept_arguments, read_observations
+from rmodels.models.glmnet.observations import Observations, Predictors, kept_arguments, read_observations
 from rmodels.models.glmnet.options import Options, read_options
+from rmodels.models.glmnet.prediction import PathModel, Penalties
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.sums import accurate_sum
 from rmodels.printing.containers import Array, Matrix, NamedVector, named
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells, anova_cells
 from rmodels.values.inputs import snapshot
+from rmodels.values.labels import RowLabels
 
 _OWN_ARGUMENTS = ("type_measure", "nfolds", "foldid", "alignment", "grouped", "keep", "parallel")
 _MOST_SHARED_PRODUCTS = 10_000_000
 _FEWEST_GROUPED_ROWS = 3
 
 
-class CrossValidatedNet(Refittable):
+class CrossValidatedNet(PathModel):
     """The result of `cv_glmnet`."""
 
     whole: ElasticNet
@@ -50,9 +51,7 @@ class CrossValidatedNet(Refittable):
     folds: Integers
     held_out: Floats | None
     """With `keep=True`, each row's linear predictors from the fit that left it out."""
-    row_labels: Any
-    settings: dict[str, Any]
-    """Snapshots of the arguments that `glmnet` does not take, for `update`."""
+    row_labels: RowLabels | None
 
     r_fields = (
         "lambda_", "cvm", "cvsd", "cvup", "cvlo", "nzero", "call", "name", "glmnet_fit", "fit_preval", "foldid",
@@ -63,6 +62,12 @@ class CrossValidatedNet(Refittable):
     def glmnet_fit(self) -> ElasticNet:
         kept = {name: node for name, node in self.call.arguments.items() if name not in _OWN_ARGUMENTS}
         return self.whole.replace(call=Call("glmnet", kept))
+
+    def chosen_penalties(self, s: Penalties | None) -> Penalties:
+        if s is not None and np.asarray(s).dtype.kind != "U":
+            return s
+        name = choose(s or "lambda.1se", ("lambda.1se", "lambda.min"), "s")
+        return {name: self[name]}
 
     @property
     def lambda_(self) -> Array:
@@ -107,8 +112,10 @@ class CrossValidatedNet(Refittable):
 
     @property
     def fit_preval(self) -> Matrix | Array | None:
-        if self.held_out is None or self.whole.family == "multinomial":
-            return None if self.held_out is None else self.held_out.transpose(0, 2, 1).copy().view(Array)
+        if self.held_out is None:
+            return None
+        if self.whole.family == "multinomial":
+            return self.held_out.transpose(0, 2, 1).copy().view(Array)
         if self.row_labels is None:
             return Matrix(self.held_out[:, :, 0], columns=self.whole.step_names, copy=True).without_row_names()
         return self.row_labels.matrix(self.held_out[:, :, 0], self.whole.step_names)
@@ -148,27 +155,41 @@ class CrossValidatedNet(Refittable):
 def cv_glmnet(
     call: Call,
     /,
-    x: Any,
-    y: Any = None,
-    weights: Any = None,
-    offset: Any = None,
-    lambda_: Any = None,
+    x: Predictors | FormulaLike,
+    y: MatrixLike | None = None,
+    weights: VectorLike | None = None,
+    offset: MatrixLike | None = None,
+    lambda_: VectorLike | None = None,
     type_measure: str = "default",
     nfolds: int = 10,
-    foldid: Any = None,
+    foldid: VectorLike | None = None,
     alignment: str = "lambda",
     grouped: bool = True,
     keep: bool = False,
     parallel: bool = False,
     *,
     trace_it: int = 0,
-    control: Mapping[str, Any] | None = None,
+    control: Mapping[str, float] | None = None,
     **others: Any,
 ) -> CrossValidatedNet:
-    """Choose the penalty of `glmnet` by cross-validation (R's `cv.glmnet`). Other arguments go to `glmnet`.
+    """Choose the penalty of `glmnet` by cross-validation (R's `cv.glmnet`).
 
-    `type_measure` is "mse", "mae", "deviance", "class" or "auc". After `set_seed` the folds are R's.
-    `parallel` is accepted and changes nothing.
+    Args:
+        x: An array, a DataFrame or a sparse matrix of predictors, or a formula.
+        y: The response or, after a formula, the data.
+        weights: The weights of the rows.
+        offset: A known part of the linear predictor.
+        lambda_: Penalties to use in place of the path's own.
+        type_measure: The error is "mse", "mae", "deviance", "class" or "auc". The default suits the family.
+        nfolds: The number of folds. After `set_seed` they are R's.
+        foldid: Each row's fold, in place of random ones.
+        alignment: Whether the folds' paths are lined up by "lambda", or by the "fraction" of the path.
+        grouped: Whether standard errors come from the folds' errors, and not from the rows'.
+        keep: Whether to keep each row's held-out predictions, in the field `fit_preval`.
+        parallel: It changes nothing.
+        trace_it: It changes nothing, since any long fit shows its progress on a terminal.
+        control: A dict that may set `thresh`, `maxit`, `dfmax`, `pmax`, `fdev`, `devmax`, `mnlam` and `eps`.
+        **others: Other arguments go to `glmnet`.
 
     >>> set_seed(1)
     >>> rprint(cv_glmnet("mpg ~ .", data=data("mtcars")).lambda_min)
@@ -214,7 +235,7 @@ def cv_glmnet(
     )  # fmt: skip
 
 
-def _folds(seen: Observations, nfolds: Any, foldid: Any) -> Integers:
+def _folds(seen: Observations, nfolds: int, foldid: VectorLike | None) -> Integers:
     """Each row's fold, counted from 0."""
     count = len(seen.y)
     if foldid is not None:
@@ -227,9 +248,9 @@ def _folds(seen: Observations, nfolds: Any, foldid: Any) -> Integers:
             raise ArgumentError(f"'foldid' must have a number for each of the {count} rows")
         distinct, folds = np.unique(given, return_inverse=True)
         nfolds = len(distinct)
-    if not (isinstance(nfolds, Real) and min(float(nfolds), count) >= 3):
+    if not min(nfolds, count) >= 3:
         raise ArgumentError("nfolds must be bigger than 3; nfolds=10 recommended")
-    return SHARED.sample(count) % int(min(float(nfolds), count)) if foldid is None else folds
+    return SHARED.sample(count) % int(min(nfolds, count)) if foldid is None else folds
 
 
 def _paths(seen: Observations, parts: list[Observations], folds: Integers, options: Options) -> tuple[Path, list[Path]]:
@@ -248,9 +269,8 @@ def _paths(seen: Observations, parts: list[Observations], folds: Integers, optio
     path, fold_paths = solve(seen, options, whole), []
     for fold in range(len(parts)):
         try:
-            fold_paths.append(
-                solve(seen, options, others[fold]) if others else solve(seen.take(folds != fold), options)
-            )
+            own = solve(seen, options, others[fold]) if others else solve(seen.take(folds != fold), options)
+            fold_paths.append(own)
         except DataError as error:
             raise DataError(f"{error}, once fold {fold + 1} is left out") from None
     return path, fold_paths

@@ -1,13 +1,11 @@
 """glmnet's families: their means, null models and measures of error. Classes run along the last axis."""
 
-from typing import Any
-
 import numpy as np
 from scipy.special import expit, softmax, xlogy
 
 from rmodels.core.arguments import choose
 from rmodels.errors import ArgumentError, FitError
-from rmodels.models.glm.families import to_family
+from rmodels.models.glm.families import Family, FamilyLike, to_family
 from rmodels.numerics import Floats
 
 FAMILIES = ("gaussian", "binomial", "poisson", "multinomial")
@@ -15,12 +13,14 @@ _LINKS = {"gaussian": "identity", "binomial": "logit", "poisson": "log"}
 _MOST_NEWTON_STEPS = 200
 
 
-def family_name(family: Any) -> str:
+def family_name(family: FamilyLike) -> str:
     """A name, or one of `glm`'s families with its usual link."""
-    family = to_family(family) if callable(family) else family
-    name = choose(getattr(family, "family", family), FAMILIES, "family")
-    if (link := getattr(family, "link", None)) not in (None, _LINKS.get(name)):
-        raise ArgumentError(f"glmnet fits the {name} family with the {_LINKS[name]} link only, not {link}")
+    if not (callable(family) or isinstance(family, Family)):
+        return choose(family, FAMILIES, "family")
+    given = to_family(family)
+    name = choose(given.family, FAMILIES, "family")
+    if given.link != _LINKS[name]:
+        raise ArgumentError(f"glmnet fits the {name} family with the {_LINKS[name]} link only, not {given.link}")
     return name
 
 

@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from rmodels import generics
-from rmodels.core.boundary import records_call
+from rmodels.core.boundary import public, records_call
+from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, Selection, VectorLike
 from rmodels.formulas.frame import ModelFrame
 from rmodels.formulas.matrix import INTERCEPT
-from rmodels.inference.refitting import Refittable
 from rmodels.language.call import Call
+from rmodels.models.glm.families import FamilyLike
 from rmodels.models.glmnet.coefficients import Path, SparseMatrix
 from rmodels.models.glmnet.families import family_name
-from rmodels.models.glmnet.observations import Observations, is_formula, kept_arguments, read_observations
+from rmodels.models.glmnet.observations import Observations, Predictors, is_formula, kept_arguments, read_observations
 from rmodels.models.glmnet.options import Options, read_options
+from rmodels.models.glmnet.prediction import PathModel
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, named
 from rmodels.printing.numbers import round_decimals, round_significant
@@ -23,7 +24,7 @@ from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells, anova_cells
 
 
-class ElasticNet(Refittable):
+class ElasticNet(PathModel):
     """The result of `glmnet`: a model for each lambda."""
 
     path: Path
@@ -45,6 +46,10 @@ class ElasticNet(Refittable):
     def source_frame(self) -> ModelFrame | None:
         return None if self.source is None else self.source.frame
 
+    @property
+    def glmnet_fit(self) -> "ElasticNet":
+        return self
+
     @cached_property
     def names(self) -> Sequence[str]:
         """The names of the predictors."""
@@ -64,7 +69,7 @@ class ElasticNet(Refittable):
         tables = [SparseMatrix(each[-len(rows) :], index=rows, columns=columns) for each in full]
         return NamedList(zip(self.classes, tables)) if self.family == "multinomial" else tables[0]
 
-    def _by_step(self, values: Any) -> NamedVector | Matrix:
+    def _by_step(self, values: np.ndarray) -> NamedVector | Matrix:
         if self.family == "multinomial":
             return Matrix(values.T, index=list(self.classes), columns=self.step_names, copy=True)
         return named(values[:, 0], self.step_names)
@@ -113,6 +118,11 @@ class ElasticNet(Refittable):
     def classnames(self) -> Array | None:
         return np.array(self.classes).view(Array) if self.classes else None
 
+    @public
+    def get_deviance(self) -> Array:
+        """The deviance at each lambda."""
+        return ((1 - self.path.explained) * self.nulldev).view(Array)
+
     def cells(self, digits: int | None = None) -> Cells:
         percents = [round_decimals(100 * share, 2) for share in self.path.explained.tolist()]
         lambdas = [round_significant(size, digits or fewer_digits()) for size in self.path.lambdas.tolist()]
@@ -128,7 +138,7 @@ def call_text(call: Call) -> str:
     return "\nCall:  " + str(call).replace("\n", " ") + " \n\n"
 
 
-def with_data_named(call: Call, x: Any, y: Any) -> Call:
+def with_data_named(call: Call, x: object, y: object) -> Call:
     """After a formula, the second argument is the data."""
     if y is None or not is_formula(x):
         return call
@@ -137,8 +147,8 @@ def with_data_named(call: Call, x: Any, y: Any) -> Call:
 
 def fitted_path(call: Call, seen: Observations, options: Options, path: Path, settings: dict[str, Any]) -> ElasticNet:
     return ElasticNet(
-        call=call, fitter=glmnet, path=path, options=options, family=seen.family, classes=seen.classes, given_names=seen.names,
-        nobs=len(seen.y), offset=seen.offset is not None,
+        call=call, fitter=glmnet, path=path, options=options, family=seen.family, classes=seen.classes,
+        given_names=seen.names, nobs=len(seen.y), offset=seen.offset is not None,
         source=None if seen.frame is None else seen, settings=settings,
     )  # fmt: skip
 
@@ -147,39 +157,61 @@ def fitted_path(call: Call, seen: Observations, options: Options, path: Path, se
 def glmnet(
     call: Call,
     /,
-    x: Any,
-    y: Any = None,
-    family: Any = "gaussian",
-    weights: Any = None,
-    offset: Any = None,
+    x: Predictors | FormulaLike,
+    y: MatrixLike | None = None,
+    family: FamilyLike = "gaussian",
+    weights: VectorLike | None = None,
+    offset: MatrixLike | None = None,
     alpha: float = 1,
     nlambda: int = 100,
     lambda_min_ratio: float | None = None,
-    lambda_: Any = None,
+    lambda_: VectorLike | None = None,
     standardize: bool = True,
     intercept: bool | None = None,
     thresh: float | None = None,
     dfmax: int | None = None,
     pmax: int | None = None,
-    exclude: Any = None,
-    penalty_factor: Any = None,
-    lower_limits: Any = -np.inf,
-    upper_limits: Any = np.inf,
+    exclude: Selection | None = None,
+    penalty_factor: VectorLike | None = None,
+    lower_limits: VectorLike = -np.inf,
+    upper_limits: VectorLike = np.inf,
     maxit: int | None = None,
     type_gaussian: str | None = None,
     *,
     trace_it: int = 0,
-    control: Mapping[str, Any] | None = None,
-    data: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
+    control: Mapping[str, float] | None = None,
+    data: Data | None = None,
+    subset: VectorLike | None = None,
+    na_action: NaAction | None = None,
 ) -> ElasticNet:
     """Fit the lasso (`alpha=1`), ridge (`alpha=0`) or elastic net along a path of penalties (R's `glmnet`).
 
-    `x` is an array, a DataFrame or a sparse matrix, or a formula on `data`. `family` is "gaussian", "binomial",
-    "poisson" or "multinomial". There is an intercept unless `intercept` or the formula says otherwise.
-    `control` may set `thresh` (1e-7), `maxit`, `dfmax`, `pmax`, `fdev`, `devmax`, `mnlam` and `eps`.
-    `trace_it` changes nothing: any long fit shows its progress on a terminal.
+    Args:
+        x: An array, a DataFrame or a sparse matrix of predictors, or a formula.
+        y: The response or, after a formula, the data.
+        family: It is "gaussian", "binomial", "poisson" or "multinomial".
+        weights: The weights of the rows.
+        offset: A known part of the linear predictor.
+        alpha: The lasso's share of the penalty, from 0 to 1.
+        nlambda: The most penalties on the path.
+        lambda_min_ratio: The smallest penalty, as a share of the one that leaves every coefficient zero.
+        lambda_: Penalties to use in place of the path's own.
+        standardize: Whether the penalty applies to predictors scaled to unit variance.
+        intercept: Whether there is one. There is, unless this or the formula says otherwise.
+        thresh: The tolerance of coordinate descent. The default is 1e-7.
+        dfmax: The path ends once more coefficients than this are nonzero.
+        pmax: The path ends before more coefficients than this have ever been nonzero.
+        exclude: The predictors to leave out, as names or numbers from 1.
+        penalty_factor: A multiple of the penalty for each predictor. Zero leaves one unpenalized.
+        lower_limits: The least value of every coefficient, or of each.
+        upper_limits: The greatest value of every coefficient, or of each.
+        maxit: The most passes over the data, for the whole path.
+        type_gaussian: The algorithm for the gaussian family: "covariance" or "naive".
+        trace_it: It changes nothing, since any long fit shows its progress on a terminal.
+        control: A dict that may set `thresh`, `maxit`, `dfmax`, `pmax`, `fdev`, `devmax`, `mnlam` and `eps`.
+        data: The table that holds a formula's variables.
+        subset: The rows of that table to use, as R text or an array.
+        na_action: What a formula does with incomplete rows. The default is "na.fail".
 
     >>> coef(glmnet("mpg ~ wt + hp + drat", data=data("mtcars")), s=3)
     4 x 1 sparse Matrix of class "dgCMatrix"
@@ -201,8 +233,3 @@ def glmnet(
     options = read_options(seen, **chosen)
     settings = kept_arguments(seen, x=x, y=y, family=seen.family, weights=weights, offset=offset, **chosen)
     return fitted_path(with_data_named(call, x, y), seen, options, solve(seen, options), settings)
-
-
-@generics.deviance.register(ElasticNet)
-def _deviance(fit: ElasticNet) -> Array:
-    return (1 - fit.dev_ratio) * fit.nulldev  # type: ignore[return-value]

@@ -1,25 +1,35 @@
 """The rows that glmnet fits, read from a matrix and a response or from a formula, and checked."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from rmodels.core.pairing import check_pairing
 from rmodels.core.records import Record
+from rmodels.core.types import MatrixLike
 from rmodels.errors import ArgumentError, DataError, some_of, warn
 from rmodels.formulas import checks
 from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.formulas.matrix import Design, build_design
 from rmodels.language.formula import Formula
-from rmodels.numerics import Floats
+from rmodels.numerics import Booleans, Floats, Integers
 from rmodels.values.inputs import as_table, is_foreign, snapshot, to_value
 from rmodels.values.kinds import Columns, Factor, Value, length, missing_rows, numbers, to_factor
 from rmodels.values.labels import RowLabels
 
 _FEW_IN_A_CLASS = 8
 _MOST_CELLS_KEPT = 500_000
+
+
+class Sparse(Protocol):
+    """A sparse matrix or array of scipy."""
+
+    def tocsc(self) -> object: ...
+
+
+Predictors: TypeAlias = MatrixLike | Sparse
 
 
 class Observations(Record):
@@ -39,7 +49,7 @@ class Observations(Record):
     frame: ModelFrame | None = None
     design: Design | None = None
 
-    def take(self, chosen: Any) -> "Observations":
+    def take(self, chosen: Integers | Booleans) -> "Observations":
         offset = None if self.offset is None else self.offset[chosen]
         return self.replace(x=self.x[chosen], y=self.y[chosen], weights=self.weights[chosen], offset=offset)
 
@@ -77,11 +87,11 @@ class Observations(Record):
         return DataError(f"x has {kind} values: see {some_of(names)} in {place}")
 
 
-def _rows_at(rows: RowLabels | None, faulty: Any) -> str:
+def _rows_at(rows: RowLabels | None, faulty: Booleans) -> str:
     return checks.rows_at(rows or RowLabels(index=pd.RangeIndex(len(faulty))), faulty)
 
 
-def is_formula(x: Any) -> bool:
+def is_formula(x: object) -> bool:
     return isinstance(x, str | Formula) or type(x).__module__.startswith("formulaic")
 
 
@@ -199,7 +209,7 @@ def kept_arguments(seen: Observations, **given: Any) -> dict[str, Any]:
     return {name: snapshot(value) for name, value in given.items() if value is not None}
 
 
-def _weights(given: Any, count: int, rows: RowLabels | None) -> Floats:
+def _weights(given: object, count: int, rows: RowLabels | None) -> Floats:
     if given is None:
         return np.ones(count)
     weights = numbers(to_value(given, "weights"), "'weights'").ravel()
@@ -211,7 +221,7 @@ def _weights(given: Any, count: int, rows: RowLabels | None) -> Floats:
     return weights
 
 
-def read_offset(given: Any, shape: tuple[int, ...], name: str) -> Floats:
+def read_offset(given: object, shape: tuple[int, ...], name: str) -> Floats:
     offset = numbers(to_value(given, name), f"'{name}'")
     offset = offset[:, None] if offset.ndim == 1 else offset
     if offset.shape != shape:

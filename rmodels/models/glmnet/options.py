@@ -8,6 +8,7 @@ import numpy as np
 from rmodels.core.arguments import check_number, choose, chosen_positions
 from rmodels.core.limits import check_size
 from rmodels.core.records import Record
+from rmodels.core.types import Selection, VectorLike
 from rmodels.distributions.parameters import as_numbers
 from rmodels.errors import ArgumentError, suggestion, warn
 from rmodels.models.glm.fit import control_entries
@@ -42,22 +43,22 @@ class Options(Record):
 def read_options(
     seen: Observations,
     *,
-    alpha: Any = 1,
-    nlambda: Any = 100,
-    lambda_min_ratio: Any = None,
-    lambda_: Any = None,
+    alpha: float = 1,
+    nlambda: int = 100,
+    lambda_min_ratio: float | None = None,
+    lambda_: VectorLike | None = None,
     standardize: bool = True,
     intercept: bool | None = None,
-    exclude: Any = None,
-    penalty_factor: Any = None,
-    lower_limits: Any = -np.inf,
-    upper_limits: Any = np.inf,
+    exclude: Selection | None = None,
+    penalty_factor: VectorLike | None = None,
+    lower_limits: VectorLike = -np.inf,
+    upper_limits: VectorLike = np.inf,
     type_gaussian: str | None = None,
     control: Mapping[str, Any] | None = None,
-    thresh: Any = None,
-    dfmax: Any = None,
-    pmax: Any = None,
-    maxit: Any = None,
+    thresh: float | None = None,
+    dfmax: float | None = None,
+    pmax: float | None = None,
+    maxit: int | None = None,
 ) -> Options:
     width = seen.x.shape[1]
     alpha = check_number(alpha, "alpha")
@@ -94,7 +95,7 @@ def read_options(
     )
 
 
-def _limits(given: Any, name: str, width: int) -> Floats:
+def _limits(given: VectorLike, name: str, width: int) -> Floats:
     limits = as_numbers(given, name).ravel()
     if len(limits) not in (1, width):
         raise ArgumentError(f"Require length 1 or nvars {name}: there are {len(limits)} for {width} columns")
@@ -114,7 +115,7 @@ def _control(given: Mapping[str, Any]) -> dict[str, float]:
     return rules if "pmax" in given else rules | {"pmax": 2 * rules["dfmax"] + 20}
 
 
-def _factors(given: Any, exclude: Any, seen: Observations) -> Floats:
+def _factors(given: VectorLike | None, exclude: Selection | None, seen: Observations) -> Floats:
     width = seen.x.shape[1]
     factors = np.ones(width) if given is None else np.maximum(as_numbers(given, "penalty_factor").ravel(), 0)
     if len(factors) != width or np.isnan(factors).any():

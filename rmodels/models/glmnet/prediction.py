@@ -1,70 +1,118 @@
-"""`coef` and `predict` at any penalty."""
+"""`coef` and `predict` at any penalty, for the results of both `glmnet` and `cv_glmnet`."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from rmodels import generics
 from rmodels.core.arguments import choose
+from rmodels.core.boundary import public
 from rmodels.core.matching import passes_on
+from rmodels.core.types import Data, MatrixLike, VectorLike
 from rmodels.distributions.parameters import as_numbers
 from rmodels.errors import ArgumentError, DataError, some_of
-from rmodels.models.glmnet.coefficients import ClassArray, NumberedMatrix
-from rmodels.models.glmnet.cross_validation import CrossValidatedNet
+from rmodels.inference.refitting import Refittable
+from rmodels.models.glmnet.coefficients import ClassArray, NumberedMatrix, SparseMatrix
 from rmodels.models.glmnet.families import mean_of
-from rmodels.models.glmnet.fit import ElasticNet
-from rmodels.models.glmnet.observations import predictors, read_matrix, read_observations, read_offset
+from rmodels.models.glmnet.observations import Predictors, predictors, read_matrix, read_observations, read_offset
+from rmodels.models.glmnet.summary import PathSummary
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedList
 from rmodels.printing.numbers import format_numbers
+from rmodels.printing.result import prints_if_unused
 from rmodels.values.labels import RowLabels
 
+if TYPE_CHECKING:
+    from rmodels.models.glmnet.fit import ElasticNet
+
+Penalties: TypeAlias = VectorLike | Mapping[str, float]
 _TYPES = ("link", "response", "coefficients", "nonzero", "class")
 _REFIT_ARGUMENTS = ("x", "y", "weights", "offset", "penalty_factor", "lower_limits", "upper_limits")
 
 
-@generics.coef.register(ElasticNet, CrossValidatedNet)
-@passes_on(_REFIT_ARGUMENTS)
-def _coef(fit: ElasticNet | CrossValidatedNet, s: Any = None, exact: bool = False, **original: Any) -> Any:
-    return _predict(fit, s=s, type="coefficients", exact=exact, **original)
+class PathModel(Refittable):
+    """A model with a path of coefficients."""
 
+    @property
+    def glmnet_fit(self) -> "ElasticNet":
+        raise NotImplementedError
 
-@generics.predict.register(ElasticNet, CrossValidatedNet)
-@passes_on(_REFIT_ARGUMENTS)
-def _predict(
-    fit: ElasticNet | CrossValidatedNet,
-    newx: Any = None,
-    s: Any = None,
-    type: str = "link",
-    exact: bool = False,
-    newoffset: Any = None,
-    newdata: Any = None,
-    **original: Any,
-) -> Any:
-    kind = choose(type, _TYPES, "type")
-    if isinstance(fit, CrossValidatedNet):
-        if s is None or np.asarray(s).dtype.kind == "U":
-            name = choose(s or "lambda.1se", ("lambda.1se", "lambda.min"), "s")
-            s = {name: fit[name]}
-        fit = fit.glmnet_fit
-    if s is None:
-        values, columns = fit.path.values, fit.step_names
-    else:
+    def chosen_penalties(self, s: Penalties | None) -> Penalties | None:
+        """What the user's `s` stands for. None is the whole path."""
+        return s
+
+    def _at(
+        self, s: Penalties | None, exact: bool, original: Mapping[str, Any]
+    ) -> tuple["ElasticNet", Floats, list[str]]:
+        """The path, its values at the penalties, and the names of those."""
+        fit, s = self.glmnet_fit, self.chosen_penalties(s)
+        if s is None:
+            return fit, fit.path.values, fit.step_names
         sizes, columns = _penalties(s)
         fit = _refitted(fit, sizes, original) if exact else fit
-        values = fit.path.at(sizes)
-    if kind == "coefficients":
+        return fit, fit.path.at(sizes), columns
+
+    @prints_if_unused
+    @public
+    def summary(self) -> PathSummary:
+        """The fit's table, and the order in which the predictors enter."""
+        return PathSummary(fit=self, net=self.glmnet_fit)
+
+    @public
+    @passes_on(_REFIT_ARGUMENTS)
+    def get_coef(self, s: Penalties | None = None, exact: bool = False, **original: object) -> SparseMatrix | NamedList:
+        """The coefficients, with a column for each penalty. A multinomial fit has a table for each class.
+
+        Args:
+            s: The penalties. The default is the whole path or, after `cv_glmnet`, "lambda.1se" (not "lambda.min").
+            exact: Whether to fit again at these penalties, and not to interpolate.
+            **original: With `exact`, a fit to a matrix needs `x`, `y` and any `weights` and `offset` again.
+        """
+        fit, values, columns = self._at(s, exact, original)
         return fit.table(values, columns)
-    if kind == "nonzero":
-        lists = [_nonzero(fit, values[:, at, 1:], columns) for at in range(values.shape[1])]
-        return NamedList(zip(fit.classes, lists)) if fit.family == "multinomial" else lists[0]
-    x, rows, offset = _new_rows(fit, newdata if newx is None else newx, newoffset)
-    links = fit.path.links(values, x, offset)
+
+    @public
+    @passes_on(_REFIT_ARGUMENTS)
+    def predict(
+        self,
+        newx: Predictors | None = None,
+        s: Penalties | None = None,
+        type: str = "link",
+        exact: bool = False,
+        newoffset: MatrixLike | None = None,
+        newdata: Data | None = None,
+        **original: object,
+    ) -> Matrix | ClassArray | NamedList:
+        """Predict for new rows, with a column for each penalty.
+
+        Args:
+            newx: A matrix with the fit's columns or, after a formula, a table with its variables.
+            s: The penalties. The default is the whole path or, after `cv_glmnet`, "lambda.1se" (not "lambda.min").
+            type: It is "link", "response", "class", "coefficients" or "nonzero".
+            exact: Whether to fit again at these penalties, and not to interpolate.
+            newoffset: The offset of the new rows, if a fit to a matrix had one.
+            newdata: This is another name for `newx`.
+            **original: With `exact`, a fit to a matrix needs `x`, `y` and any `weights` and `offset` again.
+        """
+        kind = choose(type, _TYPES, "type")
+        fit, values, columns = self._at(s, exact, original)
+        if kind == "coefficients":
+            return fit.table(values, columns)
+        if kind == "nonzero":
+            lists = [_nonzero(fit, values[:, at, 1:], columns) for at in range(values.shape[1])]
+            return NamedList(zip(fit.classes, lists)) if fit.family == "multinomial" else lists[0]
+        x, rows, offset = _new_rows(fit, newdata if newx is None else newx, newoffset)
+        return _predictions(fit, kind, fit.path.links(values, x, offset), rows, columns)
+
+
+def _predictions(
+    fit: "ElasticNet", kind: str, links: Floats, rows: RowLabels | None, columns: list[str]
+) -> Matrix | ClassArray:
     if kind == "class" and fit.classes:
         is_binary = fit.family == "binomial"
-        labels = np.array(fit.classes, dtype=object)[(links[:, :, 0] > 0) * 1 if is_binary else links.argmax(axis=2)]
+        likeliest = (links[:, :, 0] > 0).astype(int) if is_binary else links.argmax(axis=2)
+        labels = np.array(fit.classes, dtype=object)[likeliest]
         labels[np.isnan(links[:, :, 0])] = None
         table = _table(labels, rows, columns)
         return table if is_binary else NumberedMatrix(table)
@@ -75,7 +123,7 @@ def _predict(
     return ClassArray.of(predictions.transpose(0, 2, 1), tables)
 
 
-def _penalties(s: Any) -> tuple[Floats, list[str]]:
+def _penalties(s: Penalties) -> tuple[Floats, list[str]]:
     """The lambdas that are asked for, and the names of their columns."""
     if isinstance(s, str):
         raise ArgumentError(f"'s' must be numbers; s={s!r} needs the result of cv_glmnet")
@@ -87,7 +135,7 @@ def _penalties(s: Any) -> tuple[Floats, list[str]]:
     return sizes, [f"s={text}" for text in format_numbers(sizes.tolist())]
 
 
-def _refitted(fit: ElasticNet, sizes: Floats, original: Mapping[str, Any]) -> ElasticNet:
+def _refitted(fit: "ElasticNet", sizes: Floats, original: Mapping[str, Any]) -> "ElasticNet":
     """The path again, with these lambdas among its own."""
     from rmodels.models.glmnet.solve import solve
 
@@ -110,13 +158,13 @@ def _refitted(fit: ElasticNet, sizes: Floats, original: Mapping[str, Any]) -> El
     return fit.replace(path=solve(seen, options))
 
 
-def _nonzero(fit: ElasticNet, slopes: Floats, columns: list[str]) -> NamedList:
+def _nonzero(fit: "ElasticNet", slopes: Floats, columns: list[str]) -> NamedList:
     """For each lambda, the numbers of the columns in use, counted from 1."""
     numbers = (np.sort(fit.path.active[each != 0]) + 1 for each in slopes)
     return NamedList({name: each.view(Array) if len(each) else None for name, each in zip(columns, numbers)})
 
 
-def _new_rows(fit: ElasticNet, new: Any, newoffset: Any) -> tuple[Any, RowLabels | None, Floats | None]:
+def _new_rows(fit: "ElasticNet", new: Any, newoffset: MatrixLike | None) -> tuple[Any, RowLabels | None, Floats | None]:
     source, offset = fit.source, None
     if source is not None and source.frame is not None and source.design is not None and _is_table(fit, new):
         if newoffset is not None:
@@ -145,14 +193,14 @@ def _new_rows(fit: ElasticNet, new: Any, newoffset: Any) -> tuple[Any, RowLabels
     return x, rows, offset
 
 
-def _is_table(fit: ElasticNet, new: Any) -> bool:
+def _is_table(fit: "ElasticNet", new: object) -> bool:
     """Whether the new rows hold a formula's variables, and not the columns of its design."""
     if isinstance(new, Matrix) and list(new.columns) == list(fit.names):
         return False
     return not isinstance(new, np.ndarray | list | pd.Series) and not hasattr(new, "tocsc")
 
 
-def _table(values: Any, rows: RowLabels | None, columns: list[str]) -> Matrix:
+def _table(values: np.ndarray, rows: RowLabels | None, columns: list[str]) -> Matrix:
     if rows is None:
         return Matrix(values, columns=columns, copy=False).without_row_names()
     return rows.matrix(values, columns, copy=False)

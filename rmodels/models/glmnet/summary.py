@@ -1,11 +1,10 @@
 """`summary` of a path: the path itself, and the order in which predictors enter. R has no such method."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from rmodels import generics
 from rmodels.errors import some_of
-from rmodels.models.glmnet.cross_validation import CrossValidatedNet
-from rmodels.models.glmnet.fit import ElasticNet
 from rmodels.numerics import Integers
 from rmodels.printing.containers import Frame
 from rmodels.printing.render import frame_text
@@ -13,12 +12,15 @@ from rmodels.printing.result import Result
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells
 
+if TYPE_CHECKING:
+    from rmodels.models.glmnet.fit import ElasticNet
+
 
 class PathSummary(Result):
     """The summary of a `glmnet` or `cv_glmnet` result."""
 
-    fit: ElasticNet | CrossValidatedNet
-    net: ElasticNet
+    fit: Result
+    net: "ElasticNet"
 
     def _entries(self) -> tuple[Integers, Integers]:
         """The columns that enter, in order, and the step at which each does."""
@@ -52,8 +54,3 @@ class PathSummary(Result):
         if absent := [self.net.names[at] for at in np.setdiff1d(np.arange(len(self.net.names)), self._entries()[0])]:
             text += f"\nNever entered: {some_of(absent)}\n"
         return text
-
-
-@generics.summary.register(ElasticNet, CrossValidatedNet)
-def _summary(fit: ElasticNet | CrossValidatedNet) -> PathSummary:
-    return PathSummary(fit=fit, net=fit if isinstance(fit, ElasticNet) else fit.whole)

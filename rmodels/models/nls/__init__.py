@@ -1,6 +1,5 @@
 """Nonlinear least squares."""
 
-from rmodels.models.nls import intervals, verbs  # noqa: F401 (they register the verbs)
 from rmodels.models.nls.curves import (
     SSasymp,
     SSasympOff,

@@ -1,20 +1,32 @@
 """The curves that `nls` can start by itself. Each takes numbers or arrays."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from rmodels.core.boundary import public
+from rmodels.numerics import Floats
+
+Numbers: TypeAlias = float | Floats | pd.Series
+Inputs: TypeAlias = Numbers | Sequence[float]
 
 
-def decay(lrc: Any, x: Any) -> Any:
+def decay(lrc: Numbers, x: Inputs) -> Numbers:
     """Exponential decay, whose rate constant has the logarithm `lrc`."""
     return np.exp(np.multiply(-np.exp(lrc), x))
 
 
 @public
-def SSasymp(input: Any, Asym: Any, R0: Any, lrc: Any) -> Any:
+def SSasymp(input: Inputs, Asym: Numbers, R0: Numbers, lrc: Numbers) -> Numbers:
     """An exponential approach from `R0` at zero to `Asym` (R's `SSasymp`).
+
+    Args:
+        input: The values of the predictor.
+        Asym: The asymptote.
+        R0: The response at zero.
+        lrc: The log of the rate constant.
 
     >>> rprint(SSasymp(0, 10, 2, -1))
     [1] 2
@@ -23,8 +35,14 @@ def SSasymp(input: Any, Asym: Any, R0: Any, lrc: Any) -> Any:
 
 
 @public
-def SSasympOff(input: Any, Asym: Any, lrc: Any, c0: Any) -> Any:
+def SSasympOff(input: Inputs, Asym: Numbers, lrc: Numbers, c0: Numbers) -> Numbers:
     """An exponential approach to `Asym` from zero at `c0` (R's `SSasympOff`).
+
+    Args:
+        input: The values of the predictor.
+        Asym: The asymptote.
+        lrc: The log of the rate constant.
+        c0: The input at which the response is zero.
 
     >>> rprint(SSasympOff(3, 10, -1, 3))
     [1] 0
@@ -33,8 +51,13 @@ def SSasympOff(input: Any, Asym: Any, lrc: Any, c0: Any) -> Any:
 
 
 @public
-def SSasympOrig(input: Any, Asym: Any, lrc: Any) -> Any:
+def SSasympOrig(input: Inputs, Asym: Numbers, lrc: Numbers) -> Numbers:
     """An exponential approach to `Asym` from the origin (R's `SSasympOrig`).
+
+    Args:
+        input: The values of the predictor.
+        Asym: The asymptote.
+        lrc: The log of the rate constant.
 
     >>> rprint(SSasympOrig(np.log(2), 10, 0))
     [1] 5
@@ -43,8 +66,15 @@ def SSasympOrig(input: Any, Asym: Any, lrc: Any) -> Any:
 
 
 @public
-def SSbiexp(input: Any, A1: Any, lrc1: Any, A2: Any, lrc2: Any) -> Any:
+def SSbiexp(input: Inputs, A1: Numbers, lrc1: Numbers, A2: Numbers, lrc2: Numbers) -> Numbers:
     """The sum of two exponential decays (R's `SSbiexp`).
+
+    Args:
+        input: The values of the predictor.
+        A1: The size of the first decay.
+        lrc1: The log of its rate constant.
+        A2: The size of the second decay.
+        lrc2: The log of its rate constant.
 
     >>> rprint(SSbiexp(0, 3, 1, 2, -1))
     [1] 5
@@ -53,8 +83,15 @@ def SSbiexp(input: Any, A1: Any, lrc1: Any, A2: Any, lrc2: Any) -> Any:
 
 
 @public
-def SSfol(Dose: Any, input: Any, lKe: Any, lKa: Any, lCl: Any) -> Any:
+def SSfol(Dose: Inputs, input: Inputs, lKe: Numbers, lKa: Numbers, lCl: Numbers) -> Numbers:
     """One compartment, with log rates of elimination, absorption and clearance (R's `SSfol`).
+
+    Args:
+        Dose: The initial dose.
+        input: The values of the predictor.
+        lKe: The log of the rate of elimination.
+        lKa: The log of the rate of absorption.
+        lCl: The log of the clearance.
 
     >>> rprint(SSfol(4, np.log(2), 0, np.log(2), 0))
     [1] 2
@@ -63,8 +100,15 @@ def SSfol(Dose: Any, input: Any, lKe: Any, lKa: Any, lCl: Any) -> Any:
 
 
 @public
-def SSfpl(input: Any, A: Any, B: Any, xmid: Any, scal: Any) -> Any:
+def SSfpl(input: Inputs, A: Numbers, B: Numbers, xmid: Numbers, scal: Numbers) -> Numbers:
     """A logistic curve from `A` to `B` (R's `SSfpl`).
+
+    Args:
+        input: The values of the predictor.
+        A: The asymptote on the left.
+        B: The asymptote on the right.
+        xmid: The input at which the curve is halfway.
+        scal: The scale of the input: the smaller, the steeper.
 
     >>> rprint(SSfpl(5, 2, 10, 5, 1))
     [1] 6
@@ -73,8 +117,14 @@ def SSfpl(input: Any, A: Any, B: Any, xmid: Any, scal: Any) -> Any:
 
 
 @public
-def SSgompertz(x: Any, Asym: Any, b2: Any, b3: Any) -> Any:
+def SSgompertz(x: Inputs, Asym: Numbers, b2: Numbers, b3: Numbers) -> Numbers:
     """Gompertz growth, Asym exp(-b2 b3^x) (R's `SSgompertz`).
+
+    Args:
+        x: The values of the predictor.
+        Asym: The asymptote.
+        b2: The curve is Asym exp(-b2) at zero.
+        b3: The base that sets the rate of growth.
 
     >>> rprint(SSgompertz(0, 10, np.log(2), 0.5))
     [1] 5
@@ -83,8 +133,14 @@ def SSgompertz(x: Any, Asym: Any, b2: Any, b3: Any) -> Any:
 
 
 @public
-def SSlogis(input: Any, Asym: Any, xmid: Any, scal: Any) -> Any:
+def SSlogis(input: Inputs, Asym: Numbers, xmid: Numbers, scal: Numbers) -> Numbers:
     """A logistic curve from zero to `Asym` (R's `SSlogis`).
+
+    Args:
+        input: The values of the predictor.
+        Asym: The asymptote.
+        xmid: The input at which the curve is halfway.
+        scal: The scale of the input: the smaller, the steeper.
 
     >>> rprint(SSlogis(5, 10, 5, 1))
     [1] 5
@@ -93,8 +149,13 @@ def SSlogis(input: Any, Asym: Any, xmid: Any, scal: Any) -> Any:
 
 
 @public
-def SSmicmen(input: Any, Vm: Any, K: Any) -> Any:
+def SSmicmen(input: Inputs, Vm: Numbers, K: Numbers) -> Numbers:
     """The Michaelis-Menten curve, which is half of `Vm` at `K` (R's `SSmicmen`).
+
+    Args:
+        input: The values of the predictor.
+        Vm: The largest response.
+        K: The input at which the response is half of that.
 
     >>> rprint(SSmicmen(3, 10, 3))
     [1] 5
@@ -103,8 +164,15 @@ def SSmicmen(input: Any, Vm: Any, K: Any) -> Any:
 
 
 @public
-def SSweibull(x: Any, Asym: Any, Drop: Any, lrc: Any, pwr: Any) -> Any:
+def SSweibull(x: Inputs, Asym: Numbers, Drop: Numbers, lrc: Numbers, pwr: Numbers) -> Numbers:
     """Weibull growth from `Asym - Drop` to `Asym` (R's `SSweibull`).
+
+    Args:
+        x: The values of the predictor.
+        Asym: The asymptote.
+        Drop: How far below the asymptote the curve starts.
+        lrc: The log of the rate constant.
+        pwr: The power to which `x` is raised.
 
     >>> rprint(SSweibull(0, 10, 8, -1, 2))
     [1] 2

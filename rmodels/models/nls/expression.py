@@ -1,14 +1,15 @@
 """A nonlinear formula: which of its names are parameters, which vary by row, and its value."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from rmodels.core.records import Record
+from rmodels.core.types import Data, VectorLike
 from rmodels.errors import ArgumentError, DataError, FormulaError, warn
 from rmodels.evaluation.environment import Environment
 from rmodels.evaluation.evaluate import evaluate
@@ -16,18 +17,18 @@ from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.language.deparser import deparse
 from rmodels.language.formula import Formula
 from rmodels.language.nodes import EMPTY, Apply, Name, Node, call_node, joined, names_in, rewritten
-from rmodels.models.nls.arithmetic import as_arithmetic
 from rmodels.models.nls.starters import STARTERS, self_start
 from rmodels.numerics import Floats
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import Columns, Factor, length, numbers
 from rmodels.values.times import Times
 
+Start: TypeAlias = Mapping[str, VectorLike] | pd.Series
 _IMAGINARY_STEP = 1e-150
 _CURVES = {f"{name}()": starter.curve for name, starter in STARTERS.items()}
 
 
-def given_start(start: Any) -> dict[str, Floats]:
+def given_start(start: Start) -> dict[str, Floats]:
     """Each parameter's starting value, or values if it is a vector."""
     if not isinstance(start, Mapping | pd.Series) or not len(start):
         raise ArgumentError('\'start\' must name the parameters, as in start={"a": 1, "b": 0.5}')
@@ -55,7 +56,7 @@ def starter_arguments(node: Node) -> tuple[list[Node], list[str]] | None:
     return (inputs, names) if len(set(names)) == len(parameters) else None
 
 
-def _pieces(node: Node, parameters: Mapping[str, Any]) -> list[Node]:
+def _pieces(node: Node, parameters: Mapping[str, object]) -> list[Node]:
     """The variables in an expression: other names than the parameters', and such forms as `d$x`."""
     found: list[Node] = []
 
@@ -74,7 +75,7 @@ def _pieces(node: Node, parameters: Mapping[str, Any]) -> list[Node]:
     return list(dict.fromkeys(found))
 
 
-def _unknown_names(node: Node, parameters: Mapping[str, Any], environment: Environment) -> Iterator[str]:
+def _unknown_names(node: Node, parameters: Mapping[str, object], environment: Environment) -> Iterator[str]:
     for piece in _pieces(node, parameters):
         if isinstance(piece, Name):
             try:
@@ -83,7 +84,7 @@ def _unknown_names(node: Node, parameters: Mapping[str, Any], environment: Envir
                 yield piece.name
 
 
-def parameters_of(formula: Formula, start: Any, environment: Environment) -> dict[str, Floats]:
+def parameters_of(formula: Formula, start: Start | None, environment: Environment) -> dict[str, Floats]:
     """The parameters and their starting values, which are NaN where the curve will find its own."""
     starter = starter_arguments(formula.predictors)
     if start is not None:
@@ -110,7 +111,7 @@ def parameters_of(formula: Formula, start: Any, environment: Environment) -> dic
 
 
 def variables_frame(
-    formula: Formula, parameters: Mapping[str, Any], environment: Environment, **arguments: Any
+    formula: Formula, parameters: Mapping[str, object], environment: Environment, **arguments: Any
 ) -> ModelFrame:
     """The frame of the variables that have a value for each row. Shorter ones are constants."""
     sizes = {piece: length(evaluate(piece, environment)) for piece in _pieces(formula.node, parameters)}
@@ -162,26 +163,22 @@ class Expression(Record):
         node = rewritten(self.source, named)
         return node, environment.remembered | _CURVES | values
 
-    def on(self, newdata: Any) -> "Expression":
+    def on(self, newdata: Data) -> "Expression":
         return self.replace(frame=self.frame.for_new_data(newdata, list(self.labels.values())))
 
-    def _evaluate(self, node: Node, parameters: Mapping[str, Any]) -> Any:
-        known = self.bound[1]
-        environment = Environment(None, known | dict(parameters))
-        value = evaluate(node, environment)
-        # The caller's own functions are kept, as its variables are.
-        for key in environment.remembered.keys() - known.keys() - parameters.keys():
-            own = self.frame.environment
-            known[key] = own.function(key[:-2]) if key.endswith("()") else own.variable(key)
-        return value
-
     def value(self, parameters: Floats) -> Floats | Columns:
-        given: dict[str, Any] = {}
+        node, known = self.bound
+        given: dict[str, float | Floats] = {}
         at = 0
         for name, size in self.sizes.items():
             given[name] = parameters.item(at) if size == 1 else parameters[at : at + size]
             at += size
-        value = self._evaluate(self.bound[0], given)
+        environment = Environment(None, known | given)
+        value = evaluate(node, environment)
+        # The caller's own functions are kept, as its variables are.
+        for key in environment.remembered.keys() - known.keys() - given.keys():
+            own = self.frame.environment
+            known[key] = own.function(key[:-2]) if key.endswith("()") else own.variable(key)
         return value if isinstance(value, Columns) else numbers(value, "nls()")
 
     def vector(self, parameters: Floats) -> Floats:
@@ -189,14 +186,6 @@ class Expression(Record):
         if len(values) not in (1, len(self.frame)):
             raise DataError(f"{deparse(self.source)} gives {len(values)} values for {len(self.frame)} rows")
         return values if len(values) == len(self.frame) else np.repeat(values, len(self.frame))
-
-    def quick_vector(self) -> Callable[[Floats], Floats]:
-        """`vector`, made ready for many calls."""
-        if not self.labels or set(self.sizes.values()) != {1}:
-            return self.vector
-        places, count = {name: at for at, name in enumerate(self.sizes)}, len(self.frame)
-        quick = as_arithmetic(self.bound[0], places, lambda node: self._evaluate(node, {}), count)
-        return quick if quick and np.shape(quick(np.ones(len(places)))) == (count,) else self.vector
 
     def matrix(self, parameters: Floats) -> Floats:
         """The columns of a partially linear model."""

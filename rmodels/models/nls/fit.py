@@ -3,16 +3,17 @@
 import math
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from rmodels.core.arguments import check_number, choose, chosen_positions
 from rmodels.core.boundary import matched_keywords, public, records_call
+from rmodels.core.types import Data, FormulaLike, NaAction, Selection, VectorLike
 from rmodels.errors import ArgumentError, DataError, FitError, warn
 from rmodels.evaluation.environment import Environment
 from rmodels.formulas import checks
 from rmodels.formulas.frame import ModelFrame
+from rmodels.inference.coefficients import CoefficientTable
 from rmodels.inference.estimates import Estimates, HasEstimates
 from rmodels.inference.likelihood import HasLikelihood, LogLikelihood, normal_log_likelihood
 from rmodels.inference.refitting import Refittable
@@ -21,7 +22,8 @@ from rmodels.language.deparser import deparse_lines
 from rmodels.language.formula import Formula, to_formula
 from rmodels.language.nodes import DOT, Constant, Node, Unary, rewritten
 from rmodels.models.glm.fit import control_entries
-from rmodels.models.nls.expression import Expression, parameters_of, variables_frame
+from rmodels.models.nls.anova import variance_table
+from rmodels.models.nls.expression import Expression, Start, parameters_of, variables_frame
 from rmodels.models.nls.gauss_newton import (
     Control,
     Convergence,
@@ -32,11 +34,14 @@ from rmodels.models.nls.gauss_newton import (
     gauss_newton,
     regress,
 )
+from rmodels.models.nls.intervals import profile_intervals
+from rmodels.models.nls.summary import NonlinearSummary
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution
-from rmodels.printing.containers import Frame, NamedList, NamedVector, named
+from rmodels.printing.containers import AnovaTable, Array, Frame, Matrix, NamedList, NamedVector, UnnamedRows, named
 from rmodels.printing.layout import named_vector_text
 from rmodels.printing.numbers import format_number, format_numbers, undefined
+from rmodels.printing.result import prints_if_unused
 from rmodels.printing.settings import fewer_digits
 from rmodels.values.inputs import snapshot, to_value
 from rmodels.values.kinds import Columns, numbers
@@ -150,6 +155,93 @@ class NonlinearModel(Refittable, HasEstimates, HasLikelihood):
             raise FitError("singular gradient at the estimates: the parameters have no standard errors")
         return solution
 
+    @prints_if_unused
+    @public
+    def summary(self, correlation: bool = False) -> NonlinearSummary:
+        """The parameters with their tests, and how the search ended.
+
+        Args:
+            correlation: Whether to print the correlations of the estimates too.
+        """
+        found = self.estimates
+        table = CoefficientTable.of(self.names, found.kept, found.values, found.errors(), self.df_residual)
+        return self.recast(
+            NonlinearSummary, fit=self, table=table, sigma=self.get_sigma(), shows_correlation=correlation
+        )
+
+    @public
+    def confint(self, parm: Selection | None = None, level: float = 0.95) -> Matrix | NamedVector:
+        """Intervals for the parameters, from the profile of the sum of squares.
+
+        Args:
+            parm: Their names, or numbers from 1. The default is all.
+            level: The confidence level.
+        """
+        return profile_intervals(self, parm, level)
+
+    @public
+    def predict(self, newdata: Data | None = None) -> UnnamedRows:
+        """The curve at new rows, or at the fitted ones.
+
+        Args:
+            newdata: A table with the variables.
+        """
+        if newdata is None:
+            return _by_row(self.frame, self.fitted_array)
+        expression = self.expression.on(newdata)
+        values = self.predictions(expression)
+        if self.problem.exact_gradient is None:
+            return _by_row(expression.frame, values)
+        gradient = Matrix(expression.exact_gradient(self.point.parameters), columns=self.names).without_row_names()
+        return _by_row(expression.frame, values, gradient=gradient)
+
+    @public
+    def get_anova(self, *others: "NonlinearModel") -> AnovaTable:
+        """F tests of several fits.
+
+        Args:
+            *others: One or more fits, each of which is compared with the one before.
+        """
+        if not others or not all(isinstance(each, NonlinearModel) for each in others):
+            raise ArgumentError('anova is only defined for sequences of "nls" objects: give two or more')
+        return variance_table((self, *others))
+
+    @public
+    def get_fitted(self) -> UnnamedRows:
+        """The fitted values."""
+        return _by_row(self.frame, self.fitted_array, label="Fitted values")
+
+    @public
+    def get_residuals(self, type: str = "response") -> UnnamedRows:
+        """The residuals.
+
+        Args:
+            type: It is "response", or "pearson" to weight them and divide by sigma.
+        """
+        if choose(type, ("response", "pearson"), "type") == "response":
+            return _by_row(self.frame, self.residual_array, label="Residuals")
+        return _by_row(self.frame, self.weighted_residuals / self.get_sigma(), label="Standardized residuals")
+
+    @public
+    def get_weights(self) -> Array | None:
+        """The weights, or None if the fit has none."""
+        return None if self.weights is None else self.weights.view(Array)
+
+    @public
+    def get_nobs(self) -> int:
+        """The number of rows that the fit used, less those of zero weight."""
+        return self.nobs
+
+    @public
+    def get_sigma(self) -> float:
+        """The residual standard deviation."""
+        return undefined(math.sqrt(self.dispersion))
+
+    @public
+    def model_frame(self) -> Frame:
+        """The variables of the fit, on the rows that it used."""
+        return self.model
+
     def convergence_text(self, digits: int) -> str:
         converged, iterations, offset, _, message = self.convergence
         if self.bounds is not None:
@@ -173,6 +265,10 @@ class NonlinearModel(Refittable, HasEstimates, HasLikelihood):
         )
 
 
+def _by_row(frame: ModelFrame, values: Floats, **attributes: object) -> UnnamedRows:
+    return UnnamedRows(frame.padded(values)).with_attributes(attributes)
+
+
 @public
 def nls_control(
     maxiter: int = 50,
@@ -183,7 +279,16 @@ def nls_control(
     scaleOffset: float = 0,
     nDcentral: bool = False,
 ) -> NamedList:
-    """When `nls` stops, and what it does then (R's `nls.control`). `scaleOffset=1` lets noiseless data converge.
+    """When `nls` stops, and what it does then (R's `nls.control`).
+
+    Args:
+        maxiter: It gives up after this many steps.
+        tol: It has converged when the relative offset is below this.
+        minFactor: It gives up when a step has been halved to less than this share.
+        printEval: Whether to print each step that it tries.
+        warnOnly: Whether to warn and return the last estimates when it gives up.
+        scaleOffset: A value of 1 lets data without noise converge.
+        nDcentral: Whether the gradient comes from central differences, and not forward ones.
 
     >>> nls_control(maxiter=200).maxiter
     200
@@ -196,16 +301,11 @@ def nls_control(
     return NamedList(chosen._asdict())
 
 
-def _control(given: Any) -> Control:
-    chosen = matched_keywords(nls_control, control_entries(given))
-    return Control(**nls_control(**chosen)) if chosen else Control()
-
-
 def _numbered(name: str, count: int) -> list[str]:
     return [name] if count == 1 else [f"{name}{at + 1}" for at in range(count)]
 
 
-def _bound(given: Any, default: float, names: list[str], argument: str) -> Floats:
+def _bound(given: VectorLike | Mapping[str, float] | None, default: float, names: list[str], argument: str) -> Floats:
     """Bounds by position, recycled, or by name."""
     if isinstance(given, Mapping):
         chosen_positions(names, list(given), argument)
@@ -227,30 +327,41 @@ def _response(formula: Formula, frame: ModelFrame) -> Floats:
 def nls(
     call: Call,
     /,
-    formula: Any,
-    data: Any = None,
-    start: Any = None,
-    control: Any = None,
+    formula: FormulaLike,
+    data: Data | None = None,
+    start: Start | None = None,
+    control: Mapping[str, object] | None = None,
     algorithm: str = "default",
     trace: bool = False,
-    subset: Any = None,
-    weights: Any = None,
-    na_action: Any = None,
+    subset: VectorLike | None = None,
+    weights: VectorLike | None = None,
+    na_action: NaAction | None = None,
     *,
-    lower: Any = None,
-    upper: Any = None,
+    lower: VectorLike | Mapping[str, float] | None = None,
+    upper: VectorLike | Mapping[str, float] | None = None,
 ) -> NonlinearModel:
     """Fit a nonlinear model by least squares (R's `nls`).
 
-    The formula's right side is arithmetic in variables and in the parameters that the dict `start` names. The
-    `SS` curves need no `start`. `algorithm` is "default" (Gauss-Newton), "plinear" (the right side gives columns,
-    each with a linear coefficient) or "port" (within the bounds `lower` and `upper`).
+    Args:
+        formula: The model, whose right side is arithmetic in variables and parameters.
+        data: The table that holds the variables.
+        start: A dict of the parameters and their starting values. The `SS` curves need none.
+        control: A dict of `nls_control`'s arguments.
+        algorithm: It is "default" (Gauss-Newton), "plinear" (the right side gives columns, each with a linear
+            coefficient) or "port" (within bounds).
+        trace: Whether to print each step.
+        subset: The rows to use, as R text or an array.
+        weights: The weights of the rows, as R text or an array.
+        na_action: What to do with incomplete rows: "na.omit", "na.exclude" or "na.fail".
+        lower: The lower bounds for "port", in the order of `start` or as a dict.
+        upper: The upper bounds, likewise.
 
     >>> coef(nls("mpg ~ a + b / wt", data=data("mtcars"), start={"a": 1, "b": 10}))
             a         b
      4.386254 45.829488
     """
-    algorithm, limits = choose(algorithm, ("default", "plinear", "port"), "algorithm"), _control(control)
+    algorithm = choose(algorithm, ("default", "plinear", "port"), "algorithm")
+    limits = Control(**nls_control(**matched_keywords(nls_control, control_entries(control))))
     given, environment = to_formula(formula), Environment.of(data, formula)
     formula = Formula(Constant(0.0), given.predictors) if given.response is None else given
     parameters = parameters_of(formula, start, environment)
@@ -263,26 +374,22 @@ def nls(
     first = np.concatenate(list(parameters.values()))
     if np.isnan(first).any():
         first = expression.own_start(y)
-    shared: dict[str, Any] = {"y": y, "weights": frame.weights, "central": limits.nDcentral}
-    problem: Problem
-    searched: Problem
+    problem = Problem(curve=expression.vector, y=y, weights=frame.weights, central=limits.nDcentral)
     if algorithm == "plinear":
-        problem = searched = PartiallyLinearProblem(curve=expression.matrix, **shared)
+        problem = problem.recast(PartiallyLinearProblem, curve=expression.matrix)
         names += _linear_names(expression.value(first))
-    else:
-        gradient = expression.exact_gradient if expression.starter else None
-        problem = Problem(curve=expression.vector, exact_gradient=gradient, **shared)
-        searched = problem.replace(curve=expression.quick_vector())  # which cannot be pickled, and so is not kept
+    elif expression.starter:
+        problem = problem.replace(exact_gradient=expression.exact_gradient)
     bounds = None
     if algorithm == "port":
         bounds = np.array([_bound(lower, -math.inf, names, "lower"), _bound(upper, math.inf, names, "upper")])
         if (bounds[0] >= bounds[1]).any():
             raise ArgumentError("each bound in 'lower' must be below that in 'upper'")
-        point, convergence = bounded_search(searched, first, bounds, limits)
+        point, convergence = bounded_search(problem, first, bounds, limits)
     else:
         if lower is not None or upper is not None:
             warn('upper and lower bounds ignored unless algorithm = "port"')
-        point, convergence = gauss_newton(searched, first, limits, trace)
+        point, convergence = gauss_newton(problem, first, limits, trace)
     kept = {"start": start, "control": control, "algorithm": algorithm, "lower": lower, "upper": upper}
     return NonlinearModel(
         call=call,

@@ -163,13 +163,9 @@ def gauss_newton(problem: Problem, start: Floats, control: Control, trace: bool 
 
     def stopped(code: int, iterations: int, message: str) -> tuple[Point, Convergence]:
         if not control.warnOnly:
-            is_exact = point.deviance <= 1e-20 * problem.sum_of_squares(problem.y)
-            cure = (
-                'the data have no noise, so give control={"scaleOffset": 1}'
-                if is_exact
-                else "try other starting values"
-            )
-            raise FitError(f"{message}; {cure}")
+            if point.deviance <= 1e-20 * problem.sum_of_squares(problem.y):
+                raise FitError(f'{message}; the data have no noise, so give control={{"scaleOffset": 1}}')
+            raise FitError(f"{message}; try other starting values")
         warn(message)
         return point, Convergence(False, iterations, offset, code, message)
 

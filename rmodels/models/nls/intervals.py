@@ -1,20 +1,21 @@
 """Confidence intervals from the profile t function (Bates and Watts 1988, section 6.1)."""
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import special
 
-from rmodels import generics
-from rmodels.core.arguments import check_level, chosen_positions
+from rmodels.core.arguments import chosen_positions
+from rmodels.core.types import Selection
 from rmodels.errors import ArgumentError, FitError
-from rmodels.inference.estimates import interval_table
+from rmodels.inference.estimates import critical_value, interval_table
 from rmodels.inference.profiles import profile_limits
-from rmodels.models.nls.fit import NonlinearModel
-from rmodels.models.nls.gauss_newton import Problem, bounded_search, gauss_newton
+from rmodels.models.nls.gauss_newton import bounded_search, gauss_newton
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Matrix, NamedVector
+
+if TYPE_CHECKING:
+    from rmodels.models.nls.fit import NonlinearModel
 
 _MOST_STEPS = 100
 _STEPS_TO_REACH = 5
@@ -23,27 +24,26 @@ _FARTHEST = 10
 _LEAST_RISE = 0.1
 
 
-@generics.confint.register(NonlinearModel)
-def _profile_intervals(fit: NonlinearModel, parm: Any = None, level: float = 0.95) -> Matrix | NamedVector:
+def profile_intervals(fit: "NonlinearModel", parm: Selection | None, level: float) -> Matrix | NamedVector:
     if fit.point.linear is not None:
         raise ArgumentError(
             'confint() cannot profile a "plinear" fit: refit from its estimates with all parameters named'
         )
     if not fit.dispersion > 0:
         raise FitError("the profile needs residual variation, and this fit is exact or has no degrees of freedom")
-    chosen, tail = chosen_positions(fit.names, parm), (1 - check_level(level)) / 2
-    reach, cutoffs = -special.stdtrit(fit.df_residual, tail / 4), special.stdtrit(fit.df_residual, [tail, 1 - tail])
-    problem = fit.problem.replace(curve=fit.expression.quick_vector())
-    limits = np.array([profile_limits(*_profile(fit, problem, at, reach), cutoffs) for at in chosen]).reshape(-1, 2)
+    chosen = chosen_positions(fit.names, parm)
+    cutoffs = np.array([-1, 1]) * critical_value(fit.df_residual, level)
+    reach = float(critical_value(fit.df_residual, 1 - (1 - level) / 4))  # where the tails are a quarter as large
+    limits = np.array([profile_limits(*_profile(fit, at, reach), cutoffs) for at in chosen]).reshape(-1, 2)
     table = interval_table([fit.names[at] for at in chosen], limits[:, 0], limits[:, 1], level)
     table.columns = [name.replace(" ", "") for name in table.columns]
     return table.iloc[0] if len(chosen) == 1 else table
 
 
-def _profile(fit: NonlinearModel, problem: Problem, at: int, reach: float) -> tuple[Floats, Floats]:
+def _profile(fit: "NonlinearModel", at: int, reach: float) -> tuple[Floats, Floats]:
     """Step one parameter out to each side, along the line through the last two points, in even steps of t."""
     best, rise = fit.point.parameters, reach / _STEPS_TO_REACH
-    error = math.sqrt(fit.solution.unscaled_covariance()[at, at] * fit.dispersion)
+    error = fit.estimates.errors()[at]
     lower, upper = (-math.inf, math.inf) if fit.bounds is None else fit.bounds
     points = [(best[at], 0.0)]
     for sign in (-1, 1):
@@ -53,7 +53,7 @@ def _profile(fit: NonlinearModel, problem: Problem, at: int, reach: float) -> tu
             guess = np.clip(guess, lower, upper)
             if guess[at] == last[at] or abs(guess[at] - best[at]) > _FARTHEST * reach * error:
                 break
-            found, deviance = _fit_others(fit, problem, guess, at)
+            found, deviance = _fit_others(fit, guess, at)
             t = sign * np.sqrt((deviance - fit.deviance) / fit.dispersion)
             if not abs(t - last_t) >= _LEAST_RISE:
                 break
@@ -65,7 +65,7 @@ def _profile(fit: NonlinearModel, problem: Problem, at: int, reach: float) -> tu
     return values, statistics
 
 
-def _fit_others(fit: NonlinearModel, whole: Problem, guess: Floats, at: int) -> tuple[Floats, float]:
+def _fit_others(fit: "NonlinearModel", guess: Floats, at: int) -> tuple[Floats, float]:
     """The best parameters, and their deviance, with one held at its guess."""
     free = np.arange(len(guess)) != at
 
@@ -74,8 +74,8 @@ def _fit_others(fit: NonlinearModel, whole: Problem, guess: Floats, at: int) -> 
         parameters[free] = others
         return parameters
 
-    exact = whole.exact_gradient
-    problem: Problem = whole.replace(
+    whole, exact = fit.problem, fit.problem.exact_gradient
+    problem = whole.replace(
         curve=lambda others: whole.curve(filled(others)),
         exact_gradient=exact and (lambda others: exact(filled(others))[:, free]),
     )

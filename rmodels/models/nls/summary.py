@@ -1,28 +1,29 @@
 """The summary of a nonlinear model, and its text."""
 
-import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rmodels import generics
 from rmodels.inference.coefficients import CoefficientTable, correlation_of, correlation_text
 from rmodels.language.call import Call
 from rmodels.language.formula import Formula
-from rmodels.models.nls.fit import NonlinearModel
 from rmodels.printing.containers import Array, Matrix, NamedList
-from rmodels.printing.numbers import format_number, round_significant, undefined
+from rmodels.printing.numbers import format_number, round_significant
 from rmodels.printing.result import Result
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells
+
+if TYPE_CHECKING:
+    from rmodels.models.nls.fit import NonlinearModel
 
 
 class NonlinearSummary(Result):
     """The result of `summary` on an `nls` fit."""
 
-    fit: NonlinearModel
+    fit: "NonlinearModel"
+    table: CoefficientTable
     call: Call
     formula: Formula
-    table: CoefficientTable
     sigma: float
     shows_correlation: bool
 
@@ -73,16 +74,3 @@ class NonlinearSummary(Result):
             text += correlations.replace("Coefficients", "Parameter Estimates", 1)
         note = fit.frame.deleted_note
         return text + fit.convergence_text(digits) + (note and f"  ({note})\n") + "\n"
-
-
-@generics.summary.register(NonlinearModel)
-def summarize(fit: NonlinearModel, correlation: bool = False) -> NonlinearSummary:
-    errors = np.sqrt(fit.solution.unscaled_covariance().diagonal() * fit.dispersion)
-    return NonlinearSummary(
-        fit=fit,
-        call=fit.call,
-        formula=fit.formula,
-        table=CoefficientTable.of(fit.names, fit.solution.kept, fit.point.estimates, errors, fit.df_residual),
-        sigma=undefined(math.sqrt(fit.dispersion)),
-        shows_correlation=correlation,
-    )
