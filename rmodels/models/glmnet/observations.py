@@ -173,7 +173,7 @@ def _outcomes(family: str, response: Value, rows: RowLabels | None) -> tuple[Flo
         if is_table and not has_classes:
             raise DataError(f"y must be a vector for the {family} family, but it has {values.shape[1]} columns")
         if not np.isfinite(values).all():
-            raise DataError(f"y has infinite values: see {_rows_at(rows, np.isinf(values).any(axis=1))}")
+            raise DataError(f"y has infinite values: see {_rows_at(rows, np.isinf(values).sum(axis=1) > 0)}")
         if family != "gaussian" and values.min() < 0:
             raise DataError(
                 f"negative responses encountered;  not permitted for {family.title()} family: "

@@ -25,5 +25,6 @@ def variance_table(fits: Sequence["NonlinearModel"]) -> AnovaTable:
     larger = np.arange(len(fits)) - (df_change < 0)
     ratios = np.where(df_change == 0, np.nan, columns["Sum Sq"] / df_change / (rss / df)[larger])
     columns |= {"F value": ratios, "Pr(>F)": special.fdtrc(np.abs(df_change), df[larger], np.maximum(ratios, 0.0))}
-    models = "".join(f"Model {at + 1}: {deparse(fit.formula.node)}\n" for at, fit in enumerate(fits))
+    digits = len(str(len(fits)))  # `models_heading` would wrap a long formula, which R leaves whole here
+    models = "".join(f"Model {at + 1:{digits}}: {deparse(fit.formula.node)}\n" for at, fit in enumerate(fits))
     return AnovaTable.of(columns, None, f"Analysis of Variance Table\n\n{models}")
