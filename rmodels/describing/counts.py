@@ -11,6 +11,7 @@ import pandas as pd
 from rmodels.core.arguments import choose
 from rmodels.core.boundary import public, records_call
 from rmodels.core.limits import MAX_MADE_LENGTH, check_size
+from rmodels.describing.independence import TableSummary, table_summary
 from rmodels.describing.samples import numeric
 from rmodels.errors import ArgumentError, DataError
 from rmodels.language.call import Call
@@ -19,13 +20,22 @@ from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import undefined
 from rmodels.printing.render import format_cells, index_text
+from rmodels.printing.result import prints_if_unused
 from rmodels.printing.text import widest
 from rmodels.values.factors import texts
 from rmodels.values.inputs import as_table, is_foreign, snapshot, to_value
 from rmodels.values.kinds import Factor, Value, to_factor
 
 
-class Counts(NamedVector):
+class _Tabulated:
+    @prints_if_unused
+    @public
+    def summary(self) -> TableSummary:
+        """Count the cases, and test the factors for independence if there are several."""
+        return table_summary(unpacked(self)[0])
+
+
+class Counts(_Tabulated, NamedVector):
     """A table of one factor, or of three or more under a MultiIndex."""
 
     @property
@@ -40,7 +50,7 @@ class Counts(NamedVector):
         return _pages_text(*unpacked(self), digits)
 
 
-class CrossTable(Matrix):
+class CrossTable(_Tabulated, Matrix):
     """A table of two factors."""
 
     @property
@@ -141,8 +151,7 @@ def table(call: Call, /, *x: Any, exclude: Any = None, useNA: str = "no", dnn: A
 
 
 def axis_of(factor: Factor, title: str | None) -> pd.Index:
-    """Plain objects, since making Arrow's strings takes longer than the counting."""
-    return pd.Index(np.array(factor.levels, dtype=object), dtype=object, name=title, copy=False)
+    return pd.Index(factor.levels, dtype=object, name=title)
 
 
 def _counted_levels(value: Value, excluded: Sequence[str], use_missing: str) -> Factor:

@@ -5,8 +5,6 @@ from functools import reduce
 import numpy as np
 from scipy import special
 
-from rmodels import generics
-from rmodels.describing.counts import Counts, CrossTable, unpacked
 from rmodels.printing.numbers import format_number, format_p_values, undefined, zap_small
 from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
@@ -34,9 +32,7 @@ class TableSummary(Result):
         return text if self.approx_ok else text + "\tChi-squared approximation may be incorrect\n"
 
 
-@generics.summary.register(Counts, CrossTable)
-def _table_summary(table: Counts | CrossTable) -> TableSummary:
-    counts, _ = unpacked(table)
+def table_summary(counts: np.ndarray) -> TableSummary:
     total, axes = counts.sum(), set(range(counts.ndim))
     expected = total * reduce(np.multiply.outer, [counts.sum(tuple(axes - {axis})) / total for axis in sorted(axes)])
     statistic = undefined(((counts - expected) ** 2 / expected).sum())

@@ -66,7 +66,7 @@ def _evaluated(compute: Callable[[Law, Floats], Floats], make: MakeLaw, argument
     given = list(arguments.values())[longest]
     values = values.reshape(arrays[longest].shape, order="F")
     if isinstance(given, pd.Series | pd.DataFrame):
-        return given._constructor(values, *given.axes).__finalize__(given)  # type: ignore[operator]
+        return type(given)(values, *given.axes).__finalize__(given)
     is_single = values.size == 1 and all(isinstance(x, float | int) or not np.ndim(x) for x in arguments.values())
     return values.item() if is_single else values.view(Array)
 

@@ -12,7 +12,7 @@ from rmodels.numerics import Floats, Integers
 from rmodels.numerics.quantiles import quantiles
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text, named_vector_text
-from rmodels.printing.numbers import format_numbers, round_each, undefined, zap_small
+from rmodels.printing.numbers import format_numbers, round_decimals, undefined, zap_small
 from rmodels.printing.result import Result
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells, coefficient_cells
@@ -80,7 +80,7 @@ def correlation_text(names: Sequence[str], correlation: Floats, digits: int) -> 
     size = len(names)
     if size < 2:
         return ""
-    cells = format_numbers(round_each(correlation.ravel().tolist(), 2), digits, nsmall=2)
+    cells = format_numbers([round_decimals(value, 2) for value in correlation.ravel().tolist()], digits, nsmall=2)
     columns = [[cells[i * size + j] if i > j else "" for i in range(1, size)] for j in range(size - 1)]
     return "\nCorrelation of Coefficients:\n" + matrix_text(names[1:], names[:-1], columns, right=False)
 
@@ -123,8 +123,6 @@ class RegressionSummary(Result):
         return self.table.cells(digits or fewer_digits(), signif_stars)
 
     def correlation_text(self, digits: int) -> str:
-        return (
-            correlation_text(self.table.kept_names, self.correlation.to_numpy(), digits)
-            if self.shows_correlation
-            else ""
-        )
+        if not self.shows_correlation:
+            return ""
+        return correlation_text(self.table.kept_names, self.correlation.to_numpy(), digits)

@@ -1,4 +1,7 @@
-"""Thin subclasses of pandas' and numpy's containers that print as R's vectors, matrices and tables do."""
+"""Thin subclasses of pandas' and numpy's containers that print as R's vectors, matrices and tables do.
+
+`_metadata` and the `_constructor` names are those that pandas documents for subclasses, in "Extending pandas".
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self
@@ -12,37 +15,18 @@ from rmodels.printing.result import Printed, match_field
 from rmodels.printing.tables import Cells, anova_cells
 
 
-def _labels(names: Any) -> Any:
-    """Names as a plain index. Left to itself, pandas converts them to Arrow, which takes longer than a small fit."""
-    is_names = isinstance(names, list | tuple) and names and isinstance(names[0], str)
-    return pd.Index._simple_new(np.array(names, dtype=object)) if is_names else names
-
-
 class _Decorated(Printed, Exported):
     """What R keeps beside the values, and pandas carries through its operations."""
 
     _metadata: ClassVar = ["_attributes", "_numbered_by", "_bracketed", "_heading"]
-    _attributes: Mapping[str, Any] = {}
+    _attributes: Mapping[str, object] = {}
     _numbered_by: pd.Index | None = None
     _bracketed = False
     _heading = ""
     index: pd.Index
     shape: tuple[int, ...]
-    _constructor: Any
 
-    def __init__(self, data: Any = None, index: Any = None, *args: Any, **options: Any) -> None:
-        if "columns" in options:
-            options["columns"] = _labels(options["columns"])
-        super().__init__(data, _labels(index), *args, **options)  # type: ignore[call-arg]
-
-    def _constructor_from_mgr(self, mgr: Any, axes: Any) -> Any:
-        """pandas' hook for the result of an operation. Its own makes a plain object first, and then converts it."""
-        made = self._constructor._from_mgr(mgr, axes)
-        if len(axes) == 1:
-            vars(made)["_name"] = None
-        return made
-
-    def with_attributes(self, attributes: Mapping[str, Any]) -> Self:
+    def with_attributes(self, attributes: Mapping[str, object]) -> Self:
         """Print these after the values, as `attr(,"name")`."""
         self._attributes = attributes
         return self
@@ -60,7 +44,7 @@ class _Decorated(Printed, Exported):
         cells = render.frame_cells(table, digits)._replace(row_names=self.row_names())
         return cells if len(self.shape) == 2 else cells._replace(column_names=[str(getattr(self, "name", 0) or "")])
 
-    def __finalize__(self, other: Any, method: str | None = None, **options: Any) -> Self:
+    def __finalize__(self, other: object, method: str | None = None, **options: object) -> Self:
         super().__finalize__(other, method, **options)  # type: ignore[misc]
         # As in R, a part loses the attributes of the whole.
         if (self._attributes or self._heading) and getattr(other, "shape", None) != self.shape:
@@ -76,7 +60,7 @@ class _Decorated(Printed, Exported):
 class Vector(_Decorated, pd.Series):
     """A Series that prints without names, as a column of an R data frame does."""
 
-    _metadata: ClassVar = ["_name", *_Decorated._metadata]
+    _metadata: ClassVar = [*pd.Series._metadata, *_Decorated._metadata]
 
     @property
     def _constructor(self) -> type:
@@ -93,7 +77,7 @@ class Vector(_Decorated, pd.Series):
 class NamedVector(_Decorated, pd.Series):
     """A Series that prints as R's named vector."""
 
-    _metadata: ClassVar = ["_name", *_Decorated._metadata]
+    _metadata: ClassVar = [*pd.Series._metadata, *_Decorated._metadata]
 
     @property
     def _constructor(self) -> type:
@@ -111,13 +95,11 @@ class NamedVector(_Decorated, pd.Series):
 class Matrix(_Decorated, pd.DataFrame):
     """A DataFrame that prints as R's matrix. Unnamed integer columns print as `[,1]`."""
 
+    _constructor_sliced = NamedVector
+
     @property
     def _constructor(self) -> type:
         return Matrix
-
-    @property
-    def _constructor_sliced(self) -> type:
-        return NamedVector
 
     def without_row_names(self) -> Self:
         """Print rows as `[1,]`."""
@@ -132,13 +114,11 @@ class Matrix(_Decorated, pd.DataFrame):
 class Frame(_Decorated, pd.DataFrame):
     """A DataFrame that prints as R's data frame."""
 
+    _constructor_sliced = Vector
+
     @property
     def _constructor(self) -> type:
         return Frame
-
-    @property
-    def _constructor_sliced(self) -> type:
-        return Vector
 
     def r_text(self, digits: int | None = None, row_names: bool = True, right: bool = True) -> str:
         return render.frame_text(self, digits, row_names, right)
@@ -147,16 +127,14 @@ class Frame(_Decorated, pd.DataFrame):
 class AnovaTable(_Decorated, pd.DataFrame):
     """A DataFrame that prints as R's `anova` class: a heading, blanks for NA, and significance stars."""
 
+    _constructor_sliced = Vector
+
     @property
     def _constructor(self) -> type:
         return AnovaTable
 
-    @property
-    def _constructor_sliced(self) -> type:
-        return Vector
-
     @classmethod
-    def of(cls, columns: Mapping[str, Any], rows: Sequence[str] | None, heading: str) -> Self:
+    def of(cls, columns: Mapping[str, object], rows: Sequence[str] | None, heading: str) -> Self:
         """A table of these columns. `heading` is printed as it is, and so ends with its own newline."""
         table = cls(np.array(list(columns.values()), dtype=float).T, index=rows, columns=list(columns), copy=False)
         table._heading = heading
@@ -203,7 +181,7 @@ class NamedList(Printed, dict[str, Any]):
     __missing__ = __getattr__
 
 
-def named(values: Any, names: Sequence[str]) -> NamedVector:
+def named(values: object, names: Sequence[str]) -> NamedVector:
     """A copy of the values under these names."""
     return NamedVector(values, index=names, copy=True)
 

@@ -61,11 +61,7 @@ _STYLES: dict[str, tuple[str, Callable[[str], str]]] = {
 
 
 class Exported:
-    """A result with a main table, which `cells` gives.
-
-    Each export takes `digits`, `index=False` to leave out the row names, and a path or open file as `buf`. Any other
-    keyword hands the table to pandas' method of the same name.
-    """
+    """A result with a main table, which `cells` gives."""
 
     def cells(self, digits: int | None = None) -> Cells:
         raise NotImplementedError
@@ -74,15 +70,20 @@ class Exported:
         """The main table, unless a result has several."""
         return [self.cells(digits)]
 
-    def _export(self, method: str, digits: Any, index: bool = True, buf: Any = None, **options: Any) -> Any:
+    def _export(self, method: str, digits: Any, options: dict[str, Any]) -> Any:
+        index, buf = options.pop("index", True), options.pop("buf", None)
         if isinstance(digits, str | os.PathLike) or hasattr(digits, "write"):  # pandas takes the file first
             digits, buf = None, digits
         style, escape = _STYLES[method]
         tables = self.exported_tables(None if digits is None else checked_setting("digits", digits))
         if options:
-            options = options | {"index": index} | ({} if method == "to_markdown" else {"escape": False})
-            options |= {"disable_numparse": True} if method == "to_markdown" and _FORMATS.isdisjoint(options) else {}
-            options |= {"columns": list(map(escape, options["columns"]))} if "columns" in options else {}
+            options["index"] = index
+            if method != "to_markdown":
+                options["escape"] = False
+            elif _FORMATS.isdisjoint(options):
+                options["disable_numparse"] = True
+            if "columns" in options:
+                options["columns"] = list(map(escape, options["columns"]))
             texts = [getattr(self._for_pandas(cells, escape, options), method)(**options) for cells in tables]
         else:
             texts = [_tabulated(cells, style, escape, index) for cells in tables]
@@ -100,14 +101,32 @@ class Exported:
                 table.isetitem(at, self.iloc[:, at].to_numpy())
         return table
 
-    def to_markdown(self, digits: int | None = None, **options: Any) -> str:
-        """The table as a Markdown pipe table."""
-        return self._export("to_markdown", digits, **options)
+    def to_markdown(self, digits: int | None = None, **options: object) -> str:
+        """The table as a Markdown pipe table.
 
-    def to_latex(self, digits: int | None = None, **options: Any) -> str:
-        """The table as a LaTeX `tabular`, which needs no package."""
-        return self._export("to_latex", digits, **options)
+        Args:
+            digits: The number of significant digits. The default is the console's.
+            **options: `index=False` leaves out the row names, and `buf` is a path or an open file to write to instead.
+                Any other keyword hands the table to pandas' method of the same name.
+        """
+        return self._export("to_markdown", digits, options)
 
-    def to_html(self, digits: int | None = None, **options: Any) -> str:
-        """The table as an HTML `<table>`."""
-        return self._export("to_html", digits, **options)
+    def to_latex(self, digits: int | None = None, **options: object) -> str:
+        """The table as a LaTeX `tabular`, which needs no package.
+
+        Args:
+            digits: The number of significant digits. The default is the console's.
+            **options: `index=False` leaves out the row names, and `buf` is a path or an open file to write to instead.
+                Any other keyword hands the table to pandas' method of the same name.
+        """
+        return self._export("to_latex", digits, options)
+
+    def to_html(self, digits: int | None = None, **options: object) -> str:
+        """The table as an HTML `<table>`.
+
+        Args:
+            digits: The number of significant digits. The default is the console's.
+            **options: `index=False` leaves out the row names, and `buf` is a path or an open file to write to instead.
+                Any other keyword hands the table to pandas' method of the same name.
+        """
+        return self._export("to_html", digits, options)

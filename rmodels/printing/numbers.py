@@ -15,7 +15,6 @@ import numpy as np
 from rmodels.language.digits import number_pattern
 from rmodels.printing.settings import settings
 
-_MOST_NUMBERS_ONE_BY_ONE = 400
 _PAYLOAD = b"NaN"
 UNDEFINED: float = struct.unpack("<d", _PAYLOAD + b"\0\0\0\xf8\x7f")[0]
 
@@ -37,54 +36,18 @@ def special_text(value: float, na: str = "NA") -> str:
 def format_numbers(values: Iterable[float], digits: int | None = None, nsmall: int = 0) -> list[str]:
     """Numbers with a common notation, decimals and width (R's `format`)."""
     numbers = values.tolist() if isinstance(values, np.ndarray) else list(values)
-    finite = numbers if math.isfinite(sum(numbers)) else list(filter(math.isfinite, numbers))
+    finite = list(filter(math.isfinite, numbers))
     pattern, width = number_pattern(finite, digits or settings["digits"], settings["scipen"], nsmall)
-    if len(finite) == len(numbers):
-        return _formatted(numbers, pattern, width)
-    special = [special_text(value) for value in numbers if value - value != 0]
-    width = max(width if finite else 0, *map(len, special))
-    cells, others = iter(_formatted(finite, pattern, width)), iter(special)
-    return [next(cells) if value - value == 0 else next(others).rjust(width) for value in numbers]
-
-
-def _formatted(finite: list[float], pattern: str, width: int) -> list[str]:
-    """Each number under a %-pattern, padded to `width`."""
-    if len(finite) > _MOST_NUMBERS_ONE_BY_ONE and pattern[-1] == "f" and width <= 15:
-        return _fixed_notation(np.array(finite, dtype=float), int(pattern[2:-1]), width)
-    if 0 in finite:
-        finite = [value + 0.0 for value in finite]  # turns -0.0 into 0.0
-    return (f"%{width}{pattern[1:]}\n" * len(finite) % tuple(finite)).splitlines()
-
-
-def _fixed_notation(values: Any, decimals: int, width: int) -> list[str]:
-    """What "%f" gives, for many numbers of up to 15 digits at once: a place at a time, from the right."""
-    scaled = np.abs(values) * 10.0**decimals
-    rest, signs = np.rint(scaled).astype(np.int64), np.where(values < 0, ord("-"), ord(" "))
-    characters = np.full((width + 1, len(values)), ord("\n"), dtype=np.uint8)
-    for place, row in enumerate(characters[-2::-1]):
-        if place == decimals > 0:
-            row[:] = ord(".")
-            continue
-        higher = rest // 10
-        row[:] = rest - 10 * higher + ord("0")
-        if place > decimals + (decimals > 0):  # the first leading zero gives way to the sign, the others to spaces
-            leading = rest == 0
-            np.copyto(row, signs, "unsafe", leading)
-            signs[leading] = ord(" ")
-        rest = higher
-    cells = characters.T.tobytes().decode().splitlines()
-    # Near a tie, the rounding of the product above may have decided the last digit.
-    for at in np.flatnonzero(np.abs(scaled - np.floor(scaled) - 0.5) <= scaled * 2.0**-51).tolist():
-        cells[at] = f"{values[at]:{width}.{decimals}f}"
-    return cells
+    # Adding zero turns -0.0 into 0.0.
+    cells = [pattern % (value + 0.0) if math.isfinite(value) else special_text(value) for value in numbers]
+    if len(finite) < len(numbers):
+        width = max(width if finite else 0, *(len(special_text(x)) for x in numbers if not math.isfinite(x)))
+    return [cell.rjust(width) for cell in cells]
 
 
 def format_number(value: float, digits: int | None = None, nsmall: int = 0) -> str:
     """One number, as R's `format` or `cat` writes it."""
-    if not math.isfinite(value := float(value)):
-        return special_text(value)
-    pattern, width = number_pattern((value,), digits or settings["digits"], settings["scipen"], nsmall)
-    return (pattern % (value + 0.0)).rjust(width)
+    return format_numbers([float(value)], digits, nsmall)[0]
 
 
 def format_general(value: float, digits: int, width: int | None = None) -> str:
@@ -131,18 +94,6 @@ def round_decimals(value: float, decimals: int) -> float:
     return math.copysign(below if down < up or (down == up and floor % 2 == 0) else above, value)
 
 
-def round_each(values: Iterable[float], decimals: int) -> list[float]:
-    """`round_decimals` for a table's cells, most of which are far from a tie and need none of its care."""
-    scale = 10.0 ** min(decimals, 308)
-    limit = 1e12 / scale if decimals < 300 else 0
-    return [
-        whole / scale
-        if -limit < value < limit and -0.49 < (scaled := value * scale) - (whole := round(scaled)) < 0.49
-        else round_decimals(value, decimals)
-        for value in values
-    ]
-
-
 def round_significant(value: float, digits: int) -> float:
     """R's `signif`."""
     if not 0 < abs(value) < math.inf or digits > 17:
@@ -159,4 +110,4 @@ def zap_small(values: Iterable[float], digits: int) -> list[float]:
     numbers = list(map(float, values))
     largest = max([0.0, *map(abs, numbers)])  # no NaN beats the zero
     decimals = math.floor(max(0.0, digits - math.log10(largest)) + 0.5) if largest else digits
-    return round_each(numbers, decimals)
+    return [round_decimals(number, decimals) for number in numbers]

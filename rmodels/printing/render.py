@@ -1,7 +1,7 @@
 """Any number, list, array, Series or DataFrame as R would print it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from typing import Any
 
@@ -16,7 +16,7 @@ from rmodels.printing.layout import matrix_text, named_vector_text, omitted, sho
 from rmodels.printing.numbers import format_numbers
 from rmodels.printing.settings import checked_setting, settings
 from rmodels.printing.tables import Cells
-from rmodels.printing.text import say, width
+from rmodels.printing.text import counted, say, width
 
 _SCALARS = (str, int, float, np.generic, type(None), type(pd.NA))
 _EMPTY_TYPES = {"b": "logical", "i": "integer", "u": "integer", "f": "numeric"}
@@ -24,10 +24,13 @@ _EMPTY_TYPES = {"b": "logical", "i": "integer", "u": "integer", "f": "numeric"}
 
 @has_effects
 @public
-def rprint(x: Any, digits: int | None = None, **options: Any) -> None:
+def rprint(x: object, digits: int | None = None, **options: object) -> None:
     """Print anything as R would (R's `print`).
 
-    `digits` and the other keywords, such as `signif_stars` or `row_names`, are those of R's print method.
+    Args:
+        x: The value to print.
+        digits: The number of significant digits. The default is the option's.
+        **options: These are the other arguments of R's print method, such as `signif_stars` or `row_names`.
 
     >>> rprint([1.5, 20, None])
     [1]  1.5 20.0   NA
@@ -35,7 +38,7 @@ def rprint(x: Any, digits: int | None = None, **options: Any) -> None:
     say(render(x, None if digits is None else checked_setting("digits", digits), **options))
 
 
-def render(x: Any, digits: int | None = None, **options: Any) -> str:
+def render(x: object, digits: int | None = None, **options: object) -> str:
     """R's text for a value, with its final newline. A class chooses its own by defining `r_text`."""
     printer = getattr(type(x), "r_text", None) or _printer_for(x)
     options = options and matched_keywords(printer, options, "rprint")
@@ -43,7 +46,7 @@ def render(x: Any, digits: int | None = None, **options: Any) -> str:
         return printer(x, digits, **options)
 
 
-def _printer_for(x: Any) -> Any:
+def _printer_for(x: object) -> Callable[..., str]:
     if isinstance(x, pd.DataFrame):
         return frame_text
     if isinstance(x, pd.Series):
@@ -64,7 +67,7 @@ def _polars_text(x: Any, digits: int | None = None, **options: Any) -> str:
     return render(pd.DataFrame(x.to_dict(as_series=False)) if is_table else pd.Series(x.to_list()), digits, **options)
 
 
-def label_text(value: Any) -> str:
+def label_text(value: object) -> str:
     """A name or level, as R's `as.character` gives it."""
     if isinstance(value, str):
         return value
@@ -119,7 +122,7 @@ def index_text(index: pd.Index, numbered_by: pd.Index | None = None) -> list[str
     if numbered_by is not None and (positions := numbered_by.get_indexer(index)).min(initial=0) >= 0:
         index = pd.Index(positions)
     if not is_numbering(index):
-        return [label if type(label) is str else label_text(label) for label in index.tolist()]
+        return [label_text(label) for label in index.tolist()]
     labels = [str(number + 1) for number in index.tolist()]
     return labels if index.is_unique else made_unique(labels)
 
@@ -144,9 +147,6 @@ def format_cells(values: Any, digits: int | None = None, quote: bool = False) ->
         return format_numbers(values, digits), False
     if isinstance(values, np.ndarray) and values.dtype.kind in "iu":
         return list(map(str, values.tolist())), False
-    if isinstance(values, pd.Categorical) and len(values.categories) <= len(values):
-        levels = [_cell_text(level, quote) for level in values.categories.tolist()] + ["NA" if quote else "<NA>"]
-        return [levels[code] for code in values.codes.tolist()], True
     kind = "categorical" if isinstance(values, pd.Categorical) else pd.api.types.infer_dtype(values)
     missing = np.asarray(pd.isna(values)).tolist()
     if kind.startswith("date"):
@@ -157,12 +157,11 @@ def format_cells(values: Any, digits: int | None = None, quote: bool = False) ->
         return format_numbers(numbers, digits), False
     if kind in ("integer", "boolean", "empty"):
         return ["NA" if gone else label_text(item) for item, gone in zip(items, missing)], False
-    return [
-        ("NA" if quote else "<NA>") if gone else _cell_text(item, quote) for item, gone in zip(items, missing)
-    ], True
+    na = "NA" if quote else "<NA>"
+    return [na if gone else _cell_text(item, quote) for item, gone in zip(items, missing)], True
 
 
-def _cell_text(item: Any, quote: bool) -> str:
+def _cell_text(item: object, quote: bool) -> str:
     text = label_text(item)
     if quote:
         return quoted(text)
@@ -194,13 +193,13 @@ def _levels_text(dtype: pd.CategoricalDtype) -> str:
     return f"{len(levels)} Levels: {separator.join(shown)}\n"
 
 
-def series_values(x: pd.Series) -> Any:
-    return x.values if isinstance(x.dtype, np.dtype) else x.array
+def series_values(x: pd.Series) -> np.ndarray | pd.api.extensions.ExtensionArray:
+    """numpy's array for plain values, and pandas' for times, factors and the like. It must not be changed."""
+    return x.to_numpy() if isinstance(x.dtype, np.dtype) and x.dtype.kind not in "mM" else x.array
 
 
-def column_values(x: pd.DataFrame, position: int) -> Any:
-    """A column's array, which must not be changed. Making a Series of it would take many times as long."""
-    return x._get_column_array(position)
+def column_values(x: pd.DataFrame, position: int) -> np.ndarray | pd.api.extensions.ExtensionArray:
+    return series_values(x.iloc[:, position])
 
 
 def series_text(x: pd.Series, digits: int | None = None, quote: bool = True) -> str:
@@ -254,7 +253,7 @@ def table_text(x: pd.DataFrame, row_names: Sequence[str] | None, digits: int | N
 
 
 def frame_cells(x: pd.DataFrame, digits: int | None = None) -> Cells:
-    columns = [format_cells(column_values(x, at), digits)[0] for at in range(x.shape[1])]
+    columns = [format_cells(series_values(column), digits)[0] for _, column in x.items()]
     names = [f"V{at + 1}" for at in x.columns] if has_numbered_columns(x) else index_text(x.columns)
     return Cells(index_text(x.index, numbering_of(x)), names, columns)
 
@@ -262,7 +261,7 @@ def frame_cells(x: pd.DataFrame, digits: int | None = None) -> Cells:
 def frame_text(x: pd.DataFrame, digits: int | None = None, row_names: bool = True, right: bool = True) -> str:
     """A data frame."""
     if not x.shape[1]:
-        return f"data frame with 0 columns and {len(x)} row{'' if len(x) == 1 else 's'}\n"
+        return f"data frame with 0 columns and {counted(len(x), 'row')}\n"
     shown = _shown_rows(x)
     labels, names, columns, _ = frame_cells(x if shown == len(x) else x.iloc[:shown], digits)
     if not len(x):
@@ -284,10 +283,10 @@ def list_text(x: Any, digits: int | None = None, prefix: str = "") -> str:
     return text + omitted(len(tagged) - shown, "entries")
 
 
-def attributes_text(attributes: Mapping[str, Any], digits: int | None) -> str:
+def attributes_text(attributes: Mapping[str, object], digits: int | None) -> str:
     tagged = ((f'attr(,"{name}")', item) for name, item in attributes.items())
     return "".join(f"{tag}\n{_element_text(item, digits, tag)}" for tag, item in tagged)
 
 
-def _element_text(item: Any, digits: int | None, tag: str) -> str:
+def _element_text(item: object, digits: int | None, tag: str) -> str:
     return list_text(item, digits, tag) if _printer_for(item) is list_text else render(item, digits)

@@ -46,11 +46,13 @@ def checked_setting(name: str, value: Any) -> Any:
 
 @has_effects
 @public
-def options(saved: dict[str, Any] | None = None, /, **changes: Any) -> dict[str, Any]:
+def options(saved: dict[str, object] | None = None, /, **changes: object) -> dict[str, object]:
     """Set options and return their old values, or return all of them (R's `options`).
 
-    The options are `digits`, `width`, `scipen`, `max_print`, `show_signif_stars`, `useFancyQuotes`,
-    `contrasts` and `na_action`. They hold for all threads.
+    Args:
+        saved: The old values that an earlier call returned, which are put back.
+        **changes: New values for `digits`, `width`, `scipen`, `max_print`, `show_signif_stars`, `useFancyQuotes`,
+            `contrasts` or `na_action`. They hold for all threads.
 
     >>> old = options(digits=3)
     >>> rprint(3.14159)
@@ -67,8 +69,12 @@ def options(saved: dict[str, Any] | None = None, /, **changes: Any) -> dict[str,
 
 
 @public
-def getOption(name: str, default: Any = None) -> Any:
+def getOption(name: str, default: object = None) -> object:
     """The value of one option (R's `getOption`).
+
+    Args:
+        name: The option's name.
+        default: The value to give if there is no such option.
 
     >>> getOption("digits")
     7

@@ -3,14 +3,20 @@
 import math
 import sys
 from collections.abc import Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from rmodels.language.digits import number_pattern
 from rmodels.printing.layout import matrix_text
-from rmodels.printing.numbers import format_numbers, format_p_values, round_each, special_text, zap_small
+from rmodels.printing.numbers import (
+    format_number,
+    format_numbers,
+    format_p_values,
+    round_decimals,
+    special_text,
+    zap_small,
+)
 from rmodels.printing.settings import fewer_digits, settings
 from rmodels.printing.text import single_quoted, wrap
 
@@ -38,14 +44,10 @@ def stars(p_value: float) -> str:
 
 
 def legend_text() -> str:
-    return _legend(single_quoted("%s"), settings["width"], settings["scipen"])
-
-
-@cache
-def _legend(quotes: str, columns: int, scipen: int) -> str:
-    first, *bounds = (number_pattern((bound,), 15, scipen)[0] % bound for bound in (0, *dict(_STARS), 1))
+    columns = settings["width"]
+    first, *bounds = (format_number(bound, 15) for bound in (0, *dict(_STARS), 1))
     marks = (*dict(_STARS).values(), " ")
-    legend = first + "".join(f" {quotes % mark} {bound}" for mark, bound in zip(marks, bounds))
+    legend = first + "".join(f" {single_quoted(mark)} {bound}" for mark, bound in zip(marks, bounds))
     lines = [legend] if len(legend) <= columns else ["  " + line for line in wrap(legend, columns - 4)]
     # R fills lines by bytes, and allows for the extra bytes of the quotes.
     room = columns + 4 + max(len(line.encode()) - len(line) for line in lines)
@@ -61,7 +63,7 @@ def _legend(quotes: str, columns: int, scipen: int) -> str:
 def coefficient_cells(
     row_names: Sequence[str],
     column_names: Sequence[str],
-    values: Any,
+    values: ArrayLike,
     digits: int | None = None,
     signif_stars: bool | None = None,
     *,
@@ -108,7 +110,7 @@ def _format_together(
 ) -> dict[int, list[str]]:
     if not chosen:
         return {}
-    rounded = round_each([value for column in chosen for value in numbers[column]], decimals)
+    rounded = [round_decimals(value, decimals) for column in chosen for value in numbers[column]]
     cells, rows = format_numbers(rounded, digits), len(numbers[0])
     return {column: cells[at * rows : (at + 1) * rows] for at, column in enumerate(chosen)}
 
@@ -133,7 +135,7 @@ def _restore_vanished(
 def anova_cells(
     row_names: Sequence[str],
     column_names: Sequence[str],
-    values: Any,
+    values: ArrayLike,
     digits: int | None = None,
     signif_stars: bool | None = None,
 ) -> Cells:

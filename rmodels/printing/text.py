@@ -3,7 +3,6 @@
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
-from itertools import repeat
 
 from rmodels.core import progress
 from rmodels.printing.settings import settings
@@ -23,30 +22,22 @@ def widest(texts: Iterable[str]) -> int:
 
 def justified(texts: Sequence[str], right: bool = True) -> tuple[list[str], int]:
     """The texts padded to the width of the widest, and that width."""
-    if "".join(texts).isascii():  # most are, and then str's own methods do
-        lengths = set(map(len, texts))
-        columns = max(lengths) if lengths else 0
-        if len(lengths) == 1:
-            return list(texts), columns
-        return list(map(str.rjust if right else str.ljust, texts, repeat(columns))), columns
-    columns = widest(texts)
-    return list(map(pad_left if right else pad_right, texts, repeat(columns))), columns
+    columns, pad = widest(texts), pad_left if right else pad_right
+    return [pad(text, columns) for text in texts], columns
 
 
 def pad_left(text: str, columns: int) -> str:
     """Right-justify."""
-    return text.rjust(columns) if text.isascii() else " " * (columns - width(text)) + text
+    return " " * (columns - width(text)) + text
 
 
 def pad_right(text: str, columns: int) -> str:
     """Left-justify."""
-    return text.ljust(columns) if text.isascii() else text + " " * (columns - width(text))
+    return text + " " * (columns - width(text))
 
 
 def encodable(text: str) -> str:
     """The text, with escapes for what the console cannot encode."""
-    if text.isascii():
-        return text
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     return text.encode(encoding, "backslashreplace").decode(encoding)
 

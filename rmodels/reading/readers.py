@@ -166,7 +166,7 @@ class _Parser:
                 raise DataError("EOF within quoted string: close the quote, or pass quote='' if it is text") from None
             doubts.check_widths(self.text, self.layout, self.width, True)
             raise DataError(f"the file cannot be read as a table: {failure}") from None
-        return [np.array(table._get_column_array(at)) for at in range(table.shape[1])]  # without a Series for each
+        return [np.array(column) for _, column in table.items()]
 
     def columns(self, fill: bool | None) -> list[Any]:
         """Numbers where pandas finds them, and objects elsewhere."""
