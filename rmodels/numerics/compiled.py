@@ -46,7 +46,7 @@ def compiled(**options: Any) -> Callable[[F], F]:
 
 def _called_by_compiled(**options: Any) -> Any:
     """Such a function gets no wrapper for Python, and so compiles quickly."""
-    return register_jitable(error_model="numpy", _nrt=False, **options) if numba else lambda function: function
+    return register_jitable(error_model="numpy", **options) if numba else lambda function: function
 
 
 inner = _called_by_compiled()

@@ -1,20 +1,22 @@
 """`npregbw` and its result."""
 
-from typing import Any
+import inspect
 
 import numpy as np
 
-from rmodels import generics
 from rmodels.core.arguments import check_count, check_number, choose
-from rmodels.core.boundary import records_call
+from rmodels.core.boundary import public, records_call
 from rmodels.core.limits import check_repeats
+from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, VectorLike
 from rmodels.distributions.stream import SHARED
 from rmodels.errors import ArgumentError, DataError
 from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.language.call import Call
+from rmodels.language.formula import Formula
 from rmodels.models.kernel.kernels import CONTINUOUS, ESTIMATORS, ORDERED, UNORDERED, Method
 from rmodels.models.kernel.powell import Tolerances
 from rmodels.models.kernel.predictors import Predictors, frame_of_columns
+from rmodels.models.kernel.regression import KernelRegression, evaluate
 from rmodels.models.kernel.search import Search, find_bandwidths
 from rmodels.models.kernel.smoother import Smoother
 from rmodels.models.lm.fit import numeric_response
@@ -22,7 +24,7 @@ from rmodels.numerics import Floats
 from rmodels.printing.containers import Array
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_number, round_significant
-from rmodels.printing.result import Plotted, Result
+from rmodels.printing.result import Plotted, Result, prints_if_unused
 from rmodels.printing.settings import settings
 from rmodels.printing.text import pad_left, pad_right, widest
 
@@ -48,23 +50,88 @@ class Bandwidths(Plotted):
         "ndim", "ncon", "nuno", "nord", "xnames", "ynames", "formula",
     )  # fmt: skip
 
-    bw = property(lambda self: self.widths[self.smoother.x.places].view(Array))
-    fval = property(lambda self: min(self.history, default=np.nan))
-    ifval = property(lambda self: self.history.index(self.fval) + 1 if self.history else np.nan)
-    fval_history = property(lambda self: np.array(self.history).view(Array))
-    regtype = property(lambda self: self.smoother.method.regtype)
-    method = property(lambda self: self.search.bwmethod)
-    ckertype = property(lambda self: self.smoother.method.ckertype)
-    ukertype = property(lambda self: self.smoother.method.ukertype)
-    okertype = property(lambda self: self.smoother.method.okertype)
-    nobs = property(lambda self: len(self.frame))
-    ndim = property(lambda self: len(self.widths))
-    ncon = property(lambda self: len(self.smoother.x.continuous))
-    nuno = property(lambda self: len(self.smoother.x.unordered))
-    nord = property(lambda self: len(self.smoother.x.ordered))
-    xnames = property(lambda self: [self.frame.terms.plain_name(label) for label in self.frame.terms.labels])
-    ynames = property(lambda self: self.frame.terms.plain_name(self.frame.terms.response))
-    formula = property(lambda self: self.frame.terms.formula if self.has_formula else None)
+    @property
+    def bw(self) -> Array:
+        return self.widths[self.smoother.x.places].view(Array)
+
+    @property
+    def fval(self) -> float:
+        return min(self.history, default=np.nan)
+
+    @property
+    def ifval(self) -> float:
+        return self.history.index(self.fval) + 1 if self.history else np.nan
+
+    @property
+    def fval_history(self) -> Array:
+        return np.array(self.history).view(Array)
+
+    @property
+    def regtype(self) -> str:
+        return self.smoother.method.regtype
+
+    @property
+    def method(self) -> str:
+        return self.search.bwmethod
+
+    @property
+    def ckertype(self) -> str:
+        return self.smoother.method.ckertype
+
+    @property
+    def ukertype(self) -> str:
+        return self.smoother.method.ukertype
+
+    @property
+    def okertype(self) -> str:
+        return self.smoother.method.okertype
+
+    @property
+    def nobs(self) -> int:
+        return len(self.frame)
+
+    @property
+    def ndim(self) -> int:
+        return len(self.widths)
+
+    @property
+    def ncon(self) -> int:
+        return len(self.smoother.x.continuous)
+
+    @property
+    def nuno(self) -> int:
+        return len(self.smoother.x.unordered)
+
+    @property
+    def nord(self) -> int:
+        return len(self.smoother.x.ordered)
+
+    @property
+    def xnames(self) -> list[str]:
+        return [self.frame.terms.plain_name(label) for label in self.frame.terms.labels]
+
+    @property
+    def ynames(self) -> str:
+        return self.frame.terms.plain_name(self.frame.terms.response)
+
+    @property
+    def formula(self) -> Formula | None:
+        return self.frame.terms.formula if self.has_formula else None
+
+    @prints_if_unused
+    @public
+    def summary(self) -> "BandwidthSummary":
+        """The bandwidths, each with its scale factor or its greatest value."""
+        return BandwidthSummary(bws=self)
+
+    @public
+    def predict(self, newdata: MatrixLike | None = None) -> KernelRegression:
+        """The kernel regression with these bandwidths.
+
+        Args:
+            newdata: The points at which to evaluate it. The default is the training rows.
+        """
+        return evaluate(self, newdata)
 
     def table_text(self, digits: int | None) -> str:
         return matrix_text(["Bandwidth(s):"], self.xnames, [[format_number(h, digits)] for h in self.bw.tolist()])
@@ -98,7 +165,7 @@ class Bandwidths(Plotted):
         lines = [
             f"Regression Type: {ESTIMATORS[self.regtype]}",
             f"Bandwidth Selection Method: {_CRITERIA[self.method] if self.history else 'Manual'}",
-            *[f"Formula: {self.formula}"] * self.has_formula,
+            *([f"Formula: {self.formula}"] if self.has_formula else []),
             "Bandwidth Type: Fixed",
         ]
         if self.history:
@@ -133,12 +200,7 @@ class BandwidthSummary(Result):
         return f"{bws.heading_text()}{bws.omitted_text()}{bws.method_text()}\n{rows}{bws.kernels_text()}\n"
 
 
-@generics.summary.register(Bandwidths)
-def _summary(bws: Bandwidths) -> BandwidthSummary:
-    return BandwidthSummary(bws=bws)
-
-
-def _given_widths(bws: Any, smoother: Smoother) -> Floats:
+def _given_widths(bws: object, smoother: Smoother) -> Floats:
     x = smoother.x
     try:
         given = np.array(bws, dtype=float).ravel()
@@ -161,14 +223,14 @@ def _given_widths(bws: Any, smoother: Smoother) -> Floats:
 def npregbw(
     call: Call,
     /,
-    formula: Any = None,
-    data: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
+    formula: FormulaLike | None = None,
+    data: Data | None = None,
+    subset: VectorLike | None = None,
+    na_action: NaAction | None = None,
     *,
-    xdat: Any = None,
-    ydat: Any = None,
-    bws: Any = None,
+    xdat: MatrixLike | None = None,
+    ydat: VectorLike | None = None,
+    bws: VectorLike | Bandwidths | None = None,
     bandwidth_compute: bool = True,
     regtype: str | None = None,
     bwmethod: str | None = None,
@@ -186,9 +248,28 @@ def npregbw(
 ) -> Bandwidths:
     """Choose the bandwidths of a kernel regression (`npregbw` in R's package np).
 
-    `regtype` is "lc" (local constant, the default) or "ll" (local linear), and `bwmethod` "cv.ls" (the default)
-    or "cv.aic". `ckertype` is "gaussian", "epanechnikov" or "uniform". The search starts `nmulti` times, first
-    from `bws` if that is given; with `bandwidth_compute=False`, `bws` is taken as it is.
+    Args:
+        formula: The response and the predictors, joined by `+`.
+        data: The table that holds the variables.
+        subset: The rows to use, as R text, truth values or numbers.
+        na_action: What to do with missing values: "na.omit", "na.exclude" or "na.fail".
+        xdat: The predictors, in place of a formula.
+        ydat: The response that goes with `xdat`.
+        bws: The bandwidths at which the first search starts, or an earlier result.
+        bandwidth_compute: Whether to search. If not, `bws` is taken as it is.
+        regtype: The estimator: "lc" (local constant, the default) or "ll" (local linear).
+        bwmethod: The criterion: "cv.ls" (the default) or "cv.aic".
+        bwtype: Only "fixed" is covered.
+        ckertype: The kernel for numbers: "gaussian" (the default), "epanechnikov" or "uniform".
+        ckerorder: Only 2 is covered.
+        ukertype: The kernel for factors: "aitchisonaitken" (the default) or "liracine".
+        okertype: The kernel for ordered factors: "liracine" (the default) or "wangvanryzin".
+        nmulti: How many times the search starts. The default is once for each predictor, up to 5.
+        remin: Whether each search runs again from where it ended.
+        itmax: The most iterations of a search.
+        ftol: The relative fall in the criterion below which a search ends.
+        tol: The relative tolerance of a step along one direction.
+        small: The absolute tolerance of such a step.
 
     >>> npregbw("dist ~ speed", data=data("cars")).bw
     [1] 1.629751
@@ -240,7 +321,7 @@ def npregbw(
     )
 
 
-def bandwidths_for(call: Call, first: Any, data: Any, bws: Any, options: dict[str, Any]) -> Bandwidths:
+def bandwidths_for(call: Call, first: object, data: Data | None, bws: object, options: dict[str, object]) -> Bandwidths:
     """The bandwidths that a call to `npreg` or `npsigtest` gives, or else asks to be found."""
     formula, bws = (None, first) if isinstance(first, Bandwidths) else (first, bws)
     if isinstance(bws, str) and formula is None:
@@ -251,4 +332,4 @@ def bandwidths_for(call: Call, first: Any, data: Any, bws: Any, options: dict[st
         elif not options:
             return bws
     options = {"bandwidth_compute": bws is None} | options
-    return npregbw.__wrapped__(call, formula, data, bws=bws, **options)  # type: ignore[attr-defined]
+    return inspect.unwrap(npregbw)(call, formula, data, bws=bws, **options)

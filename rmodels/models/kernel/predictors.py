@@ -1,11 +1,10 @@
 """The predictors of a kernel regression as numbers: the continuous first, then the unordered, then the ordered."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from rmodels.core.records import Record
+from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, DataError, FormulaError
 from rmodels.evaluation.environment import Environment
 from rmodels.formulas import checks
@@ -19,6 +18,7 @@ from rmodels.values.kinds import Factor, Logical, Value, logical_factor, numbers
 
 _NORMAL_IQR, _NORMAL_MAD = 1.3489795003921634, 1 / 1.4826
 _RESPONSE = "(response)"
+_CONTINUOUS, _UNORDERED, _ORDERED = range(3)
 
 
 class Predictors(Record):
@@ -40,7 +40,7 @@ class Predictors(Record):
         kinds = [_kind(frame.values[label]) for label in labels]
         order = np.argsort(kinds, kind="stable")
         labels = [labels[at] for at in order]
-        first, second = kinds.count(0), kinds.count(0) + kinds.count(1)
+        first, second = kinds.count(_CONTINUOUS), len(kinds) - kinds.count(_ORDERED)
         values = _rows(frame, labels)
         for label, row in zip(labels, values):
             if isinstance(value := frame.values[label], Factor):
@@ -87,7 +87,9 @@ def predictor_labels(frame: ModelFrame) -> list[str]:
 
 
 def _kind(value: Value) -> int:
-    return 1 + value.ordered if isinstance(value, Factor) else int(isinstance(value, Logical))
+    if isinstance(value, Factor) and value.ordered:
+        return _ORDERED
+    return _UNORDERED if isinstance(value, Factor | Logical) else _CONTINUOUS
 
 
 def _rows(frame: ModelFrame, labels: list[str]) -> Floats:
@@ -118,9 +120,9 @@ def _spread(x: Floats) -> float:
     return min(each for each in (x.std(ddof=1), (upper - lower) / _NORMAL_IQR, deviation / _NORMAL_MAD) if each > 0)
 
 
-def columns_of(x: Any, names: list[str]) -> Any:
+def columns_of(given: MatrixLike, names: list[str]) -> pd.DataFrame | dict[str, object]:
     """np's `xdat` or `exdat` as a table. Columns without names get `names`, or that one name with numbers."""
-    x = snapshot(x)
+    x = snapshot(given)
     if isinstance(x, dict) or (isinstance(x, pd.DataFrame) and x.columns.dtype.kind != "i"):
         return x
     table = pd.DataFrame([x] if np.isscalar(x) else x)
@@ -130,7 +132,7 @@ def columns_of(x: Any, names: list[str]) -> Any:
     return table.set_axis(names if len(names) == count else [f"{names[0]}.{at + 1}" for at in range(count)], axis=1)
 
 
-def frame_of_columns(xdat: Any, ydat: Any, names: list[str]) -> ModelFrame:
+def frame_of_columns(xdat: MatrixLike | None, ydat: VectorLike | None, names: list[str]) -> ModelFrame:
     """The frame for np's other way of calling: predictors and a response, with no formula."""
     if xdat is None or ydat is None:
         raise ArgumentError("give a formula, or else both the predictors and the response (xdat and ydat)")

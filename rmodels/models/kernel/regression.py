@@ -1,35 +1,33 @@
-"""`npreg`, its result, and the verbs on that."""
+"""The result of `npreg`, and the verbs on that."""
 
 import math
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from rmodels import generics
-from rmodels.core.boundary import public, records_call
-from rmodels.core.matching import passes_on
+from rmodels.core.boundary import public
+from rmodels.core.types import MatrixLike
 from rmodels.core.verbs import no_method
-from rmodels.errors import ArgumentError, DataError, warn
+from rmodels.errors import DataError, warn
 from rmodels.formulas.frame import ModelFrame
-from rmodels.language.call import Call
-from rmodels.models.kernel.bandwidth import Bandwidths, bandwidths_for, npregbw
 from rmodels.models.kernel.kernels import ESTIMATORS
 from rmodels.models.kernel.predictors import columns_of
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Frame, Matrix, NamedList, NamedVector, Vector
 from rmodels.printing.numbers import format_number, undefined
-from rmodels.printing.result import Plotted, Result
+from rmodels.printing.result import Plotted, Result, prints_if_unused
 from rmodels.printing.text import counted
-from rmodels.values.inputs import to_value
-from rmodels.values.kinds import numbers
+
+if TYPE_CHECKING:
+    from rmodels.models.kernel.bandwidth import Bandwidths
 
 
 class KernelRegression(Plotted):
     """The result of `npreg`. Standard errors and gradients are computed when first wanted."""
 
-    bws: Bandwidths
+    bws: "Bandwidths"
     frame: ModelFrame
     """The rows at which the regression is evaluated."""
     points: Floats
@@ -43,22 +41,69 @@ class KernelRegression(Plotted):
         "nobs", "ntrain", "ndim", "xnames", "ynames", "trainiseval",
     )  # fmt: skip
 
-    bw = property(lambda self: self.bws.bw)
-    nobs = property(lambda self: len(self.frame))
-    ntrain = property(lambda self: self.bws.nobs)
-    ndim = property(lambda self: self.bws.ndim)
-    xnames = property(lambda self: self.bws.xnames)
-    ynames = property(lambda self: self.bws.ynames)
-    trainiseval = property(lambda self: self.frame is self.bws.frame)
-    mean = property(lambda self: self._by_row(self.levels))
-    merr = property(lambda self: self._by_row(self._errors))
-    grad = property(lambda self: self._by_predictor(self._gradients))
-    R2 = property(lambda self: self._goodness.get("R2", math.nan))
-    MSE = property(lambda self: self._goodness.get("MSE", math.nan))
-    MAE = property(lambda self: self._goodness.get("MAE", math.nan))
-    MAPE = property(lambda self: self._goodness.get("MAPE", math.nan))
-    CORR = property(lambda self: self._goodness.get("CORR", math.nan))
-    SIGN = property(lambda self: self._goodness.get("SIGN", math.nan))
+    @property
+    def bw(self) -> Array:
+        return self.bws.bw
+
+    @property
+    def nobs(self) -> int:
+        return len(self.frame)
+
+    @property
+    def ntrain(self) -> int:
+        return self.bws.nobs
+
+    @property
+    def ndim(self) -> int:
+        return self.bws.ndim
+
+    @property
+    def xnames(self) -> list[str]:
+        return self.bws.xnames
+
+    @property
+    def ynames(self) -> str:
+        return self.bws.ynames
+
+    @property
+    def trainiseval(self) -> bool:
+        return self.frame is self.bws.frame
+
+    @property
+    def mean(self) -> Vector:
+        return self._by_row(self.levels)
+
+    @property
+    def merr(self) -> Vector:
+        return self._by_row(self._errors)
+
+    @property
+    def grad(self) -> Array:
+        return self._by_predictor(self._gradients)
+
+    @property
+    def R2(self) -> float:
+        return self._goodness.get("R2", math.nan)
+
+    @property
+    def MSE(self) -> float:
+        return self._goodness.get("MSE", math.nan)
+
+    @property
+    def MAE(self) -> float:
+        return self._goodness.get("MAE", math.nan)
+
+    @property
+    def MAPE(self) -> float:
+        return self._goodness.get("MAPE", math.nan)
+
+    @property
+    def CORR(self) -> float:
+        return self._goodness.get("CORR", math.nan)
+
+    @property
+    def SIGN(self) -> float:
+        return self._goodness.get("SIGN", math.nan)
 
     @property
     def eval(self) -> Frame:
@@ -76,6 +121,39 @@ class KernelRegression(Plotted):
         bws = self.bws
         residuals = bws.response - (self if self.trainiseval else evaluate(bws)).levels
         return bws.frame.padded(residuals) if bws.has_formula else _unnamed(bws.frame.padded(residuals))
+
+    @prints_if_unused
+    @public
+    def summary(self) -> "KernelSummary":
+        """The fit, with its residual standard error and R-squared."""
+        return KernelSummary(fit=self)
+
+    @public
+    def get_fitted(self) -> Vector:
+        """The estimates at the evaluation points."""
+        return self.mean
+
+    @public
+    def get_residuals(self) -> NamedVector | Vector:
+        """The residuals of the training rows."""
+        return self.resid
+
+    @public
+    def predict(
+        self, newdata: MatrixLike | None = None, se_fit: bool = False, exdat: MatrixLike | None = None
+    ) -> Vector | NamedList:
+        """Estimate the mean response at new points, or at the training rows.
+
+        Args:
+            newdata: A table with the predictors.
+            se_fit: Whether to give a list with the standard errors too.
+            exdat: Another name for `newdata`.
+        """
+        new = evaluate(self.bws, exdat if newdata is None else newdata)
+        if not se_fit:
+            return new.mean
+        scale = new.MSE if new.trainiseval else 0.0
+        return NamedList({"fit": new.mean, "se.fit": new.merr, "df": new.nobs, "residual.scale": scale})
 
     def _by_row(self, values: Floats) -> Vector:
         return _unnamed(self.frame.padded(values))
@@ -144,7 +222,7 @@ def _unnamed(values: pd.Series | Matrix) -> Vector:
     return Vector(values, name="fit")
 
 
-def evaluate(bws: Bandwidths, newdata: Any = None, observed: Any = None) -> KernelRegression:
+def evaluate(bws: "Bandwidths", newdata: MatrixLike | None = None, observed: Floats | None = None) -> KernelRegression:
     """The regression at new points, or at the training rows."""
     smoother = bws.smoother
     if newdata is None:
@@ -154,7 +232,7 @@ def evaluate(bws: Bandwidths, newdata: Any = None, observed: Any = None) -> Kern
         points = smoother.x.points(frame)
     if observed is not None and len(observed) != len(points):
         raise DataError(f"'eydat' has {len(observed)} values for {len(points)} evaluation points")
-    is_complete: Any = np.isfinite(points).all(axis=1)
+    is_complete = np.all(np.isfinite(points), axis=1)
     points = np.where(is_complete[:, None], points, smoother.points[0])
     fits = smoother.fit(bws.widths, bws.response[None], points)
     if unreached := int(np.count_nonzero(is_complete & (fits.mass == 0))):
@@ -165,50 +243,13 @@ def evaluate(bws: Bandwidths, newdata: Any = None, observed: Any = None) -> Kern
     return KernelRegression(bws=bws, frame=frame, points=points, levels=levels, observed=observed)
 
 
-@records_call
-@passes_on(npregbw)
-def npreg(
-    call: Call,
-    /,
-    formula: Any = None,
-    data: Any = None,
-    newdata: Any = None,
-    y_eval: bool = False,
-    *,
-    bws: Any = None,
-    txdat: Any = None,
-    tydat: Any = None,
-    exdat: Any = None,
-    eydat: Any = None,
-    gradients: bool = False,
-    residuals: bool = False,
-    **options: Any,
-) -> KernelRegression:
-    """Fit a kernel regression (`npreg` in R's package np).
-
-    Give the result of `npregbw`, or a formula with any of the arguments of `npregbw`. Numbers in `bws` are used as
-    they are. With `newdata` the fit is evaluated there, and `y_eval` measures it against the response there.
-    Gradients and residuals are always available, whatever `gradients` and `residuals` say.
-
-    >>> fit = npreg("dist ~ speed", data=data("cars"), regtype="ll", bws=3)
-    >>> predict(fit, newdata={"speed": [10, 20]})
-    [1] 21.88117 59.02846
-    """
-    if txdat is not None or tydat is not None:
-        options |= {"xdat": txdat, "ydat": tydat}
-        call = call.updated(xdat=call.arguments.get("txdat"))
-    chosen = bandwidths_for(call, formula, data, bws, options)
-    newdata = exdat if newdata is None else newdata
-    if y_eval and newdata is not None:
-        eydat = chosen.frame.for_new_data(newdata, [chosen.frame.terms.response]).response
-    if eydat is not None and newdata is None:
-        raise ArgumentError("'eydat' is the response at new points, so it needs 'exdat' or 'newdata'")
-    return evaluate(chosen, newdata, None if eydat is None else numbers(to_value(eydat, "eydat"), "'eydat'").flatten())
-
-
 @public
-def gradients(x: Any, /, errors: bool = False) -> Any:
+def gradients(x: KernelRegression, /, errors: bool = False) -> Array:
     """A kernel regression's gradients, a column for each predictor, or their standard `errors` (np's `gradients`).
+
+    Args:
+        x: The result of `npreg`.
+        errors: Whether to give the standard errors in place of the gradients.
 
     >>> head(gradients(npreg("dist ~ speed", data=data("cars"), regtype="ll", bws=3)), 1)
              [,1]
@@ -218,39 +259,13 @@ def gradients(x: Any, /, errors: bool = False) -> Any:
 
 
 @public
-def se(x: Any, /) -> Any:
+def se(x: KernelRegression, /) -> Vector:
     """The asymptotic standard errors of a kernel regression's fitted values (np's `se`).
+
+    Args:
+        x: The result of `npreg`.
 
     >>> head(se(npreg("dist ~ speed", data=data("cars"), bws=3)), 2)
     [1] 3.657877 3.657877
     """
     return x.merr if isinstance(x, KernelRegression) else no_method("se", x)
-
-
-@generics.summary.register(KernelRegression)
-def _summary(fit: KernelRegression) -> KernelSummary:
-    return KernelSummary(fit=fit)
-
-
-@generics.fitted.register(KernelRegression)
-def _fitted(fit: KernelRegression) -> Vector:
-    return fit.mean
-
-
-@generics.residuals.register(KernelRegression)
-def _residuals(fit: KernelRegression) -> NamedVector | Vector:
-    return fit.resid
-
-
-@generics.predict.register(KernelRegression)
-def _predict(fit: KernelRegression, newdata: Any = None, se_fit: bool = False, exdat: Any = None) -> Any:
-    new = evaluate(fit.bws, exdat if newdata is None else newdata)
-    if not se_fit:
-        return new.mean
-    scale = new.MSE if new.trainiseval else 0.0
-    return NamedList({"fit": new.mean, "se.fit": new.merr, "df": new.nobs, "residual.scale": scale})
-
-
-@generics.predict.register(Bandwidths)
-def _fit_with(bws: Bandwidths, newdata: Any = None) -> KernelRegression:
-    return evaluate(bws, newdata)

@@ -3,30 +3,30 @@
 import itertools
 import math
 import threading
+from collections import deque
 from collections.abc import Iterator
 
 from rmodels.core.arguments import check_count
 from rmodels.core.boundary import has_effects, public
 
-_MODULUS = 10**9
+# np's restarts depend on each of these.
+_MODULUS, _SEED_ORIGIN, _SCATTER, _DISCARDED = 10**9, 161803398, 21, 220
 
 
 def _uniforms(seed: int) -> Iterator[float]:
-    """Knuth's subtractive generator (The Art of Computer Programming, section 3.6)."""
-    state, previous, current = [0] * 55, abs(161803398 - abs(seed)) % _MODULUS, 1
-    state[54] = previous
-    for index in range(1, 55):
-        state[21 * index % 55 - 1] = current
-        previous, current = current, (previous - current) % _MODULUS
+    """The recurrence x[n] = x[n - 55] - x[n - 24] of Knuth (1981), The Art of Computer Programming 2, section 3.6."""
+    terms = [abs(_SEED_ORIGIN - abs(seed)) % _MODULUS, 1]
+    while len(terms) < 55:
+        terms.append((terms[-2] - terms[-1]) % _MODULUS)
+    recent = deque((terms[_SCATTER * n % 55] for n in range(1, 56)), maxlen=55)
     for count in itertools.count():
-        at = count % 55
-        state[at] = (state[at] - state[(at + 31) % 55]) % _MODULUS
-        if count >= 4 * 55:
-            yield state[at] / _MODULUS
+        recent.append((recent[-55] - recent[-24]) % _MODULUS)
+        if count >= _DISCARDED:
+            yield recent[-1] / _MODULUS
 
 
 def _squared_normals(uniforms: Iterator[float]) -> Iterator[float]:
-    """By Marsaglia's polar method."""
+    """By the polar method of Marsaglia and Bray (1964)."""
     while True:
         first, second = ((2 * next(uniforms) - 1) ** 2 for _ in range(2))
         if 0 < (radius := first + second) < 1:
@@ -59,6 +59,9 @@ RESTARTS = Restarts(42)
 @public
 def npseed(seed: int) -> None:
     """Seed the restarts of bandwidth searches, which begin at `npseed(42)` as in R (np's `npseed`).
+
+    Args:
+        seed: A whole number.
 
     >>> npseed(42)
     >>> npregbw("mpg ~ wt + hp", data=data("mtcars")).bw

@@ -18,10 +18,10 @@ _PENALTY = 10
 class Search(NamedTuple):
     """How to search, under np's names."""
 
-    bwmethod: str = "cv.ls"
-    nmulti: int | None = None
-    remin: bool = True
-    limits: Tolerances = Tolerances(10000, 1.490116e-07, 1.490116e-04, 1.490116e-05)
+    bwmethod: str
+    nmulti: int | None
+    remin: bool
+    limits: Tolerances
 
 
 def find_bandwidths(

@@ -7,15 +7,15 @@ with that predictor held at its median or commonest level.
 import math
 import sys
 from collections.abc import Iterator
-from typing import Any
+from typing import Self
 
 import numpy as np
 
-from rmodels import generics
 from rmodels.core.arguments import check_count, choose, chosen_positions
-from rmodels.core.boundary import records_call
+from rmodels.core.boundary import public, records_call
 from rmodels.core.limits import check_repeats
 from rmodels.core.matching import passes_on
+from rmodels.core.types import Data, FormulaLike, Selection, VectorLike
 from rmodels.distributions.stream import Stream
 from rmodels.errors import ArgumentError
 from rmodels.language.call import Call
@@ -26,7 +26,7 @@ from rmodels.models.kernel.smoother import Smoother
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import Array
 from rmodels.printing.numbers import format_p_values
-from rmodels.printing.result import Plotted
+from rmodels.printing.result import Plotted, prints_if_unused
 from rmodels.printing.settings import settings
 from rmodels.printing.text import pad_right, widest
 
@@ -56,11 +56,31 @@ class SignificanceTest(Plotted):
 
     r_fields = ("In", "In_bootstrap", "P", "ixvar", "bws", "pmethod", "ptype", "pivot", "joint", "boot_num")
 
-    In = property(lambda self: self.statistics.copy().view(Array))
-    In_bootstrap = property(lambda self: self.replications.copy().view(Array))
-    P = property(lambda self: (self.replications > self.statistics).mean(axis=0).view(Array))
-    ixvar = property(lambda self: (np.array(self.positions) + 1).view(Array))
-    boot_num = property(lambda self: len(self.replications))
+    @property
+    def In(self) -> Array:
+        return self.statistics.copy().view(Array)
+
+    @property
+    def In_bootstrap(self) -> Array:
+        return self.replications.copy().view(Array)
+
+    @property
+    def P(self) -> Array:
+        return (self.replications > self.statistics).mean(axis=0).view(Array)
+
+    @property
+    def ixvar(self) -> Array:
+        return (np.array(self.positions) + 1).view(Array)
+
+    @property
+    def boot_num(self) -> int:
+        return len(self.replications)
+
+    @prints_if_unused
+    @public
+    def summary(self) -> Self:
+        """The test itself, which prints all that there is."""
+        return self
 
     def r_text(self, digits: int | None = None) -> str:
         names, p_values = [self.bws.xnames[at] for at in self.positions], self.P.tolist()
@@ -79,11 +99,6 @@ class SignificanceTest(Plotted):
             f"Explanatory variables tested for significance:\n{tested}\n\n{self.bws.table_text(digits)}\n{verdict}\n"
             "---\nSignif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1\n\n"
         )
-
-
-@generics.summary.register(SignificanceTest)
-def _summary(test: SignificanceTest) -> SignificanceTest:
-    return test
 
 
 def _statistics(smoother: Smoother, widths: Floats, y: Floats, tested: Integers, pivot: bool) -> Floats:
@@ -125,32 +140,41 @@ def _null_samples(
 def npsigtest(
     call: Call,
     /,
-    formula: Any = None,
-    data: Any = None,
+    formula: FormulaLike | Bandwidths | KernelRegression | None = None,
+    data: Data | None = None,
     *,
-    bws: Any = None,
+    bws: VectorLike | Bandwidths | KernelRegression | None = None,
     boot_num: int = 399,
     boot_method: str = "iid",
     boot_type: str = "I",
     pivot: bool = True,
     joint: bool = False,
-    index: Any = None,
+    index: Selection | None = None,
     random_seed: int = 42,
-    **options: Any,
+    **options: object,
 ) -> SignificanceTest:
     """Test whether predictors matter in a kernel regression (`npsigtest` in R's package np).
 
-    Give the result of `npreg` or `npregbw`, or a formula with the arguments of `npregbw`. `index` names the
-    predictors, or numbers them from 1. `boot_method` is "iid", "wild", "wild-rademacher" or "pairwise", and
-    `boot_type="II"` searches for bandwidths again on each sample. The draws are R's after `set.seed(random_seed)`.
+    Args:
+        formula: The result of `npreg` or `npregbw`, or a formula.
+        data: The table that holds the variables.
+        bws: Such a result, or bandwidths to use as they are.
+        boot_num: The number of bootstrap samples.
+        boot_method: How to resample: "iid", "wild", "wild-rademacher" or "pairwise".
+        boot_type: "I" keeps the bandwidths, and "II" searches for them again on each sample.
+        pivot: Whether to divide each gradient by its standard error.
+        joint: Whether to test the predictors together.
+        index: The predictors to test, by name or by number from 1. The default is all.
+        random_seed: The draws are R's after `set.seed` with this number.
+        **options: Any arguments of `npregbw`.
 
     >>> npsigtest(npreg("mpg ~ wt + qsec", data=data("mtcars"), bws=[0.4, 1.5])).P
     [1] 0 0
     """
-    first, bws = (each.bws if isinstance(each, KernelRegression) else each for each in (formula, bws))
+    first, given = (each.bws if isinstance(each, KernelRegression) else each for each in (formula, bws))
     method, kind = choose(boot_method, list(_METHODS), "boot_method"), choose(boot_type, ("I", "II"), "boot_type")
     count, stream = check_repeats(boot_num, "boot_num", 9), Stream(check_count(random_seed, "random_seed", -(2**31)))
-    chosen = bandwidths_for(call, first, data, bws, options)
+    chosen = bandwidths_for(call, first, data, given, options)
     positions = chosen_positions(chosen.xnames, index, "index")
     if not positions or len(set(positions)) < len(positions):
         raise ArgumentError(f"index contains repeated values (must be unique), or none: {index!r}")

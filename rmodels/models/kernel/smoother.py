@@ -65,7 +65,7 @@ class Smoother:
         x, count = self.x, len(self.points)
         points = self.points if points is None else points
         kernel, linear = self.method.kernel(x, bandwidths, density), self.linear and not constant
-        size = 1 + len(x.continuous) * (linear or slopes)
+        size = 1 + len(x.continuous) if linear or slopes else 1
         values = np.ones((len(y) + 1, count))
         values[1:] = y
         nobody = np.full(len(points), -1)

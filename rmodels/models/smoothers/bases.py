@@ -6,9 +6,9 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rmodels import generics
 from rmodels.core.arguments import check_number
 from rmodels.core.boundary import public
+from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.formulas import bases
 from rmodels.models.smoothers.points import as_vector, check_finite, clock_of
@@ -43,8 +43,25 @@ class BasisMatrix(_UnnamedRows):
         r_name = name.replace("_", ".")
         return self._attributes[r_name] if r_name in self._attributes else super().__getattr__(name)
 
+    @public
+    def predict(self, newx: MatrixLike | None = None, newdata: MatrixLike | None = None) -> "BasisMatrix":
+        """The same basis at new points.
 
-def _labelled(columns: Columns, x: Any, attributes: Mapping[str, Any]) -> BasisMatrix:
+        Args:
+            newx: The new values, with a column for each vector that made the basis.
+            newdata: Another name for `newx`.
+        """
+        given = newdata if newx is None else newx
+        if given is None:
+            return self
+        inputs = _columns_of([given]) if self._clock is None else [as_vector(given, "newx", self._clock)]
+        if len(inputs) != self._inputs:
+            raise DataError(f"the new values must have {self._inputs} column(s), not {len(inputs)}")
+        is_spline = "knots" in self._attributes
+        return _labelled(self._replay(*inputs), given, self._attributes if is_spline else {})
+
+
+def _labelled(columns: Columns, x: object, attributes: Mapping[str, Any]) -> BasisMatrix:
     index = x.index if isinstance(x, pd.Series | pd.DataFrame) else None
     matrix = BasisMatrix(columns.values, index=index, columns=columns.names).with_attributes(attributes)
     matrix._replay, matrix._inputs = columns.replay, columns.inputs  # type: ignore[assignment]
@@ -56,7 +73,7 @@ def _state(columns: Columns) -> dict[str, Any]:
     return columns.replay.keywords  # type: ignore[union-attr]
 
 
-def _spline_matrix(columns: Columns, x: Any, kind: str) -> BasisMatrix:
+def _spline_matrix(columns: Columns, x: object, kind: str) -> BasisMatrix:
     state = _state(columns)
     attributes = {
         "degree": state.get("degree", 3),
@@ -68,26 +85,36 @@ def _spline_matrix(columns: Columns, x: Any, kind: str) -> BasisMatrix:
     return _labelled(columns, x, attributes)
 
 
-def _spline_arguments(x: Any, df: Any, knots: Any, boundary: Any) -> tuple[int | None, Floats | None, Floats | None]:
-    knots, boundary = (
+def _spline_arguments(
+    x: VectorLike, df: int | None, knots: VectorLike | None, boundary: VectorLike | None
+) -> tuple[int | None, Floats | None, Floats | None]:
+    inner, ends = (
         None if given is None else check_finite(as_vector(given, name, clock_of(x)), name)
         for given, name in ((knots, "knots"), (boundary, "Boundary_knots"))
     )
-    if boundary is not None and len(boundary) != 2:
-        raise ArgumentError(f"'Boundary_knots' must be two numbers, not {len(boundary)}")
-    return None if df is None else int(check_number(df, "df")), knots, boundary
+    if ends is not None and len(ends) != 2:
+        raise ArgumentError(f"'Boundary_knots' must be two numbers, not {len(ends)}")
+    return None if df is None else int(check_number(df, "df")), inner, ends
 
 
 @public
 def bs(
-    x: Any,
+    x: VectorLike,
     df: int | None = None,
-    knots: Any = None,
+    knots: VectorLike | None = None,
     degree: int = 3,
     intercept: bool = False,
-    Boundary_knots: Any = None,
+    Boundary_knots: VectorLike | None = None,
 ) -> BasisMatrix:
     """A B-spline basis, with the given `knots` or with `df` columns and knots at quantiles (R's `splines::bs`).
+
+    Args:
+        x: The values at which to evaluate the basis.
+        df: The number of columns. The knots are then at quantiles of `x`.
+        knots: The inner knots, in place of `df`.
+        degree: The degree of the pieces.
+        intercept: Whether the columns span a constant too.
+        Boundary_knots: The two outer knots. The default is the range of `x`.
 
     >>> bs(data("women")["height"], df=5).knots
     [1] 62.66667 67.33333
@@ -101,9 +128,20 @@ def bs(
 
 @public
 def ns(
-    x: Any, df: int | None = None, knots: Any = None, intercept: bool = False, Boundary_knots: Any = None
+    x: VectorLike,
+    df: int | None = None,
+    knots: VectorLike | None = None,
+    intercept: bool = False,
+    Boundary_knots: VectorLike | None = None,
 ) -> BasisMatrix:
     """A natural cubic spline basis, which is linear outside the boundary knots (R's `splines::ns`).
+
+    Args:
+        x: The values at which to evaluate the basis.
+        df: The number of columns. The knots are then at quantiles of `x`.
+        knots: The inner knots, in place of `df`.
+        intercept: Whether the columns span a constant too.
+        Boundary_knots: The two outer knots. The default is the range of `x`.
 
     >>> head(ns([1, 2, 3, 4], df=2), 2)
                  1          2
@@ -116,20 +154,31 @@ def ns(
 
 @public
 def poly(
-    x: Any, *more: Any, degree: int = 1, coefs: Any = None, raw: bool = False, simple: bool = False
+    x: MatrixLike,
+    *more: VectorLike,
+    degree: int = 1,
+    coefs: Mapping[str, object] | Sequence[Mapping[str, object]] | None = None,
+    raw: bool = False,
+    simple: bool = False,
 ) -> BasisMatrix:
     """Orthonormal polynomials of one or several vectors, or plain powers if `raw` (R's `poly`).
 
-    A single number after the vectors is the degree. `coefs` are those of an earlier basis.
+    Args:
+        x: A vector, or a matrix of several.
+        *more: Further vectors. A single number after them is the degree.
+        degree: The highest degree.
+        coefs: The `coefs` of an earlier basis, to evaluate that one.
+        raw: Whether to give plain powers.
+        simple: Whether to leave out the attributes.
 
     >>> predict(poly([1, 2, 3, 4], 2), [1, 2])
                   1    2
     [1,] -0.6708204  0.5
     [2,] -0.2236068 -0.5
     """
-    if more and np.ndim(more[-1]) == 0:
-        more, degree = more[:-1], more[-1]
-    inputs, degree = _columns_of((x, *more)), int(check_number(degree, "degree"))
+    ends_in_degree = bool(more) and np.asarray(more[-1]).ndim == 0
+    degree = int(check_number(more[-1] if ends_in_degree else degree, "degree"))
+    inputs = _columns_of((x, *(more[:-1] if ends_in_degree else more)))
     if coefs is None or raw:
         columns = bases.polynomial(inputs, degree, raw)
     else:
@@ -146,29 +195,19 @@ def poly(
     return _labelled(columns, x, attributes | {"class": ["poly", "matrix"]})
 
 
-def _columns_of(given: Sequence[Any]) -> list[Floats]:
+def _columns_of(given: Sequence[object]) -> list[Floats]:
     matrices = [numbers(to_value(each, "x"), "'x'") for each in given]
     if len({len(matrix) for matrix in matrices}) > 1:
         raise DataError("arguments must have the same length")
     return list(np.column_stack(matrices).T)
 
 
-def _recurrences(coefs: Any, degree: int, count: int) -> list[tuple[Floats, Floats]]:
-    each = coefs if isinstance(coefs, list) else [coefs]
+def _recurrences(
+    coefs: Mapping[str, object] | Sequence[Mapping[str, object]], degree: int, count: int
+) -> list[tuple[Floats, Floats]]:
+    each = coefs if isinstance(coefs, Sequence) else [coefs]
     if len(each) == count and all(isinstance(one, Mapping) and {"alpha", "norm2"} <= one.keys() for one in each):
         found = [(as_vector(one["alpha"], "alpha").copy(), as_vector(one["norm2"], "norm2").copy()) for one in each]
         if all(1 <= degree <= min(len(centres), len(norms) - 2) for centres, norms in found):
             return found
     raise ArgumentError(f"'coefs' must hold the 'alpha' and 'norm2' of a basis of degree {degree}, for each vector")
-
-
-@generics.predict.register(BasisMatrix)
-def _predict(basis: BasisMatrix, newx: Any = None, newdata: Any = None) -> BasisMatrix:
-    given = newdata if newx is None else newx
-    if given is None:
-        return basis
-    inputs = _columns_of([given]) if basis._clock is None else [as_vector(given, "newx", basis._clock)]
-    if len(inputs) != basis._inputs:
-        raise DataError(f"the new values must have {basis._inputs} column(s), not {len(inputs)}")
-    is_spline = "knots" in basis._attributes
-    return _labelled(basis._replay(*inputs), given, basis._attributes if is_spline else {})

@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NoReturn, cast
 
 import numpy as np
 
 from rmodels.core.arguments import check_number, choose, chosen_positions
 from rmodels.core.boundary import public, records_call
 from rmodels.core.limits import check_repeats
+from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, Selection, VectorLike
+from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, DataError, FitError, FormulaError, warn
 from rmodels.formulas import checks
 from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.formulas.matrix import build_design
+from rmodels.inference.comparison import comparable
 from rmodels.inference.refitting import FormulaModel
 from rmodels.language.call import Call
 from rmodels.language.spelling import python_name
@@ -20,14 +23,16 @@ from rmodels.models.lm.fit import numeric_response
 from rmodels.models.smoothers import loess_freedom
 from rmodels.models.smoothers.loess_local import LocalRegression
 from rmodels.models.smoothers.loess_tree import build_tree
+from rmodels.models.smoothers.loess_verbs import comparison, prediction, predictors_of
 from rmodels.models.smoothers.points import unnamed
 from rmodels.models.smoothers.robustness import bisquare_weights, outlier_limit
 from rmodels.numerics import Booleans, Floats
-from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, Vector
+from rmodels.printing.containers import AnovaTable, Array, Matrix, NamedList, NamedVector, Vector
 from rmodels.printing.numbers import format_number, round_decimals, round_significant
+from rmodels.printing.render import label_text
+from rmodels.printing.result import prints_if_unused
 from rmodels.printing.settings import fewer_digits
 from rmodels.values.inputs import snapshot
-from rmodels.values.kinds import Columns, Factor, numbers
 
 
 class Loess(FormulaModel):
@@ -96,12 +101,86 @@ class Loess(FormulaModel):
     def pars(self) -> NamedList:
         return NamedList(snapshot(self.parameters))
 
+    @property
+    def lookup_df(self) -> float:
+        """The degrees of freedom of the t and F distributions that the fit's tests use."""
+        return float(np.divide(self.one_delta**2, self.two_delta))
+
+    @prints_if_unused
+    @public
+    def summary(self) -> "LoessSummary":
+        """The fit, with its settings."""
+        return self.recast(LoessSummary)
+
+    @public
+    def get_fitted(self) -> Vector:
+        """The fitted values."""
+        padded = self.frame.padded(self.fitted_array)
+        return unnamed(padded.to_numpy(), padded.index)
+
+    @public
+    def get_residuals(self) -> NamedVector:
+        """The response less the fitted values."""
+        return cast(NamedVector, self.frame.padded(self.response - self.fitted_array))
+
+    @public
+    def get_nobs(self) -> int:
+        """The number of rows in the fit."""
+        return self.n
+
+    @public
+    def model_matrix(self, data: Data | None = None) -> NoReturn:
+        """A local regression has no design matrix, so this is an error."""
+        no_method("model_matrix", self)
+
+    @public
+    def predict(self, newdata: MatrixLike | None = None, se: bool = False) -> NamedVector | Vector | Array | NamedList:
+        """The surface at new points, or at the fitted ones. An interpolated surface is NA outside the data.
+
+        Args:
+            newdata: A table with the predictors, or their bare values.
+            se: Whether to give a list with the standard errors too.
+        """
+        return self.get_fitted() if newdata is None and not se else prediction(self, newdata, se)
+
+    @public
+    def get_anova(self, *others: "Loess") -> AnovaTable:
+        """Compare loess fits by approximate F tests.
+
+        Args:
+            *others: The other fits, of the same response on the same rows.
+        """
+        if not all(isinstance(other, Loess) for other in others):
+            raise ArgumentError("a loess fit can be compared only with other loess fits")
+        return comparison(comparable([self, *others], Loess))
+
     def r_text(self, digits: int | None = None) -> str:
         scale = "Standard Error" if self.parameters["family"] == "gaussian" else "Scale Estimate"
         return (
             f"Call:\n{self.call}\n\nNumber of Observations: {self.n} \n"
             f"Equivalent Number of Parameters: {format_number(round_decimals(self.enp, 2))} \n"
             f"Residual {scale}: {format_number(round_significant(self.s, digits or fewer_digits()))} \n"
+        )
+
+
+class LoessSummary(Loess):
+    """The result of `summary` on a loess fit: the same fields, printed with the settings."""
+
+    def r_text(self, digits: int | None = None) -> str:
+        given = self.parameters
+        trace = format_number(round_decimals(self.trace_hat, 2))
+        iterations = f"\t    iterations = {given['iterations']}" if given["family"] != "gaussian" else ""
+        cell = f"\t  cell = {format_number(given['cell'])}" if given["surface"] == "interpolate" else ""
+        return super().r_text(digits) + (
+            f"Trace of smoother matrix: {trace}  ({given['trace.hat']})\n\n"
+            "Control settings:\n"
+            f"  span     :  {format_number(given['span'])} \n"
+            f"  degree   :  {given['degree']} \n"
+            f"  family   :  {given['family']}{iterations}\n"
+            f"  surface  :  {given['surface']}{cell}\n"
+            f"  normalize:  {label_text(given['normalize'])}\n"
+            f" parametric:  {' '.join(map(label_text, given['parametric']))}\n"
+            f"drop.square:  {' '.join(map(label_text, given['drop.square']))} \n"
         )
 
 
@@ -114,6 +193,13 @@ def loess_control(
     iterations: int = 4,
 ) -> NamedList:
     """The settings of `loess`, which also takes each as a keyword (R's `loess.control`).
+
+    Args:
+        surface: "interpolate" blends the fits at the corners of cells, and "direct" fits at every point.
+        statistics: How to find the degrees of freedom: "approximate", "exact" or "none".
+        trace_hat: How to find the trace of the smoother matrix: "exact" or "approximate".
+        cell: A cell is split if it holds more than `cell` times `span` of the rows.
+        iterations: The number of passes of a robust fit.
 
     >>> loess_control(surface="d").surface
     'direct'
@@ -132,17 +218,17 @@ def loess_control(
 def loess(
     call: Call,
     /,
-    formula: Any,
-    data: Any = None,
-    weights: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
+    formula: FormulaLike,
+    data: Data | None = None,
+    weights: VectorLike | None = None,
+    subset: VectorLike | None = None,
+    na_action: NaAction | None = None,
     model: bool = False,
     span: float | None = None,
     enp_target: float | None = None,
     degree: int = 2,
-    parametric: Any = False,
-    drop_square: Any = False,
+    parametric: Selection | None = False,
+    drop_square: Selection | None = False,
     normalize: bool = True,
     family: str = "gaussian",
     *,
@@ -155,10 +241,26 @@ def loess(
 ) -> Loess:
     """Local polynomial regression on one to four numeric predictors (R's `loess`).
 
-    Each polynomial of `degree` 0, 1 or 2 is fitted to the nearest share `span` of the rows, 0.75 by default.
-    `family="symmetric"` discounts outliers. `parametric` predictors do not count in distances, and those in
-    `drop_square` have no square. The keywords after `control` are those of `loess_control`.
-    The model frame is always kept, whatever `model` says.
+    Args:
+        formula: The response and the predictors.
+        data: The table that holds the variables.
+        weights: A weight for each row.
+        subset: The rows to use, as R text, truth values or numbers.
+        na_action: What to do with missing values: "na.omit", "na.exclude" or "na.fail".
+        model: It has no effect, since the model frame is always kept.
+        span: The share of the rows to which each polynomial is fitted. The default is 0.75.
+        enp_target: The equivalent number of parameters to aim for, in place of `span`.
+        degree: The degree of the polynomials: 0, 1 or 2.
+        parametric: The predictors that do not count in distances, by name, number or truth value.
+        drop_square: The predictors that have no square, given in the same way.
+        normalize: Whether to put several predictors on a common scale.
+        family: "gaussian" fits by least squares, and "symmetric" discounts outliers.
+        control: The result of `loess_control`. The keywords below override it.
+        surface: "interpolate" blends the fits at the corners of cells, and "direct" fits at every point.
+        statistics: How to find the degrees of freedom: "approximate", "exact" or "none".
+        trace_hat: How to find the trace of the smoother matrix: "exact" or "approximate".
+        cell: A cell is split if it holds more than `cell` times `span` of the rows.
+        iterations: The number of passes of a robust fit.
 
     >>> fit = loess("dist ~ speed", data=data("cars"))
     >>> predict(fit, [10, 20])
@@ -214,23 +316,6 @@ def loess(
     )
 
 
-def predictors_of(frame: ModelFrame) -> tuple[Floats, tuple[str, ...]]:
-    """The variables in the terms, side by side. As in R, `a * b` means what `a + b` does."""
-    used = {label for term in frame.terms.terms for label in term}
-    columns, names = [], []
-    for label in filter(used.__contains__, frame.terms.variables):
-        value = frame.values[label]
-        if isinstance(value, Factor):
-            raise DataError(f"predictors must all be numeric, and {label} is {'text' if value.is_text else 'a factor'}")
-        columns.append(numbers(value))
-        count = columns[-1].shape[1] if isinstance(value, Columns) else 1
-        suffixes = getattr(value, "names", None) or range(1, count + 1)
-        names += [label] if count == 1 else [f"{label}{suffix}" for suffix in suffixes]
-    if not 1 <= len(names) <= 4:
-        raise FormulaError(f"only 1-4 predictors are allowed, and {frame.terms.formula} has {len(names)}")
-    return np.column_stack(columns), tuple(names)
-
-
 def _check_variables(frame: ModelFrame, y: Floats, x: Floats, names: tuple[str, ...]) -> None:
     if y.ndim > 1 or frame.terms.offsets:
         raise FormulaError("loess takes one response and no offset")
@@ -239,7 +324,7 @@ def _check_variables(frame: ModelFrame, y: Floats, x: Floats, names: tuple[str, 
             checks.check_finite("x", name, column, frame.rows)
 
 
-def _marked(given: Any, names: tuple[str, ...], argument: str) -> Booleans:
+def _marked(given: Selection | None, names: tuple[str, ...], argument: str) -> Booleans:
     """The predictors chosen by name, by number from 1, or by a truth value for each."""
     marks = np.zeros(len(names), bool)
     if given is None:
@@ -253,7 +338,7 @@ def _marked(given: Any, names: tuple[str, ...], argument: str) -> Booleans:
     return marks
 
 
-def _check_polynomial(degree: Any, is_parametric: Booleans, drops_square: Booleans) -> None:
+def _check_polynomial(degree: int, is_parametric: Booleans, drops_square: Booleans) -> None:
     if degree not in (0, 1, 2):
         raise ArgumentError(f"'degree' must be 0, 1 or 2, not {degree!r}")
     if drops_square.any() and degree < 2:
@@ -264,7 +349,7 @@ def _check_polynomial(degree: Any, is_parametric: Booleans, drops_square: Boolea
         raise ArgumentError("specified parametric for all predictors: use lm")
 
 
-def _span(span: Any, enp_target: Any, coefficients: int) -> float:
+def _span(span: float | None, enp_target: float | None, coefficients: int) -> float:
     if span is None:
         return 0.75 if enp_target is None else 1.2 * coefficients / check_number(enp_target, "enp_target", above=0)
     if enp_target is not None:

@@ -2,11 +2,13 @@
 
 Cleveland and Grosse (1991) approximate both from the trace of L. With k local coefficients, let z run from 0
 where that trace is n to 1 where it is k. Then each is n - trace exp(a z^b (1 - z)^c exp(g(z))), where g is a
-cubic Hermite spline. `tools/measure_loess_freedom.py` finds these constants from the output of R's fits.
+cubic Hermite spline. `tools/measure_loess_freedom.py` finds a, b, c and the spline's values and slopes from the
+output of R's fits, and checks the knots.
 """
 
-import bisect
 import math
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -36,12 +38,11 @@ _VALUES = (
 _SLOPES = (4.4844, -0.7978, -0.7286, -0.4457, -0.3495, 0.032813, 0.1611, 0.335, -0.041032, -0.7736)
 
 
-def _correction(z: float) -> float:
-    at = bisect.bisect(KNOTS, z) - 1
-    width = KNOTS[at + 1] - KNOTS[at]
-    ahead = (z - KNOTS[at]) / width
-    level = _VALUES[at] + (_VALUES[at + 1] - _VALUES[at]) * ahead**2 * (3 - 2 * ahead)
-    return math.exp(level + width * ahead * (1 - ahead) * (_SLOPES[at] * (1 - ahead) - _SLOPES[at + 1] * ahead))
+@cache
+def _spline() -> Callable[[float], Floats]:
+    from scipy.interpolate import CubicHermiteSpline
+
+    return CubicHermiteSpline(KNOTS, _VALUES, _SLOPES)
 
 
 def _towards_quadratic(coefficients: int, dimensions: int) -> float:
@@ -58,7 +59,7 @@ def approximate_deltas(trace: float, count: int, dimensions: int, coefficients: 
             'statistics="exact"'
         )
     z = min(1.0, max(0.0, z))
-    share, correction = _towards_quadratic(coefficients, dimensions), _correction(z)
+    share, correction = _towards_quadratic(coefficients, dimensions), math.exp(_spline()(z))
 
     def delta(which: int) -> float:
         shapes = (by_dimensions[dimensions - 1] for by_dimensions in _SHAPES[which])

@@ -20,7 +20,7 @@ def clock_of(given: Any) -> Clock | None:
     return None if isinstance(given, Mapping) or np.ndim(given) > 1 else on_one_clock(to_value(given, "x"))[0]
 
 
-def as_vector(given: Any, argument: str, clock: Clock | None = None) -> Floats:
+def as_vector(given: object, argument: str, clock: Clock | None = None) -> Floats:
     """The numbers in any column, which may share memory with it. Times are counted on `clock`, if given."""
     value = to_value(given, argument)
     values = numbers(value if clock is None else on_clock(value, clock), f"'{argument}'")
@@ -38,7 +38,7 @@ def check_finite(values: Floats, argument: str) -> Floats:
     return values
 
 
-def as_points(x: Any, y: Any) -> tuple[Floats, Floats]:
+def as_points(x: object, y: object) -> tuple[Floats, Floats]:
     """Finite coordinates (R's `xy.coords`). Alone, `x` holds both, or is a series to set against 1, 2, 3, ..."""
     if y is None:
         if isinstance(x, Mapping):
@@ -49,12 +49,12 @@ def as_points(x: Any, y: Any) -> tuple[Floats, Floats]:
             values = numbers(to_value(x, "x"), "'x'")
             x, y = (np.arange(1.0, len(values) + 1), values) if values.size == len(values) else values.T[:2]
     check_pairing({"x": x, "y": y})
-    x, y = as_vector(x, "x"), as_vector(y, "y")
-    if len(x) != len(y):
-        raise DataError(f"'x' and 'y' lengths differ: {len(x)} and {len(y)}")
-    if not len(x):
+    xs, ys = as_vector(x, "x"), as_vector(y, "y")
+    if len(xs) != len(ys):
+        raise DataError(f"'x' and 'y' lengths differ: {len(xs)} and {len(ys)}")
+    if not len(xs):
         raise DataError("invalid input: 'x' has no values")
-    return check_finite(x, "x"), check_finite(y, "y")
+    return check_finite(xs, "x"), check_finite(ys, "y")
 
 
 def in_order(x: Floats, y: Floats) -> tuple[Floats, Floats]:

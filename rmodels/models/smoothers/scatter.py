@@ -1,13 +1,13 @@
 """`lowess` and `ksmooth`: smoothers that return the points of a curve."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from rmodels.core.arguments import check_number, choose
 from rmodels.core.boundary import public
 from rmodels.core.limits import MAX_MADE_LENGTH, check_repeats, check_size
+from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.errors import ArgumentError
 from rmodels.models.smoothers.points import as_points, as_vector, check_finite, clock_of, in_order
 from rmodels.models.smoothers.robustness import bisquare_weights, outlier_limit
@@ -19,11 +19,17 @@ _NORMAL_DEVIATION_PER_BANDWIDTH = 0.3706506
 
 
 @public
-def lowess(x: Any, y: Any = None, f: float = 2 / 3, iter: int = 3, delta: float | None = None) -> NamedList:
+def lowess(
+    x: MatrixLike, y: VectorLike | None = None, f: float = 2 / 3, iter: int = 3, delta: float | None = None
+) -> NamedList:
     """Cleveland's robust locally linear smoother, as the sorted `x` and the smooth `y` (R's `lowess`).
 
-    Each line is fitted to the nearest share `f` of the points, and `iter` further passes discount outliers.
-    Points within `delta` of the last fit, by default 1% of the range, are interpolated.
+    Args:
+        x: The predictor or, alone, a table of both coordinates.
+        y: The response.
+        f: The share of the points to which each line is fitted.
+        iter: The number of further passes that discount outliers.
+        delta: Points this close to the last fit are interpolated. The default is 1% of the range.
 
     >>> cars = data("cars")
     >>> head(lowess(cars["speed"], cars["dist"]).y, 4)
@@ -48,17 +54,26 @@ def lowess(x: Any, y: Any = None, f: float = 2 / 3, iter: int = 3, delta: float 
 
 @public
 def ksmooth(
-    x: Any,
-    y: Any,
+    x: VectorLike,
+    y: VectorLike,
     kernel: str = "box",
     bandwidth: float = 0.5,
-    range_x: Any = None,
+    range_x: VectorLike | None = None,
     n_points: int | None = None,
-    x_points: Any = None,
+    x_points: VectorLike | None = None,
 ) -> NamedList:
     """The Nadaraya-Watson average with a "box" or "normal" kernel (R's `ksmooth`).
 
-    It is evaluated at `x_points`, or at `n_points` across `range_x`, and is NA where no data is in reach.
+    It is NA where no data is in reach.
+
+    Args:
+        x: The predictor.
+        y: The response.
+        kernel: Its shape: "box" or "normal".
+        bandwidth: The kernel's quartiles lie a quarter of this from its centre.
+        range_x: The two ends of the curve. The default is the range of `x`.
+        n_points: The number of evenly spaced points. The default is that of the data, and at least 100.
+        x_points: The points at which to evaluate the curve, in place of those.
 
     >>> cars = data("cars")
     >>> ksmooth(cars["speed"], cars["dist"], "normal", bandwidth=4, n_points=2).y

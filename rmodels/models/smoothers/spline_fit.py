@@ -1,26 +1,26 @@
 """`smooth_spline` and its result."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
 
-from rmodels.core.arguments import check_number
-from rmodels.core.boundary import records_call
+from rmodels.core.arguments import check_number, choose
+from rmodels.core.boundary import public, records_call
 from rmodels.core.pairing import check_pairing
+from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, FitError, suggestion, warn
 from rmodels.language.call import Call
-from rmodels.models.smoothers.points import as_points, clock_of
-from rmodels.models.smoothers.search import minimize
+from rmodels.models.smoothers.points import as_points, as_vector, clock_of, unnamed
 from rmodels.models.smoothers.spline_points import Pooled, knot_sequence, pool, scaled_weights
 from rmodels.numerics import Floats
-from rmodels.printing.containers import Array, NamedList
+from rmodels.numerics.minimum import lowest_between
+from rmodels.printing.containers import Array, NamedList, Vector
 from rmodels.printing.numbers import format_number
 from rmodels.printing.result import Plotted
 from rmodels.values.times import Clock
 
-_SEARCH: dict[str, Any] = {"low": -1.5, "high": 1.5, "tol": 1e-4, "eps": 2e-8, "maxit": 500}
+_SEARCH = {"low": -1.5, "high": 1.5, "tol": 1e-4, "eps": 2e-8, "maxit": 500}
 
 
 class SmoothingSpline(Plotted):
@@ -91,6 +91,10 @@ class SmoothingSpline(Plotted):
         return NamedList(knot=knots, nk=len(coefficients), min=least, range=greatest - least, coef=coefficients)
 
     @property
+    def row_curve(self) -> Floats:
+        return self.curve[self.pooled.point_of_row]
+
+    @property
     def row_leverages(self) -> Floats:
         """Each point's leverage, shared among its rows by their weights."""
         totals = self.pooled.weights
@@ -101,10 +105,60 @@ class SmoothingSpline(Plotted):
         weights = self.rows["w"]
         with np.errstate(all="ignore"):
             if self.cv:
-                errors = (self.rows["y"] - self.curve[self.pooled.point_of_row]) / (1 - self.row_leverages)
+                errors = (self.rows["y"] - self.row_curve) / (1 - self.row_leverages)
                 return float(weights @ np.square(errors) / weights.sum())
             spent = (self.df_offset + self.penalty * self.df) / self.n
             return float((self.pooled.within + self.pen_crit) / weights.sum() / np.square(1 - spent))
+
+    def by_row(self, values: Floats) -> Vector | Array:
+        """A value for each row, on the index of the data if it had one."""
+        return values.view(Array) if self.index is None else unnamed(values, self.index)
+
+    @public
+    def predict(self, x: MatrixLike | None = None, deriv: int = 0) -> NamedList:
+        """The curve or a derivative, as a list of `x` and `y`.
+
+        Args:
+            x: Where to evaluate it. The default is the distinct values in the data.
+            deriv: The order of the derivative, from 0 to 3.
+        """
+        from rmodels.models.smoothers.spline_system import curve_at
+
+        if deriv not in range(4):
+            raise ArgumentError(f"'deriv' must be between 0 and 3, not {deriv!r}")
+        if isinstance(x, Mapping) and len(x) == 1:
+            (x,) = x.values()
+        points = self.pooled.x if x is None else as_vector(x, "x", self.clock)
+        least, spread = self.pooled.x[0], self.pooled.x[-1] - self.pooled.x[0]
+        curve = curve_at(self.knots, self.coefficients, (points - least) / spread, int(deriv)) / spread**deriv
+        return NamedList(x=points.copy().view(Array), y=curve.view(Array))
+
+    @public
+    def get_fitted(self) -> Vector | Array:
+        """The curve at each row."""
+        return self.by_row(self.row_curve)
+
+    @public
+    def get_residuals(self, type: str = "working") -> Vector | Array:
+        """The response less the curve, at each row.
+
+        Args:
+            type: "working" and "response" are plain, and "deviance" and "pearson" are weighted.
+        """
+        errors = self.rows["y"] - self.row_curve
+        if choose(type, ("working", "response", "deviance", "pearson"), "type") in ("deviance", "pearson"):
+            errors *= np.sqrt(self.rows["w"])
+        return self.by_row(errors)
+
+    @public
+    def get_nobs(self) -> int:
+        """The number of rows, ties included."""
+        return self.n
+
+    @public
+    def hatvalues(self) -> Vector | Array:
+        """The leverages. As in R, rows that tie in x each get that of their whole group."""
+        return self.by_row(np.interp(self.rows["x"], self.pooled.x, self.leverages))
 
     def r_text(self, digits: int | None = None) -> str:
         search = f" ({self.iterations} iterations)" if self.iterations else ""
@@ -123,15 +177,15 @@ class SmoothingSpline(Plotted):
 def smooth_spline(
     call: Call,
     /,
-    x: Any,
-    y: Any = None,
-    w: Any = None,
+    x: MatrixLike,
+    y: VectorLike | None = None,
+    w: VectorLike | None = None,
     df: float | None = None,
     spar: float | None = None,
     lambda_: float | None = None,
     cv: bool | None = False,
-    all_knots: Any = False,
-    nknots: Any = None,
+    all_knots: VectorLike = False,
+    nknots: int | Callable[[int], float] | None = None,
     keep_data: bool = True,
     df_offset: float = 0,
     penalty: float = 1,
@@ -140,10 +194,23 @@ def smooth_spline(
 ) -> SmoothingSpline:
     """A cubic smoothing spline (R's `smooth.spline`).
 
-    The smoothness is `spar` or `lambda_`, or gives `df` degrees of freedom. Without any, it minimises generalized
-    cross-validation or, with `cv=True`, the leave-one-out error. `control_spar` may set that search's `low`,
-    `high`, `tol`, `eps` and `maxit`. Values of x within `tol` are pooled. The data is always kept, whatever
-    `keep_data` says.
+    Without `df`, `spar` or `lambda_`, cross-validation chooses the smoothness.
+
+    Args:
+        x: The predictor or, alone, a table of both coordinates.
+        y: The response.
+        w: A weight for each row.
+        df: The degrees of freedom to aim for.
+        spar: The smoothing parameter, usually from 0 to 1.
+        lambda_: The penalty on curvature, in place of `spar`.
+        cv: True chooses by the leave-one-out error, False by generalized cross-validation, and None computes neither.
+        all_knots: True puts a knot at each distinct x. Numbers from 0 to 1 are the knots themselves.
+        nknots: The number of knots, or a function that gives it from the number of distinct x.
+        keep_data: It has no effect, since the data is always kept.
+        df_offset: What generalized cross-validation adds to the degrees of freedom.
+        penalty: What it multiplies them by.
+        control_spar: A dict with any of the search's `low`, `high`, `tol`, `eps` and `maxit`.
+        tol: Values of x this close are pooled.
 
     >>> cars = data("cars")
     >>> rprint(smooth_spline(cars["speed"], cars["dist"]).df)
@@ -188,7 +255,7 @@ def smooth_spline(
     elif spar is not None:
         crit, iterations = try_spar(check_number(spar, "spar")), 0
     else:  # R keeps the last trial, which is within the tolerance of the best
-        spar, crit, iterations = minimize(try_spar, **(_search_settings(control_spar) if control_spar else _SEARCH))
+        spar, crit, iterations = _search(try_spar, control_spar or {})
     if not 0 < trial.df < len(scaled) + 1:
         size = "large" if trial.lambda_ > system.ratio else "small"
         raise FitError(f"smoothing parameter value too {size}: at lambda = {trial.lambda_:.3g}, rounding hides the fit")
@@ -215,7 +282,9 @@ def smooth_spline(
     )
 
 
-def _checked_choices(pooled: Pooled, df: Any, spar: Any, lambda_: Any, cv: bool | None) -> float | None:
+def _checked_choices(
+    pooled: Pooled, df: float | None, spar: float | None, lambda_: float | None, cv: bool | None
+) -> float | None:
     """The degrees of freedom to aim for, if any."""
     count = len(pooled.x)
     if spar is not None and lambda_ is not None:
@@ -230,12 +299,14 @@ def _checked_choices(pooled: Pooled, df: Any, spar: Any, lambda_: Any, cv: bool 
     return None
 
 
-def _search_settings(given: Mapping[str, Any]) -> dict[str, Any]:
+def _search(criterion: Callable[[float], float], given: Mapping[str, float]) -> tuple[float, float, int]:
+    """The best `spar`, its criterion, and the count of iterations."""
     if not isinstance(given, Mapping):
         raise ArgumentError(f"'control_spar' must be a dict, such as {{\"low\": 0}}, not {given!r}")
     for name in given.keys() - _SEARCH.keys():
         raise ArgumentError(f"'control_spar' takes {', '.join(_SEARCH)}, not '{name}'{suggestion(name, _SEARCH)}")
-    chosen = {name: check_number(value, name) for name, value in {**_SEARCH, **given}.items()}
-    if chosen["low"] >= chosen["high"] or min(chosen["tol"], chosen["eps"], chosen["maxit"]) < 0:
+    low, high, tol, eps, maxit = (check_number(given.get(name, usual), name) for name, usual in _SEARCH.items())
+    if low >= high or min(tol, eps, maxit) < 0:
         raise ArgumentError("invalid 'control.spar': 'low' must be below 'high', and the others not negative")
-    return chosen | {"maxit": int(chosen["maxit"])}
+    best, iterations = lowest_between(criterion, low, high, relative=eps, absolute=tol / 3, most_steps=int(maxit))
+    return best.point, best.value, iterations

@@ -1,11 +1,13 @@
 """The distinct points of a smoothing spline, and the knots chosen among them."""
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from rmodels.core.arguments import check_number
+from rmodels.core.types import VectorLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.models.smoothers.points import as_vector, check_finite
 from rmodels.numerics import Floats, Integers
@@ -27,7 +29,7 @@ class Pooled(NamedTuple):
     tol: float
 
 
-def scaled_weights(given: Any, count: int) -> Floats:
+def scaled_weights(given: VectorLike | None, count: int) -> Floats:
     """Weights whose positive ones average 1."""
     if given is None:
         return np.ones(count)
@@ -71,7 +73,7 @@ def default_knot_count(points: int) -> int:
     return int(2 ** float(np.interp(points, _POINT_COUNTS, [math.log2(count) for count in _KNOT_COUNTS])))
 
 
-def knot_sequence(x: Floats, all_knots: Any, nknots: Any) -> Floats:
+def knot_sequence(x: Floats, all_knots: VectorLike, nknots: int | Callable[[int], float] | None) -> Floats:
     """Knots among the scaled points, with each end four times."""
     if not isinstance(all_knots, bool | np.bool_):
         inner = as_vector(all_knots, "all_knots")
