@@ -1,9 +1,7 @@
 """Tests of a linear model's assumptions."""
 
 from rmodels.diagnostics.autocorrelation import dwtest
-from rmodels.diagnostics.box_cox import boxcox
-from rmodels.diagnostics.heteroskedasticity import bptest, ncvTest
+from rmodels.diagnostics.box_cox import BoxCoxProfile, boxcox
+from rmodels.diagnostics.heteroskedasticity import VarianceScoreTest, bptest, ncvTest
 
-__all__ = [
-    "boxcox", "bptest", "dwtest", "ncvTest",
-]  # fmt: skip
+__all__ = ["BoxCoxProfile", "VarianceScoreTest", "boxcox", "bptest", "dwtest", "ncvTest"]

@@ -4,14 +4,13 @@ The statistic is e'Ae / e'e, where e'Ae sums the squared differences of neighbou
 errors it is distributed as sum(v z^2) / sum(z^2), where v are the eigenvalues of A on the residuals' space.
 """
 
-from typing import Any
-
 import numpy as np
 from scipy import special
 
 from rmodels.core.arguments import check_number, choose
 from rmodels.core.boundary import records_call
 from rmodels.core.limits import check_size
+from rmodels.core.types import Data, FormulaLike, VectorLike
 from rmodels.diagnostics.fits import least_squares_fit, variables_on_rows
 from rmodels.errors import ArgumentError, DataError, FitError, warn
 from rmodels.hypothesis.inputs import p_value
@@ -30,18 +29,24 @@ _ALTERNATIVES = {"greater": "greater than 0", "two.sided": "not 0", "less": "les
 def dwtest(
     call: Call,
     /,
-    formula: Any,
-    order_by: Any = None,
+    formula: FormulaLike,
+    order_by: VectorLike | None = None,
     alternative: str = "greater",
     iterations: int = 15,
     exact: bool | None = None,
     tol: float = 1e-10,
-    data: Any = None,
+    data: Data | None = None,
 ) -> HypothesisTest:
     """Test a fit, or a formula on `data`, for autocorrelated errors (lmtest's `dwtest`).
 
-    `order_by` is an array or a formula such as "~ year". The p-value is `exact` below 100 rows, by a quadrature with
-    `iterations` nodes on the eigenvalues above `tol`. Otherwise it is from a normal with the exact mean and variance.
+    Args:
+        formula: An `lm` fit, or a formula.
+        order_by: The order of the rows in time, as values or a formula such as "~ year".
+        alternative: The autocorrelation is "greater" than 0, "less" than 0, or either ("two.sided").
+        iterations: The number of nodes in the quadrature for the exact p-value.
+        exact: Whether the p-value is exact, as it is by default below 100 rows, or from a normal approximation.
+        tol: Eigenvalues up to this size count as zero.
+        data: The table that holds the formula's variables.
 
     >>> rprint(dwtest(lm("dist ~ speed", data=data("cars"))).p_value)
     [1] 0.09521709
@@ -73,7 +78,7 @@ def dwtest(
     )
 
 
-def _row_order(fit: LinearModel, order_by: Any, data: Any) -> Integers:
+def _row_order(fit: LinearModel, order_by: VectorLike, data: Data | None) -> Integers:
     if isinstance(order_by, str):
         frame = variables_on_rows(fit, order_by if "~" in order_by else f"~ {order_by}", data)
         value = list(frame.values.values())[-1]
@@ -87,7 +92,7 @@ def _row_order(fit: LinearModel, order_by: Any, data: Any) -> Integers:
 def _eigenvalues(basis: Floats, tol: float) -> Floats:
     """With differences D and an orthonormal basis Q of the design, they are those of D (I - QQ') D'."""
     size, steps = len(basis) - 1, np.diff(basis, axis=0)
-    values: Any = np.linalg.eigvalsh(2 * np.eye(size) - np.eye(size, k=-1) - steps @ steps.T)
+    values = np.asarray(np.linalg.eigvalsh(2 * np.eye(size) - np.eye(size, k=-1) - steps @ steps.T), float)
     return values[values > tol]
 
 

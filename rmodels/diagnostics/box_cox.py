@@ -1,14 +1,14 @@
 """The profile likelihood of Box and Cox's (1964) power transformation of the response."""
 
 from importlib import import_module
-from typing import Any
 
 import numpy as np
 
 from rmodels.core.boundary import has_effects, public
+from rmodels.core.types import Data, FormulaLike, VectorLike
 from rmodels.diagnostics.fits import least_squares_fit
 from rmodels.errors import ArgumentError, DataError
-from rmodels.numerics import Floats
+from rmodels.inference.profiles import cubic_spline
 from rmodels.numerics.least_squares import reduce_rows, solve_reduced
 from rmodels.printing.containers import Array, NamedList
 from rmodels.printing.invisible import Invisible
@@ -26,18 +26,23 @@ class BoxCoxProfile(Invisible, NamedList):
 @has_effects
 @public
 def boxcox(
-    object: Any,
-    lambda_: Any = None,
+    object: FormulaLike,
+    lambda_: VectorLike | None = None,
     plotit: bool = True,
     interp: bool | None = None,
     *,
-    data: Any = None,
-    **plot_options: Any,
+    data: Data | None = None,
+    **plot_options: object,
 ) -> BoxCoxProfile:
     """The log-likelihood of each power of the response, for an lm or a formula on `data` (MASS's `boxcox`).
 
-    `lambda_` runs from -2 to 2 by 0.1 unless given. The curve is drawn unless `plotit` is false, with any other
-    keywords. A drawn curve of fewer than 100 powers is interpolated to 100 by a spline, unless `interp` is false.
+    Args:
+        object: An `lm` fit, or a formula.
+        lambda_: The powers, which run from -2 to 2 by 0.1 unless given.
+        plotit: Whether to draw the curve.
+        interp: Whether a spline interpolates it to 100 powers. By default, a drawn curve of fewer is interpolated.
+        data: The table that holds the formula's variables.
+        **plot_options: Options for drawing the curve.
 
     >>> profile = boxcox(lm("dist ~ speed", data=data("cars")), plotit=False)
     >>> rprint(profile.x[np.argmax(profile.y)])
@@ -66,28 +71,13 @@ def boxcox(
         responses[some == 0] = logs
         squares.append(solve_reduced(reduce_rows(fit.rows, responses.T, weights), len(fit.design.names)).rss)
     likelihoods = -fit.nobs / 2 * np.log(np.hstack(squares))
-    if (plotit and len(powers) < _INTERPOLATED_POINTS if interp is None else interp) and np.ptp(powers):
-        powers, likelihoods = _interpolated(powers, likelihoods)
+    if interp is None:
+        interp = plotit and len(powers) < _INTERPOLATED_POINTS
+    if interp and np.ptp(powers):
+        knots, first = np.unique(powers, return_index=True)
+        powers = np.linspace(knots[0], knots[-1], _INTERPOLATED_POINTS)
+        likelihoods = cubic_spline(knots, likelihoods[first], powers)
     profile = BoxCoxProfile(x=powers.view(Array), y=likelihoods.view(Array))
     if plotit:
         import_module("rmodels.plots").plot(profile, **plot_options)
     return profile
-
-
-def _interpolated(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """Forsythe, Malcolm and Moler's cubic spline: at each end, its third derivative is that of the nearest 4 points."""
-    x, first = np.unique(x, return_index=True)
-    y, gaps, size = y[first], np.diff(x), len(x)
-    slopes = np.diff(y) / gaps
-    curvatures = np.zeros(size)
-    if size > 2:
-        second = np.diff(slopes) / (x[2:] - x[:-2])
-        third = np.diff(second) / (x[3:] - x[:-3]) if size > 3 else np.zeros(1)
-        system = np.diag([-gaps[0], *2 * (gaps[1:] + gaps[:-1]), -gaps[-1]]) + np.diag(gaps, 1) + np.diag(gaps, -1)
-        right = [third[0] * gaps[0] ** 2, *np.diff(slopes), -third[-1] * gaps[-1] ** 2]
-        curvatures = np.linalg.solve(system, right)  # a sixth of the second derivatives
-    grid = np.linspace(x[0], x[-1], _INTERPOLATED_POINTS)
-    at = np.minimum(np.searchsorted(x, grid, "right"), size - 1) - 1
-    ahead = (grid - x[at]) / gaps[at]
-    bend = (ahead**3 - ahead) * curvatures[at + 1] + ((1 - ahead) ** 3 - (1 - ahead)) * curvatures[at]
-    return grid, y[at] + ahead * (y[at + 1] - y[at]) + gaps[at] ** 2 * bend

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from rmodels.core.types import Data, FormulaLike, VectorLike
 from rmodels.errors import ArgumentError, DataError, some_of
 from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.inference.regression import Regression
@@ -13,7 +14,7 @@ from rmodels.values.inputs import as_table
 from rmodels.values.kinds import Factor, take
 
 
-def least_squares_fit(source: Any, data: Any, caller: str, weights: Any = None) -> LinearModel:
+def least_squares_fit(source: Any, data: Data | None, caller: str, weights: VectorLike | None = None) -> LinearModel:
     """An lm as it is, the lm of a formula on `data` or, as in R, the lm of a glm's variables."""
     if isinstance(source, str | Formula):
         source = lm(source, data, weights=weights)
@@ -24,9 +25,9 @@ def least_squares_fit(source: Any, data: Any, caller: str, weights: Any = None) 
     return source
 
 
-def variables_on_rows(fit: Any, formula: Any, data: Any) -> ModelFrame:
+def variables_on_rows(fit: LinearModel, formula: FormulaLike, data: Data | None) -> ModelFrame:
     """Another formula's variables, from `data` or else from the fit's own data, on the rows that the fit used."""
-    own: ModelFrame = fit.frame
+    own = fit.frame
     environment = own.environment if data is None else own.environment.with_table(as_table(data))
     environment = environment.for_new_call([to_formula(formula).node])
     frame = build_frame(formula, environment, na_action="na.omit")

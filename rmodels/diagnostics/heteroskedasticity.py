@@ -1,11 +1,10 @@
 """Score tests of constant error variance: regressions of the squared residuals."""
 
-from typing import Any
-
 import numpy as np
 from scipy import special
 
 from rmodels.core.boundary import public, records_call
+from rmodels.core.types import Data, FormulaLike, VectorLike
 from rmodels.diagnostics.fits import least_squares_fit, variables_on_rows
 from rmodels.errors import ArgumentError, FitError
 from rmodels.formulas.matrix import DesignMatrix, build_design
@@ -21,19 +20,29 @@ from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
 
 
-def _variance_design(fit: LinearModel, formula: Any, data: Any) -> DesignMatrix:
+def _variance_design(fit: LinearModel, formula: FormulaLike, data: Data | None) -> DesignMatrix:
     frame = variables_on_rows(fit, Formula(None, to_formula(formula).predictors), data)
     return build_design(frame).on(frame)
 
 
 @records_call
 def bptest(
-    call: Call, /, formula: Any, varformula: Any = None, studentize: bool = True, data: Any = None, weights: Any = None
+    call: Call,
+    /,
+    formula: FormulaLike,
+    varformula: FormulaLike | None = None,
+    studentize: bool = True,
+    data: Data | None = None,
+    weights: VectorLike | None = None,
 ) -> HypothesisTest:
     """The Breusch-Pagan test of a fit, or of a formula on `data` (lmtest's `bptest`).
 
-    The variance may depend on the terms of `varformula`, which are the model's own unless given.
-    `studentize` chooses Koenker's form, which does not assume normal errors.
+    Args:
+        formula: An `lm` fit, or a formula.
+        varformula: The terms on which the variance may depend. The default is the model's own.
+        studentize: Whether to use Koenker's form, which does not assume normal errors.
+        data: The table that holds the formula's variables.
+        weights: The weights of the rows, if a formula is given.
 
     >>> bptest(lm("dist ~ speed", data=data("cars"))).statistic
          BP
@@ -80,8 +89,13 @@ class VarianceScoreTest(Result):
 
 
 @public
-def ncvTest(model: Any, var_formula: Any = None, data: Any = None) -> VarianceScoreTest:
+def ncvTest(model: LinearModel, var_formula: FormulaLike | None = None, data: Data | None = None) -> VarianceScoreTest:
     """Test whether an lm's error variance follows its fitted values, or the terms of `var_formula` (car's `ncvTest`).
+
+    Args:
+        model: An `lm` fit.
+        var_formula: A one-sided formula of the terms on which the variance may depend.
+        data: The table that holds them, if it is not the fit's own.
 
     >>> ncvTest(lm("dist ~ speed", data=data("cars")))
     Non-constant Variance Score Test

@@ -15,13 +15,13 @@ def profile_limits(values: Floats, statistics: Floats, cutoffs: Floats) -> Float
     if len(order) < 2 or not (np.diff(values[order]) > 0).all():
         return np.full(len(cutoffs), np.nan)
     grid = np.linspace(values.min(), values.max(), 3 * len(values))
-    curve = _spline(values[order], statistics[order], grid)
+    curve = cubic_spline(values[order], statistics[order], grid)
     heights, owners = np.unique(curve, return_inverse=True)
     places = np.bincount(owners, grid) / np.bincount(owners)
     return np.interp(cutoffs, heights, places, left=np.nan, right=np.nan)
 
 
-def _spline(x: Floats, y: Floats, at: Floats) -> Floats:
+def cubic_spline(x: Floats, y: Floats, at: Floats) -> Floats:
     """The spline of Forsythe, Malcolm and Moler: at each end, its third derivative is that of the last four points."""
     size, gaps = len(x), np.diff(x)
     slopes = np.diff(y) / gaps

@@ -59,12 +59,8 @@ class ColumnPool:
 
     @classmethod
     def of(cls, fit: LinearModel) -> "ColumnPool":
-        return cls(
-            fit.frame,
-            fit.settings,
-            fit.design,
-            Regressions(squared(fit.triangle), fit.nobs, fit.settings.get("tol", 1e-7)),
-        )
+        regressions = Regressions(squared(fit.triangle), fit.nobs, fit.settings.get("tol", 1e-7))
+        return cls(fit.frame, fit.settings, fit.design, regressions)
 
     def _adopt(self, design: Design, regressions: Regressions | None = None) -> None:
         self.design, self.regressions = design, regressions or regressions_on(design.on(self.frame), self.tol)

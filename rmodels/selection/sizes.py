@@ -2,8 +2,6 @@
 
 import math
 
-PATIENCE_SECONDS = 2.0
-
 
 def subset_count(items: int, most: int) -> int:
     """The number of subsets that have from one to `most` of the items."""

@@ -1,7 +1,10 @@
 """Principal components, and the matrix decompositions behind them."""
 
-from rmodels.models.components.decompositions import eigen, svd
-from rmodels.models.components.prcomp import prcomp
-from rmodels.models.components.princomp import loadings, princomp
+from rmodels.models.components.decompositions import Eigen, eigen, svd
+from rmodels.models.components.prcomp import PrincipalComponents, PrincipalComponentsSummary, prcomp
+from rmodels.models.components.princomp import EigenComponents, EigenComponentsSummary, Loadings, loadings, princomp
 
-__all__ = ["eigen", "loadings", "prcomp", "princomp", "svd"]
+__all__ = [
+    "Eigen", "EigenComponents", "EigenComponentsSummary", "Loadings", "PrincipalComponents",
+    "PrincipalComponentsSummary", "eigen", "loadings", "prcomp", "princomp", "svd",
+]  # fmt: skip

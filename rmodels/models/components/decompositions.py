@@ -1,15 +1,14 @@
 """`eigen` and `svd`, by the LAPACK routines that R calls, and so with R's signs."""
 
-from typing import Any
-
 import numpy as np
 import scipy.linalg
 
 from rmodels.core.arguments import check_number
 from rmodels.core.boundary import public
 from rmodels.core.limits import MAX_CELLS, check_size
+from rmodels.core.types import MatrixLike
 from rmodels.errors import DataError
-from rmodels.models.components.variables import column_means, read_matrix
+from rmodels.models.components.variables import read_matrix
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, NamedList
 
@@ -40,15 +39,20 @@ def symmetric_eigen(matrix: Floats) -> tuple[Floats, Floats]:
     return values[::-1], vectors[:, ::-1]
 
 
-def _finite_matrix(x: Any) -> Floats:
+def _finite_matrix(x: MatrixLike) -> Floats:
     values, variables = read_matrix(x)
-    column_means(values, variables)
+    variables.column_means(values)
     return values
 
 
 @public
-def eigen(x: Any, symmetric: bool | None = None, only_values: bool = False) -> Eigen:
+def eigen(x: MatrixLike, symmetric: bool | None = None, only_values: bool = False) -> Eigen:
     """The eigenvalues, from the largest down, and eigenvectors of a square matrix (R's `eigen`).
+
+    Args:
+        x: The matrix.
+        symmetric: Whether to read only the lower triangle. By default, the matrix is checked for symmetry.
+        only_values: Whether to leave out the vectors.
 
     >>> eigen([[2, 1], [1, 2]]).values
     [1] 3 1
@@ -70,8 +74,13 @@ def eigen(x: Any, symmetric: bool | None = None, only_values: bool = False) -> E
 
 
 @public
-def svd(x: Any, nu: int | None = None, nv: int | None = None) -> NamedList:
+def svd(x: MatrixLike, nu: int | None = None, nv: int | None = None) -> NamedList:
     """The singular values `d`, with `nu` left vectors `u` and `nv` right vectors `v` (R's `svd`).
+
+    Args:
+        x: The matrix.
+        nu: The number of left vectors. The default is the smaller dimension.
+        nv: The number of right vectors, with the same default.
 
     >>> svd([[3, 0], [4, 5]]).d
     [1] 6.708204 2.236068

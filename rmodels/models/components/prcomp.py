@@ -6,30 +6,23 @@ over the triangular factor of the rest: 2p rows, with the same singular values, 
 """
 
 from functools import cached_property
-from typing import Any
+from typing import Literal
 
 import numpy as np
 from scipy.linalg import lapack
 
-from rmodels import generics
 from rmodels.core.arguments import check_count, check_number
 from rmodels.core.boundary import public
+from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, VectorLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.models.components.importance import Importance
-from rmodels.models.components.variables import (
-    Variables,
-    column_means,
-    constant_columns,
-    is_formula,
-    project,
-    read_variables,
-)
+from rmodels.models.components.variables import Variables, is_formula, read_variables
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import reduce_rows
 from rmodels.numerics.rows import DenseRows
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.render import render
-from rmodels.printing.result import Plotted
+from rmodels.printing.result import Plotted, prints_if_unused
 from rmodels.printing.settings import fewer_digits
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import numbers
@@ -85,6 +78,25 @@ class PrincipalComponents(Plotted):
         text += f"\nRotation (n x k) = ({self.variables.count} x {self.kept}):\n{render(self.rotation, digits)}"
         return text + (f"\nRotated variables:\n{render(self.x, digits)}" if print_x and self.has_scores else "")
 
+    @prints_if_unused
+    @public
+    def summary(self) -> "PrincipalComponentsSummary":
+        """Each component's standard deviation and share of the variance."""
+        return self.recast(PrincipalComponentsSummary)
+
+    @public
+    def predict(self, newdata: MatrixLike | None = None) -> Matrix:
+        """The scores on each component.
+
+        Args:
+            newdata: Other rows than the fitted ones.
+        """
+        if newdata is not None:
+            return self.variables.project(newdata, self.centres, self.scales, self.axes, self.component_names)
+        if (scores := self.x) is None:
+            raise ArgumentError("no scores are available: refit with 'retx=TRUE'")
+        return scores
+
 
 class PrincipalComponentsSummary(Importance, PrincipalComponents):
     """The result of `summary` on a `prcomp`."""
@@ -103,22 +115,31 @@ class PrincipalComponentsSummary(Importance, PrincipalComponents):
 
 @public
 def prcomp(
-    x: Any = None,
-    retx: Any = True,
-    center: Any = True,
-    scale: Any = False,
+    x: MatrixLike | FormulaLike | None = None,
+    retx: bool | Data = True,
+    center: bool | VectorLike = True,
+    scale: bool | VectorLike = False,
     tol: float | None = None,
     rank: int | None = None,
     *,
-    formula: Any = None,
-    data: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
+    formula: FormulaLike | None = None,
+    data: Data | None = None,
+    subset: VectorLike | None = None,
+    na_action: NaAction | None = None,
 ) -> PrincipalComponents:
     """Principal components of a matrix, a table, or a one-sided formula on `data` (R's `prcomp`).
 
-    `center` and `scale` are truth values, or a number for each column. At most `rank` components are kept,
-    and only those whose standard deviation exceeds `tol` times the first's.
+    Args:
+        x: A matrix, a table, or a one-sided formula.
+        retx: Whether to keep the scores. After a formula, the data may stand here, as in R.
+        center: Whether to subtract the means, or a number to subtract from each column.
+        scale: Whether to scale to unit variance, or a number to divide each column by.
+        tol: A component is kept only if its standard deviation exceeds this share of the first's.
+        rank: The most components to keep.
+        formula: Another name for `x`.
+        data: The table that holds the formula's variables.
+        subset: The rows to use, as R text or as values.
+        na_action: What to do with rows that have missing values, such as "na.exclude".
 
     >>> summary(prcomp(data("USArrests"), scale=True))
     Importance of components:
@@ -150,32 +171,32 @@ def prcomp(
     )
 
 
-def _standardize(values: Floats, variables: Variables, center: Any, scale: Any) -> tuple[Floats, Any, Any]:
+def _standardize(
+    values: Floats, variables: Variables, center: object, scale: object
+) -> tuple[Floats, Floats | None, Floats | None]:
     """A centred and scaled copy, and the centres and scales, which are None if not wanted."""
-    means = column_means(values, variables)
-    center, scale = _per_column(center, "center", variables), _per_column(scale, "scale", variables)
-    centres = means if center is True else center
+    means = variables.column_means(values)
+    centres, scales = _per_column(center, "center", variables), _per_column(scale, "scale", variables)
+    flat = variables.constant_columns(values) if centres is True and scales is True else ""
+    centres = means if centres is True else centres
     standardized = values - (0.0 if centres is None else centres)
-    if scale is None:
+    if scales is None:
         return standardized, centres, None
-    if scale is True:
-        flat = constant_columns(values, variables) if center is True else ""
-        scale = np.sqrt(np.einsum("ij,ij->j", standardized, standardized) / max(1, len(values) - 1))
-    else:
-        flat = ""
-    if flat or not scale.all():
-        flat = flat or variables.name_of(int(np.argmin(scale != 0)))
+    if scales is True:
+        scales = np.sqrt(np.einsum("ij,ij->j", standardized, standardized) / max(1, len(values) - 1))
+    if flat or not scales.all():
+        flat = flat or variables.name_of(int(np.argmin(scales != 0)))
         raise DataError(f"cannot rescale a constant/zero column to unit variance: see column {flat}")
-    if not np.isfinite(scale).all():
-        raise DataError(f"column {variables.name_of(int(np.argmax(scale)))} is too large for its squares to be summed")
-    standardized /= scale
-    return standardized, centres, scale
+    if not np.isfinite(scales).all():
+        raise DataError(f"column {variables.name_of(int(np.argmax(scales)))} is too large for its squares to be summed")
+    standardized /= scales
+    return standardized, centres, scales
 
 
-def _per_column(given: Any, argument: str, variables: Variables) -> Any:
+def _per_column(given: object, argument: str, variables: Variables) -> Floats | Literal[True] | None:
     """True, None for False, or a number for each column."""
     if isinstance(given, bool | np.bool_):
-        return bool(given) or None
+        return True if given else None
     values = numbers(to_value(given, argument), f"'{argument}'").flatten()
     if len(values) != variables.count or not np.isfinite(values).all():
         raise ArgumentError(
@@ -198,17 +219,3 @@ def _singular_values(values: Floats) -> Floats:
     if columns > 3 * rows:  # the recursive QR is several times as quick as the one inside the SVD
         values = np.triu(lapack.dgeqrt(min(rows, 16), values.T)[0][:rows])
     return np.asarray(np.linalg.svd(values, compute_uv=False), float)
-
-
-@generics.summary.register(PrincipalComponents)
-def _summary(fit: PrincipalComponents) -> PrincipalComponentsSummary:
-    return fit.recast(PrincipalComponentsSummary)
-
-
-@generics.predict.register(PrincipalComponents)
-def _predict(fit: PrincipalComponents, newdata: Any = None) -> Matrix:
-    if newdata is not None:
-        return project(fit.variables, newdata, fit.centres, fit.scales, fit.axes, fit.component_names)
-    if (scores := fit.x) is None:
-        raise ArgumentError("no scores are available: refit with 'retx=TRUE'")
-    return scores

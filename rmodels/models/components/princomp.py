@@ -1,33 +1,25 @@
 """`princomp`: principal components by the eigenvectors of the covariance matrix, and their loadings."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from rmodels import generics
 from rmodels.core.arguments import check_number
 from rmodels.core.boundary import public, records_call
+from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, VectorLike
 from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, DataError
 from rmodels.language.call import Call
 from rmodels.models.components.decompositions import is_symmetric, symmetric_eigen
 from rmodels.models.components.importance import Importance
-from rmodels.models.components.variables import (
-    Variables,
-    column_means,
-    constant_columns,
-    is_formula,
-    project,
-    read_matrix,
-    read_variables,
-)
+from rmodels.models.components.variables import Variables, is_formula, read_matrix, read_variables
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import format_numbers, round_decimals
 from rmodels.printing.render import bracketed_rows, index_text, is_numbering
-from rmodels.printing.result import Plotted
+from rmodels.printing.result import Plotted, prints_if_unused
 
 _NOT_FINITE = "'x' must contain finite values only"
 
@@ -83,8 +75,8 @@ class EigenComponents(Plotted):
         return NamedVector(self.deviations, index=self.component_names, copy=True)
 
     @property
-    def loadings(self) -> Any:
-        return self.variables.by_column(self.axes, self.component_names, Loadings)
+    def loadings(self) -> Loadings:
+        return cast(Loadings, self.variables.by_column(self.axes, self.component_names, Loadings))
 
     @property
     def center(self) -> NamedVector | Array:
@@ -104,6 +96,28 @@ class EigenComponents(Plotted):
         deviations = named_vector_text(self.component_names, format_numbers(self.deviations, digits))
         sizes = f" {self.variables.count}  variables and  {self.n_obs or 'NA'} observations."
         return f"Call:\n{self.call}\n\nStandard deviations:\n{deviations}\n{sizes}\n"
+
+    @prints_if_unused
+    @public
+    def summary(self, loadings: bool = False, cutoff: float = 0.1) -> "EigenComponentsSummary":
+        """Each component's standard deviation and share of the variance.
+
+        Args:
+            loadings: Whether to print the loadings too.
+            cutoff: Loadings smaller than this are left blank.
+        """
+        return self.recast(EigenComponentsSummary, kept=len(self.deviations), print_loadings=loadings, cutoff=cutoff)
+
+    @public
+    def predict(self, newdata: MatrixLike | None = None) -> Matrix | None:
+        """The scores on each component.
+
+        Args:
+            newdata: Other rows than the fitted ones.
+        """
+        if newdata is None:
+            return self.scores
+        return self.variables.project(newdata, self.centres, self.scales, self.axes, self.component_names)
 
 
 class EigenComponentsSummary(Importance, EigenComponents):
@@ -127,21 +141,29 @@ class EigenComponentsSummary(Importance, EigenComponents):
 def princomp(
     call: Call,
     /,
-    x: Any = None,
-    data: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
+    x: MatrixLike | FormulaLike | None = None,
+    data: Data | bool | None = None,
+    subset: VectorLike | None = None,
+    na_action: NaAction | None = None,
     *,
     cor: bool = False,
     scores: bool = True,
-    covmat: Any = None,
-    formula: Any = None,
+    covmat: MatrixLike | None = None,
+    formula: FormulaLike | None = None,
     fix_sign: bool = True,
 ) -> EigenComponents:
     """Principal components from the covariance matrix, with divisor n, or the correlations (R's `princomp`).
 
-    `x` is a matrix, a table, or a one-sided formula on `data`. `covmat` is a covariance matrix to use instead
-    of the rows' own, or a dict of `cov`, `center` and `n_obs`. `fix_sign` makes each first loading positive.
+    Args:
+        x: A matrix, a table, or a one-sided formula.
+        data: The table that holds the formula's variables.
+        subset: The rows to use, as R text or as values.
+        na_action: What to do with rows that have missing values, such as "na.exclude".
+        cor: Whether to use the correlations.
+        scores: Whether to keep the scores.
+        covmat: A covariance matrix to use instead of the rows' own, or a dict of `cov`, `center` and `n_obs`.
+        formula: Another name for `x`.
+        fix_sign: Whether to make each component's first loading positive.
 
     >>> princomp(data("USArrests"), cor=True).sdev
        Comp.1    Comp.2    Comp.3    Comp.4
@@ -153,17 +175,17 @@ def princomp(
         call = Call(call.function, {"formula": given["formula"]} | given)
     elif isinstance(data, bool):  # without a formula, R takes `cor` second and `scores` third
         meant = {"data": "cor"}
-        data, cor = None, data
+        cor, data = data, None
         if isinstance(subset, bool):
-            subset, scores, meant["subset"] = None, subset, "scores"
+            scores, subset, meant["subset"] = subset, None, "scores"
         call = Call(call.function, {meant.get(name, name): node for name, node in call.arguments.items()})
     count: int | None
     if covmat is None:
         values, variables = read_variables(x, data, subset, na_action)
-        centres, count = column_means(values, variables, _NOT_FINITE), len(values)
+        centres, count = variables.column_means(values, _NOT_FINITE), len(values)
         if len(values) < variables.count:
             raise DataError("'princomp' can only be used with more units than variables: use prcomp")
-        if cor and (flat := constant_columns(values, variables)):
+        if cor and (flat := variables.constant_columns(values)):
             raise DataError(f"cannot use 'cor = TRUE' with a constant variable: see column {flat}")
         centred = values - centres
         covariance = centred.T @ centred / count
@@ -172,7 +194,7 @@ def princomp(
         centred = None
         if x is not None:
             values, variables = read_variables(x, data, subset, na_action)
-            column_means(values, variables, _NOT_FINITE)
+            variables.column_means(values, _NOT_FINITE)
             if variables.count != len(covariance):
                 raise DataError(f"'covmat' has {len(covariance)} columns, and 'x' has {variables.count}")
             centred = values - centres
@@ -190,8 +212,8 @@ def princomp(
     )
 
 
-def _given_covariance(covmat: Any) -> tuple[Floats, Floats, int | None, Variables]:
-    parts = covmat if isinstance(covmat, Mapping) and "cov" in covmat else {"cov": covmat}
+def _given_covariance(covmat: MatrixLike) -> tuple[Floats, Floats, int | None, Variables]:
+    parts: Mapping[str, Any] = covmat if isinstance(covmat, Mapping) and "cov" in covmat else {"cov": covmat}
     covariance, variables = read_matrix(parts["cov"], "covmat")
     if not is_symmetric(covariance):
         raise DataError("'covmat' must be a symmetric matrix of finite numbers")
@@ -211,8 +233,11 @@ def _components(covariance: Floats) -> tuple[Floats, Floats]:
 
 
 @public
-def loadings(x: Any, /) -> Any:
+def loadings(x: EigenComponents, /) -> Loadings:
     """The loadings of a `princomp`, which print with blanks for small ones (R's `loadings`).
+
+    Args:
+        x: The result of `princomp`.
 
     >>> loadings(princomp(data("USArrests"), cor=True))["Comp.1"]
        Murder   Assault  UrbanPop      Rape
@@ -223,16 +248,3 @@ def loadings(x: Any, /) -> Any:
     if hasattr(type(x), "rotation"):
         raise ArgumentError("the loadings of a prcomp are its field 'rotation'")
     no_method("loadings", x)
-
-
-@generics.summary.register(EigenComponents)
-def _summary(fit: EigenComponents, loadings: bool = False, cutoff: float = 0.1) -> EigenComponentsSummary:
-    shown: dict[str, Any] = {"kept": len(fit.deviations), "print_loadings": loadings, "cutoff": cutoff}
-    return fit.recast(EigenComponentsSummary, **shown)
-
-
-@generics.predict.register(EigenComponents)
-def _predict(fit: EigenComponents, newdata: Any = None) -> Matrix | None:
-    if newdata is None:
-        return fit.scores
-    return project(fit.variables, newdata, fit.centres, fit.scales, fit.axes, fit.component_names)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rmodels.core.records import Record
+from rmodels.core.types import MatrixLike
 from rmodels.errors import ArgumentError, DataError, FormulaError, some_of
 from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.formulas.matrix import Design, build_design
@@ -64,21 +65,41 @@ class Variables(Record):
             raise DataError(f"'newdata' does not have the correct number of columns: {found.count}, not {self.count}")
         return values, found.index
 
+    def project(
+        self, newdata: MatrixLike, centres: Floats | None, scales: Floats | None, axes: Floats, names: Sequence[str]
+    ) -> Matrix:
+        """The scores of new rows."""
+        values, index = self.matching(newdata)
+        centred = values if centres is None else values - centres
+        return _on_index((centred if scales is None else centred / scales) @ axes, index, names)
+
+    def column_means(self, values: Floats, complaint: str = "infinite or missing values in 'x'") -> Floats:
+        """The means, which also show in one pass whether every value is finite."""
+        if (
+            values.size < _FEWEST_CELLS_FOR_BLAS
+        ):  # R's long sums decide how a short decimal such as 3.5965625 is rounded
+            means = accurate_mean(values)
+        else:
+            means = np.ones(len(values)) @ values / len(values)
+        if not np.isfinite(means).all():
+            column = int(np.argmin(np.isfinite(means)))
+            row = int(np.argmin(np.isfinite(values[:, column])))
+            name = index_text(self.index[row : row + 1])[0]
+            raise DataError(f"{complaint}: see column {self.name_of(column)}, row {name}")
+        return means
+
+    def constant_columns(self, values: Floats) -> str:
+        """The names of the columns that do not vary, whose spread rounding may leave just above zero."""
+        suspects = np.flatnonzero(values[0] == values[-1])
+        constant = suspects[(values[:, suspects] == values[0, suspects]).all(axis=0)]
+        return some_of([self.name_of(column) for column in constant])
+
 
 def _on_index(values: Floats, index: pd.Index, components: Sequence[str]) -> Matrix:
     """As in R, rows that are merely counted from 1 have no names."""
     matrix = Matrix(values, index=index, columns=components)
     is_counted = is_numbering(index) and index.equals(pd.RangeIndex(len(index)))
     return matrix.without_row_names() if is_counted else matrix
-
-
-def project(
-    variables: Variables, newdata: Any, centres: Any, scales: Any, axes: Floats, components: Sequence[str]
-) -> Matrix:
-    """The scores of new rows."""
-    values, index = variables.matching(newdata)
-    centred = values if centres is None else values - centres
-    return _on_index((centred if scales is None else centred / scales) @ axes, index, components)
 
 
 def read_matrix(x: Any, argument: str = "x") -> tuple[Floats, Variables]:
@@ -97,7 +118,7 @@ def read_matrix(x: Any, argument: str = "x") -> tuple[Floats, Variables]:
     return values, Variables(names=names and list(names), count=values.shape[1], index=index)
 
 
-def is_formula(x: Any) -> bool:
+def is_formula(x: object) -> bool:
     return isinstance(x, str) or type(x).__name__.endswith("Formula")
 
 
@@ -123,24 +144,3 @@ def read_variables(x: Any, data: Any, subset: Any, na_action: Any) -> tuple[Floa
         names=list(design.names), count=len(design.names), index=frame.rows.index, frame=frame, design=design
     )
     return design.on(frame).dense(), variables
-
-
-def column_means(values: Floats, variables: Variables, complaint: str = "infinite or missing values in 'x'") -> Floats:
-    """The means, which also show in one pass whether every value is finite."""
-    if values.size < _FEWEST_CELLS_FOR_BLAS:  # R's long sums decide how a short decimal such as 3.5965625 is rounded
-        means = accurate_mean(values)
-    else:
-        means = np.ones(len(values)) @ values / len(values)
-    if not np.isfinite(means).all():
-        column = int(np.argmin(np.isfinite(means)))
-        row = int(np.argmin(np.isfinite(values[:, column])))
-        name = index_text(variables.index[row : row + 1])[0]
-        raise DataError(f"{complaint}: see column {variables.name_of(column)}, row {name}")
-    return means
-
-
-def constant_columns(values: Floats, variables: Variables) -> str:
-    """The names of the columns that do not vary, whose spread rounding may leave just above zero."""
-    suspects = np.flatnonzero(values[0] == values[-1])
-    constant = suspects[(values[:, suspects] == values[0, suspects]).all(axis=0)]
-    return some_of([variables.name_of(column) for column in constant])

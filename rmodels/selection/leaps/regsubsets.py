@@ -9,6 +9,7 @@ import numpy as np
 
 from rmodels.core.arguments import check_count, choose, chosen_positions
 from rmodels.core.boundary import records_call
+from rmodels.core.types import FormulaLike, MatrixLike, NaAction, Selection, VectorLike
 from rmodels.errors import ArgumentError, DataError, LimitError, some_of, warn
 from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.formulas.matrix import INTERCEPT, DesignMatrix, build_design
@@ -29,27 +30,41 @@ _METHODS = {"exhaustive": methods.exhaustive, "backward": methods.backward, "for
 def regsubsets(
     call: Call,
     /,
-    x: Any,
-    data: Any = None,
-    weights: Any = None,
+    x: FormulaLike | MatrixLike,
+    data: MatrixLike | None = None,
+    weights: VectorLike | None = None,
     nbest: int = 1,
     nvmax: int | None = 8,
-    force_in: Any = None,
-    force_out: Any = None,
+    force_in: Selection | None = None,
+    force_out: Selection | None = None,
     intercept: bool = True,
     method: str = "exhaustive",
     really_big: bool = False,
     nested: bool | None = None,
     *,
-    y: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
+    y: VectorLike | None = None,
+    subset: VectorLike | None = None,
+    na_action: NaAction | None = None,
 ) -> SubsetSearch:
     """The `nbest` best subsets of each size up to `nvmax` of a design's columns (leaps' `regsubsets`).
 
-    Give a formula and `data`, or a matrix `x` and a response `y`. `method` is "exhaustive", "forward" or
-    "backward". `force_in` and `force_out` name columns, number them from 1, or mark them with truth values.
     `summary` gives `which`, `rsq`, `rss`, `adjr2`, `cp` and `bic`; `coef(result, id)` takes its row numbers.
+
+    Args:
+        x: A formula, or a matrix of predictors.
+        data: The table that holds the formula's variables.
+        weights: The weights of the rows.
+        nbest: The number of subsets to keep of each size.
+        nvmax: The largest size, or None for all the columns.
+        force_in: The columns that every subset has, as names, numbers from 1 or truth values.
+        force_out: The columns that no subset has.
+        intercept: Whether the models have an intercept.
+        method: The search is "exhaustive", "forward" or "backward".
+        really_big: Whether to allow a slow exhaustive search of over 50 columns.
+        nested: Whether a stepwise search reports only the models on its path. It does by default if `nbest` is 1.
+        y: The response, if `x` is a matrix.
+        subset: The rows to use, as R text or as values.
+        na_action: What to do with rows that have missing values, such as "na.exclude".
 
     >>> best = regsubsets("mpg ~ .", data=data("mtcars"), nvmax=3)
     >>> summary(best).bic
@@ -117,7 +132,7 @@ def _as_written(call: Call) -> Call:
     return Call("regsubsets_formula", {shown: call.arguments[name] for name, shown in names.items()})
 
 
-def _as_table(x: Any, y: Any) -> dict[str, Any]:
+def _as_table(x: object, y: object) -> dict[str, object]:
     if y is None:
         raise ArgumentError("a matrix 'x' needs a response 'y'")
     if not isinstance(to_value(x, "x"), Columns):
@@ -140,7 +155,7 @@ def _design_matrix(frame: ModelFrame, intercept: bool) -> DesignMatrix:
     return design.on(frame)
 
 
-def _marked(names: list[str], first: int, given: Any, argument: str) -> Group:
+def _marked(names: list[str], first: int, given: Selection | None, argument: str) -> Group:
     """The columns that an argument picks from those after the intercept."""
     if given is None:
         return []

@@ -1,13 +1,12 @@
 """The result of `regsubsets`, its summary, and the coefficients of its subsets."""
 
 from collections import Counter
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
-from rmodels import generics
 from rmodels.core.arguments import check_count, check_number
+from rmodels.core.boundary import public
+from rmodels.core.types import Selection
 from rmodels.errors import ArgumentError, FieldError
 from rmodels.language.call import Call
 from rmodels.numerics import Booleans, Floats
@@ -15,7 +14,7 @@ from rmodels.printing.containers import Array, Matrix, NamedVector, named
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import undefined
 from rmodels.printing.render import label_text
-from rmodels.printing.result import Plotted
+from rmodels.printing.result import Plotted, prints_if_unused
 from rmodels.printing.tables import Cells
 from rmodels.selection.regressions import Group, Regressions
 
@@ -93,6 +92,76 @@ class SubsetSearch(Plotted):
             f"Selection Algorithm: {self.method}\n"
         )
 
+    @prints_if_unused
+    @public
+    def summary(
+        self, all_best: bool = True, matrix: bool = True, matrix_logical: bool = False, df: float | None = None
+    ) -> "SubsetSummary":
+        """The columns of each subset, and the measures `rsq`, `rss`, `adjr2`, `cp` and `bic`.
+
+        Args:
+            all_best: Whether to show all `nbest` subsets of each size, and not only the best.
+            matrix: Whether to show which columns each subset has.
+            matrix_logical: Whether to show them as truth values, and not as stars.
+            df: The total degrees of freedom, if they are not those of the rows.
+        """
+        sizes = np.array([len(subset) for subset in self.subsets], dtype=int)
+        shown = np.flatnonzero(np.diff(sizes, prepend=-1) >= (0 if all_best else 1))
+        has = np.array([np.isin(self.order, self.subsets[at]) for at in shown]).reshape(-1, self.np)
+        sizes, rss = sizes[shown], self.subset_rss[shown]
+        rows = self.nn if df is None else check_number(df, "df", 1) + self.intercept
+        # leaps counts the columns that are not forced out, although it measures the error on all of them.
+        variance = np.divide(self.sserr, rows - self.np + len(self.forced_out))
+        unexplained = rss / self.nullrss
+        measures = {
+            "rsq": 1 - unexplained,
+            "rss": rss,
+            "adjr2": 1 - unexplained * (rows - self.intercept) / (rows - sizes),
+            "cp": rss / variance - rows + 2 * sizes,
+            "bic": rows * np.log(unexplained) + sizes * np.log(rows),
+        }
+        arrays = {name: undefined(values).view(Array) for name, values in measures.items()}
+        return SubsetSummary(obj=self, has=has, shows_matrix=matrix, is_logical=matrix_logical, **arrays)
+
+    @public
+    def get_coef(self, id: Selection | None = None, vcov: bool = False) -> NamedVector | list[NamedVector]:
+        """The coefficients of one subset, or a list for several.
+
+        Args:
+            id: Rows of the summary, counted from 1.
+            vcov: Whether to attach the covariance matrix as the attribute "vcov".
+        """
+        found = []
+        for columns in self._chosen(id):
+            values = named(self.regressions.solve(columns).coefficients, [self.names[at] for at in columns])
+            found.append(values.with_attributes({"vcov": self._covariance(columns)}) if vcov else values)
+        return found[0] if len(found) == 1 else found
+
+    @public
+    def vcov(self, id: Selection | None = None) -> Matrix | list[Matrix]:
+        """The covariance matrix of one subset's coefficients, or a list for several.
+
+        Args:
+            id: Rows of the summary, counted from 1.
+        """
+        found = [self._covariance(columns) for columns in self._chosen(id)]
+        return found[0] if len(found) == 1 else found
+
+    def _chosen(self, id: Selection | None) -> list[Group]:
+        """The columns of the subsets in these rows of the summary."""
+        count = len(self.subsets)
+        if id is None:
+            raise ArgumentError(f'argument "id" is missing: give a row of the summary, from 1 to {count}')
+        numbers = [check_count(number, "id") for number in np.ravel(id).tolist()]
+        if beyond := [number for number in numbers if number > count]:
+            raise ArgumentError(f"'id' is {beyond[0]}, but the summary has rows 1 to {count}; see 'nvmax'")
+        return [[column for column in self.order if column in self.subsets[number - 1]] for number in numbers]
+
+    def _covariance(self, columns: Group) -> Matrix:
+        solution, names = self.regressions.solve(columns), [self.names[column] for column in columns]
+        variance = solution.rss / np.float64(self.nn - len(columns))
+        return Matrix(solution.unscaled_covariance() * variance, index=names, columns=names)
+
     @property
     def np(self) -> int:
         return len(self.names)
@@ -104,7 +173,11 @@ class SubsetSummary(Plotted):
     obj: SubsetSearch
     has: Booleans
     """A row for each subset, and a column for each of `obj.xnames`."""
-    measures: dict[str, Floats]
+    rsq: Array
+    rss: Array
+    adjr2: Array
+    cp: Array
+    bic: Array
     shows_matrix: bool
     is_logical: bool
 
@@ -118,29 +191,6 @@ class SubsetSummary(Plotted):
         return Matrix(
             self.has, index=[str(size) for size in self._sizes()], columns=self.obj.xnames.tolist(), copy=True
         )
-
-    def _measure(self, name: str) -> Array:
-        return undefined(self.measures[name]).view(Array)
-
-    @property
-    def rsq(self) -> Array:
-        return self._measure("rsq")
-
-    @property
-    def rss(self) -> Array:
-        return self._measure("rss")
-
-    @property
-    def adjr2(self) -> Array:
-        return self._measure("adjr2")
-
-    @property
-    def cp(self) -> Array:
-        return self._measure("cp")
-
-    @property
-    def bic(self) -> Array:
-        return self._measure("bic")
 
     def _row_names(self) -> list[str]:
         seen, names = Counter[int](), []
@@ -170,63 +220,3 @@ class SubsetSummary(Plotted):
             return f"{self.obj.r_text()}NULL\n"
         cells = self._marked(("FALSE", "TRUE") if self.is_logical else ('" "', '"*"'))
         return self.obj.r_text() + matrix_text(*cells[:3], right=self.is_logical)
-
-
-@generics.summary.register(SubsetSearch)
-def _summarize(
-    search: SubsetSearch, all_best: bool = True, matrix: bool = True, matrix_logical: bool = False, df: Any = None
-) -> SubsetSummary:
-    sizes = np.array([len(subset) for subset in search.subsets], dtype=int)
-    shown = np.flatnonzero(np.diff(sizes, prepend=-1) >= (0 if all_best else 1))
-    has = np.zeros((len(shown), search.np), dtype=bool)
-    for row, at in enumerate(shown):
-        has[row, list(search.subsets[at])] = True
-    sizes, rss = sizes[shown], search.subset_rss[shown]
-    rows = search.nn if df is None else check_number(df, "df", 1) + search.intercept
-    # leaps counts the columns that are not forced out, although it measures the error on all of them.
-    variance = np.divide(search.sserr, rows - search.np + len(search.forced_out))
-    unexplained = rss / search.nullrss
-    measures = {
-        "rsq": 1 - unexplained,
-        "rss": rss,
-        "adjr2": 1 - unexplained * (rows - search.intercept) / (rows - sizes),
-        "cp": rss / variance - rows + 2 * sizes,
-        "bic": rows * np.log(unexplained) + sizes * np.log(rows),
-    }
-    return SubsetSummary(
-        obj=search, has=has[:, list(search.order)], measures=measures, shows_matrix=matrix, is_logical=matrix_logical
-    )
-
-
-def _for_each(search: SubsetSearch, id: Any, find: Callable[[Group], Any]) -> Any:
-    """The value for one subset, or a list for several. `id` counts the summary's rows from 1."""
-    if id is None:
-        raise ArgumentError(f'argument "id" is missing: give a row of the summary, from 1 to {len(search.subsets)}')
-    values = []
-    for number in np.ravel(id).tolist():
-        if check_count(number, "id") > len(search.subsets):
-            raise ArgumentError(f"'id' is {number}, but the summary has rows 1 to {len(search.subsets)}; see 'nvmax'")
-        subset = search.subsets[int(number) - 1]
-        values.append(find([column for column in search.order if column in subset]))
-    return values[0] if len(values) == 1 else values
-
-
-def _covariance(search: SubsetSearch, columns: Group) -> Matrix:
-    solution, names = search.regressions.solve(columns), [search.names[column] for column in columns]
-    return Matrix(
-        solution.unscaled_covariance() * solution.rss / (search.nn - len(columns)), index=names, columns=names
-    )
-
-
-@generics.coef.register(SubsetSearch)
-def _coefficients(search: SubsetSearch, id: Any = None, vcov: bool = False) -> Any:
-    def find(columns: Group) -> NamedVector:
-        values = named(search.regressions.solve(columns).coefficients, [search.names[column] for column in columns])
-        return values.with_attributes({"vcov": _covariance(search, columns)}) if vcov else values
-
-    return _for_each(search, id, find)
-
-
-@generics.vcov.register(SubsetSearch)
-def _covariances(search: SubsetSearch, id: Any = None) -> Any:
-    return _for_each(search, id, lambda columns: _covariance(search, columns))

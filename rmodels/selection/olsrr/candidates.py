@@ -1,21 +1,21 @@
 """The models that can be made from a fit's terms, on that fit's rows, and olsrr's measures of them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from scipy import special
 
 from rmodels.core.arguments import chosen_positions
 from rmodels.core.records import Record
+from rmodels.core.types import Selection
 from rmodels.errors import ArgumentError, suggestion
-from rmodels.formulas.matrix import DesignMatrix, build_design
+from rmodels.formulas.matrix import build_design
 from rmodels.formulas.terms import Term, expand_terms
 from rmodels.models.lm.fit import LinearModel
 from rmodels.numerics import Floats, Integers
-from rmodels.numerics.least_squares import Solution, solve_reduced
+from rmodels.numerics.least_squares import solve_reduced
 from rmodels.selection.pool import ColumnPool, net_response, regressions_on
-from rmodels.selection.regressions import Fits, Group
+from rmodels.selection.regressions import Fits
 
 
 class Scores(Record):
@@ -32,11 +32,11 @@ class Scores(Record):
     intercept: bool
     total: float
     """The sum of squares about the null model."""
-    variance: Any
+    variance: float | Floats
     """The estimate of the error variance in Cp and SBIC: the full model's, or one for each model."""
     log_weights: float
 
-    def take(self, positions: Any) -> "Scores":
+    def take(self, positions: Integers | Sequence[int] | slice) -> "Scores":
         arrays = {name: value[positions] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
         return self.replace(**arrays)
 
@@ -104,7 +104,7 @@ class Trial(Record):
     p_values: Floats
 
 
-def linear_model(model: Any) -> LinearModel:
+def linear_model(model: object) -> LinearModel:
     if not isinstance(model, LinearModel):
         raise ArgumentError(
             f"Please specify a OLS linear regression model: a fit by lm() to one response, not {type(model).__name__}"
@@ -112,19 +112,10 @@ def linear_model(model: Any) -> LinearModel:
     return model
 
 
-def press(rows: DesignMatrix, columns: Group, solution: Solution) -> float:
-    """The sum of squared errors in predicting each row from the others, for a fit on these columns."""
-    root, coefficients = np.zeros((rows.shape[1], solution.rank)), np.zeros(rows.shape[1])
-    root[columns], coefficients[columns] = solution.covariance_root(), solution.usable_coefficients()
-    weights = 1.0 if rows.frame.weights is None else rows.frame.weights
-    errors = (net_response(rows.frame) - rows.times(coefficients)) / (1 - weights * rows.squared_norms(root))
-    return float(np.sum(weights * np.square(errors)))
-
-
 class Candidates:
     """The submodels of a linear model."""
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: LinearModel) -> None:
         self.full = linear_model(model)
         self.terms = list(self.full.terms.terms)
         self.pool = ColumnPool.of(self.full)
@@ -133,20 +124,20 @@ class Candidates:
         self.log_weights = 0.0 if weights is None else float(np.log(weights[weights > 0]).sum())
 
     @classmethod
-    def for_search(cls, model: Any) -> "Candidates":
+    def for_search(cls, model: LinearModel) -> "Candidates":
         candidates = cls(model)
         if not candidates.terms:
             raise ArgumentError("the model has no terms to choose from: fit it with all the candidates")
         return candidates
 
-    def restricted(self, include: Any, exclude: Any) -> tuple[list[Term], list[Term]]:
+    def restricted(self, include: Selection | None, exclude: Selection | None) -> tuple[list[Term], list[Term]]:
         """The terms forced in, and those that remain open. Both arguments are names, or numbers from 1."""
         forced, banned = self._named(include, "include", "included"), self._named(exclude, "exclude", "excluded")
         if both := [":".join(term) for term in forced if term in banned]:
             raise ArgumentError(f"{', '.join(both)} cannot be both included and excluded")
         return forced, [term for term in self.terms if term not in forced and term not in banned]
 
-    def _named(self, given: Any, argument: str, done: str) -> list[Term]:
+    def _named(self, given: Selection | None, argument: str, done: str) -> list[Term]:
         if given is None:
             return []
         labels = self.full.terms.labels
@@ -157,13 +148,13 @@ class Candidates:
                 )
         return [self.terms[at] for at in dict.fromkeys(chosen_positions(labels, given, argument))]
 
-    def scores(self, fits: Fits, counts: Any) -> Scores:
+    def scores(self, fits: Fits, counts: Integers) -> Scores:
         """The measures of fits that have these numbers of terms."""
         full = self.full
         return Scores(
             rss=fits.deviance,
             rank=fits.rank,
-            size=np.zeros_like(fits.rank) + counts + full.design.intercept,
+            size=counts + full.design.intercept,
             n=full.nobs,
             intercept=full.design.intercept,
             total=self.total,
@@ -178,9 +169,14 @@ class Candidates:
         return self.scores(self.fits(models), np.array([len(terms) for terms in models], dtype=int))
 
     def predicted_r_squared(self, terms: Sequence[Term]) -> float:
+        """From the squared errors in predicting each row from the others."""
         columns = self.pool.columns(terms)
-        rows = self.pool.design.on(self.pool.frame)
-        return 1 - np.divide(press(rows, columns, self.pool.regressions.solve(columns)), self.total)
+        rows, solution = self.pool.design.on(self.pool.frame), self.pool.regressions.solve(columns)
+        root, coefficients = np.zeros((rows.shape[1], solution.rank)), np.zeros(rows.shape[1])
+        root[columns], coefficients[columns] = solution.covariance_root(), solution.usable_coefficients()
+        weights = 1.0 if rows.frame.weights is None else rows.frame.weights
+        errors = (net_response(rows.frame) - rows.times(coefficients)) / (1 - weights * rows.squared_norms(root))
+        return 1 - np.sum(weights * np.square(errors)) / self.total
 
     def trial(self, chosen: list[Term], terms: list[Term], adding: bool) -> Trial:
         """Try adding each of `terms` to the `chosen` ones, or removing each from them."""

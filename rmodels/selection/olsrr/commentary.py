@@ -9,7 +9,7 @@ from rmodels.printing.numbers import format_number
 from rmodels.printing.text import pad_left, say
 from rmodels.selection.olsrr.candidates import Candidates, Scores, Trial
 from rmodels.selection.olsrr.layout import Column, Table, fixed, labels_column, numbers_column, underlined
-from rmodels.selection.olsrr.search import ByCriterion, ByPValue, Move, Rule
+from rmodels.selection.olsrr.search import ByCriterion, ByPValue, Commentary, Move, Rule
 
 # The title, the heading of the moves, and what there is no more to do.
 _WORDS = {
@@ -32,26 +32,8 @@ def _facts(width: int, facts: dict[str, object]) -> str:
     return "".join(f"{name:{width}}=> {value} \n" for name, value in facts.items()) + "\n"
 
 
-class Commentary:
-    """The silent commentary, and the events of a search."""
-
-    is_shown = False
-
-    def started(self, chosen: list[Term]) -> None: ...
-
-    def tried(self, trial: Trial, adding: bool, moves: list[Move]) -> None: ...
-
-    def moved(self, moves: list[Move], scores: Scores, at: int, is_last: bool) -> None: ...
-
-    def stuck(self, moves: list[Move]) -> None: ...
-
-    def finished(self, moves: list[Move], chosen: list[Term]) -> None: ...
-
-
 class Brief(Commentary):
     """`progress`: a line for each move."""
-
-    is_shown = True
 
     def __init__(self, candidates: Candidates, rule: Rule, direction: str, listed: list[Term]) -> None:
         self.candidates, self.rule, self.direction, self.listed = candidates, rule, direction, listed

@@ -1,16 +1,14 @@
 """olsrr's report on one linear model, and its table of variance inflation."""
 
-from typing import Any
-
 import numpy as np
 from scipy import special
 
 from rmodels.core.arguments import check_level
 from rmodels.core.boundary import public, records_call
+from rmodels.core.types import Data
 from rmodels.errors import ArgumentError
 from rmodels.formulas.matrix import DesignMatrix
 from rmodels.inference.collinearity import inflation_factors
-from rmodels.inference.estimates import interval_table
 from rmodels.language.call import Call
 from rmodels.language.formula import Formula
 from rmodels.models.lm.fit import LinearModel, lm
@@ -32,7 +30,7 @@ _LEGEND = (
 )
 
 
-class Regression(Result):
+class RegressionReport(Result):
     """The result of `ols_regress`. As in olsrr, `rss` is the regression's sum of squares and `ess` the errors'."""
 
     model: LinearModel
@@ -86,8 +84,7 @@ class Regression(Result):
 
     @property
     def conf_lm(self) -> Matrix:
-        lower, upper = self._estimates["lower"], self._estimates["upper"]
-        return interval_table(self.model.design.names, lower, upper, self.conf_level)
+        return self.model.estimates.intervals(None, self.conf_level)
 
     def cells(self, digits: int | None = None) -> Cells:
         return self._estimates_table().cells()
@@ -155,18 +152,16 @@ def _standardized(candidates: Candidates, centres_variables: bool) -> Floats:
     return coefficients * np.append([np.nan] * fit.design.intercept, spreads[:-1] / spreads[-1])
 
 
-def report(fit: LinearModel, conf_level: float = 0.95, iterm: bool | None = None) -> Regression:
+def report(fit: LinearModel, conf_level: float = 0.95, iterm: bool | None = None) -> RegressionReport:
     candidates = Candidates(fit)
     terms, solution, weights = candidates.terms, fit.solution, fit.frame.weights
     scores = candidates.score_each([terms])
-    errors = np.sqrt(np.square(solution.covariance_root()).sum(axis=1) * fit.dispersion)
+    errors, limits = fit.estimates.errors(), fit.estimates.intervals(None, conf_level).to_numpy()
     statistics = solution.coefficients / errors
-    errors[np.isnan(solution.coefficients)] = np.nan
-    margins = errors * special.stdtrit(fit.df_residual, (1 + conf_level) / 2)
     model_df = fit.rank - fit.design.intercept
     explained = np.float64(max(candidates.total - fit.deviance, 0.0) if model_df else 0.0)
     ratio = explained / model_df / fit.dispersion
-    return Regression(
+    return RegressionReport(
         model=fit,
         r=float(np.sqrt(max(scores.rsquare[0], 0.0))),
         rsq=float(scores.rsquare[0]),
@@ -197,20 +192,29 @@ def report(fit: LinearModel, conf_level: float = 0.95, iterm: bool | None = None
             "Std. Beta": _standardized(candidates, any(len(term) > 1 for term in terms) if iterm is None else iterm),
             "t": statistics,
             "Sig": 2 * special.stdtr(fit.df_residual, -np.abs(statistics)),
-            "lower": solution.coefficients - margins,
-            "upper": solution.coefficients + margins,
+            "lower": limits[:, 0],
+            "upper": limits[:, 1],
         },
     )
 
 
 @records_call
 def ols_regress(
-    call: Call, /, object: Any, data: Any = None, conf_level: float = 0.95, iterm: bool = False
-) -> Regression:
+    call: Call,
+    /,
+    object: LinearModel | str | Formula,
+    data: Data | None = None,
+    conf_level: float = 0.95,
+    iterm: bool = False,
+) -> RegressionReport:
     """A report on an `lm` fit, or on a formula and `data` (olsrr's `ols_regress`).
 
-    With `iterm`, variables are centred before their products are standardized. That is always so for a fit
-    that has interactions.
+    Args:
+        object: An `lm` fit, or a formula.
+        data: The table that holds the formula's variables.
+        conf_level: The confidence level of the coefficients' limits.
+        iterm: Whether variables are centred before their products are standardized. They always are for a fit that has
+            interactions.
 
     >>> rprint(ols_regress("mpg ~ disp + hp + wt", data=data("mtcars")).prsq)
     [1] 0.7678953
@@ -225,8 +229,11 @@ def ols_regress(
 
 
 @public
-def ols_vif_tol(model: Any) -> Frame:
+def ols_vif_tol(model: LinearModel) -> Frame:
     """The tolerance and variance inflation factor of each column of a fit (olsrr's `ols_vif_tol`).
+
+    Args:
+        model: An `lm` fit.
 
     >>> ols_vif_tol(lm("mpg ~ disp + hp + wt", data=data("mtcars")))
       Variables Tolerance      VIF

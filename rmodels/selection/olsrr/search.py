@@ -4,7 +4,7 @@ A round adds a term, removes one, or does both in that order. A term that has le
 ends after at most two moves for each term, whatever the thresholds.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,9 +13,6 @@ from rmodels.formulas.terms import Term
 from rmodels.numerics import Floats
 from rmodels.selection.olsrr.candidates import Candidates, Scores, Trial
 from rmodels.selection.regressions import without_noise
-
-if TYPE_CHECKING:
-    from rmodels.selection.olsrr.commentary import Commentary
 
 
 class ByPValue(NamedTuple):
@@ -70,8 +67,22 @@ class Move(NamedTuple):
     """The terms after the move."""
 
 
+class Commentary:
+    """The silent commentary, and the events of a search."""
+
+    def started(self, chosen: list[Term]) -> None: ...
+
+    def tried(self, trial: Trial, adding: bool, moves: list[Move]) -> None: ...
+
+    def moved(self, moves: list[Move], scores: Scores, at: int, is_last: bool) -> None: ...
+
+    def stuck(self, moves: list[Move]) -> None: ...
+
+    def finished(self, moves: list[Move], chosen: list[Term]) -> None: ...
+
+
 def search(
-    candidates: Candidates, rule: Rule, direction: str, forced: list[Term], free: list[Term], commentary: "Commentary"
+    candidates: Candidates, rule: Rule, direction: str, forced: list[Term], free: list[Term], commentary: Commentary
 ) -> list[Move]:
     backward = direction == "backward"
     chosen = [term for term in candidates.terms if term in forced or term in free] if backward else list(forced)

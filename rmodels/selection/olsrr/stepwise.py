@@ -1,12 +1,12 @@
 """olsrr's stepwise searches and their result."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Protocol
 
 import numpy as np
 
 from rmodels.core.arguments import check_number
 from rmodels.core.boundary import has_effects, public
+from rmodels.core.types import Selection
 from rmodels.errors import ArgumentError, FitError
 from rmodels.formulas.terms import Term
 from rmodels.models.lm.fit import LinearModel
@@ -14,10 +14,10 @@ from rmodels.printing.containers import Frame, NamedList
 from rmodels.printing.result import Result
 from rmodels.printing.tables import Cells
 from rmodels.selection.olsrr.candidates import Candidates, Scores
-from rmodels.selection.olsrr.commentary import Brief, Commentary, Detailed, score_columns
+from rmodels.selection.olsrr.commentary import Brief, Detailed, score_columns
 from rmodels.selection.olsrr.layout import Column, Table, centre, labels_column, underlined
 from rmodels.selection.olsrr.regress import report
-from rmodels.selection.olsrr.search import ByCriterion, ByPValue, Move, Rule, search
+from rmodels.selection.olsrr.search import ByCriterion, ByPValue, Commentary, Move, Rule, search
 
 _AIC = ByCriterion("aic", "aic", "AIC", 1)
 _ADJUSTED_R_SQUARED = ByCriterion("adj_r2", "adjr", "Adj. R2", -1)
@@ -42,7 +42,7 @@ class StepwiseSelection(Result):
     @property
     def metrics(self) -> Frame:
         scores = self.scores.take(slice(1, None))
-        columns: dict[str, Any] = {
+        columns: dict[str, object] = {
             "step": np.arange(1, len(self.moves) + 1),
             "variable": [":".join(move.term) for move in self.moves],
         }
@@ -79,7 +79,13 @@ class StepwiseSelection(Result):
 
 
 def _stepwise(
-    model: Any, rule: Rule, direction: str, include: Any, exclude: Any, progress: bool, details: bool
+    model: LinearModel,
+    rule: Rule,
+    direction: str,
+    include: Selection | None,
+    exclude: Selection | None,
+    progress: bool,
+    details: bool,
 ) -> StepwiseSelection:
     candidates = Candidates.for_search(model)
     forced, free = candidates.restricted(include, exclude)
@@ -113,7 +119,7 @@ def _stepwise(
     )
 
 
-def _threshold(default: float, **spellings: Any) -> float:
+def _threshold(default: float, **spellings: float | None) -> float:
     """A p-value under whichever of its names was given."""
     given = {name: check_number(value, name, 0, 1) for name, value in spellings.items() if value is not None}
     if len(set(given.values())) > 1:
@@ -124,11 +130,11 @@ def _threshold(default: float, **spellings: Any) -> float:
 @has_effects
 @public
 def ols_step_both_p(
-    model: Any,
+    model: LinearModel,
     p_enter: float | None = None,
     p_remove: float | None = None,
-    include: Any = None,
-    exclude: Any = None,
+    include: Selection | None = None,
+    exclude: Selection | None = None,
     progress: bool = False,
     details: bool = False,
     *,
@@ -137,8 +143,16 @@ def ols_step_both_p(
 ) -> StepwiseSelection:
     """Add and remove the terms of an `lm` fit by their p-values (olsrr's `ols_step_both_p`).
 
-    A term enters at or below `p_enter` (0.1; also `pent`), and leaves for good above `p_remove` (0.3; also `prem`).
-    `include` and `exclude` name terms, or number them from 1. `progress` prints each move, and `details` more.
+    Args:
+        model: An `lm` fit that has all the candidate terms.
+        p_enter: A term enters at or below this p-value, which is 0.1 by default.
+        p_remove: A term leaves for good above this p-value, which is 0.3 by default.
+        include: The terms that every model has, as names or numbers from 1.
+        exclude: The terms that no model has.
+        progress: Whether to print each move.
+        details: Whether to print each model on the way, and the tables that led to it.
+        pent: Another name for `p_enter`.
+        prem: Another name for `p_remove`.
 
     >>> formula(ols_step_both_p(lm("mpg ~ .", data=data("mtcars")), pent=0.2, prem=0.15).model)
     mpg ~ wt + cyl + hp
@@ -150,10 +164,10 @@ def ols_step_both_p(
 @has_effects
 @public
 def ols_step_forward_p(
-    model: Any,
+    model: LinearModel,
     p_val: float | None = None,
-    include: Any = None,
-    exclude: Any = None,
+    include: Selection | None = None,
+    exclude: Selection | None = None,
     hierarchical: bool = False,
     progress: bool = False,
     details: bool = False,
@@ -164,8 +178,17 @@ def ols_step_forward_p(
 ) -> StepwiseSelection:
     """Add terms while one has a p-value of at most `p_val` (olsrr's `ols_step_forward_p`).
 
-    `p_val` is 0.3 by default, and is also `penter`, `pent` or `p_enter`. With `hierarchical`, terms enter in the
-    formula's order. The other arguments are those of `ols_step_both_p`.
+    Args:
+        model: An `lm` fit that has all the candidate terms.
+        p_val: The threshold, which is 0.3 by default.
+        include: The terms that every model has, as names or numbers from 1.
+        exclude: The terms that no model has.
+        hierarchical: Whether terms enter in the formula's order.
+        progress: Whether to print each move.
+        details: Whether to print each model on the way, and the tables that led to it.
+        penter: Another name for `p_val`.
+        pent: Another name for `p_val`.
+        p_enter: Another name for `p_val`.
 
     >>> formula(ols_step_forward_p(lm("mpg ~ .", data=data("mtcars")), p_val=0.05).model)
     mpg ~ wt + cyl
@@ -177,10 +200,10 @@ def ols_step_forward_p(
 @has_effects
 @public
 def ols_step_backward_p(
-    model: Any,
+    model: LinearModel,
     p_val: float | None = None,
-    include: Any = None,
-    exclude: Any = None,
+    include: Selection | None = None,
+    exclude: Selection | None = None,
     hierarchical: bool = False,
     progress: bool = False,
     details: bool = False,
@@ -190,8 +213,16 @@ def ols_step_backward_p(
 ) -> StepwiseSelection:
     """Remove terms while one has a p-value above `p_val` (olsrr's `ols_step_backward_p`).
 
-    `p_val` is 0.3 by default, and is also `prem` or `p_remove`. With `hierarchical`, terms leave from the end of
-    the formula. The other arguments are those of `ols_step_both_p`.
+    Args:
+        model: An `lm` fit that has all the candidate terms.
+        p_val: The threshold, which is 0.3 by default.
+        include: The terms that every model has, as names or numbers from 1.
+        exclude: The terms that no model has.
+        hierarchical: Whether terms leave from the end of the formula.
+        progress: Whether to print each move.
+        details: Whether to print each model on the way, and the tables that led to it.
+        prem: Another name for `p_val`.
+        p_remove: Another name for `p_val`.
 
     >>> formula(ols_step_backward_p(lm("mpg ~ .", data=data("mtcars")), p_val=0.05).model)
     mpg ~ wt + qsec + am
@@ -200,11 +231,22 @@ def ols_step_backward_p(
     return _stepwise(model, rule, "backward", include, exclude, progress, details)
 
 
-def _search_by(rule: ByCriterion, direction: str, example: str) -> Callable[..., StepwiseSelection]:
+class _Search(Protocol):
+    def __call__(
+        self, model: LinearModel, include: Selection | None = None, exclude: Selection | None = None,
+        progress: bool = False, details: bool = False,
+    ) -> StepwiseSelection: ...  # fmt: skip
+
+
+def _search_by(rule: ByCriterion, direction: str, example: str) -> _Search:
     """One of the six searches by a criterion, which share their arguments. `example` is its choice for mtcars."""
 
     def front_end(
-        model: Any, include: Any = None, exclude: Any = None, progress: bool = False, details: bool = False
+        model: LinearModel,
+        include: Selection | None = None,
+        exclude: Selection | None = None,
+        progress: bool = False,
+        details: bool = False,
     ) -> StepwiseSelection:
         return _stepwise(model, rule, direction, include, exclude, progress, details)
 
@@ -212,7 +254,12 @@ def _search_by(rule: ByCriterion, direction: str, example: str) -> Callable[...,
     moves = {"forward": "Add", "backward": "Remove", "both": "Add and remove"}[direction]
     front_end.__doc__ = f"""{moves} terms while that improves the {rule.label} (olsrr's `{name}`).
 
-    The arguments are those of `ols_step_both_p`.
+    Args:
+        model: An `lm` fit that has all the candidate terms.
+        include: The terms that every model has, as names or numbers from 1.
+        exclude: The terms that no model has.
+        progress: Whether to print each move.
+        details: Whether to print each model on the way, and the tables that led to it.
 
     >>> formula({name}(lm("mpg ~ .", data=data("mtcars"))).model)
     mpg ~ {example}

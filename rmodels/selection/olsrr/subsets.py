@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, islice
-from typing import Any
 
 import numpy as np
 
 from rmodels.core.arguments import check_count, choose
 from rmodels.core.boundary import public
 from rmodels.core.progress import advance, count_steps
+from rmodels.core.types import Selection
 from rmodels.errors import ArgumentError, LimitError
 from rmodels.formulas.terms import Term
 from rmodels.models.lm.fit import LinearModel
@@ -61,7 +61,7 @@ class Subsets(Result):
         with np.errstate(all="ignore"):
             return undefined(self._predicted if name == "predrsq" else getattr(self.scores, name))
 
-    def _table(self, measures: tuple[str, ...], index: Any = None) -> Frame:
+    def _table(self, measures: tuple[str, ...], index: Integers | None = None) -> Frame:
         columns = {
             "mindex": np.arange(1, len(self.members) + 1),
             "n": _sizes(self.members),
@@ -144,7 +144,7 @@ def _predicted_r_squared(candidates: Candidates, members: Integers) -> Floats:
     return np.array(values)
 
 
-def _checked_size(candidates: Candidates, free: int, forced: int, max_order: Any, limit: int) -> tuple[int, int]:
+def _checked_size(candidates: Candidates, free: int, forced: int, max_order: int | None, limit: int) -> tuple[int, int]:
     """The most free terms in a subset, and the number of subsets, which must be within the limit."""
     most = free if max_order is None else min(free, check_count(max_order, "max_order", max(forced, 1)) - forced)
     if not candidates.pool.has_fixed_columns(candidates.terms):
@@ -183,19 +183,27 @@ def _batches(
 
 @public
 def ols_step_all_possible(
-    model: Any,
+    model: LinearModel,
     max_order: int | None = None,
     *,
-    pent: Any = None,
-    prem: Any = None,
-    p_enter: Any = None,
-    p_remove: Any = None,
+    pent: float | None = None,
+    prem: float | None = None,
+    p_enter: float | None = None,
+    p_remove: float | None = None,
     progress: bool = False,
     details: bool = False,
 ) -> AllSubsets:
     """Fit every subset of up to `max_order` of an `lm` fit's terms (olsrr's `ols_step_all_possible`).
 
-    The arguments of `ols_step_both_p` that courses pass here are accepted, and have no effect.
+    Args:
+        model: An `lm` fit that has all the candidate terms.
+        max_order: The most terms in a subset.
+        pent: It has no effect, as in olsrr.
+        prem: It has no effect, as in olsrr.
+        p_enter: It has no effect, as in olsrr.
+        p_remove: It has no effect, as in olsrr.
+        progress: It has no effect, as in olsrr.
+        details: It has no effect, as in olsrr.
 
     >>> ols_step_all_possible(lm("mpg ~ wt + hp", data=data("mtcars")))
       Index N Predictors  R-Square Adj. R-Square Mallow's Cp
@@ -221,23 +229,33 @@ def ols_step_all_possible(
 
 @public
 def ols_step_best_subset(
-    model: Any,
+    model: LinearModel,
     max_order: int | None = None,
-    include: Any = None,
-    exclude: Any = None,
+    include: Selection | None = None,
+    exclude: Selection | None = None,
     metric: str = "rsquare",
     *,
-    pent: Any = None,
-    prem: Any = None,
-    p_enter: Any = None,
-    p_remove: Any = None,
+    pent: float | None = None,
+    prem: float | None = None,
+    p_enter: float | None = None,
+    p_remove: float | None = None,
     progress: bool = False,
     details: bool = False,
 ) -> BestSubsets:
     """The best subset of each size of an `lm` fit's terms (olsrr's `ols_step_best_subset`).
 
-    `metric` is any column of `.metrics` from "rsquare" on. `include` and `exclude` name terms, or number them
-    from 1. The arguments of `ols_step_both_p` that courses pass here are accepted, and have no effect.
+    Args:
+        model: An `lm` fit that has all the candidate terms.
+        max_order: The most terms in a subset.
+        include: The terms that every model has, as names or numbers from 1.
+        exclude: The terms that no model has.
+        metric: The measure that decides: any column of `.metrics` from "rsquare" on.
+        pent: It has no effect, as in olsrr.
+        prem: It has no effect, as in olsrr.
+        p_enter: It has no effect, as in olsrr.
+        p_remove: It has no effect, as in olsrr.
+        progress: It has no effect, as in olsrr.
+        details: It has no effect, as in olsrr.
 
     >>> ols_step_best_subset(lm("mpg ~ .", data=data("mtcars")), max_order=3).metrics["predictors"]
     [1] "wt"         "cyl wt"     "wt qsec am"

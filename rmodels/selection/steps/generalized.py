@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from rmodels import generics
 from rmodels.errors import warn
 from rmodels.formulas.matrix import build_design
-from rmodels.formulas.terms import Term, Terms
+from rmodels.formulas.terms import Term
 from rmodels.language.nodes import Node
 from rmodels.models.glm.fit import GeneralizedModel
 from rmodels.models.glm.irls import columns_of, held, irls
@@ -18,14 +17,12 @@ from rmodels.selection.steps.stage import Columns, Request, Stage
 
 
 class GeneralizedStage(Stage):
+    fit: GeneralizedModel
     tests = ("none", "Rao", "LRT", "Chisq", "F")
 
     def __init__(self, fit: GeneralizedModel) -> None:
         self.fit, self.terms, self.rows = fit, fit.terms, len(fit.frame)
         self.deviance, self.df_residual = fit.deviance, fit.df_residual
-
-    def criterion(self, request: Request) -> float:
-        return float(generics.extractAIC(self.fit, k=request.k)[1])
 
     def deletions(self, terms: Sequence[Term], request: Request) -> Columns:
         fit, whole = self.fit, held(self.fit.rows)
@@ -75,16 +72,7 @@ class GeneralizedStage(Stage):
         if test == "none":
             return columns
         if test == "Rao":
-            names, statistics = ("Rao score", "scaled Rao sc."), np.array(scores) / dispersion
+            name, statistics = "Rao score" if dispersion == 1 else "scaled Rao sc.", np.array(scores) / dispersion
         else:
-            names, statistics = ("LRT", "scaled dev."), np.maximum(stage.changes(losses, adding), 0.0)
-        return columns | {names[dispersion != 1]: statistics} | stage.chi_squared_test(statistics, df)
-
-    def moved(self, terms: Terms) -> Stage:
-        return GeneralizedStage(stage.refitted(self.fit, terms))
-
-    def model(self) -> GeneralizedModel:
-        return self.fit.replace(call=self.fit.call.updated(formula=self.terms.formula.node))
-
-
-stage.stage_of.register(GeneralizedModel, GeneralizedStage)
+            name, statistics = "LRT" if dispersion == 1 else "scaled dev.", stage.changes(losses, adding).clip(0)
+        return columns | {name: statistics} | stage.chi_squared_test(statistics, df)

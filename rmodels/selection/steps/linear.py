@@ -17,11 +17,16 @@ from rmodels.selection.steps.stage import Columns, Request, Stage
 
 class LinearStage(Stage):
     tests = ("none", "Chisq", "F")
+    scaled_criterion = "Cp"
 
     def __init__(self, origin: LinearModel, terms: Terms, pool: ColumnPool) -> None:
         self.origin, self.terms, self.pool = origin, terms, pool
         self.deviance, rank = pool.fit(terms.terms)
         self.rows, self.df_residual = len(origin.frame), origin.nobs - rank
+
+    @classmethod
+    def of(cls, fit: LinearModel) -> "LinearStage":
+        return cls(fit, fit.terms, ColumnPool.of(fit))
 
     def criterion(self, request: Request) -> float:
         return selection_criterion(self.deviance, self.rows - self.df_residual, self.rows, request.scale, request.k)
@@ -56,15 +61,10 @@ class LinearStage(Stage):
     def moved(self, terms: Terms) -> Stage:
         frame = self.pool.frame
         if frame.deleted or not terms.variables.keys() <= frame.values.keys():  # the rows may change
-            return stage.stage_of(stage.refitted(self.origin, terms))
+            return LinearStage.of(stage.refitted(self.origin, terms))
         return LinearStage(self.origin, terms, self.pool)
 
     def model(self) -> LinearModel:
         if self.terms is self.origin.terms:
             return self.origin.replace(call=self.origin.call.updated(formula=self.terms.formula.node))
         return stage.refitted(self.origin, self.terms)
-
-
-@stage.stage_of.register
-def _linear_stage(fit: LinearModel) -> Stage:
-    return LinearStage(fit, fit.terms, ColumnPool.of(fit))

@@ -11,7 +11,7 @@ from rmodels.printing.containers import Frame
 
 class Visit(NamedTuple):
     move: str
-    df_residual: int
+    df_residual: float
     deviance: float
     criterion: float
 

@@ -1,15 +1,19 @@
 """Which terms may be dropped or added. A term stays while an interaction holds it, and joins before one can."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TypeAlias
 
+from rmodels.core.types import FormulaLike
 from rmodels.errors import ArgumentError, FormulaError
 from rmodels.formulas.terms import Term, Terms, expand_terms, update_formula
 from rmodels.language.formula import Formula, to_formula
 from rmodels.language.nodes import DOT, Chain, Node, joined
 
+Scope: TypeAlias = FormulaLike | list[str] | tuple[str, ...]
+Bounds: TypeAlias = Scope | Mapping[str, Scope | None] | None
 
-def scope_terms(model: Terms, scope: Any) -> Terms:
+
+def scope_terms(model: Terms, scope: Scope) -> Terms:
     """The terms of a formula, a fit or some term labels, where `.` stands for the model's."""
     labels = [scope] if isinstance(scope, str) and "~" not in scope else scope
     if isinstance(labels, list | tuple) and all(isinstance(label, str) for label in labels):
@@ -17,14 +21,14 @@ def scope_terms(model: Terms, scope: Any) -> Terms:
     return expand_terms(update_formula(model.formula, to_formula(scope)))
 
 
-def bounds(model: Terms, scope: Any) -> tuple[Terms | None, Terms | None]:
+def bounds(model: Terms, scope: Bounds) -> tuple[Terms | None, Terms | None]:
     """The lower and upper models of a search."""
     if not isinstance(scope, Mapping):
         return None, model if scope is None else scope_terms(model, scope)
     if unknown := [name for name in scope if name not in ("lower", "upper")]:
         raise ArgumentError(f"'scope' has the keys 'lower' and 'upper', not {unknown[0]!r}")
-    lower, upper = (None if scope.get(name) is None else scope_terms(model, scope[name]) for name in ("lower", "upper"))
-    return lower, upper
+    given = {name: scope_terms(model, bound) for name, bound in scope.items() if bound is not None}
+    return given.get("lower"), given.get("upper")
 
 
 def absent(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:

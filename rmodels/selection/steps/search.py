@@ -3,23 +3,24 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from rmodels.core import progress
 from rmodels.core.arguments import check_count, choose
 from rmodels.core.boundary import has_effects, public
-from rmodels.errors import ArgumentError, DataError, FitError
+from rmodels.core.types import Data
+from rmodels.errors import ArgumentError, FitError
 from rmodels.formulas.terms import Term, Terms
 from rmodels.printing.numbers import format_number, round_decimals
 from rmodels.printing.tables import anova_cells
 from rmodels.printing.text import say
 from rmodels.selection.regressions import without_noise
 from rmodels.selection.steps.path import SearchPath, Visit
-from rmodels.selection.steps.scope import addable, bounds, changed, droppable
-from rmodels.selection.steps.single_terms import checked_request
-from rmodels.selection.steps.stage import Columns, Request, Stage, stage_of
+from rmodels.selection.steps.scope import Bounds, addable, bounds, changed, droppable
+from rmodels.selection.steps.single_terms import checked_request, stage_of
+from rmodels.selection.steps.stage import Columns, M, Request, Stage, rows_changed
 
 Move = tuple[str, Term]
 """A sign and a term."""
@@ -68,8 +69,9 @@ def _model_text(stage: Stage, criterion: float) -> str:
 
 
 def _search(
-    name: str, fit: Any, scope: Any, scale: Any, direction: Any, trace: Any, keep: Any, steps: Any, k: Any, test: Any
-) -> Any:
+    name: str, fit: M, scope: Bounds, scale: float, direction: str | None, trace: float,
+    keep: Callable[[Any, float], object] | None, steps: int, k: float, test: str,
+) -> M:  # fmt: skip
     """The final fit, with the path to it and any field that `keep` asks for."""
     stage = stage_of(fit)
     request, is_traced = checked_request(stage, scale, k, test), bool(trace)
@@ -80,10 +82,10 @@ def _search(
     direction = direction or ("backward" if scope is None else "both")
     direction = choose(direction, ("both", "backward", "forward"), "direction")
     criterion, most = stage.criterion(request), check_count(steps, "steps", 0)
-    if math.isnan(criterion) or criterion == -math.inf:
-        why = "not defined" if math.isnan(criterion) else "-infinity"
-        cause = "its family has no likelihood" if math.isnan(criterion) else "it fits the data exactly"
-        raise FitError(f"AIC is {why} for this model, so '{name}' cannot proceed: {cause}")
+    if math.isnan(criterion):
+        raise FitError(f"AIC is not defined for this model, so '{name}' cannot proceed: it has no likelihood")
+    if criterion == -math.inf:
+        raise FitError(f"AIC is -infinity for this model, so '{name}' cannot proceed: it fits the data exactly")
     path = [Visit("", stage.df_residual, stage.deviance, criterion)]
     kept = [keep(stage.model(), criterion)] if keep else []
     if is_traced:
@@ -93,10 +95,7 @@ def _search(
         variables = stage.terms.variables | (upper.variables if upper else {})
         before, stage = stage, stage.moved(changed(stage.terms, *move, variables))
         if stage.rows != before.rows:
-            raise DataError(
-                f"number of rows in use has changed: remove missing values? With {_label(move)} it went from "
-                f"{before.rows} to {stage.rows}; fit the model to the complete rows"
-            )
+            raise rows_changed(_label(move), before.rows, stage.rows)
         criterion = stage.criterion(request)
         if is_traced:
             say(f"\nStep:  {_model_text(stage, criterion)}")
@@ -108,32 +107,42 @@ def _search(
         path.append(Visit(_label(move), stage.df_residual, deviance, criterion))
         kept += [keep(stage.model(), criterion)] if keep else []
         progress.advance()
-    final = stage.model()
-    found = SearchPath(tuple(path), "Cp" if request.scale else "AIC", (fit.formula, final.formula), name)
+    final = cast(M, stage.model())
+    heading = stage.scaled_criterion if request.scale else "AIC"
+    found = SearchPath(tuple(path), heading, (fit.formula, final.formula), name)
     return final.replace(search_path=found, search_kept=tuple(kept) if keep else None)
 
 
 @has_effects
 @public
 def step(
-    object: Any,
-    scope: Any = None,
+    object: M,
+    scope: Bounds = None,
     scale: float = 0,
     direction: str | None = None,
     trace: float = 1,
-    keep: Callable[[Any, float], Any] | None = None,
+    keep: Callable[[M, float], object] | None = None,
     steps: int = 1000,
     k: float = 2,
     *,
     test: str = "none",
-    data: Any = None,
-) -> Any:
-    """Drop and add terms of an `lm` or `glm` fit while that lowers the AIC (R's `step`).
+    data: Data | None = None,
+) -> M:
+    """Drop and add terms of a fit while that lowers the AIC (R's `step`).
 
-    `scope` is the largest model, as a formula or a fit, or a dict of the "lower" and "upper" ones. `direction` is
-    "both", "backward" (the default without a scope) or "forward". `k=np.log(n)` selects by BIC. The result is the
-    final fit, with the moves in `.anova`, and in `.keep` a list of `keep(fit, aic)` for each model on the way.
-    `test` adds the tests of `drop1` to the trace. As in R, `data` has no effect: the fit keeps its own.
+    The result is the final fit, with the moves in `.anova`.
+
+    Args:
+        object: A fit by `lm` or `glm`, or any other fit of a formula's terms that has a likelihood.
+        scope: The largest model, as a formula or a fit, or a dict of the "lower" and "upper" ones.
+        scale: A known dispersion. With 0 it is estimated.
+        direction: The search goes "both" ways, "forward", or "backward", which is the default without a scope.
+        trace: Whether to print each step.
+        keep: A function of a fit and its AIC, whose value for each model on the way goes in the list `.keep`.
+        steps: The most moves to make.
+        k: The AIC's penalty for each degree of freedom. `np.log(n)` gives the BIC.
+        test: A test of `drop1` to show in the trace.
+        data: It has no effect, as in R: the fit keeps its own.
 
     >>> best = step(lm("mpg ~ wt + hp + drat", data=data("mtcars")), trace=0)
     >>> best.anova
@@ -147,19 +156,31 @@ def step(
 @has_effects
 @public
 def stepAIC(
-    object: Any,
-    scope: Any = None,
+    object: M,
+    scope: Bounds = None,
     scale: float = 0,
     direction: str | None = None,
     trace: float = 1,
-    keep: Callable[[Any, float], Any] | None = None,
+    keep: Callable[[M, float], object] | None = None,
     steps: int = 1000,
     *,
     k: float = 2,
     test: str = "none",
-    data: Any = None,
-) -> Any:
+    data: Data | None = None,
+) -> M:
     """The search of `step`, with the first and last formulas over its `.anova` (MASS's `stepAIC`).
+
+    Args:
+        object: A fit by `lm` or `glm`, or any other fit of a formula's terms that has a likelihood.
+        scope: The largest model, as a formula or a fit, or a dict of the "lower" and "upper" ones.
+        scale: A known dispersion. With 0 it is estimated.
+        direction: The search goes "both" ways, "forward", or "backward", which is the default without a scope.
+        trace: Whether to print each step.
+        keep: A function of a fit and its AIC, whose value for each model on the way goes in the list `.keep`.
+        steps: The most moves to make.
+        k: The AIC's penalty for each degree of freedom. `np.log(n)` gives the BIC.
+        test: A test of `drop1` to show in the trace.
+        data: It has no effect, as in R: the fit keeps its own.
 
     >>> formula(stepAIC(lm("mpg ~ 1", data=data("mtcars")), "~ wt + hp + drat", trace=False))
     mpg ~ wt + hp

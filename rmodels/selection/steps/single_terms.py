@@ -1,21 +1,39 @@
 """`drop1` and `add1`."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from rmodels.core.arguments import check_number, choose
 from rmodels.core.boundary import has_effects, public
+from rmodels.core.types import Data
 from rmodels.errors import ArgumentError, FormulaError
 from rmodels.formulas.terms import Term
+from rmodels.inference.likelihood import HasLikelihood
+from rmodels.inference.refitting import FormulaModel
+from rmodels.models.glm.fit import GeneralizedModel
+from rmodels.models.lm.fit import LinearModel
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import format_number
-from rmodels.selection.steps.scope import absent, addable, droppable, scope_terms
-from rmodels.selection.steps.stage import Columns, Request, Stage, stage_of
+from rmodels.selection.steps.generalized import GeneralizedStage
+from rmodels.selection.steps.linear import LinearStage
+from rmodels.selection.steps.scope import Scope, absent, addable, droppable, scope_terms
+from rmodels.selection.steps.stage import Columns, Request, Stage
 
 
-def checked_request(stage: Stage, scale: Any, k: Any, test: Any = None) -> Request:
-    chosen = "none" if test is None else choose(test, stage.tests, "test")
-    return Request(0.0 if scale is None else check_number(scale, "scale", 0), check_number(k, "k", 0), chosen)
+def stage_of(fit: object) -> Stage:
+    if isinstance(fit, LinearModel):
+        return LinearStage.of(fit)
+    if isinstance(fit, GeneralizedModel):
+        return GeneralizedStage(fit)
+    if isinstance(fit, FormulaModel) and isinstance(fit, HasLikelihood):
+        return Stage(fit)
+    raise ArgumentError(
+        "terms can be dropped from and added to a fit by lm() or glm() to one response, or another fit of terms "
+        f"that has a likelihood, not {type(fit).__name__}"
+    )
+
+
+def checked_request(stage: Stage, scale: float, k: float, test: str) -> Request:
+    return Request(check_number(scale, "scale", 0), check_number(k, "k", 0), choose(test, stage.tests, "test"))
 
 
 def _table(title: str, stage: Stage, terms: Sequence[Term], columns: Columns, request: Request) -> AnovaTable:
@@ -26,11 +44,17 @@ def _table(title: str, stage: Stage, terms: Sequence[Term], columns: Columns, re
 
 @has_effects
 @public
-def drop1(object: Any, scope: Any = None, scale: float = 0, *, test: str = "none", k: float = 2) -> AnovaTable:
-    """What dropping each term would do to an `lm` or `glm` fit (R's `drop1`).
+def drop1(
+    object: FormulaModel, scope: Scope | None = None, scale: float = 0, *, test: str = "none", k: float = 2
+) -> AnovaTable:
+    """What dropping each term would do to a fit (R's `drop1`).
 
-    `scope` is a formula or a list of term labels; by default, the terms that no interaction holds. `test` is
-    "Chisq" or "F", and for `glm` also "LRT" or "Rao". `k` is the AIC's penalty, and `scale` a known dispersion.
+    Args:
+        object: A fit by `lm` or `glm`, or any other fit of a formula's terms that has a likelihood.
+        scope: A formula or a list of term labels. The default is the terms that no interaction holds.
+        scale: A known dispersion. With 0 it is estimated.
+        test: The test is "none" or "Chisq". An `lm` also has "F", and a `glm` has "F", "LRT" and "Rao".
+        k: The AIC's penalty for each degree of freedom. `np.log(n)` gives the BIC.
 
     >>> drop1(lm("mpg ~ wt + drat", data=data("mtcars")), test="F")["Pr(>F)"]
     [1]           NA 1.589075e-06 3.308544e-01
@@ -48,12 +72,23 @@ def drop1(object: Any, scope: Any = None, scale: float = 0, *, test: str = "none
 @has_effects
 @public
 def add1(
-    object: Any, scope: Any = None, scale: float = 0, test: str = "none", *, k: float = 2, data: Any = None
+    object: FormulaModel,
+    scope: Scope | None = None,
+    scale: float = 0,
+    test: str = "none",
+    *,
+    k: float = 2,
+    data: Data | None = None,
 ) -> AnovaTable:
-    """What adding each term would do to an `lm` or `glm` fit (R's `add1`).
+    """What adding each term would do to a fit (R's `add1`).
 
-    `scope` is a larger formula or fit, or a list of term labels. The other arguments are those of `drop1`.
-    As in R, `data` has no effect: the fit keeps its own.
+    Args:
+        object: A fit by `lm` or `glm`, or any other fit of a formula's terms that has a likelihood.
+        scope: A larger formula or fit, or a list of term labels.
+        scale: A known dispersion. With 0 it is estimated.
+        test: The test is "none" or "Chisq". An `lm` also has "F", and a `glm` has "F", "LRT" and "Rao".
+        k: The AIC's penalty for each degree of freedom. `np.log(n)` gives the BIC.
+        data: It has no effect, as in R: the fit keeps its own.
 
     >>> add1(lm("mpg ~ wt", data=data("mtcars")), "~ . + hp + drat")["AIC"]
     [1] 73.21736 63.84027 74.15591

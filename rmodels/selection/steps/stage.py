@@ -1,21 +1,23 @@
-"""What `drop1`, `add1` and `step` need of a model. A kind of fit joins in by registering with `stage_of`."""
+"""What `drop1`, `add1` and `step` need of a model."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from functools import singledispatch
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 from scipy import special
 
-from rmodels.errors import ArgumentError, warn
+from rmodels.core.verbs import method_of
+from rmodels.errors import DataError, warn
 from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.formulas.terms import Term, Terms
+from rmodels.inference.refitting import FormulaModel
 from rmodels.language.nodes import Node
-from rmodels.numerics import Floats
+from rmodels.numerics import Floats, Integers
 from rmodels.selection.regressions import Fits
+from rmodels.selection.steps.scope import changed
 
 Columns = dict[str, Floats]
+M = TypeVar("M", bound=FormulaModel)
 
 
 class Request(NamedTuple):
@@ -26,48 +28,68 @@ class Request(NamedTuple):
     test: str = "none"
 
 
-class Stage(ABC):
-    """A model that a search has reached, which need not have been fitted to the rows yet.
+class Stage:
+    """A model that a search has reached. As in R's default methods, each neighbour is refitted for its `extractAIC`.
 
     A table has a row for the model itself and then one for each term. Its columns include `Df`, and `AIC` or `Cp`.
+    Linear and generalized linear models have subclasses, with R's fuller tables and quicker ways to them.
     """
 
-    tests: ClassVar[tuple[str, ...]]
-    terms: Terms
-    rows: int
-    deviance: float
-    df_residual: int
+    tests: ClassVar[tuple[str, ...]] = ("none", "Chisq")
+    scaled_criterion = "AIC"
+    """What the criterion is called when a `scale` is given."""
 
-    @abstractmethod
+    def __init__(self, fit: Any) -> None:
+        """The fit is both a `FormulaModel` and a `HasLikelihood`, which no annotation can say."""
+        self.fit, self.rows = fit, len(fit.frame)
+        self.terms: Terms = fit.terms
+        parameters, unpenalized = fit.extractAIC(k=0).tolist()
+        self.df_residual = fit.log_likelihood.nobs - parameters
+        self.deviance = own() if (own := method_of(fit, "get_deviance")) else getattr(fit, "deviance", unpenalized)
+
     def criterion(self, request: Request) -> float:
         """The AIC, as `extractAIC` gives it."""
+        return float(self.fit.extractAIC(request.scale, request.k)[1])
 
-    @abstractmethod
     def deletions(self, terms: Sequence[Term], request: Request) -> Columns:
         """The table for dropping each of the model's own `terms`."""
+        return self._compared("-", terms, self.terms.variables, request)
 
-    @abstractmethod
     def additions(self, terms: Sequence[Term], variables: Mapping[str, Node], request: Request) -> Columns:
         """The table for adding each of `terms`, which are made of `variables`."""
+        return self._compared("+", terms, variables, request)
 
-    @abstractmethod
+    def _compared(self, sign: str, terms: Sequence[Term], variables: Mapping[str, Node], request: Request) -> Columns:
+        pairs, adding = [self.fit.extractAIC(request.scale, request.k)], sign == "+"
+        for term in terms:
+            other = refitted(self.fit, changed(self.terms, sign, term, variables))
+            if len(other.frame) != self.rows:
+                raise rows_changed(f"{sign} {':'.join(term)}", self.rows, len(other.frame))
+            pairs.append(other.extractAIC(request.scale, request.k))
+        parameters, criteria = np.array(pairs).T
+        df, ratios = changes(-parameters, adding), changes(criteria - request.k * parameters, adding)
+        if request.test == "none":
+            return {"Df": df, "AIC": criteria}
+        return {"Df": df, "AIC": criteria, "LRT": np.where(df == 0, 0.0, ratios)} | chi_squared_test(ratios, df)
+
     def moved(self, terms: Terms) -> "Stage":
         """The stage that has these terms instead."""
+        return type(self)(refitted(self.fit, terms))
 
-    @abstractmethod
-    def model(self) -> Any:
+    def model(self) -> FormulaModel:
         """The fit, whose call shows its formula."""
+        return self.fit.replace(call=self.fit.call.updated(formula=self.terms.formula.node))
 
 
-@singledispatch
-def stage_of(fit: Any) -> Stage:
-    raise ArgumentError(
-        f"terms can be dropped from and added to a fit by lm() or glm() to one response, not {type(fit).__name__}"
-    )
-
-
-def refitted(fit: Any, terms: Terms) -> Any:
+def refitted(fit: M, terms: Terms) -> M:
     return fit.refit(fit.call.updated(formula=terms.formula.node), terms.formula)
+
+
+def rows_changed(move: str, before: int, after: int) -> DataError:
+    return DataError(
+        f"number of rows in use has changed: remove missing values? With {move} it went from "
+        f"{before} to {after}; fit the model to the complete rows"
+    )
 
 
 def widened(frame: ModelFrame, terms: Sequence[Term], variables: Mapping[str, Node]) -> ModelFrame:
@@ -83,7 +105,7 @@ def widened(frame: ModelFrame, terms: Sequence[Term], variables: Mapping[str, No
     return wider
 
 
-def changes(values: Any, adding: bool) -> Floats:
+def changes(values: Floats | Integers, adding: bool) -> Floats:
     """How much larger each value is in the smaller of the two models. The model's own row is blank."""
     return np.append(np.nan, values[0] - values[1:] if adding else values[1:] - values[0])
 
@@ -92,7 +114,7 @@ def df_changes(fits: Fits, adding: bool) -> Floats:
     return changes(-fits.rank, adding)
 
 
-def f_test(fits: Fits, df_residual: int, adding: bool) -> Columns:
+def f_test(fits: Fits, df_residual: float, adding: bool) -> Columns:
     """Each change in deviance against the mean deviance of the larger model."""
     df, gain = df_changes(fits, adding), np.maximum(changes(fits.deviance, adding), 0.0)
     left, left_df = (fits.deviance, df_residual - df) if adding else (fits.deviance[0], df_residual)
