@@ -92,5 +92,17 @@ def test_only_a_linear_model_has_cp(fit):
 def test_refusals(fit):
     with pytest.raises(r.RModelsError, match="Chisq"):
         r.drop1(fit, test="F")
-    with pytest.raises(r.RModelsError, match="number of rows in use has changed.*- Solar.R"):
+    with pytest.raises(r.RModelsError, match=r"number of rows in use has changed.*- Solar.R"):
         r.drop1(tiny("Ozone ~ Solar.R + Wind", r.data("airquality")))
+    with pytest.raises(r.RModelsError, match="AIC is not defined for this model"):
+        r.step(r.rlm("mpg ~ wt + drat", r.data("mtcars")))
+
+
+def test_smooths_are_terms_like_any_other():
+    """The AICs are mgcv's for each formula."""
+    smooth = r.gam("mpg ~ s(wt) + drat + hp", data=r.data("mtcars"))
+    dropped, added = r.drop1(smooth), r.add1(smooth, "~ . + s(qsec)")
+    assert [*dropped.index, *added.index] == ["<none>", "s(wt)", "drat", "hp", "<none>", "s(qsec)"]
+    assert [*dropped["AIC"], added["AIC"].iloc[1]] == pytest.approx(
+        [150.4529, 169.5046, 149.1543, 160.4936, 144.584], abs=1e-3
+    )

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import special
 
 from rmodels.core.verbs import method_of
-from rmodels.errors import DataError, warn
+from rmodels.errors import DataError, FitError, warn
 from rmodels.formulas.frame import ModelFrame, build_frame
-from rmodels.formulas.terms import Term, Terms
+from rmodels.formulas.terms import Term, Terms, expand_terms
 from rmodels.inference.refitting import FormulaModel
 from rmodels.language.nodes import Node
 from rmodels.numerics import Floats, Integers
@@ -42,8 +42,10 @@ class Stage:
     def __init__(self, fit: Any) -> None:
         """The fit is both a `FormulaModel` and a `HasLikelihood`, which no annotation can say."""
         self.fit, self.rows = fit, len(fit.frame)
-        self.terms: Terms = fit.terms
+        self.terms = expand_terms(fit.terms.formula)  # a gam's own terms leave out its smooths
         parameters, unpenalized = fit.extractAIC(k=0).tolist()
+        if np.isnan(parameters) or np.isnan(getattr(fit, "df_residual", 0)):
+            raise FitError("AIC is not defined for this model, so its terms cannot be compared")
         self.df_residual = fit.log_likelihood.nobs - parameters
         self.deviance = own() if (own := method_of(fit, "get_deviance")) else getattr(fit, "deviance", unpenalized)
 
