@@ -1,6 +1,6 @@
 """Analysis of variance: `aov`, and Tukey's comparisons of its means."""
 
-from rmodels.models.aov.fit import aov, summary_lm
-from rmodels.models.aov.tukey import TukeyHSD
+from rmodels.models.aov.fit import VarianceModel, VarianceSummary, aov, summary_lm
+from rmodels.models.aov.tukey import TukeyHSD, TukeyIntervals
 
-__all__ = ["TukeyHSD", "aov", "summary_lm"]
+__all__ = ["TukeyHSD", "TukeyIntervals", "VarianceModel", "VarianceSummary", "aov", "summary_lm"]

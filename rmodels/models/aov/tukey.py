@@ -1,6 +1,7 @@
 """Tukey's honest significant differences."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg
@@ -71,10 +72,16 @@ class TukeyIntervals(Plotted):
 
 
 @public
-def TukeyHSD(x: Any, which: Any = None, ordered: bool = False, conf_level: float = 0.95) -> TukeyIntervals:
+def TukeyHSD(
+    x: LinearModel, which: str | Sequence[str] | None = None, ordered: bool = False, conf_level: float = 0.95
+) -> TukeyIntervals:
     """Simultaneous intervals for all differences between the means of the terms `which` (R's `TukeyHSD`).
 
-    With `ordered`, levels are sorted by their means, so that every difference is positive.
+    Args:
+        x: A fit of `aov` or `lm`.
+        which: The terms to compare. The default is all that are made of factors.
+        ordered: Whether to sort the levels by their means, so that every difference is positive.
+        conf_level: The confidence level, which holds for all of a term's intervals together.
 
     >>> TukeyHSD(aov("len ~ supp", data=data("ToothGrowth"))).supp
           diff       lwr       upr      p adj

@@ -44,7 +44,7 @@ def comparison_table(fits: Sequence["LinearModel"], scale: float, test: str | No
     df, rss = np.array([[fit.df_residual, fit.deviance] for fit in fits], dtype=float).T
     columns = changes(("Res.Df", "RSS", "Sum of Sq"), df, rss)
     if test is not None:
-        largest = fits[np.argmin(df)]
+        largest = fits[int(np.argmin(df))]
         scale = check_number(scale, "scale", 0) or largest.dispersion
         test = choose(test, ("F", "Chisq", "LRT", "Cp"), "test")
         columns |= tests_of_changes(test, df, rss, columns["Sum of Sq"], scale, largest.df_residual, len(largest.frame))

@@ -13,7 +13,7 @@ from rmodels.core.types import Contrasts, Data, FormulaLike, NaAction, Selection
 from rmodels.errors import ArgumentError, DataError, FitError
 from rmodels.formulas import checks
 from rmodels.formulas.frame import ModelFrame, build_frame
-from rmodels.formulas.matrix import build_design
+from rmodels.formulas.matrix import DesignMatrix, build_design
 from rmodels.inference.comparison import comparable
 from rmodels.inference.estimates import Estimates
 from rmodels.inference.likelihood import HasLikelihood, LogLikelihood, normal_log_likelihood
@@ -139,9 +139,9 @@ class LinearModel(LeastSquaresModel[NamedVector], HasLinearPredictor, HasLikelih
         else:
             found = linear_prediction(self, frame, se_fit or interval != "none", estimates)
             found = found.replace(values=self.fitted_array) if newdata is None else found
-        noise = (
-            prediction_noise(self.frame, frame, estimates.scale, pred_var, weights) if interval == "prediction" else 0.0
-        )
+        noise: Floats | float = 0.0
+        if interval == "prediction":
+            noise = prediction_noise(self.frame, frame, estimates.scale, pred_var, weights)
         limits = None if interval == "none" else found.limits(estimates.df, level, noise)
         # R loses the names of the standard errors where it reuses the fit's own rows, or has one row or column.
         loses_names = 1 in (len(frame), self.rank) or (newdata is None and self.frame.weights is None)
@@ -222,11 +222,11 @@ class MultipleResponseModel(LeastSquaresModel[Matrix]):
         return matrix_text(self.design.names, names, columns, right=False, gap=2)
 
     def each_response(self) -> list[LinearModel]:
-        coefficients, kept, r, effects, rss = self.solution
-        solutions = (
-            Solution(values, kept, r, each, left) for values, each, left in zip(coefficients.T, effects.T, rss)
-        )
-        return [self.recast(LinearModel, response=y, solution=each) for y, each in zip(self.response.T, solutions)]
+        values, kept, r, effects, rss = self.solution
+        return [
+            self.recast(LinearModel, response=y, solution=Solution(values[:, at], kept, r, effects[:, at], rss[at]))
+            for at, y in enumerate(self.response.T)
+        ]
 
     def _by_response(self, values: Floats) -> NamedVector | Array:
         return named(values, self.response_names) if self.response_names else values.copy().view(Array)
@@ -303,6 +303,13 @@ def numeric_response(frame: ModelFrame) -> Floats:
     return values.ravel() if values.size == len(values) else values
 
 
+def finite_triangle(rows: DesignMatrix, target: Floats, weights: Floats | None = None) -> Floats:
+    triangle = reduce_rows(rows, target, weights, square=False)
+    if not np.isfinite(triangle).all():
+        raise DataError("NA/NaN/Inf in 'x': a product of variables is too large for a double")
+    return triangle
+
+
 @records_call
 def lm(
     call: Call,
@@ -355,9 +362,7 @@ def lm(
     weights, offset = frame.weights, frame.offset
     used = len(frame) if weights is None else int(np.count_nonzero(weights))
     rows, target = design.on(frame), response if offset is None else (response.T - offset).T
-    triangle = reduce_rows(rows, target, weights, square=False)
-    if not np.isfinite(triangle).all():
-        raise DataError("NA/NaN/Inf in 'x': a product of variables is too large for a double")
+    triangle = finite_triangle(rows, target, weights)
     solution = refined(solve_reduced(triangle, len(design.names), tol, used), rows, target, weights)
     if not singular_ok and solution.rank < len(design.names):
         aliased = [name for name, value in zip(design.names, solution.coefficients) if np.isnan(value).any()]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rmodels.core.arguments import choose
 from rmodels.core.boundary import public, records_call
-from rmodels.core.types import Data, MatrixLike
+from rmodels.core.types import Data, MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.evaluation.environment import Environment
 from rmodels.language.call import Call
@@ -35,12 +35,29 @@ class MatlabModel(LinearModel):
         "SSE", "DFE", "NumObservations",
     )  # fmt: skip
 
-    CoefficientNames = property(lambda self: list(self.design.names))
-    RMSE = property(lambda self: self.dispersion**0.5)
-    MSE = property(lambda self: self.dispersion)
-    SSE = property(lambda self: self.deviance)
-    DFE = property(lambda self: self.df_residual)
-    NumObservations = property(lambda self: self.nobs)
+    @property
+    def CoefficientNames(self) -> list[str]:
+        return list(self.design.names)
+
+    @property
+    def RMSE(self) -> float:
+        return self.get_sigma()
+
+    @property
+    def MSE(self) -> float:
+        return self.dispersion
+
+    @property
+    def SSE(self) -> float:
+        return self.deviance
+
+    @property
+    def DFE(self) -> int:
+        return self.df_residual
+
+    @property
+    def NumObservations(self) -> int:
+        return self.nobs
 
     @property
     def Coefficients(self) -> Frame:
@@ -75,7 +92,7 @@ class MatlabModel(LinearModel):
         return super().predict(cast(Data, _predictors(newdata) if is_array else newdata), *args, **options)
 
 
-def _is_table(x: Any) -> bool:
+def _is_table(x: object) -> bool:
     return isinstance(x, dict) or (isinstance(x, pd.DataFrame) and x.columns.dtype.kind != "i")
 
 
@@ -87,6 +104,15 @@ def _predictors(x: Any) -> Table:
         raise DataError(f"'x' must be a vector, a matrix or a table, not of {np.ndim(x)} dimensions")
     columns = pd.DataFrame(x)
     return as_table(columns.set_axis([f"x{at + 1}" for at in range(columns.shape[1])], axis=1))
+
+
+def _response(y: Any) -> object:
+    """One vector, which MATLAB users may give as a row or a column."""
+    if np.ndim(y) == 2:
+        if 1 not in np.shape(y):
+            raise DataError(f"'y' must be one vector, not a matrix of shape {np.shape(y)}")
+        y = y.squeeze() if isinstance(y, pd.DataFrame) else np.ravel(y)
+    return snapshot(y)
 
 
 def _formula_text(table: Table, response: str, model: str, intercept: bool) -> str:
@@ -103,18 +129,24 @@ def _formula_text(table: Table, response: str, model: str, intercept: bool) -> s
 def fitlm(
     call: Call,
     /,
-    x: Any,
-    y: Any = None,
+    x: MatrixLike,
+    y: MatrixLike | None = None,
     modelspec: str = "linear",
     *,
     Intercept: bool = True,
-    Weights: Any = None,
+    Weights: VectorLike | None = None,
 ) -> MatlabModel:
     """Regress `y` on the columns of `x`, which are named x1, x2 and so on (MATLAB's `fitlm`; R's `lm`).
 
-    `modelspec` is "constant", "linear", "interactions", "purequadratic", "quadratic" or an R formula. Given a
-    table and no `y`, the last column is the response. The result is an `lm` fit with `Fitted`, `Coefficients`,
-    `Rsquared.Ordinary`, `Rsquared.Adjusted`, `Residuals.Raw` and `RMSE`.
+    The result is an `lm` fit with `Fitted`, `Coefficients`, `Rsquared.Ordinary`, `Rsquared.Adjusted`, `Residuals.Raw`
+    and `RMSE`.
+
+    Args:
+        x: The predictors, as a vector, a matrix or a table.
+        y: The response. The default is the last column of the table `x`.
+        modelspec: It is "constant", "linear", "interactions", "purequadratic", "quadratic" or an R formula.
+        Intercept: Whether the model has an intercept.
+        Weights: Each row's weight.
 
     >>> model = fitlm([1, 2, 3, 4], [2, 4, 5, 9])
     >>> model.Fitted
@@ -124,15 +156,11 @@ def fitlm(
     """
     table = _predictors(x := snapshot(x))
     if isinstance(y, str):
-        y, modelspec = None, y
+        modelspec, y = y, None
     if y is None and not _is_table(x):
         raise ArgumentError("fitlm() needs the response 'y', unless 'x' is a table that holds it")
     if y is not None and "y" in table:
         raise ArgumentError("the table has a column y already: rename it, or leave out the argument 'y'")
-    if np.ndim(y) == 2:
-        if 1 not in np.shape(y):
-            raise DataError(f"'y' must be one vector, not a matrix of shape {np.shape(y)}")
-        y = y.squeeze() if isinstance(y, pd.DataFrame) else np.ravel(y)
     if not (isinstance(modelspec, str) and "~" in modelspec):
         response = table.names[-1] if y is None else "y"
         modelspec = _formula_text(table, response, choose(modelspec, _MODELS, "modelspec"), Intercept)
@@ -142,6 +170,6 @@ def fitlm(
         table = Table({name: table.column(name) for name in table.names})  # so that rows take the labels of y
     formula = to_formula(modelspec)
     shown = Call("lm", {"formula": formula.node} | ({} if Weights is None else {"weights": call.arguments["Weights"]}))
-    data = Environment(table, {} if y is None else {"y": snapshot(y)})
+    data = Environment(table, {} if y is None else {"y": _response(y)})
     fit = lm.__wrapped__(shown, formula, data, weights=Weights, na_action="na.exclude")  # type: ignore[attr-defined]
     return fit.recast(MatlabModel)

@@ -2,6 +2,4 @@
 
 from rmodels.models.ridge.fit import RidgeModel, lm_ridge, select
 
-__all__ = [
-    "RidgeModel", "lm_ridge", "select",
-]  # fmt: skip
+__all__ = ["RidgeModel", "lm_ridge", "select"]

@@ -4,12 +4,10 @@ With the scaled predictors written as U D V', the coefficients at a penalty k ar
 The small triangle of the least-squares core has the same D and V as the rows.
 """
 
-from typing import Any
-
 import numpy as np
 
-from rmodels import generics
 from rmodels.core.boundary import has_effects, public, records_call
+from rmodels.core.types import Contrasts, Data, FormulaLike, NaAction, VectorLike
 from rmodels.core.verbs import no_method
 from rmodels.distributions.parameters import as_numbers
 from rmodels.errors import ArgumentError, DataError, FitError, some_of
@@ -17,9 +15,8 @@ from rmodels.formulas.frame import build_frame
 from rmodels.formulas.matrix import build_design
 from rmodels.inference.refitting import FormulaModel
 from rmodels.language.call import Call
-from rmodels.models.lm.fit import numeric_response
+from rmodels.models.lm.fit import finite_triangle, numeric_response
 from rmodels.numerics import Floats
-from rmodels.numerics.least_squares import reduce_rows
 from rmodels.printing.containers import Array, Matrix, NamedVector, named
 from rmodels.printing.numbers import format_number, format_numbers
 from rmodels.printing.render import render
@@ -88,20 +85,33 @@ class RidgeModel(FormulaModel):
     def r_text(self, digits: int | None = None) -> str:
         return render(self.coefficients, digits)
 
+    @public
+    def get_coef(self) -> NamedVector | Matrix:
+        """The coefficients on the predictors' own scales, with a row for each penalty if there are several."""
+        return self.coefficients
+
 
 @records_call
 def lm_ridge(
     call: Call,
     /,
-    formula: Any,
-    data: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
-    lambda_: Any = 0,
+    formula: FormulaLike,
+    data: Data | None = None,
+    subset: VectorLike | None = None,
+    na_action: NaAction | None = None,
+    lambda_: VectorLike = 0,
     *,
-    contrasts: Any = None,
+    contrasts: Contrasts | None = None,
 ) -> RidgeModel:
     """Ridge regression at each penalty in `lambda_`, on predictors scaled to a mean square of 1 (MASS's `lm.ridge`).
+
+    Args:
+        formula: The model, such as "y ~ x + group".
+        data: The table that holds the variables.
+        subset: The rows to use, as R text such as "x > 0" or as an array.
+        na_action: Rows with missing values meet "na.omit" (the default), "na.exclude" or "na.fail".
+        lambda_: One penalty, or several.
+        contrasts: It maps factors to names such as "contr.sum", or to matrices.
 
     >>> lm_ridge("mpg ~ wt + hp", data=data("mtcars"), lambda_=[0, 1.5])
                         wt          hp
@@ -116,11 +126,7 @@ def lm_ridge(
     first = int(design.intercept)
     if response.ndim > 1 or len(design.names) == first:
         raise DataError("lm_ridge needs one response and at least one predictor")
-    triangle = reduce_rows(
-        design.on(frame), response if frame.offset is None else response - frame.offset, square=False
-    )
-    if not np.isfinite(triangle).all():
-        raise DataError("NA/NaN/Inf in 'x': a product of variables is too large for a double")
+    triangle = finite_triangle(design.on(frame), response if frame.offset is None else response - frame.offset)
     means = triangle[0, 1:] / triangle[0, 0] if first else np.full(triangle.shape[1], np.nan)
     x, y = triangle[first:, first:-1], triangle[first:, -1]
     lengths, width = np.linalg.norm(x, axis=0), x.shape[1]
@@ -152,15 +158,13 @@ def lm_ridge(
     )
 
 
-@generics.coef.register(RidgeModel)
-def _coef(fit: RidgeModel) -> NamedVector | Matrix:
-    return fit.coefficients
-
-
 @has_effects
 @public
-def select(x: Any, /) -> None:
+def select(x: RidgeModel, /) -> None:
     """Print three choices of penalty for a ridge regression (MASS's `select`).
+
+    Args:
+        x: A fit of `lm_ridge`.
 
     >>> select(lm_ridge("mpg ~ wt + hp + qsec", data=data("mtcars"), lambda_=range(5)))
     modified HKB estimator is 0.3343443

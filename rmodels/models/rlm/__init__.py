@@ -2,8 +2,6 @@
 
 from rmodels.models.rlm.fit import RobustModel, rlm
 from rmodels.models.rlm.psi import psi_bisquare, psi_hampel, psi_huber
-from rmodels.models.rlm.verbs import RobustSummary
+from rmodels.models.rlm.summary import RobustSummary
 
-__all__ = [
-    "RobustModel", "RobustSummary", "psi_bisquare", "psi_hampel", "psi_huber", "rlm",
-]  # fmt: skip
+__all__ = ["RobustModel", "RobustSummary", "psi_bisquare", "psi_hampel", "psi_huber", "rlm"]

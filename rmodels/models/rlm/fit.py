@@ -2,36 +2,44 @@
 
 import inspect
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from rmodels.core.arguments import check_number, choose
-from rmodels.core.boundary import records_call
-from rmodels.errors import ArgumentError, DataError, FitError, suggestion
+from rmodels.core.boundary import public, records_call
+from rmodels.core.types import Contrasts, Data, FormulaLike, NaAction, VectorLike
+from rmodels.errors import ArgumentError, DataError, FitError, suggestion, warn
 from rmodels.formulas.frame import build_frame
 from rmodels.formulas.matrix import build_design
 from rmodels.inference.estimates import Estimates
 from rmodels.inference.likelihood import HasLikelihood, LogLikelihood, normal_log_likelihood
-from rmodels.inference.prediction import HasLinearPredictor
+from rmodels.inference.prediction import HasLinearPredictor, linear_prediction
 from rmodels.inference.refitting import FormulaModel
 from rmodels.language.call import Call
 from rmodels.models.glm.fit import starting_coefficients
 from rmodels.models.glm.irls import held
 from rmodels.models.lm.fit import numeric_response
+from rmodels.models.lm.prediction import labelled_prediction
 from rmodels.models.rlm.high_breakdown import TUNING, s_estimate
 from rmodels.models.rlm.m_estimation import Estimate, Method, Sample, m_estimate, standard_deviation
 from rmodels.models.rlm.psi import psi_bisquare, psi_hampel, psi_huber
+from rmodels.models.rlm.summary import RobustSummary, summarize
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution
-from rmodels.printing.containers import Array, NamedVector, UnnamedRows, named
+from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, UnnamedRows, named
 from rmodels.printing.layout import named_vector_text
-from rmodels.printing.numbers import format_number, format_numbers, round_significant
+from rmodels.printing.numbers import format_number, format_numbers, round_significant, undefined
+from rmodels.printing.result import prints_if_unused
 from rmodels.values.inputs import snapshot
 
-_PSI: dict[str, Any] = {"psi.huber": psi_huber, "psi.hampel": psi_hampel, "psi.bisquare": psi_bisquare}
+_PSI: dict[str, Callable[..., object]] = {
+    "psi.huber": psi_huber,
+    "psi.hampel": psi_hampel,
+    "psi.bisquare": psi_bisquare,
+}
 _OPTIONS = {
     "init": "ls",
     "psi": psi_huber,
@@ -52,7 +60,7 @@ class RobustModel(FormulaModel, HasLinearPredictor, HasLikelihood):
     response: Floats
     least_squares: Solution
     estimate: Estimate
-    psi: partial[Any]
+    psi: partial[Floats]
 
     r_fields = (
         "coefficients", "residuals", "wresid", "rank", "fitted_values", "df_residual", "w", "s", "psi", "weights",
@@ -70,9 +78,7 @@ class RobustModel(FormulaModel, HasLinearPredictor, HasLikelihood):
 
     @property
     def log_likelihood(self) -> LogLikelihood:
-        value = normal_log_likelihood(
-            float(self.weights @ np.square(self.residual_array)), self.nobs, self.frame.weights
-        )
+        value = normal_log_likelihood(self.get_deviance(), self.nobs, self.frame.weights)
         return LogLikelihood.of(value, self.rank + 1, self.nobs)
 
     @property
@@ -147,8 +153,85 @@ class RobustModel(FormulaModel, HasLinearPredictor, HasLikelihood):
             + f"Scale estimate: {format_number(round_significant(self.s, 3))} \n"
         )
 
+    @prints_if_unused
+    @public
+    def summary(self, method: str = "XtX", correlation: bool = False) -> RobustSummary:
+        """The coefficients with their standard errors.
 
-def _method(options: Mapping[str, Any], is_mm: bool) -> Method:
+        Args:
+            method: The errors rest on X'X with "XtX", and on the rows as psi weights them with "XtWX".
+            correlation: Whether to print the correlations of the coefficients too.
+        """
+        return summarize(self, method, correlation)
+
+    @public
+    def vcov(self, method: str = "XtX") -> Matrix:  # type: ignore[override]
+        """The covariance matrix of the coefficients.
+
+        Args:
+            method: It is "XtX" or "XtWX", as in `summary`.
+        """
+        summary = self.summary(method)
+        return Matrix(summary.cov_unscaled.mul(summary.stddev**2))
+
+    @public
+    def predict(  # type: ignore[override]
+        self, newdata: Data | None = None, se_fit: bool = False, interval: str = "none", level: float = 0.95
+    ) -> NamedVector | Matrix | NamedList:
+        """Predict for new rows, or for the fitted ones. As in R, the robust scale stands for a known sigma.
+
+        Args:
+            newdata: A table with the predictors.
+            se_fit: Whether to give a list with the standard errors too.
+            interval: "confidence" adds limits for the mean, and "prediction" adds limits for a new response.
+            level: The confidence level of the limits.
+        """
+        interval = choose(interval, ("none", "confidence", "prediction"), "interval")
+        frame = self.frame if newdata is None else self.frame.for_new_data(newdata)
+        estimates = self.estimates.replace(scale=self.s**2)
+        found = linear_prediction(self, frame, se_fit or interval != "none", estimates)
+        noise: Floats | float = 0.0
+        if interval == "prediction":
+            noise = estimates.scale / self.weights if newdata is None else estimates.scale
+            if newdata is not None:
+                warn("Assuming constant prediction variance even though model fit is weighted")
+        limits = None if interval == "none" else found.limits(estimates.df, level, noise)
+        return labelled_prediction(found, limits, estimates, se_fit, 1 not in (len(frame), self.rank))
+
+    @public
+    def get_fitted(self) -> NamedVector:
+        """The fitted values, on the data's own index."""
+        return cast(NamedVector, self.frame.padded(self.fitted_array))
+
+    @public
+    def get_residuals(self, type: str = "working") -> NamedVector:
+        """The residuals, on the data's own index.
+
+        Args:
+            type: "working" and "response" are the plain residuals, and "deviance" and "pearson" multiply them by the
+                roots of the weights that the fit was given.
+        """
+        is_weighted = choose(type, ("working", "response", "deviance", "pearson"), "type") in ("deviance", "pearson")
+        values = self.residual_array * np.sqrt(self.weights) if is_weighted else self.residual_array
+        return cast(NamedVector, self.frame.padded(values))
+
+    @public
+    def get_nobs(self) -> int:
+        """The number of rows that the fit used, not counting those of zero weight."""
+        return self.nobs
+
+    @public
+    def get_deviance(self) -> float:
+        """The residual sum of squares, in which outliers count in full."""
+        return float(self.weights @ np.square(self.residual_array))
+
+    @public
+    def get_sigma(self) -> float:
+        """The residual standard error from the deviance. The robust scale is the field `s`."""
+        return undefined(math.sqrt(np.divide(self.get_deviance(), self.nobs - self.rank)))
+
+
+def _method(options: Mapping[str, object], is_mm: bool) -> Method:
     chosen: dict[str, Any] = _OPTIONS | dict(options)
     psi: Any = psi_bisquare if is_mm else chosen["psi"]
     psi = psi if callable(psi) else _PSI[choose(psi, list(_PSI), "psi")]
@@ -159,12 +242,12 @@ def _method(options: Mapping[str, Any], is_mm: bool) -> Method:
             raise ArgumentError(f"unused argument '{name}' in rlm(){suggestion(name, known)}")
     for name in ("k2", "maxit", "acc", *(tuning if psi in _PSI.values() else ())):
         check_number(chosen[name], name, above=0)
-    if is_mm and tuning.get("c", math.inf) <= TUNING:
+    if is_mm and chosen.get("c", math.inf) <= TUNING:
         raise ArgumentError(f"'c' must be at least {TUNING} for an MM fit")
-    by_mad = choose(chosen["scale_est"], ("MAD", "Huber", "proposal 2"), "scale_est") == "MAD"
+    scale_est = choose(chosen["scale_est"], ("MAD", "Huber", "proposal 2"), "scale_est")
     return Method(
         psi=partial(psi, **tuning),
-        scale_est="fixed" if is_mm else "MAD" if by_mad else "Huber",
+        scale_est="fixed" if is_mm else scale_est,
         k2=chosen["k2"],
         maxit=int(chosen["maxit"]),
         acc=chosen["acc"],
@@ -176,22 +259,30 @@ def _method(options: Mapping[str, Any], is_mm: bool) -> Method:
 def rlm(
     call: Call,
     /,
-    formula: Any,
-    data: Any = None,
-    weights: Any = None,
+    formula: FormulaLike,
+    data: Data | None = None,
+    weights: VectorLike | None = None,
     *,
-    subset: Any = None,
-    na_action: Any = None,
+    subset: VectorLike | None = None,
+    na_action: NaAction | None = None,
     method: str = "M",
     wt_method: str = "inv.var",
-    contrasts: Any = None,
-    **options: Any,
+    contrasts: Contrasts | None = None,
+    **options: object,
 ) -> RobustModel:
     """Fit a linear model by M-estimation, which limits the pull of outliers (MASS's `rlm`).
 
-    The options are `psi` (`psi_huber`, `psi_hampel` or `psi_bisquare`) and its tuning constants, `scale_est`
-    ("MAD" or "Huber", with `k2`), `init` (starting coefficients), `maxit`, `acc` and `test_vec`.
-    `method="MM"` also resists outliers in the predictors. `wt_method="case"` reads `weights` as counts.
+    Args:
+        formula: The model, such as "y ~ x + group".
+        data: The table that holds the variables.
+        weights: Each row's weight, as R text or an array.
+        subset: The rows to use, as R text such as "x > 0" or as an array.
+        na_action: Rows with missing values meet "na.omit" (the default), "na.exclude" or "na.fail".
+        method: "M" resists outliers in the response, and "MM" those in the predictors too.
+        wt_method: "inv.var" reads the weights as inverse variances, and "case" reads them as counts.
+        contrasts: It maps factors to names such as "contr.sum", or to matrices.
+        **options: These are `psi` (`psi_huber`, `psi_hampel` or `psi_bisquare`) and its tuning constants, `scale_est`
+            ("MAD" or "Huber", with `k2`), `init` (starting coefficients), `maxit`, `acc` and `test_vec`.
 
     >>> coef(rlm("stack.loss ~ Air.Flow", data=data("stackloss")))
     (Intercept)    Air.Flow
@@ -220,7 +311,7 @@ def rlm(
     elif isinstance(init, str):
         choose(init, ("ls",), "init")
     else:
-        start = starting_coefficients(getattr(init, "coefficients", init), design.names)
+        start = starting_coefficients(cast(VectorLike, getattr(init, "coefficients", init)), design.names)
     kept = options | {"method": method, "wt_method": wt_method, "contrasts": contrasts}
     return RobustModel(
         call=call,

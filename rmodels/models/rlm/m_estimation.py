@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -19,9 +19,9 @@ _MAD_FACTOR = 1.4826
 
 
 class Method(NamedTuple):
-    psi: partial[Any]
+    psi: partial[Floats]
     scale_est: str
-    """One of "MAD", "Huber" for his proposal 2, or "fixed"."""
+    """One of "MAD", "Huber" or "proposal 2" (which are the same), or "fixed"."""
     k2: float
     maxit: int
     acc: float
@@ -93,7 +93,7 @@ def m_estimate(sample: Sample, coefficients: Floats, method: Method, scale: floa
         before = {"resid": residuals, "coef": coefficients, "w": down_weights}[method.test_vec]
         if method.scale_est == "MAD":
             scale = sample.median_size(residuals) / _NORMAL_QUARTILE
-        elif method.scale_est == "Huber":
+        elif method.scale_est != "fixed":
             scale = _huber_scale(sample, residuals, scale, method.k2)
         if not scale > 0:  # most rows are fitted exactly
             return Estimate(coefficients, residuals, down_weights, 0.0, changes, True)
@@ -108,7 +108,7 @@ def m_estimate(sample: Sample, coefficients: Floats, method: Method, scale: floa
     return Estimate(coefficients, residuals, down_weights, scale, changes, False)
 
 
-def standard_deviation(sample: Sample, estimate: Estimate, psi: Callable[..., Any]) -> float:
+def standard_deviation(sample: Sample, estimate: Estimate, psi: Callable[..., Floats]) -> float:
     """What takes the place of sigma in the standard errors, with Huber's correction for small samples."""
     counts, columns, scaled = sample.counts, sample.x.shape[1], estimate.residuals / estimate.scale
     total, slopes = counts.sum(), psi(scaled, deriv=1)

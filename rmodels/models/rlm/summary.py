@@ -1,26 +1,24 @@
-"""The summary of a robust fit, and its other verbs."""
+"""The summary of a robust fit."""
 
-import math
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rmodels import generics
 from rmodels.core.arguments import choose
-from rmodels.errors import warn
 from rmodels.inference.coefficients import correlation_of
-from rmodels.inference.prediction import linear_prediction
 from rmodels.language.call import Call
-from rmodels.models.rlm.fit import RobustModel
 from rmodels.models.rlm.m_estimation import standard_deviation
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
-from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
+from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import format_number, format_numbers, round_decimals, round_significant, undefined
 from rmodels.printing.result import Result
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells
+
+if TYPE_CHECKING:
+    from rmodels.models.rlm.fit import RobustModel
 
 _COLUMNS = ("Value", "Std. Error", "t value")
 
@@ -28,7 +26,7 @@ _COLUMNS = ("Value", "Std. Error", "t value")
 class RobustSummary(Result):
     """The result of `summary` on an `rlm` fit."""
 
-    fit: RobustModel
+    fit: "RobustModel"
     call: Call
     sigma: float
     stddev: float
@@ -95,8 +93,7 @@ def _rounded(values: Floats, decimals: int) -> list[str]:
     return format_numbers([round_decimals(value, decimals) for value in values.ravel().tolist()])
 
 
-@generics.summary.register(RobustModel)
-def summarize(fit: RobustModel, method: str = "XtX", correlation: bool = False) -> RobustSummary:
+def summarize(fit: "RobustModel", method: str, correlation: bool) -> RobustSummary:
     solution = fit.least_squares
     if choose(method, ("XtX", "XtWX"), "method") == "XtWX":
         down_weights = fit.psi(fit.estimate.residuals / fit.s)
@@ -109,55 +106,3 @@ def summarize(fit: RobustModel, method: str = "XtX", correlation: bool = False) 
         unscaled=solution.unscaled_covariance(),
         shows_correlation=correlation,
     )
-
-
-@generics.vcov.register(RobustModel)
-def _covariance(fit: RobustModel, method: str = "XtX") -> Matrix:
-    summary = summarize(fit, method)
-    return Matrix(summary.cov_unscaled.mul(summary.stddev**2))
-
-
-@generics.fitted.register(RobustModel)
-def _fitted(fit: RobustModel) -> NamedVector | Matrix:
-    return fit.frame.padded(fit.fitted_array)
-
-
-@generics.residuals.register(RobustModel)
-def _residuals(fit: RobustModel, type: str = "working") -> NamedVector | Matrix:
-    is_weighted = choose(type, ("working", "response", "deviance", "pearson"), "type") in ("deviance", "pearson")
-    return fit.frame.padded(fit.residual_array * np.sqrt(fit.weights) if is_weighted else fit.residual_array)
-
-
-@generics.nobs.register(RobustModel)
-def _rows_used(fit: RobustModel) -> int:
-    return fit.nobs
-
-
-@generics.deviance.register(RobustModel)
-def _deviance(fit: RobustModel) -> float:
-    return float(fit.weights @ np.square(fit.residual_array))
-
-
-@generics.sigma.register(RobustModel)
-def _sigma(fit: RobustModel) -> float:
-    return undefined(math.sqrt(np.divide(_deviance(fit), fit.nobs - fit.rank)))
-
-
-@generics.predict.register(RobustModel)
-def _predict(
-    fit: RobustModel, newdata: Any = None, se_fit: bool = False, interval: str = "none", level: float = 0.95
-) -> Any:
-    """As in R, the robust scale stands for a known sigma in the formulas of least squares."""
-    interval = choose(interval, ("none", "confidence", "prediction"), "interval")
-    frame = fit.frame if newdata is None else fit.frame.for_new_data(newdata)
-    found = linear_prediction(fit, frame, se_fit or interval != "none", fit.estimates.replace(scale=fit.s**2))
-    predictions = found.labelled()
-    if interval == "prediction" and newdata is not None:
-        warn("Assuming constant prediction variance even though model fit is weighted")
-    if interval != "none":
-        noise = fit.s**2 / (fit.weights if newdata is None else 1.0) if interval == "prediction" else 0.0
-        predictions = found.with_limits(found.limits(math.inf, level, noise))
-    if not se_fit:
-        return predictions
-    errors = found.labelled_errors(1 not in (len(frame), fit.rank))
-    return NamedList({"fit": predictions, "se.fit": errors, "df": math.inf, "residual.scale": fit.s})
