@@ -1,26 +1,29 @@
-"""Newton's method over the logs of the smoothing parameters.
+"""Newton's method over the logs of the smoothing parameters, with a backtracking line search.
 
-These criteria are flat far out and often have several minima, so the path decides the answer. There are two
-searches, with the step limits and stopping rules that lead to R's answers: `search_linear` for GCV and UBRE in
-Gaussian models (Wood 2004), and `search_outer` for all else (Wood 2011).
+The method is that of Nocedal and Wright (2006, sections 3.1 and 3.4), as Wood (2004, 2011) applies it. The criteria
+are flat far out and often have several minima, so the printed digits depend on the path and on where it stops. The
+constants marked "as R" are those without which fits to simulated data print other digits than R's.
 """
 
-import math
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
 
 from rmodels.models.gam.criteria import Trial
-from rmodels.numerics import Floats
+from rmodels.numerics import Booleans, Floats
 
 CONVERGED, STEP_FAILED, ITERATION_LIMIT = "full convergence", "step failed", "iteration limit reached"
-_EPSILON = float(np.finfo(float).eps)
-_LONGEST_NEWTON_STEP = 5
-_LONGEST_DESCENT_STEP = 2
-_LINEAR_TOLERANCE, _LINEAR_TRIES, _LINEAR_ITERATIONS = 1e-7, 15, 400
-_OUTER_TOLERANCE, _OUTER_HALVINGS, _OUTER_ITERATIONS = 1e-6, 30, 200
-_MOST_MODEL_ERROR = 0.8
+_MOST_ITERATIONS = 200
+_MOST_HALVINGS = 25
+_LONGEST_STEP = 5  # as R
+_LINEAR_TOLERANCE, _FEWEST_LINEAR_ITERATIONS = 1e-7, 4  # as R
+_NEWTON_TRIES = 3  # as R
+_STRIDE, _MOST_STRIDES = 2.0, 5  # as R
+_OUTER_TOLERANCE = 1e-6  # as R
+_LEVEL, _SETTLED = 5, 0.1  # as R, in multiples of the tolerance
+_MOST_MODEL_ERROR = 0.8  # as R
 
 
 class Search(NamedTuple):
@@ -28,135 +31,107 @@ class Search(NamedTuple):
     outcome: str
     iterations: int
     gradient: Floats
-    """The one that convergence was judged by."""
+    """The one that is reported."""
     hessian: Floats
 
 
-def _move(trial: Trial, step: Floats) -> Trial:
-    return trial.criterion.at(trial.position + step, trial)
+def _is_convex(trial: Trial, moving: Booleans | slice = slice(None)) -> bool:
+    return bool(np.linalg.eigvalsh(trial.derivatives[1][moving][:, moving])[0] > 0)
 
 
-def _newton_step(gradient: Floats, values: Floats, vectors: Floats) -> Floats:
-    step = -vectors @ (gradient @ vectors / values)
-    return step * min(1.0, _LONGEST_NEWTON_STEP / np.abs(step).max())
+def _newton(trial: Trial, moving: Booleans | slice = slice(None)) -> Floats:
+    """Newton's step in some parameters, with the Hessian's eigenvalues made positive so that it leads downhill."""
+    gradient, hessian = trial.derivatives
+    values, vectors = np.linalg.eigh(hessian[moving][:, moving])
+    curvatures = np.maximum(np.abs(values), np.abs(values).max() * np.finfo(float).eps)
+    step = np.zeros(len(gradient))
+    step[moving] = -vectors @ (gradient[moving] @ vectors / curvatures)
+    return step / max(1.0, np.abs(step).max() / _LONGEST_STEP)
 
 
-def _descent_step(gradient: Floats) -> Floats:
-    return -gradient / (np.abs(gradient).max() or 1.0)
+def _steepest(trial: Trial) -> Floats:
+    gradient = trial.derivatives[0]
+    return -gradient / np.abs(gradient).max()
+
+
+def _backtrack(trial: Trial, step: Floats, tries: int = _MOST_HALVINGS) -> Iterator[Trial]:
+    """The points that improve on `trial`, at the whole step, at half of it, and so on."""
+    if np.isfinite(step).all():
+        for halvings in range(tries):
+            point = trial.criterion.at(trial.position + step / 2**halvings, trial)
+            if point.score < trial.score:
+                yield point
 
 
 def search_linear(trial: Trial) -> Search:
-    """Newton's steps where the Hessian is positive definite, and steepest descent elsewhere."""
-    outcome, gain = ITERATION_LIMIT, 0.0
-    for iteration in range(2, _LINEAR_ITERATIONS + 1):  # R counts the start as the first
-        gradient, hessian = trial.derivatives
-        better = _linear_step(trial)
-        if better is not None:
-            trial, gain = better, trial.score - better.score
-        if iteration > 3:
-            is_flat = math.sqrt(gradient @ gradient) <= _LINEAR_TOLERANCE ** (1 / 3) * (1 + abs(trial.score))
-            if better is None or (is_flat and gain <= _LINEAR_TOLERANCE * (1 + trial.score)):
-                outcome = STEP_FAILED if better is None else CONVERGED
-                break
-    last_gradient, hessian = trial.derivatives
-    # A minimum may lie at zero or infinity, which Newton's method only creeps towards.
-    for stride in np.diag(np.where(last_gradient < 0, 2.0, -2.0)):
-        for _ in range(5):
+    """For GCV and UBRE in Gaussian models: Newton's step where the score is convex, and steepest descent elsewhere."""
+    outcome = ITERATION_LIMIT
+    for iteration in range(2, _MOST_ITERATIONS + 1):  # R counts the start as the first
+        last = trial
+        by_newton = _backtrack(last, _newton(last), _NEWTON_TRIES) if _is_convex(last) else ()
+        trial = next(chain(by_newton, _backtrack(last, _steepest(last))), last)
+        if iteration >= _FEWEST_LINEAR_ITERATIONS and last.score - trial.score <= _LINEAR_TOLERANCE * (1 + trial.score):
+            outcome = STEP_FAILED if trial is last else CONVERGED
+            break
+    return Search(_towards_limits(trial), outcome, iteration, last.derivatives[0], trial.derivatives[1])
+
+
+def _towards_limits(trial: Trial) -> Trial:
+    """A minimum may lie at zero or infinity, which Newton's method only creeps towards. Try strides that way."""
+    for stride in np.diag(np.where(trial.derivatives[0] < 0, _STRIDE, -_STRIDE)):
+        for _ in range(_MOST_STRIDES):
             further = trial.criterion.as_summed(trial.position + stride)
             if not further.score < trial.score:
                 break
             trial = further
-    return Search(trial, outcome, iteration, gradient, hessian)
-
-
-def _linear_step(trial: Trial) -> Trial | None:
-    gradient, hessian = trial.derivatives
-    values, vectors, _ = lapack.dsyevd(hessian)
-    is_convex = values[0] > 0
-    step = _newton_step(gradient, values, vectors) if is_convex else _descent_step(gradient)
-    for attempt in range(1, _LINEAR_TRIES):
-        if is_convex and attempt == 4:
-            step = _descent_step(gradient)
-        if (candidate := _move(trial, step)).score < trial.score:
-            return candidate
-        step = step / 2
-    return None
+    return trial
 
 
 def search_outer(trial: Trial) -> Search:
-    """Newton's steps in the parameters that have not settled, with the Hessian made positive definite."""
-    active = np.abs(trial.derivatives[0]) > _tolerance(trial)
-    active |= not active.any()
-    outcome, iteration = ITERATION_LIMIT, 0
-    while outcome == ITERATION_LIMIT and iteration < _OUTER_ITERATIONS:
-        iteration += 1
-        better, is_indefinite = _outer_step(trial, active, iteration)
-        if better is None:
-            outcome = STEP_FAILED
-            break
-        trial, gain = better, abs(trial.score - better.score)
-        slopes, bends, tolerance = np.abs(trial.derivatives[0]), trial.derivatives[1].diagonal(), _tolerance(trial)
-        active = np.maximum(slopes, np.abs(bends)) > tolerance / 10
-        if not is_indefinite and slopes.max() <= 5 * tolerance:
-            active[:] = True
-            outcome = CONVERGED if gain <= tolerance else outcome
-        active[slopes.argmax()] |= not active.any()
-    return Search(trial, outcome, iteration, *trial.derivatives)
-
-
-def _size(trial: Trial) -> float:
-    """What changes in the score are measured against."""
-    scale = trial.scale_estimate
-    return abs(trial.score) + abs(np.log(scale) if trial.criterion.is_likelihood else scale)
+    """For all other models: Newton's step, or steepest descent where the score is not convex and that does better."""
+    for iteration in range(1, _MOST_ITERATIONS + 1):
+        last, moving = trial, _unsettled(trial)
+        points = _backtrack(last, _newton(last, moving))
+        trial = next((point for point in points if _is_as_predicted(last, point)), last)
+        if not _is_convex(last, moving):
+            trial = min(trial, _line_minimum(last, _steepest(last)), key=lambda point: point.score)
+        if trial is last:
+            return Search(trial, STEP_FAILED, iteration, *trial.derivatives)
+        if _is_level(trial) and last.score - trial.score <= _tolerance(trial):
+            return Search(trial, CONVERGED, iteration, *trial.derivatives)
+    return Search(trial, ITERATION_LIMIT, _MOST_ITERATIONS, *trial.derivatives)
 
 
 def _tolerance(trial: Trial) -> float:
-    return _OUTER_TOLERANCE * _size(trial)
+    """The change in the score that counts as none. The scale's part keeps it from vanishing with the score."""
+    scale = trial.scale_estimate
+    return _OUTER_TOLERANCE * (abs(trial.score) + abs(np.log(scale) if trial.criterion.is_likelihood else scale))
 
 
-def _is_as_predicted(trial: Trial, candidate: Trial) -> bool:
+def _is_level(trial: Trial) -> bool:
+    return bool(np.abs(trial.derivatives[0]).max() <= _LEVEL * _tolerance(trial))
+
+
+def _unsettled(trial: Trial) -> Booleans | slice:
+    """A parameter that the score no longer depends on waits until the others have caught up (Wood 2011)."""
+    gradient, hessian = trial.derivatives
+    if _is_level(trial):
+        return slice(None)
+    return ~(np.maximum(np.abs(gradient), np.abs(hessian.diagonal())) <= _SETTLED * _tolerance(trial))
+
+
+def _is_as_predicted(trial: Trial, point: Trial) -> bool:
     """Whether the quadratic model holds this far. A step beyond that can land on a plateau and stay there."""
-    (gradient, hessian), step = trial.derivatives, candidate.position - trial.position
-    predicted, change = float(gradient @ step + step @ hessian @ step / 2), candidate.score - trial.score
+    (gradient, hessian), step = trial.derivatives, point.position - trial.position
+    predicted, change = float(gradient @ step + step @ hessian @ step / 2), point.score - trial.score
     return abs(predicted - change) < _MOST_MODEL_ERROR * (max(abs(predicted), abs(change)) + _tolerance(trial))
 
 
-def _outer_step(trial: Trial, active: np.ndarray, iteration: int) -> tuple[Trial | None, bool]:
-    """A better point if there is one, and whether the Hessian was clearly indefinite."""
-    gradient, hessian = trial.derivatives
-    values, vectors, _ = lapack.dsyevd(hessian[active][:, active])
-    is_indefinite = -values[0] > math.sqrt(_EPSILON) * (_size(trial) if len(values) == 1 else abs(values[-1]))
-    floor = np.abs(values).max() * _EPSILON**0.7
-    is_convex = values[0] >= floor
-    step, descent = np.zeros(len(gradient)), _descent_step(gradient)
-    step[active] = _newton_step(gradient[active], np.maximum(np.abs(values), floor), vectors)
-    found, tried_descent = None, False
-    for halvings in range(_OUTER_HALVINGS + 1):
-        if halvings == 4 and iteration < 10:
-            length = min(float(np.linalg.norm(step)), _LONGEST_DESCENT_STEP)
-            step, tried_descent = descent * (length / np.linalg.norm(descent)), True
-        elif halvings:
-            step = step / 2
-        if not np.isfinite(step).all():
-            return None, is_indefinite
-        candidate = _move(trial, step)
-        if candidate.score < trial.score and (halvings > 5 or _is_as_predicted(trial, candidate)):
-            found = candidate
-            break
-    if not (is_convex or tried_descent):
-        other = _line_minimum(trial, descent)
-        found = other if other.score < (found or trial).score else found
-    return found, is_indefinite
-
-
 def _line_minimum(trial: Trial, step: Floats) -> Trial:
-    """Halve the step until the score has improved and a shorter step is worse."""
-    best = _move(trial, step)
-    for _ in range(39):
-        step = step / 2
-        candidate = _move(trial, step)
-        if not np.isfinite(best.score) or (candidate.score <= best.score and _is_as_predicted(trial, candidate)):
-            best = candidate
-        if best.score < min(trial.score, candidate.score):
+    """Backtrack for as long as the score keeps falling."""
+    best = trial
+    for point in _backtrack(trial, step):
+        if point.score >= best.score:
             break
+        best = point
     return best

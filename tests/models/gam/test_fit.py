@@ -170,7 +170,7 @@ def test_more_coefficients_than_rows_names_the_term(table):
 
 
 def test_a_search_that_does_not_converge_names_the_term(table, monkeypatch):
-    monkeypatch.setattr(search, "_OUTER_ITERATIONS", 1)
+    monkeypatch.setattr(search, "_MOST_ITERATIONS", 1)
     with pytest.warns(RModelsWarning, match=r"Iteration limit .* s\(x\) did not settle; try a smaller k"):
         gam("y ~ z + s(x)", data=table, method="REML")
 
