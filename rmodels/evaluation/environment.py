@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rmodels.core.boundary import has_effects, public
+from rmodels.core.types import Data
 from rmodels.errors import ArgumentError, DataError, FormulaError, suggestion
 from rmodels.language.caller import Found, Place
 from rmodels.language.formula import place_of, to_formula
@@ -19,13 +20,16 @@ from rmodels.values.times import Clock, Times
 
 _CONSTANTS = {"pi": np.pi, "T": True, "F": False, "Inf": np.inf, "NA": None, "NaN": None, "NA_real_": None}
 _NOT_THE_USERS = sys.stdlib_module_names | {"IPython", "ipykernel", "_sitebuiltins"}
-_attached: list[tuple[Any, Table]] = []
+_attached: list[tuple[Data, Table]] = []
 
 
 @has_effects
 @public
-def attach(what: Any) -> None:
+def attach(what: Data) -> None:
     """Make a table's columns, as they are now, visible to formulas (R's `attach`).
+
+    Args:
+        what: The table is a DataFrame, a dict of columns, or a table of polars or Arrow.
 
     >>> cars = data("cars")
     >>> attach(cars)
@@ -38,16 +42,18 @@ def attach(what: Any) -> None:
 
 @has_effects
 @public
-def detach(name: Any = None) -> None:
+def detach(name: Data | str | None = None) -> None:
     """Undo `attach` for a table, or for the latest one (R's `detach`).
+
+    Args:
+        name: This is the table, or the name of the variable that holds it. The default is the latest one.
 
     >>> attach(data("cars"))
     >>> detach()
     """
-    if isinstance(name, str):
-        name = next((found.value for found in Place.here().find(name)), name)
+    table = next((found.value for found in Place.here().find(name)), name) if isinstance(name, str) else name
     for position, (original, _) in enumerate(_attached):
-        if name is None or original is name:
+        if table is None or original is table:
             del _attached[position]
             return
     raise ArgumentError("invalid 'name' argument: that table is not attached")

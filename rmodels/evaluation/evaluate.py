@@ -10,7 +10,7 @@ from rmodels.core.limits import MAX_MADE_LENGTH, check_size, longest_vector
 from rmodels.core.matching import match, parameters_of, split
 from rmodels.errors import ArgumentError, DataError, FormulaError, RModelsError, suggestion
 from rmodels.evaluation.environment import Environment
-from rmodels.evaluation.functions import FUNCTIONS, NUMPY_ONLY, NUMPY_SPELLINGS, VERBS
+from rmodels.evaluation.functions import FALLBACKS, FUNCTIONS, NUMPY_ONLY, NUMPY_SPELLINGS, VERBS
 from rmodels.language.deparser import deparse
 from rmodels.language.nodes import EMPTY, INDEXERS, Apply, Chain, Constant, Name, Node, Unary, names_in
 from rmodels.language.spelling import python_name, r_name
@@ -143,6 +143,8 @@ class _Evaluator:
             result = function(*(each for label, each in arguments if not label), **named)
             check_size(f"the length of {node.function}()", getattr(result, "size", 0), longest_vector.get())
             return result
+        if name in FALLBACKS:
+            return self.from_table(FALLBACKS[name], node)
         hint = "; a smooth term needs gam()" if name in _SMOOTHS else suggestion(name, map(r_name, FUNCTIONS))
         raise FormulaError(f'could not find function "{node.function}"{hint}')
 

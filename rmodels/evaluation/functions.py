@@ -50,7 +50,7 @@ def _average_by_group(x: Value, by: Value) -> Floats:
     return groups.per_level(factors.group_means(x, groups).tolist())
 
 
-_MATHEMATICAL: dict[str, Any] = {
+_MATHEMATICAL: dict[str, Callable[[Floats], Floats]] = {
     "exp": np.exp, "expm1": np.expm1, "log10": np.log10, "log2": np.log2, "log1p": np.log1p, "sqrt": np.sqrt,
     "abs": np.abs, "sign": np.sign, "floor": np.floor, "ceiling": np.ceil, "trunc": np.trunc, "sin": np.sin,
     "cos": np.cos, "tan": np.tan, "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan, "sinh": np.sinh,
@@ -138,10 +138,14 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "cut": _cut,
 }
 
-VERBS = {
-    "coef": partial(call_verb, "get_coef"), "fitted": partial(call_verb, "get_fitted"), "fitted_values": partial(call_verb, "get_fitted"),
-    "predict": partial(call_verb, "predict"), "resid": partial(call_verb, "get_residuals"), "residuals": partial(call_verb, "get_residuals"),
+FALLBACKS: dict[str, Callable[..., Value]] = {}
+"""formulaic's functions that R lacks. A function of the caller's with the same name comes first."""
+
+_VERB_METHODS = {
+    "coef": "get_coef", "fitted": "get_fitted", "fitted_values": "get_fitted", "predict": "predict",
+    "resid": "get_residuals", "residuals": "get_residuals",
 }  # fmt: skip
+VERBS = {name: partial(call_verb, method) for name, method in _VERB_METHODS.items()}
 """These take a fitted model, and are called as the caller's own functions are."""
 
 NUMPY_ONLY: dict[str, Callable[..., Any]] = {

@@ -1,9 +1,9 @@
 """Polynomial and spline bases, and scaling. Each learns its state once, and replays it on new data."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,12 +13,18 @@ from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
 from rmodels.values.kinds import Columns
 
+if TYPE_CHECKING:
+    from scipy.interpolate import BSpline
 
-def _numbered(values: Floats, replay: Any) -> Columns:
+Recurrence = tuple[Floats, Floats]
+"""The centres and squared norms that define orthogonal polynomials: R's `alpha` and `norm2`."""
+
+
+def _numbered(values: Floats, replay: Callable[..., Columns]) -> Columns:
     return Columns(values=values, names=tuple(str(at + 1) for at in range(values.shape[1])), replay=replay)
 
 
-def _check_shape(rows: int, columns: float) -> None:
+def check_shape(rows: int, columns: float) -> None:
     check_size("the number of columns in the basis", columns, MAX_COLUMNS)
     check_size("the number of cells in the basis", rows * columns, MAX_CELLS)
 
@@ -28,7 +34,7 @@ def polynomial(inputs: list[Floats], degree: int, raw: bool) -> Columns:
     if degree < 1:
         raise DataError("'degree' must be at least 1")
     variables = _variables(inputs)
-    _check_shape(len(variables[0]), min((degree + 1) ** min(len(variables), 64), 10**18))
+    check_shape(len(variables[0]), min((degree + 1) ** min(len(variables), 64), 10**18))
     recurrences = [None if raw else _recurrence(x, degree) for x in variables]
     return polynomial_at(*inputs, degree=degree, recurrences=recurrences)
 
@@ -37,34 +43,30 @@ def _variables(inputs: Sequence[Floats]) -> list[Floats]:
     return [column for x in inputs for column in (x.T if x.ndim == 2 else (x,))]
 
 
-def _recurrence(x: Floats, degree: int) -> tuple[Floats, Floats]:
-    """The centres and squared norms of the three-term recurrence p[k+1] = (x - a[k]) p[k] - b[k] p[k-1]."""
+def _recurrence(x: Floats, degree: int) -> Recurrence:
+    from formulaic.transforms import poly
+
     if not np.isfinite(x).all():
         raise DataError("missing values are not allowed in 'poly'")
     if degree >= len(np.unique(x)):
         raise DataError("'degree' must be less than number of unique points")
-    centres, norms = np.empty(degree), np.ones(degree + 2)
-    norms[1] = len(x)
-    previous, current = np.zeros_like(x), np.ones_like(x)
-    for k in range(degree):
-        centres[k] = np.sum(x * current**2) / norms[k + 1]
-        previous, current = current, (x - centres[k]) * current - norms[k + 1] / norms[k] * previous
-        norms[k + 2] = np.sum(current**2)
-    return centres, norms
+    state: dict[str, dict[int, float]] = {}
+    poly(x, degree, _state=state)  # `_state` is formulaic's documented way for a transform to remember
+    centres = [state["alpha"][power] for power in range(degree)]
+    return np.array(centres), np.array([1, *(state["norms2"][power] for power in range(degree + 1))])
 
 
-def _powers(x: Floats, degree: int, recurrence: tuple[Floats, Floats] | None) -> list[Floats]:
+def _powers(x: Floats, degree: int, recurrence: Recurrence | None) -> list[Floats]:
     """The polynomials of degree 0 to `degree`."""
     if recurrence is None:
         return [x**power for power in range(degree + 1)]
+    from formulaic.transforms import poly
+
     centres, norms = recurrence
-    found = [np.zeros_like(x), np.ones_like(x)]
-    for k in range(degree):
-        found.append((x - centres[k]) * found[-1] - norms[k + 1] / norms[k] * found[-2])
-    return [found[1], *(column / np.sqrt(norm) for column, norm in zip(found[2:], norms[2:]))]
+    return [np.ones_like(x), *np.asarray(poly(x, degree, _state={"alpha": centres, "norms2": norms[1:]})).T]
 
 
-def polynomial_at(*inputs: Floats, degree: int, recurrences: list[Any]) -> Columns:
+def polynomial_at(*inputs: Floats, degree: int, recurrences: Sequence[Recurrence | None]) -> Columns:
     each = [_powers(x, degree, recurrence) for x, recurrence in zip(_variables(inputs), recurrences)]
     every = (powers[::-1] for powers in itertools.product(range(degree + 1), repeat=len(each)))
     chosen = [powers for powers in every if 0 < sum(powers) <= degree]
@@ -91,14 +93,14 @@ def _place_knots(
         count = 0 if df is None else df - spent
         if count < 0:
             warn(f"'df' was too small; have used {spent}")
-        _check_shape(len(x), count + spent)
+        check_shape(len(x), count + spent)
         probabilities = np.linspace(0, 1, max(0, count) + 2)[1:-1]
         inside = present[(present >= low) & (present <= high)]
         if count > 0 and not len(inside):
             raise DataError(f"no value of 'x' lies between the boundary knots {low:g} and {high:g}")
         knots = np.array(quantiles(inside, probabilities))
         knots = _off_the_boundary(knots, low, high)
-    _check_shape(len(x), len(knots) + spent)
+    check_shape(len(x), len(knots) + spent)
     return np.sort(knots), np.array([low, high])
 
 
@@ -115,7 +117,7 @@ def _off_the_boundary(knots: Floats, low: float, high: float) -> Floats:
     return knots
 
 
-def _spline(knots: Floats, boundary: Floats, degree: int) -> Any:
+def _spline(knots: Floats, boundary: Floats, degree: int) -> "BSpline":
     """All the B-splines, as one vector-valued function that continues its end polynomials outwards."""
     from scipy.interpolate import BSpline
 
@@ -160,6 +162,17 @@ def natural_spline_at(x: Floats, *, knots: Floats, boundary: Floats, intercept: 
     return _numbered(values[:, first:] @ rotation, replay)
 
 
+def cubic_spline(x: Floats, *, state: dict[str, object], **options: object) -> Columns:
+    """formulaic's `cr`. It fills an empty `state` with its knots, and replays a full one."""
+    from formulaic.transforms import natural_cubic_spline
+
+    present = np.isfinite(x)
+    columns = natural_cubic_spline(x[present], **options, _state=state)
+    values = np.full((len(x), len(columns)), np.nan)
+    values[present] = np.column_stack(list(columns.values()))
+    return _numbered(values, partial(cubic_spline, state=state))
+
+
 def scaled(x: Floats, names: tuple[str, ...] | None, center: bool | Floats, scale: bool | Floats) -> Columns:
     """R's `scale`. True means the mean, or the root mean square of what centring leaves."""
     values = x.reshape(len(x), -1)
@@ -174,6 +187,8 @@ def scaled(x: Floats, names: tuple[str, ...] | None, center: bool | Floats, scal
     return scaled_at(values, names=names, center=centres, scale=None if spread is False else spread)
 
 
-def scaled_at(x: Floats, *, names: tuple[str, ...] | None, center: Any, scale: Any) -> Columns:
+def scaled_at(
+    x: Floats, *, names: tuple[str, ...] | None, center: Floats | None, scale: Floats | bool | None
+) -> Columns:
     values = (x.reshape(len(x), -1) - (0 if center is None else center)) / (1 if scale is None else scale)
     return Columns(values=values, names=names, replay=partial(scaled_at, names=names, center=center, scale=scale))

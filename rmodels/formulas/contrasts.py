@@ -1,7 +1,8 @@
 """Contrasts: the columns that stand for a factor's levels."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from scipy.linalg import blas
@@ -15,6 +16,9 @@ from rmodels.printing.settings import CONTRASTS, settings
 from rmodels.values.inputs import snapshot, to_value
 from rmodels.values.kinds import Columns, Factor, Value, numbers, to_factor
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 _MOST_POLYNOMIAL_LEVELS = 95
 
 
@@ -25,40 +29,66 @@ class Coding(NamedTuple):
     suffixes: Sequence[str]
 
 
-def default_contrast(factor: Factor) -> Any:
+class SparseCoding(NamedTuple):
+    """A coding that stays small for a factor of many levels. Its values are shared, and must not be changed."""
+
+    values: "csr_array"
+    suffixes: Sequence[str]
+
+    def dense(self) -> Coding:
+        return Coding(self.values.toarray(), self.suffixes)
+
+
+def default_contrast(factor: Factor) -> object:
     return settings["contrasts"][factor.ordered] if factor.contrast is None else factor.contrast
 
 
 def indicators(levels: Sequence[str], without: int | None = None) -> Coding:
     """A column for each level, or for each but one."""
-    kept = [position for position in range(len(levels)) if position != without]
-    columns = np.zeros((len(kept), len(levels)))
-    for column, position in zip(columns, kept):
-        column[position] = 1
-    return Coding(columns.T, [levels[position] for position in kept])
+    return sparse_indicators(levels, without).dense()
+
+
+def sparse_indicators(levels: Sequence[str], without: int | None = None) -> SparseCoding:
+    kept = [level for position, level in enumerate(levels) if position != without]
+    return SparseCoding(_standard_matrix("contr.treatment", len(levels), without), kept)
+
+
+def coding(contrast: object, levels: Sequence[str]) -> Coding:
+    """The coding that a contrast's name, function or matrix gives to these levels."""
+    return sparse_coding(contrast, levels).dense()
+
+
+def sparse_coding(contrast: object, levels: Sequence[str]) -> SparseCoding:
+    from scipy.sparse import csr_array
+
+    count = len(levels)
+    if callable(contrast):
+        name = getattr(contrast, "__name__", "").replace("_", ".")
+        contrast = name if name in CONTRASTS else contrast(count)
+    kind = choose(contrast, CONTRASTS, "contrasts") if isinstance(contrast, str) else None
+    if kind in ("contr.treatment", "contr.SAS"):
+        return sparse_indicators(levels, 0 if kind == "contr.treatment" else count - 1)
+    if kind in ("contr.sum", "contr.helmert"):
+        return SparseCoding(_standard_matrix(kind, count), _numbers(count - 1))
+    values, suffixes = _polynomials(count) if kind == "contr.poly" else _given_coding(contrast, count)
+    return SparseCoding(csr_array(values), suffixes)
+
+
+@lru_cache(maxsize=64)
+def _standard_matrix(kind: str, count: int, base: int | None = None) -> "csr_array":
+    """formulaic's matrix for a contrast. Treatment contrasts with no `base` keep every level."""
+    from formulaic.transforms.contrasts import HelmertContrasts, SumContrasts, TreatmentContrasts
+    from scipy.sparse import csr_array
+
+    maker = {"contr.sum": SumContrasts(), "contr.helmert": HelmertContrasts()}.get(kind, TreatmentContrasts(base or 0))
+    is_reduced = kind != "contr.treatment" or base is not None
+    # Half of a Helmert matrix is filled, and formulaic makes it much faster dense.
+    matrix = maker.get_coding_matrix(list(range(count)), reduced_rank=is_reduced, sparse=kind != "contr.helmert")
+    return csr_array(matrix, dtype=float)
 
 
 def _numbers(count: int) -> list[str]:
     return [str(number + 1) for number in range(count)]
-
-
-def coding(contrast: Any, levels: Sequence[str]) -> Coding:
-    """The coding that a contrast's name, function or matrix gives to these levels."""
-    if callable(contrast):
-        name = getattr(contrast, "__name__", "").replace("_", ".")
-        contrast = name if name in CONTRASTS else contrast(len(levels))
-    if not isinstance(contrast, str):
-        return _given_coding(contrast, len(levels))
-    kind, count = choose(contrast, CONTRASTS, "contrasts"), len(levels)
-    if kind in ("contr.treatment", "contr.SAS"):
-        return indicators(levels, 0 if kind == "contr.treatment" else count - 1)
-    if kind == "contr.poly":
-        return _polynomials(count)
-    # Importing formulaic takes longer than a small fit, so the default contrasts above do without it.
-    from formulaic.transforms.contrasts import HelmertContrasts, SumContrasts
-
-    maker = SumContrasts() if kind == "contr.sum" else HelmertContrasts()
-    return Coding(np.asarray(maker.get_coding_matrix(list(range(count))), dtype=float), _numbers(count - 1))
 
 
 def _polynomials(count: int) -> Coding:
@@ -94,7 +124,7 @@ def _polynomials(count: int) -> Coding:
     return Coding(basis[:, 1:], [".L", ".Q", ".C", *(f"^{power}" for power in range(4, count))][: count - 1])
 
 
-def _given_coding(contrast: Any, count: int) -> Coding:
+def _given_coding(contrast: object, count: int) -> Coding:
     value = to_value(snapshot(contrast), "contrasts")
     values = numbers(value, "'contrasts'")
     if len(values) != count:
@@ -108,8 +138,8 @@ def with_contrast(x: Value, contr: Value | None = None, how_many: int | None = N
     """R's `C`. A matrix with too few columns is completed by contrasts orthogonal to it."""
     factor = to_factor(x)
     count = len(factor.levels)
-    contrast = contr.levels[0] if isinstance(contr, Factor) else contr
-    contrast = default_contrast(factor) if contrast is None else contrast
+    given = contr.levels[0] if isinstance(contr, Factor) else contr
+    contrast = default_contrast(factor) if given is None else given
     if isinstance(contrast, str) and base == 1 and how_many is None:
         return factor.replace(contrast=contrast)
     check_size("the number of levels", count, MAX_COLUMNS)

@@ -1,7 +1,7 @@
 """The model frame: a formula's variables, evaluated, on the rows that the fit will use."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 from rmodels.core.arguments import choose
 from rmodels.core.pairing import check_pairing
 from rmodels.core.records import Record
+from rmodels.core.types import FormulaLike
 from rmodels.errors import ArgumentError, DataError, FormulaError
 from rmodels.evaluation.environment import Environment
 from rmodels.evaluation.evaluate import evaluate
@@ -75,7 +76,9 @@ class ModelFrame(Record):
         """R's sentence on dropped rows, or nothing."""
         return f"{counted(self.deleted, 'observation')} deleted due to missingness" if self.deleted else ""
 
-    def padded(self, values: Floats, columns: Any = None, fill: float = np.nan) -> NamedVector | Matrix:
+    def padded(
+        self, values: Floats, columns: Sequence[str] | None = None, fill: float = np.nan
+    ) -> NamedVector | Matrix:
         """Values for the kept rows, labelled, with `fill` in the dropped rows under `na.exclude`."""
         labels = self.rows
         if self.complete is not None and self.arguments["na_action"] == "na.exclude":
@@ -103,7 +106,7 @@ class ModelFrame(Record):
         values = {label: value for label, value in self.values.items() if label not in self.terms.removed}
         return vars(self) | {"terms": self.terms.replace(variables=variables), "values": values}
 
-    def for_new_data(self, newdata: Any, labels: Any = None) -> "ModelFrame":
+    def for_new_data(self, newdata: object, labels: Iterable[str] | None = None) -> "ModelFrame":
         """The predictors and offsets, or the variables in `labels`, on new rows.
 
         Bases and levels are those of this frame. Rows with missing values stay.
@@ -125,7 +128,7 @@ class ModelFrame(Record):
         check_pairing(environment.labelled_sources())
         return self.replace(values=values, rows=rows, offered=rows, complete=None, environment=environment)
 
-    def complete_rows(self, na_action: Any) -> "ModelFrame":
+    def complete_rows(self, na_action: object) -> "ModelFrame":
         """New rows as `predict`'s `na_action` leaves them. With "na.pass", that is all of them."""
         action = _action_name(na_action, ("na.pass", *NA_ACTIONS))
         if action == "na.pass" or (complete := _complete_positions(self.values, self.rows, action)) is None:
@@ -136,12 +139,12 @@ class ModelFrame(Record):
 
 
 def build_frame(
-    formula: Any,
-    data: Any = None,
-    subset: Any = None,
-    weights: Any = None,
-    offset: Any = None,
-    na_action: Any = None,
+    formula: FormulaLike | Terms,
+    data: object = None,
+    subset: object = None,
+    weights: object = None,
+    offset: object = None,
+    na_action: object = None,
     *,
     drop_unused_levels: bool = True,
 ) -> ModelFrame:
@@ -195,7 +198,7 @@ def build_frame(
     return frame
 
 
-def _action_name(na_action: Any, choices: tuple[str, ...]) -> str:
+def _action_name(na_action: object, choices: tuple[str, ...]) -> str:
     return choose(getattr(na_action, "__name__", na_action), choices, "na_action")
 
 
@@ -208,7 +211,7 @@ def _complete_positions(values: Mapping[str, Value], rows: RowLabels, action: st
     return np.flatnonzero(~missing)
 
 
-def argument_value(given: Any, environment: Environment, name: str) -> Value:
+def argument_value(given: object, environment: Environment, name: str) -> Value:
     """An argument that is either R text or an array."""
     return evaluate(parse(given), environment) if isinstance(given, str) else to_value(given, name)
 
@@ -244,7 +247,7 @@ def _row_labels(environment: Environment, values: Mapping[str, Value]) -> RowLab
     return RowLabels(index=pd.RangeIndex(count))
 
 
-def _subset_rows(subset: Any, environment: Environment, rows: RowLabels) -> tuple[Integers, Floats]:
+def _subset_rows(subset: object, environment: Environment, rows: RowLabels) -> tuple[Integers, Floats]:
     """The rows chosen, and NaN for each whose condition is missing: R counts those as incomplete.
 
     Row numbers are taken only where it is certain that they count from 1: in R text, and from `sample`.

@@ -1,19 +1,12 @@
 """The functions in R text that make a model's columns: bases, scaling and contrasts."""
 
-from rmodels.evaluation.functions import FUNCTIONS
+from rmodels.evaluation.functions import FALLBACKS, FUNCTIONS
 from rmodels.formulas import bases
 from rmodels.formulas.contrasts import with_contrast
 from rmodels.numerics import Floats
 from rmodels.values import vectors
 from rmodels.values.inputs import Table
-from rmodels.values.kinds import (
-    Columns,
-    Logical,
-    Value,
-    length,
-    numbers,
-    on_clock,
-)
+from rmodels.values.kinds import Columns, Logical, Value, length, numbers, on_clock
 from rmodels.values.operators import scalar
 from rmodels.values.times import Times
 
@@ -61,4 +54,26 @@ def _scale(x: Value | Table, center: Value | None = None, scale: Value | None = 
     return bases.scaled(matrix.values, matrix.names, setting(center), setting(scale))
 
 
+def _center(x: Value | Table) -> Columns:
+    return _scale(x, scale=Logical.of([False]))
+
+
+def _cr(
+    x: Value,
+    df: int | None = None,
+    knots: Value | None = None,
+    lower_bound: float | None = None,
+    upper_bound: float | None = None,
+    constraints: str | None = None,
+) -> Columns:
+    inner = _optional(knots, "'knots'", x)
+    size = (df or 0) if inner is None else len(inner) + 2
+    bases.check_shape(length(x), size)
+    bounds = {"lower_bound": lower_bound, "upper_bound": upper_bound}
+    return bases.cubic_spline(
+        numbers(x, "cr()").ravel(), state={}, df=df, knots=inner, constraints=constraints, **bounds
+    )
+
+
+FALLBACKS.update({"center": _center, "cr": _cr})
 FUNCTIONS.update({"C": with_contrast, "scale": _scale, "poly": _poly, "polym": _poly, "bs": _bs, "ns": _ns})

@@ -6,13 +6,13 @@ is empty or lies within an earlier term. Otherwise it gets an indicator for ever
 first factor gets indicators too.
 
 A `Design` is the recipe, learnt once. A `DesignMatrix` applies it to a frame one block of rows at a time, so
-factors stay as codes until a block needs them.
+factors stay as codes until a block needs them. Its sparse form goes straight from the codes to the nonzero cells.
 """
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, reduce
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,24 +20,38 @@ from rmodels.core.limits import MAX_CELLS, MAX_COLUMNS, check_size
 from rmodels.core.records import Record
 from rmodels.errors import ArgumentError, DataError, suggestion
 from rmodels.formulas import checks
-from rmodels.formulas.contrasts import Coding, coding, default_contrast, indicators
+from rmodels.formulas.contrasts import coding, default_contrast, sparse_coding, sparse_indicators
 from rmodels.formulas.frame import OFFSET, ModelFrame
 from rmodels.formulas.terms import Term
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.rows import Rows
 from rmodels.printing.containers import Matrix
 from rmodels.values.inputs import snapshot
-from rmodels.values.kinds import Columns, Factor, Logical, Value, logical_factor, numbers
+from rmodels.values.kinds import Columns, Factor, Logical, Value, logical_factor, missing_rows, numbers, to_factor
 from rmodels.values.times import Times
 
+if TYPE_CHECKING:
+    from scipy.sparse import coo_array, csc_array, csr_array
+
 INTERCEPT = "(Intercept)"
+_MOST_SPARSE_COLUMNS = 100 * MAX_COLUMNS
 
 
-class Part(NamedTuple):
-    """One variable in a term. A factor has a `lookup`: a row per column and a column per level, then NaN."""
+class Part(Record):
+    """One variable in a term. A factor has a `coding`, with a row for each level."""
 
     label: str
-    lookup: Floats | None
+    coding: "csr_array | None" = None
+
+    @cached_property
+    def lookup(self) -> Floats | None:
+        """The coding transposed, with a last column of NaN for the code of a missing value."""
+        if self.coding is None:
+            return None
+        levels, columns = self.coding.shape
+        lookup = np.full((columns, levels + 1), np.nan)
+        lookup[:, :-1] = self.coding.toarray().T
+        return lookup
 
 
 class Design(Record):
@@ -49,7 +63,7 @@ class Design(Record):
     spans: Sequence[slice]
     """The columns of each term."""
     names: list[str]
-    contrasts: dict[str, Any]
+    contrasts: dict[str, object]
     """The contrast of each factor, by the variable's name."""
 
     @cached_property
@@ -67,9 +81,16 @@ class Design(Record):
 
 
 def build_design(
-    frame: ModelFrame, contrasts: Mapping[str, Any] | None = None, terms: Sequence[Term] | None = None
+    frame: ModelFrame,
+    contrasts: Mapping[str, object] | None = None,
+    terms: Sequence[Term] | None = None,
+    *,
+    sparse: bool = False,
 ) -> Design:
-    """The recipe for all of a frame's terms, or for those given."""
+    """The recipe for all of a frame's terms, or for those given.
+
+    `sparse` promises that only the sparse form will be used, and lifts the limits on a dense matrix.
+    """
     terms = frame.terms.terms if terms is None else terms
     for label in frame.infinite:
         if label == OFFSET or label in frame.terms.offsets or any(label in term for term in terms):
@@ -77,7 +98,7 @@ def build_design(
     factors = _factors(frame, terms)
     chosen = _chosen_contrasts(frame, factors, contrasts)
     codings = list(_uses_contrasts(terms, factors, frame.terms.intercept))
-    _check_size(frame, factors, codings)
+    _check_size(frame, factors, codings, sparse)
     names = [INTERCEPT] if frame.terms.intercept else []
     parts, spans = [], []
     made: dict[tuple[str, bool], tuple[Part, list[str]]] = {}
@@ -95,7 +116,7 @@ def build_design(
     return Design(terms=terms, intercept=frame.terms.intercept, parts=parts, spans=spans, names=names, contrasts=named)
 
 
-def _shown(contrast: Any, factor: Factor) -> Any:
+def _shown(contrast: object, factor: Factor) -> object:
     """A contrast as R records it: by its name, or else as a matrix."""
     if isinstance(contrast, str):
         return contrast
@@ -117,7 +138,7 @@ def _factors(frame: ModelFrame, terms: Sequence[Term]) -> dict[str, Factor]:
     return found
 
 
-def _chosen_contrasts(frame: ModelFrame, factors: Mapping[str, Factor], given: Any) -> dict[str, Any]:
+def _chosen_contrasts(frame: ModelFrame, factors: Mapping[str, Factor], given: object) -> dict[str, object]:
     if given is None:
         return {label: default_contrast(factor) for label, factor in factors.items()}
     if not isinstance(given, Mapping):
@@ -151,7 +172,7 @@ def _uses_contrasts(terms: Sequence[Term], factors: Mapping[str, Factor], interc
         yield uses
 
 
-def _check_size(frame: ModelFrame, factors: Mapping[str, Factor], codings: list[dict[str, bool]]) -> None:
+def _check_size(frame: ModelFrame, factors: Mapping[str, Factor], codings: list[dict[str, bool]], sparse: bool) -> None:
     def count(label: str, contrasted: bool) -> int:
         value = frame.values[label]
         if label in factors:
@@ -160,22 +181,21 @@ def _check_size(frame: ModelFrame, factors: Mapping[str, Factor], codings: list[
 
     sizes = [math.prod([count(*key) for key in term.items()]) for term in codings]
     total = sum(sizes)
-    if total > MAX_COLUMNS or total * len(frame) > MAX_CELLS:
+    most_columns, cells = (_MOST_SPARSE_COLUMNS, 0) if sparse else (MAX_COLUMNS, total * len(frame))
+    if total > most_columns or cells > MAX_CELLS:
         cure = f"its widest term is {':'.join(codings[sizes.index(max(sizes))])}"
-        check_size("the number of columns in the design matrix", min(total, 10**18), MAX_COLUMNS, cure)
-        check_size("the number of cells in the design matrix", total * len(frame), MAX_CELLS, cure)
+        check_size("the number of columns in the design matrix", min(total, 10**18), most_columns, cure)
+        check_size("the number of cells in the design matrix", cells, MAX_CELLS, cure)
 
 
-def _part(label: str, contrasted: bool, value: Value, contrast: Any) -> tuple[Part, list[str]]:
+def _part(label: str, contrasted: bool, value: Value, contrast: object) -> tuple[Part, list[str]]:
     """A variable's share in a term, and the names of its columns."""
     if isinstance(value, Factor):
-        coded: Coding = coding(contrast, value.levels) if contrasted else indicators(value.levels)
-        lookup = np.full((len(coded.suffixes), len(value.levels) + 1), np.nan)
-        lookup[:, :-1] = coded.values.T
-        return Part(label, lookup), [label + suffix for suffix in coded.suffixes]
+        values, suffixes = sparse_coding(contrast, value.levels) if contrasted else sparse_indicators(value.levels)
+        return Part(label=label, coding=values), [label + suffix for suffix in suffixes]
     if isinstance(value, Columns) and (count := value.values.shape[1]) != 1:
-        return Part(label, None), [f"{label}{suffix}" for suffix in value.names or range(1, count + 1)]
-    return Part(label, None), [label]
+        return Part(label=label), [f"{label}{suffix}" for suffix in value.names or range(1, count + 1)]
+    return Part(label=label), [label]
 
 
 class DesignMatrix(Rows):
@@ -209,9 +229,38 @@ class DesignMatrix(Rows):
             return part.lookup.take(value.codes[rows], axis=1)
         return part.lookup.take(logical_factor(Logical(values=value.values[rows])).codes, axis=1)
 
+    def sparse(self) -> "csc_array":
+        """The whole matrix as a scipy.sparse array. The frame must have no missing values."""
+        from scipy import sparse
+
+        intercept = sparse.coo_array(np.ones((len(self.frame), int(self.has_intercept))))
+        terms = (reduce(_row_products, map(self._sparse_columns, parts)) for parts in self.design.parts)
+        return sparse.hstack([intercept, *terms], format="csc")
+
+    def _sparse_columns(self, part: Part) -> "csr_array":
+        from scipy.sparse import csr_array
+
+        value = self.frame.values[part.label]
+        if (missing := missing_rows(value)).any():  # a zero that is not stored would hide a NaN in a product
+            where = checks.rows_at(self.frame.rows, missing)
+            raise DataError(f"a sparse design cannot hold missing values: {part.label} is missing in {where}")
+        if part.coding is None:
+            return csr_array(self._columns(part, slice(None)).T)
+        return part.coding[(logical_factor(value) if isinstance(value, Logical) else to_factor(value)).codes]
+
     def labelled(self) -> Matrix:
         """The matrix as R's `model.matrix` gives it."""
-        attributes: dict[str, Any] = {"assign": self.design.assign}
+        attributes: dict[str, object] = {"assign": self.design.assign}
         if self.design.contrasts:
             attributes["contrasts"] = self.design.contrasts
         return self.frame.rows.matrix(self.dense(), self.design.names, copy=False).with_attributes(attributes)
+
+
+def _row_products(first: "csr_array | coo_array", second: "csr_array") -> "coo_array":
+    """Each column of `first` times each of `second`, with those of `first` varying fastest."""
+    from scipy.sparse import coo_array
+
+    cells, (count, width) = first.tocoo(), first.shape
+    partners = second[cells.row].tocoo()  # a row for each cell of `first`
+    rows, columns = cells.row[partners.row], cells.col[partners.row] + width * partners.col
+    return coo_array((cells.data[partners.row] * partners.data, (rows, columns)), (count, width * second.shape[1]))

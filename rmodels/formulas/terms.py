@@ -1,12 +1,12 @@
 """R's algebra of model terms.
 
-Variables are numbered by first appearance, and a term is the set of its variables, held as the bits of an
-integer. The operators combine ordered lists of terms, and the result is sorted by the number of variables.
+We walk our own parse tree, and number the variables by first appearance. A term is the set of its variables' numbers.
+formulaic crosses and nests lists of terms, and sees only those numbers, so no text of a formula can reach its `eval`.
+The result is sorted by the number of variables.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache, reduce
-from operator import or_
+from functools import cached_property, lru_cache
 
 from rmodels.core.limits import MAX_TERMS, check_size
 from rmodels.core.records import Record
@@ -18,8 +18,11 @@ from rmodels.language.nodes import DOT, Apply, Chain, Constant, Name, Node, Unar
 Term = tuple[str, ...]
 """The labels of a term's variables, in order of first appearance in the formula."""
 
+_Sum = dict[frozenset[int], None]
+"""An ordered set of terms."""
+
 _OPERATORS = frozenset(("+", "-", "*", "/", ":", "^", "%in%"))
-_MOST_PAIRS = 50 * MAX_TERMS
+_MOST_PAIRS = 15 * MAX_TERMS  # enough to cross 14 variables fully, which is the most that MAX_TERMS allows
 
 
 class Terms(Record):
@@ -50,7 +53,8 @@ class Terms(Record):
 
     def formula_of(self, terms: Iterable[Term]) -> Formula:
         """The plain sum of these terms, with this formula's response, offsets and intercept."""
-        parts = [joined(":", (self.variables[label] for label in term)) for term in terms]
+        enclosed = {label: Unary("(", node) if is_bar(node) else node for label, node in self.variables.items()}
+        parts = [joined(":", (enclosed[label] for label in term)) for term in terms]
         parts += [self.variables[label] for label in self.offsets]
         total = joined("+", parts or [Constant(1.0)])
         if not self.intercept:
@@ -58,9 +62,17 @@ class Terms(Record):
         return Formula(self.formula.response, total)
 
 
-def expand_terms(formula: Formula, columns: Sequence[str] | None = None) -> Terms:
-    """The terms of a formula, where `.` stands for the `columns` that the response does not use."""
-    terms, repeated_at = _expand(formula, tuple(columns) if columns and formula.has_dot else None)
+def is_bar(node: Node) -> bool:
+    """Whether this is a random effect, `x | g` or `x || g`."""
+    return isinstance(node, Chain) and node.operators[0] in ("|", "||")
+
+
+def expand_terms(formula: Formula, columns: Sequence[str] | None = None, *, bars: bool = False) -> Terms:
+    """The terms of a formula, where `.` stands for the `columns` that the response does not use.
+
+    With `bars`, `(x | g)` counts as one variable, for `split_specials` to take out. Otherwise it is refused.
+    """
+    terms, repeated_at = _expand(formula, tuple(columns) if columns and formula.has_dot else None, bars)
     if repeated_at:
         warn("the response appeared on the right-hand side and was dropped")
         warn(f"problem with term {repeated_at} in model.matrix: no columns are assigned")
@@ -73,43 +85,45 @@ def update_formula(old: Formula, change: Formula) -> Formula:
     if change.response is not None and old.response is not None:
         response = rewritten(change.response, lambda node: old.response if node == DOT else None)
     predictors = rewritten(change.predictors, lambda node: old.predictors if node == DOT else None)
-    terms = expand_terms(Formula(response, predictors))
+    terms = expand_terms(Formula(response, predictors), bars=True)
     return terms.formula_of(terms.terms)
 
 
 @lru_cache(maxsize=256)
-def _expand(formula: Formula, columns: tuple[str, ...] | None) -> tuple[Terms, int]:
+def _expand(formula: Formula, columns: tuple[str, ...] | None, bars: bool) -> tuple[Terms, int]:
     """The terms, and the number of the term that only repeats the response, or 0."""
+    others: list[Node] = []
     if columns is not None:
         used = set(names_in(formula.response)) if formula.response else set()
-        others: list[Node] = [Name(column) for column in columns if column not in used]
+        others = [Name(column) for column in columns if column not in used]
         formula = Formula(formula.response, _without_dot(formula.predictors, others))
-    algebra = _Algebra()
-    response = None if formula.response is None else deparse(formula.response)
-    response_bit = 0 if formula.response is None else algebra.variable(formula.response)
+    algebra = _Algebra(bars, others[0] if others else None)
+    response = frozenset[int]() if formula.response is None else algebra.variable(formula.response)
     found = algebra.terms(formula.predictors, True)
     labels = list(algebra.nodes)
-    offsets = [label for label, node in algebra.nodes.items() if getattr(node, "function", "") == "offset"]
-    offset_bits = sum(algebra.bits[label] for label in offsets)
-    kept = sorted((term for term in found if not term & offset_bits), key=int.bit_count)
+    offsets = {number for number, node in enumerate(algebra.nodes.values()) if _is_offset(node)}
+    kept = sorted((term for term in found if term.isdisjoint(offsets)), key=len)
+
+    # R lists last the bare names that follow a dot and are not among its columns.
+    late = {algebra.numbers[deparse(name)] for name in algebra.names_after_dot.difference(others)}
+
+    def labelled(numbers: Iterable[int]) -> Term:
+        return tuple(labels[number] for number in sorted(numbers, key=lambda each: (each in late, each)))
+
     terms = Terms(
         formula=formula,
-        variables=algebra.nodes,
-        response=response,
-        offsets=tuple(offsets),
-        terms=tuple(_labels_of(term, labels) for term in kept if term != response_bit),
+        variables={label: algebra.nodes[label] for label in labelled(range(len(labels)))},
+        response=labels[0] if response else None,
+        offsets=labelled(offsets),
+        terms=tuple(labelled(term) for term in kept if term != response),
         intercept=algebra.intercept,
-        removed=_labels_of(sum(algebra.bits.values()) & ~reduce(or_, kept, response_bit | offset_bits), labels),
+        removed=labelled(set(range(len(labels))).difference(response, offsets, *kept)),
     )
-    return terms, kept.index(response_bit) + 1 if response_bit in kept else 0
+    return terms, kept.index(response) + 1 if response in kept else 0
 
 
-def _labels_of(term: int, labels: list[str]) -> Term:
-    found = []
-    while term:
-        found.append(labels[term.bit_length() - 1])
-        term ^= 1 << (term.bit_length() - 1)
-    return tuple(reversed(found))
+def _is_offset(node: Node) -> bool:
+    return isinstance(node, Apply) and node.function == "offset"
 
 
 def _without_dot(node: Node, columns: list[Node], enclose: bool = False) -> Node:
@@ -128,20 +142,27 @@ def _without_dot(node: Node, columns: list[Node], enclose: bool = False) -> Node
 
 
 class _Algebra:
-    def __init__(self) -> None:
+    def __init__(self, bars: bool, dot_start: Node | None) -> None:
+        """`dot_start` is the very node with which the written-out `.` begins."""
+        self.bars, self.dot_start = bars, dot_start
+        self.is_past_dot = False
+        self.names_after_dot: set[Node] = set()
         self.nodes: dict[str, Node] = {}
-        self.bits: dict[str, int] = {}
+        self.numbers: dict[str, int] = {}
         self.intercept = True
 
-    def variable(self, node: Node) -> int:
+    def variable(self, node: Node) -> frozenset[int]:
         label = deparse(node)
-        if label not in self.bits:
-            check_size("the number of variables", len(self.bits) + 1, MAX_TERMS)
-            self.nodes[label], self.bits[label] = node, 1 << len(self.bits)
-        return self.bits[label]
+        self.is_past_dot |= node is self.dot_start
+        if label not in self.nodes:
+            if self.is_past_dot and isinstance(node, Name):
+                self.names_after_dot.add(node)
+            check_size("the number of variables", len(self.nodes) + 1, MAX_TERMS)
+            self.nodes[label], self.numbers[label] = node, len(self.numbers)
+        return frozenset([self.numbers[label]])
 
-    def terms(self, node: Node, adding: bool) -> dict[int, None]:
-        """The terms of an expression, as an ordered set. `adding` is false under a minus sign."""
+    def terms(self, node: Node, adding: bool) -> _Sum:
+        """The terms of an expression. `adding` is false under a minus sign."""
         match node:
             case Constant(None):
                 return {}
@@ -160,7 +181,7 @@ class _Algebra:
                 return {}
             case Unary("~") | Chain(_, ("~", *_)) | Apply("~"):
                 raise FormulaError("invalid model formula: it has more than one '~'")
-            case Chain(_, ("|" | "||", *_)):
+            case Chain() if is_bar(node) and not self.bars:
                 raise FormulaError(
                     f"({deparse(node)}) is a random effect, which needs a mixed model such as lme4's lmer() fits; "
                     'gam() takes s(group, bs="re"), and a logical "or" goes inside I()'
@@ -171,45 +192,43 @@ class _Algebra:
                 left = self.terms(operands[0], adding)
                 for operator, operand in zip(operators, operands[1:]):
                     left = _combine(operator, left, self.terms(operand, adding != (operator == "-")))
-                    check_size("the number of terms", len(left), MAX_TERMS)
                 return left
         return {self.variable(node): None}
 
-    def power(self, base: dict[int, None], exponent: Node) -> dict[int, None]:
+    def power(self, base: _Sum, exponent: Node) -> _Sum:
         order = exponent.value if isinstance(exponent, Constant) else None
         if not isinstance(order, int | float) or not 2 <= order < 2**31:
             raise FormulaError(f"invalid power in formula: ^{deparse(exponent)}; use I() for arithmetic")
         result = base
         for _ in range(min(int(order), len(base) + 1) - 1):
-            result = _products(base, result)
+            result = _combine(":", base, result)
         return result
 
 
-def _products(left: dict[int, None], right: dict[int, None]) -> dict[int, None]:
-    check_size("the number of products of terms", len(left) * len(right), _MOST_PAIRS)
-    products: dict[int, None] = {}
-    for first in left:
-        products.update(dict.fromkeys([first | second for second in right]))
-        check_size("the number of terms", len(products), MAX_TERMS)
-    return products
-
-
-def _combine(operator: str, left: dict[int, None], right: dict[int, None]) -> dict[int, None]:
-    """Apply an operator. `left` may be changed in place, which keeps a long sum linear."""
-    match operator:
-        case "*" | "/" if not left:  # as in R, where 1 * x has no terms
-            pass
-        case "+":
-            left |= right
-        case "-":
-            for term in right:
-                left.pop(term, None)
-        case "*":
-            left |= right | _products(left, right)
-        case "/":
-            left |= _products({reduce(or_, left, 0): None}, right)
-        case ":":
-            return _products(left, right)
-        case "%in%":
-            return _products(left, {reduce(or_, right, 0): None})
+def _combine(operator: str, left: _Sum, right: _Sum) -> _Sum:
+    """Apply an operator. A sum changes `left` in place, so that a long one takes linear time."""
+    if operator == "+":
+        left |= right
+    elif operator == "-":
+        for term in right:
+            left.pop(term, None)
+    elif operator == "%in%":  # formulaic's `in` would add the outer terms too
+        left = _crossed(":", left, {frozenset[int]().union(*right): None})
+    elif left:  # in R, 1 * x and 1 / x have no terms
+        left = _crossed(operator, left, right)
+    check_size("the number of terms", len(left), MAX_TERMS)
     return left
+
+
+def _crossed(symbol: str, left: _Sum, right: _Sum) -> _Sum:
+    """formulaic's `:`, `*` or `/`."""
+    from formulaic.parser import DefaultOperatorResolver, types
+
+    if symbol != "/":
+        check_size("the number of products of terms", len(left) * len(right), _MOST_PAIRS)
+    operator = next(each for each in DefaultOperatorResolver().operators if each.symbol == symbol)
+    sides = (
+        types.OrderedSet(types.Term(types.Factor(str(number)) for number in term) for term in side)
+        for side in (left, right)
+    )
+    return {frozenset(int(factor.expr) for factor in term.factors): None for term in operator.to_terms(*sides)}

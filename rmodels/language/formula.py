@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
 
 from rmodels.errors import FormulaError
 from rmodels.language.caller import Place
 from rmodels.language.deparser import deparse_lines
-from rmodels.language.nodes import Chain, Node, Unary, names_in
+from rmodels.language.from_formulaic import formulaic_text, is_formulaic
+from rmodels.language.nodes import Apply, Chain, Constant, Name, Node, Unary, names_in, rewritten
 from rmodels.language.parser import parse
 
 
@@ -65,36 +65,30 @@ def placed(formula: Formula, place: Place | None) -> PlacedFormula:
     return PlacedFormula(formula.response, formula.predictors, place or Place.here())
 
 
-def to_formula(source: Any) -> Formula:
-    """The formula in a string, a `formulaic.Formula` or a fitted model."""
+def to_formula(source: object) -> Formula:
+    """The formula in a string, formulaic's `Formula` or `ModelSpec`, or a fitted model."""
     if isinstance(source, str):
         return _from_text(source)
     if isinstance(source, Formula):
         return Formula(source.response, source.predictors) if isinstance(source, PlacedFormula) else source
-    if type(source).__module__.startswith("formulaic."):
-        sides = (source.lhs, source.rhs) if hasattr(source, "lhs") else ((), source)
-        response, terms = ([_formulaic_term(term) for term in side] for side in sides)
-        predictors = " + ".join(term for term in terms if term != "1") or "1"
-        left = f"cbind({', '.join(response)})" if len(response) > 1 else "".join(response)
-        return _from_text(f"{left} ~ {predictors}{'' if '1' in terms else ' - 1'}")
-    if type(source).__module__.startswith("rmodels.") and isinstance(getattr(source, "formula", 0), Formula):
-        return to_formula(source.formula)
+    if is_formulaic(source):
+        return _from_text(formulaic_text(source))
+    if isinstance(fitted := getattr(source, "formula", None), Formula):
+        return to_formula(fitted)
     raise FormulaError(f'invalid formula: expected text such as "y ~ x", not {type(source).__name__}')
 
 
-def _formulaic_term(term: Any) -> str:
-    return ":".join(map(_formulaic_factor, term.factors))
-
-
-def _formulaic_factor(factor: Any) -> str:
-    if factor.eval_method.value == "lookup":
-        return f"`{factor.expr}`"
-    return f"I({factor.expr})" if isinstance(parse(factor.expr), Chain | Unary) else factor.expr
+def _quoted_name(node: Node) -> Name | None:
+    """formulaic's `Q("sale price")` is a name in backticks."""
+    match node:
+        case Apply("Q", ((None, Constant(str(name))),)):
+            return Name(name)
+    return None
 
 
 @lru_cache(maxsize=256)
 def _from_text(text: str) -> Formula:
-    match parse(text):
+    match rewritten(parse(text), _quoted_name):
         case Chain((response, predictors), ("~",)):
             return Formula(response, predictors)
         case Unary("~", predictors):

@@ -30,7 +30,7 @@ _TOKEN = re.compile(
       | (?P<name>{NAME_PATTERN})
       | (?P<backticked>`(?:[^`\\]|\\.)+`)
       | (?P<string>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
-      | (?P<operator>%[^%\s]*%|\*\*|::|\[\[|[=!<>]=|&&|\|\||[-+*/^:~!&|<>=$,()\[\]])
+      | (?P<operator>%[^%\s]*%|\*\*|::|\[\[|[=!<>]=|&&|\|\||[-+*/^:~!&|<>=$,(){{}}\[\]])
       | (?P<input>.)""",
     re.VERBOSE,
 )
@@ -153,6 +153,10 @@ class _Parser:
             inner = self.expression()
             self.expect(")")
             return Unary("(", inner)
+        if self.accept("{"):  # formulaic's spelling of I()
+            inner = self.expression()
+            self.expect("}")
+            return Apply("I", ((None, inner),))
         if kind not in _KINDS:
             self.refuse()
         token = self.advance()

@@ -7,15 +7,10 @@ import numpy as np
 
 from rmodels.errors import RModelsError
 from rmodels.language.formula import Formula
+from rmodels.language.from_formulaic import PYTHON_OPERATORS
 from rmodels.language.nodes import EMPTY, Apply, Chain, Constant, Name, Node, Unary, call_node, joined
 from rmodels.language.parser import parse
 
-_OPERATORS: dict[type, str] = {
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", ast.Mod: "%%",
-    ast.FloorDiv: "%/%", ast.MatMult: "%*%", ast.BitAnd: "&", ast.BitOr: "|", ast.And: "&&", ast.Or: "||",
-    ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.In: "%in%",
-    ast.USub: "-", ast.UAdd: "+", ast.Invert: "!", ast.Not: "!",
-}  # fmt: skip
 _MODULES = frozenset(("np", "numpy", "pd", "pandas", "math", "rm", "rmodels"))
 _RENAMED = {
     "DataFrame": "data.frame", "array": "c", "dict": "list", "len": "length", "where": "ifelse",
@@ -81,13 +76,13 @@ def spell_source(source: ast.expr) -> Node:
             names = (str(getattr(key, "value", "")) for key in keys)
             return Apply("list", tuple(zip(names, map(spell_source, values))))
         case ast.UnaryOp(operator, operand):
-            return Unary(_OPERATORS[type(operator)], spell_source(operand))
-        case ast.BinOp(left, symbol, right) if type(symbol) in _OPERATORS:
-            return joined(_OPERATORS[type(symbol)], map(spell_source, (left, right)))
-        case ast.Compare(left, [comparison], [right]) if type(comparison) in _OPERATORS:
-            return joined(_OPERATORS[type(comparison)], map(spell_source, (left, right)))
+            return Unary(PYTHON_OPERATORS[type(operator)], spell_source(operand))
+        case ast.BinOp(left, symbol, right) if type(symbol) in PYTHON_OPERATORS:
+            return joined(PYTHON_OPERATORS[type(symbol)], map(spell_source, (left, right)))
+        case ast.Compare(left, [comparison], [right]) if type(comparison) in PYTHON_OPERATORS:
+            return joined(PYTHON_OPERATORS[type(comparison)], map(spell_source, (left, right)))
         case ast.BoolOp(connective, values):
-            return joined(_OPERATORS[type(connective)], map(spell_source, values))
+            return joined(PYTHON_OPERATORS[type(connective)], map(spell_source, values))
         case ast.Subscript(target, index):
             return _subscript(target, index)
         case ast.Call(ast.Attribute(target, "to_numpy" | "copy" | "to_list" | "tolist")):

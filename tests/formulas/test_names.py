@@ -112,3 +112,9 @@ def test_any_vector_made_in_a_formula_keeps_to_the_limit(call):
     r_sample = r.sample  # noqa: F841
     with pytest.raises(r.LimitError):
         lm(f"mpg ~ I(length({call}))", mtcars)
+
+
+def test_outside_names_after_a_dot_come_last_in_an_interaction():
+    cars = r.data("cars")
+    extra = np.arange(50.0)  # noqa: F841 (the formula names it)
+    assert r.coef(r.lm("dist ~ . + extra:log(speed)", cars)).index[-1] == "log(speed):extra"  # as in R

@@ -1,18 +1,20 @@
 """Smooth terms as written: what `s()`, `te()` and `ti()` ask for, and the formula that is left without them."""
 
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from rmodels.errors import FormulaError, suggestion, warn
 from rmodels.evaluation.environment import Environment
 from rmodels.evaluation.evaluate import evaluate
-from rmodels.formulas.terms import Terms, expand_terms
+from rmodels.formulas.specials import split_specials
+from rmodels.formulas.terms import Terms
 from rmodels.language.deparser import deparse
 from rmodels.language.nodes import Apply, Constant, Name, Node
 from rmodels.values.factors import texts
 from rmodels.values.kinds import Factor, numbers
+
+T = TypeVar("T")
 
 BASES = ("tp", "ts", "cr", "cs", "cc", "ps", "re")
 _ONE_VARIABLE_BASES = ("cr", "cs", "cc", "ps")
@@ -60,58 +62,37 @@ class Specification(NamedTuple):
 
 def split_terms(terms: Terms) -> tuple[Terms, tuple[SmoothCall, ...]]:
     """The parametric terms, with the variables of the smooths among their variables, and the smooths."""
-    return _split(terms.formula)
+    return split_specials(terms, _read_smooth, "a smooth", "write s(x, by = f), or te(x, z)")
 
 
-@lru_cache(maxsize=256)
-def _split(formula: Any) -> tuple[Terms, tuple[SmoothCall, ...]]:
-    terms = expand_terms(formula)
-    parametric, calls, variables = [], [], dict[str, Node]()
-    for term in terms.terms:
-        smooths = [node for label in term if isinstance(node := terms.variables[label], Apply) and _function(node)]
-        if not smooths:
-            parametric.append(term)
-        elif len(term) > 1:
-            raise FormulaError(
-                f"a smooth cannot be part of the interaction {':'.join(term)}: write s(x, by = f), or te(x, z)"
-            )
-        else:
-            calls.append(_read_call(smooths[0], variables))
-    plain = expand_terms(terms.formula_of(parametric))
-    return plain.replace(formula=formula, variables=plain.variables | variables), tuple(calls)
-
-
-def _function(node: Apply) -> str | None:
-    name = node.function.removeprefix("mgcv::")
-    if name == "t2":
+def _read_smooth(node: Node) -> tuple[SmoothCall, list[Node]] | None:
+    """A smooth taken apart, and the expressions for which it needs a column of the frame."""
+    if not isinstance(node, Apply):
+        return None
+    function = node.function.removeprefix("mgcv::")
+    if function == "t2":
         raise FormulaError(f"{deparse(node)} is not covered: use te() or ti()")
-    return name if name in _OPTIONS else None
-
-
-def _read_call(node: Apply, variables: dict[str, Node]) -> SmoothCall:
-    """Take a call apart, and add the expressions that need a column of the frame to `variables`."""
-    function = _function(node) or ""
-    labels, options = [], {}
+    if function not in _OPTIONS:
+        return None
+    variables, options = [], {}
     for name, argument in node.arguments:
         if name is None and isinstance(argument, Constant):
             raise FormulaError(f"{deparse(argument)} is not a variable, in {deparse(node)}: for a size, write k =")
         if name is None:
-            labels.append(deparse(argument))
-            variables[labels[-1]] = argument
+            variables.append(argument)
         elif name not in _OPTIONS[function]:
             hint = "; the size of a basis is k" if name == "df" else suggestion(name, _OPTIONS[function])
             raise FormulaError(f"unused argument '{name}' in {deparse(node)}{hint}")
         elif argument not in (Constant(None), Name("NA")):
             options[name] = argument
+    labels = tuple(map(deparse, variables))
     if not labels or "." in labels:
         raise FormulaError(f"{deparse(node)} must name the variables to smooth")
     if len(set(labels)) < len(labels):
         raise FormulaError(f"Repeated variables as arguments of a smooth are not permitted: {deparse(node)}")
-    by = None
-    if "by" in options:
-        by = deparse(options["by"])
-        variables[by] = options.pop("by")
-    return SmoothCall(function, tuple(labels), by, options)
+    if by := options.pop("by", None):
+        return SmoothCall(function, labels, deparse(by), options), [*variables, by]
+    return SmoothCall(function, labels, None, options), variables
 
 
 def specify(call: SmoothCall, environment: Environment) -> Specification:
@@ -170,7 +151,7 @@ class _Options:
             raise FormulaError(f"bs = {deparse(node)} in {self.call.label} should be one of {', '.join(BASES)}")
         return names
 
-    def per_margin(self, name: str, values: list[Any], count: int) -> list[Any]:
+    def per_margin(self, name: str, values: list[T], count: int) -> list[T]:
         if len(values) not in (1, count):
             wanted = "one value" if count == 1 else f"one value or {count}"
             raise FormulaError(f"'{name}' in {self.call.label} needs {wanted}, not {len(values)}")
@@ -192,11 +173,13 @@ def _tensor_margins(options: _Options) -> list[Margin]:
     if sum(widths) != len(call.variables) or not all(widths):
         raise FormulaError(f"'d' in {call.label} must be positive numbers that add up to {len(call.variables)}")
     count = len(widths)
-    given = {"bs": options.bases("cr"), "k": options.counts("k"), "fx": options.numbers("fx", 0)}
-    given["mc"] = options.numbers("mc", call.function == "ti")
-    columns = [options.per_margin(name, values, count) for name, values in given.items()]  # type: ignore[arg-type]
+    bases = options.per_margin("bs", options.bases("cr"), count)
+    sizes = options.per_margin("k", options.counts("k"), count)
+    fixings = options.per_margin("fx", options.numbers("fx", 0), count)
+    centrings = options.per_margin("mc", options.numbers("mc", call.function == "ti"), count)
     margins, start = [], 0
-    for width, orders, basis, size, fixed, centred in zip(widths, options.orders(count), *columns):
+    settings = zip(widths, options.orders(count), bases, sizes, fixings, centrings)
+    for width, orders, basis, size, fixed, centred in settings:
         if size is not None and size < 3:
             warn(f"one or more supplied k too small - reset to default, in {call.label}")
             size = None
