@@ -28,14 +28,13 @@ for (d in 1:4) for (degree in 1:2) for (draw in 1:(if (d == 1) 1200 else 60)) {
 """
 
 
-def main():
-    command = [os.environ.get("RSCRIPT", "Rscript"), "-"]
-    printed = subprocess.run(command, input=FITS, capture_output=True, text=True, check=True).stdout
-    dimensions, degrees, coefficients, counts, traces, *deltas = np.loadtxt(io.StringIO(printed)).T
+def constants(fits, knots):
+    """The constants that best reproduce R's fits with these knots, and their largest error."""
+    dimensions, degrees, coefficients, counts, traces, *deltas = fits.T
     floors = np.sqrt(coefficients / counts)
     z = (np.sqrt(coefficients / traces) - floors) / (1 - floors)
-    ones = np.eye(len(KNOTS))
-    spline = [CubicHermiteSpline(KNOTS, ones, 0 * ones)(z), CubicHermiteSpline(KNOTS, 0 * ones, ones)(z)]
+    ones = np.eye(len(knots))
+    spline = [CubicHermiteSpline(knots, ones, 0 * ones)(z), CubicHermiteSpline(knots, 0 * ones, ones)(z)]
     shapes = np.column_stack((np.ones_like(z), np.log(z), np.log(1 - z)))
     designs = []
     for which in range(2):
@@ -45,7 +44,18 @@ def main():
     design = np.vstack(designs)[usable, 1:]  # the first factor is fixed at 1, as the spline holds a constant too
     response = np.log(np.log((counts - np.array(deltas)) / traces)).ravel()[usable]
     found = np.linalg.lstsq(design, response)[0]
-    print("largest error:", np.abs(design @ found - response).max())
+    return found, np.abs(design @ found - response).max()
+
+
+def main():
+    command = [os.environ.get("RSCRIPT", "Rscript"), "-"]
+    printed = subprocess.run(command, input=FITS, capture_output=True, text=True, check=True).stdout
+    fits = np.loadtxt(io.StringIO(printed))
+    found, error = constants(fits, KNOTS)
+    print(f"largest error: {error:.1e}")
+    for at in range(1, len(KNOTS) - 1):  # the outer two only say where the end pieces are read off
+        moved = np.add(KNOTS, 1e-4 * np.eye(len(KNOTS))[at])
+        print(f"with the knot {KNOTS[at]} moved by 0.0001: {constants(fits, moved)[1]:.1e}")
     table, values, slopes = np.split(np.append(0, found), [48, 48 + len(KNOTS)])
     table[::3] = np.exp(table[::3])
     np.set_printoptions(precision=10, suppress=True)

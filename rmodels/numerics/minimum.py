@@ -34,6 +34,7 @@ def lowest_between(
     absolute: float,
     most_steps: int = sys.maxsize,
     start: Trial | None = None,
+    section: float = _GOLDEN,
 ) -> tuple[Trial, int]:
     """The best trial and the count of trials, by parabolic steps where they behave and golden sections elsewhere.
 
@@ -45,7 +46,7 @@ def lowest_between(
         value = function(point)
         return Trial(point, value if math.isfinite(value) else _WORST)
 
-    best = second = third = start or trial_at(low + _GOLDEN * (high - low))
+    best = second = third = start or trial_at(low + section * (high - low))
     step = earlier_step = 0.0
     for count in range(1, most_steps + 2):
         middle, least_step = (low + high) / 2, relative * abs(best.point) + absolute
@@ -58,7 +59,7 @@ def lowest_between(
             earlier_step, step = step, math.copysign(least_step, middle - best.point) if is_at_edge else to_vertex
         else:
             earlier_step = (low if best.point >= middle else high) - best.point
-            step = _GOLDEN * earlier_step
+            step = section * earlier_step
         trial = trial_at(best.point + math.copysign(max(abs(step), least_step), step))
         if trial.value <= best.value:
             low, high = (best.point, high) if trial.point >= best.point else (low, best.point)

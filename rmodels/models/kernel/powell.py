@@ -10,7 +10,8 @@ from typing import NamedTuple
 from rmodels.numerics import Floats
 from rmodels.numerics.minimum import Trial, lowest_between
 
-_FLAT_REACH = (3 + 5**0.5) / 2  # one golden step beyond 1
+_SECTION = 0.381966  # np's seventh digits depend on this rounding of the golden section
+_FLAT_REACH = 2.618034  # the third step that `bracket` tries
 
 
 class Tolerances(NamedTuple):
@@ -45,6 +46,7 @@ def _descend(
         absolute=limits.small,
         most_steps=limits.itmax,
         start=Trial(middle, lowest),
+        section=_SECTION,
     )
     return point + best.point * direction, best.value
 
