@@ -5,13 +5,12 @@ A quasi family uses a distribution's variance and deviance, and not its likeliho
 
 import math
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import special
 
 from rmodels.core.records import Record
-from rmodels.numerics import Floats
+from rmodels.numerics import Booleans, Floats
 
 
 class Response(Record):
@@ -161,7 +160,7 @@ class NegativeBinomial(Distribution):
         return float(response.weights @ (ways - theta * np.log1p(mu / theta) + special.xlogy(y, mu / (mu + theta))))
 
 
-def fractional(counts: Floats) -> Any:
+def fractional(counts: Floats) -> Booleans:
     """Which values are not whole numbers, by the tolerance of R's densities."""
     return np.abs(counts - np.rint(counts)) > 1e-9 * np.maximum(1, np.abs(counts))
 
@@ -198,9 +197,8 @@ class InverseGaussian(Distribution):
 
     def log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
         total = response.weights.sum()
-        return (
-            -float(total * (1 + np.log(2 * np.pi * deviance / total)) + 3 * response.weights @ np.log(response.y)) / 2
-        )
+        spread = total * (1 + np.log(2 * np.pi * deviance / total))
+        return -float(spread + 3 * response.weights @ np.log(response.y)) / 2
 
     def saturated(self, response: Response, scale: float) -> tuple[float, float, float]:
         return normal_saturated(response, scale, -np.log(2 * np.pi * response.y[response.weights > 0] ** 3).sum() / 2)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, TypeAlias, cast
 
 import numpy as np
 
@@ -30,7 +30,7 @@ from rmodels.printing.result import Result
 
 
 class Family(Result):
-    """What `binomial()` and its kin return. The methods take arrays, and have R's names where R has them."""
+    """What `binomial()` and its kin return. The methods take numbers or arrays, and have R's names where R has them."""
 
     family: str
     distribution: Distribution
@@ -73,17 +73,17 @@ class Family(Result):
         """Whether the link turns every linear predictor into a mean that the distribution can have."""
         return self.link in _UNRESTRICTED_LINKS.get(self.distribution.varfun, ("log",))
 
-    def linkfun(self, mu: Floats) -> Floats:
-        return self.link_function.linkfun(mu)
+    def linkfun(self, mu: Floats | float) -> Floats:
+        return self.link_function.linkfun(cast(Floats, mu))
 
-    def linkinv(self, eta: Floats) -> Floats:
-        return self.link_function.linkinv(eta)
+    def linkinv(self, eta: Floats | float) -> Floats:
+        return self.link_function.linkinv(cast(Floats, eta))
 
-    def mu_eta(self, eta: Floats) -> Floats:
-        return self.link_function.mu_eta(eta)
+    def mu_eta(self, eta: Floats | float) -> Floats:
+        return self.link_function.mu_eta(cast(Floats, eta))
 
-    def variance(self, mu: Floats) -> Floats:
-        return self.distribution.variance(mu)
+    def variance(self, mu: Floats | float) -> Floats:
+        return self.distribution.variance(cast(Floats, mu))
 
     def variance_derivatives(self, mu: Floats) -> tuple[Floats, Floats, Floats]:
         return self.distribution.variance_derivatives(mu)

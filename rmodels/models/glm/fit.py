@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -211,7 +211,7 @@ class GeneralizedModel(FamilyModel, HasWorkingRegression):
 
     @public
     def get_anova(
-        self, *others: "GeneralizedModel", dispersion: float | None = None, test: str | bool | None = None
+        self, *others: FamilyModel, dispersion: float | None = None, test: str | bool | None = None
     ) -> AnovaTable:
         """The analysis of deviance: of this fit's terms in order, or of several fits.
 
@@ -220,7 +220,8 @@ class GeneralizedModel(FamilyModel, HasWorkingRegression):
             dispersion: A known dispersion to use in place of the largest fit's.
             test: It is "Chisq", "LRT", "Rao", "F", "Cp", or False for none. The default suits the family.
         """
-        return deviance_table(comparable((self, *others), GeneralizedModel), dispersion, test)
+        fits = cast(list[GeneralizedModel], [self, *others])  # a gam has what a comparison reads
+        return deviance_table(comparable(fits, GeneralizedModel), dispersion, test)
 
     @public
     def get_fitted(self) -> NamedVector | Matrix:

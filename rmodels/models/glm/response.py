@@ -91,7 +91,7 @@ def _counts(family: Family, frame: ModelFrame, counts: Floats, weights: Floats) 
             f"for the '{family.family}' family, y must be a vector of 0 and 1's\n"
             "or a 2 column matrix where col 1 is no. successes and col 2 is no. failures"
         )
-    _refuse((counts < 0).any(axis=1), "negative counts of successes or failures are not allowed", frame)
+    _refuse(counts.min(axis=1) < 0, "negative counts of successes or failures are not allowed", frame)
     if not family.is_quasi and not _are_whole(counts):
         warn("non-integer counts in a binomial glm!")
     trials = counts[:, 0] + counts[:, 1]

@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from rmodels.core.arguments import check_number
 from rmodels.errors import warn
 from rmodels.inference.coefficients import CoefficientTable, RegressionSummary, five_numbers_text
@@ -82,13 +80,8 @@ def chosen_dispersion(fit: "GeneralizedModel", given: float | None) -> float:
 
 def summarize(fit: "GeneralizedModel", dispersion: float | None, correlation: bool) -> GeneralizedSummary:
     df = fit.df_residual if dispersion is None and fit.family.estimates_dispersion else None
-    solution, dispersion = fit.solution, chosen_dispersion(fit, dispersion)
-    errors = np.sqrt(solution.unscaled_covariance().diagonal() * dispersion)
-    copied = ("call", "family", "deviance", "null_deviance", "aic", "df_residual", "df_null", "iter")
-    return GeneralizedSummary(
-        fit=fit,
-        table=CoefficientTable.of(fit.design.names, solution.kept, solution.coefficients[solution.kept], errors, df),
-        dispersion=dispersion,
-        shows_correlation=correlation,
-        **{name: getattr(fit, name) for name in copied},
-    )
+    found = fit.estimates.replace(scale=chosen_dispersion(fit, dispersion))
+    table = CoefficientTable.of(found.names, found.kept, found.values[found.kept], found.errors()[found.kept], df)
+    names = ("call", "family", "deviance", "null_deviance", "aic", "df_residual", "df_null", "iter")
+    copied = {name: fit[name] for name in names}
+    return GeneralizedSummary(fit=fit, table=table, dispersion=found.scale, shows_correlation=correlation, **copied)

@@ -39,11 +39,11 @@ class Path(NamedTuple):
 
     def links(self, values: Floats, x: Any, offset: Floats | None) -> Floats:
         """The linear predictors for these values, by row, lambda and class."""
-        slopes = np.zeros((x.shape[1], len(values) * values.shape[1])) if 2 * len(self.active) > x.shape[1] else None
         flat = values.reshape(-1, values.shape[2]).T
-        if slopes is None:
+        if 2 * len(self.active) <= x.shape[1]:
             links = x[:, self.active] @ flat[1:]
         else:  # cheaper than copying most of x
+            slopes = np.zeros((x.shape[1], flat.shape[1]))
             slopes[self.active] = flat[1:]
             links = x @ slopes
         links += flat[0]

@@ -92,7 +92,7 @@ class CrossValidatedNet(PathModel):
     def _nonzero(self) -> Integers:
         """For several classes, the median count, rounded up."""
         counts = np.count_nonzero(self.whole.path.values[self.steps, :, 1:], axis=2)
-        return counts[:, 0] if counts.shape[1] == 1 else np.ceil(np.median(counts, axis=1)).astype(int)
+        return np.ceil(np.median(counts, axis=1)).astype(int)
 
     @property
     def nzero(self) -> NamedVector:

@@ -144,10 +144,8 @@ def _schedule(problem: _Standardized, options: Options) -> Schedule:
     if options.lambdas is None:
         span = options.lambda_min_ratio
         span = (0.01 if problem.nobs < width else 1e-4) if span is None else span
-        lambdas, ratio = (
-            np.empty(options.nlambda),
-            max(span, control["eps"], 1e-300) ** (1 / max(1, options.nlambda - 1)),
-        )
+        lambdas = np.empty(options.nlambda)
+        ratio = max(span, control["eps"], 1e-300) ** (1 / max(1, options.nlambda - 1))
     else:
         lambdas, ratio = options.lambdas / problem.y_scale, 0.0
     fewest, most = int(max(2, min(control["mnlam"], len(lambdas)))), int(min(control["dfmax"], width))
@@ -201,15 +199,8 @@ def _follow(problem: _Standardized, options: Options) -> Path:
         lambdas[0] = lambdas[1] / schedule.ratio
     if not np.isfinite(values).all():
         raise FitError("the path diverged; try larger lambdas, or check the scale of the offset")
-    return Path(
-        lambdas,
-        active,
-        values,
-        explained[:steps],
-        float(problem.null_deviance),
-        int(search.counts[descent.PASSES]),
-        code,
-    )
+    passes = int(search.counts[descent.PASSES])
+    return Path(lambdas, active, values, explained[:steps], float(problem.null_deviance), passes, code)
 
 
 def _report(outcome: int, steps: int, control: dict[str, float]) -> int:

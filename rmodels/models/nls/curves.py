@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from rmodels.core.boundary import public
+from rmodels.core.types import ArrayLike
 from rmodels.numerics import Floats
 
 Numbers: TypeAlias = float | Floats | pd.Series
-Inputs: TypeAlias = Numbers | Sequence[float]
+Inputs: TypeAlias = Numbers | Sequence[float] | ArrayLike
 
 
 def decay(lrc: Numbers, x: Inputs) -> Numbers:

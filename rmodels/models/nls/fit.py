@@ -73,17 +73,13 @@ class NonlinearModel(Refittable, HasEstimates, HasLikelihood):
         old = self.formula
         if change is None:
             return old
-        return Formula(
-            _substituted(change.response, old.response),
-            _substituted(change.predictors, old.predictors) or old.predictors,
-        )
+        predictors = _substituted(change.predictors, old.predictors) or old.predictors
+        return Formula(_substituted(change.response, old.response), predictors)
 
     @cached_property
     def estimates(self) -> Estimates:
-        root, df = self.solution.covariance_root(), self.df_residual
-        return Estimates(
-            names=self.names, values=self.point.estimates, root=root, scale=self.dispersion, df=df, residual_df=df
-        )
+        values, root, df = self.point.estimates, self.solution.covariance_root(), self.df_residual
+        return Estimates(names=self.names, values=values, root=root, scale=self.dispersion, df=df, residual_df=df)
 
     @property
     def log_likelihood(self) -> LogLikelihood:
@@ -165,9 +161,8 @@ class NonlinearModel(Refittable, HasEstimates, HasLikelihood):
         """
         found = self.estimates
         table = CoefficientTable.of(self.names, found.kept, found.values, found.errors(), self.df_residual)
-        return self.recast(
-            NonlinearSummary, fit=self, table=table, sigma=self.get_sigma(), shows_correlation=correlation
-        )
+        sigma = self.get_sigma()
+        return self.recast(NonlinearSummary, fit=self, table=table, sigma=sigma, shows_correlation=correlation)
 
     @public
     def confint(self, parm: Selection | None = None, level: float = 0.95) -> Matrix | NamedVector:
