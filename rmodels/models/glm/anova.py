@@ -35,7 +35,9 @@ def deviance_table(fits: Sequence["GeneralizedModel"], dispersion: float | None,
         )
     else:
         columns, rows, heading = _compared(fits, test == "Rao"), None, models_heading(_TITLE, fits)
-    return AnovaTable.of(columns | (_tests(columns, test, largest, dispersion) if test else {}), rows, heading)
+    if test:
+        columns |= _tests(columns, test, largest, dispersion)
+    return AnovaTable.of(columns, rows, heading)
 
 
 def _sequential(fit: "GeneralizedModel", with_scores: bool) -> dict[str, Floats]:
