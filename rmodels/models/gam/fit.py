@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rmodels.core.arguments import check_number, choose
+from rmodels.core.arguments import choose
 from rmodels.core.boundary import public
 from rmodels.core.types import Data, Selection
 from rmodels.errors import ArgumentError, warn
@@ -323,25 +323,9 @@ class AdditiveModel(FamilyModel):
         return self.padded(self.response.weights if is_prior else self.estimate.working_weights)
 
     @public
-    def get_nobs(self) -> int:
-        """The number of rows used, less those of zero weight."""
-        return self.nobs
-
-    @public
     def get_sigma(self) -> float:
         """The square root of the scale."""
         return math.sqrt(self.scale)
-
-    @public
-    def extractAIC(self, scale: float = 0, k: float = 2) -> Array:
-        """The effective degrees of freedom and the AIC.
-
-        Args:
-            scale: This is ignored, as in R.
-            k: The penalty for each degree of freedom.
-        """
-        used = len(self.frame) - self.df_residual
-        return np.array([used, self.aic + (check_number(k, "k") - 2) * used]).view(Array)
 
     @public
     def model_matrix(self, data: Data | None = None) -> Matrix:
@@ -363,7 +347,8 @@ class AdditiveModel(FamilyModel):
     @public
     def cooks_distance(self) -> Vector:
         """How far each row moves the fit."""
-        return cooks_formula(self.residuals_of("pearson"), self.hat, 1 - self.hat, self.scale, self.edf.sum())
+        hat = self.hat.to_numpy()
+        return self.by_row(cooks_formula(self.residuals_of("pearson"), hat, 1 - hat, self.scale, self.edf.sum()))
 
     def heading(self) -> str:
         return f"{self.family.r_text()}Formula:\n{self.formula}\n"

@@ -1,6 +1,6 @@
 """`gam`: from its arguments to a fit."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from rmodels.models.gam.fit import AdditiveModel
 from rmodels.models.gam.layout import Layout, build_layout
 from rmodels.models.gam.regression import Observations
 from rmodels.models.gam.specification import SmoothCall, split_terms
-from rmodels.models.glm.families import CountFamily, Family, gaussian, to_family
+from rmodels.models.glm.families import CountFamily, FamilyLike, gaussian, to_family
 from rmodels.models.glm.fit import control_entries
 from rmodels.models.glm.response import prepare_response
 from rmodels.numerics import Floats
@@ -36,7 +36,7 @@ def gam(
     call: Call,
     /,
     formula: FormulaLike,
-    family: Family | Callable[..., Family] | str = gaussian,
+    family: FamilyLike = gaussian,
     data: Data | None = None,
     weights: VectorLike | None = None,
     subset: VectorLike | None = None,
