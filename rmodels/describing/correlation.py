@@ -1,13 +1,16 @@
 """Variances, covariances and correlations."""
 
 import math
-from typing import Any
+from collections.abc import Sequence
+from typing import TypeAlias, overload
 
 import numpy as np
+import pandas as pd
 
 from rmodels.core.arguments import choose
 from rmodels.core.boundary import public
 from rmodels.core.limits import MAX_CELLS, check_size
+from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.describing.samples import midranks, numeric, sample
 from rmodels.errors import DataError, warn
 from rmodels.numerics import Floats
@@ -17,14 +20,25 @@ from rmodels.printing.numbers import UNDEFINED, undefined
 METHODS = ("pearson", "kendall", "spearman")
 _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
 _MOST_ROWS_FOR_SIGNS = 300
+Column: TypeAlias = pd.Series | np.ndarray | Sequence[float | None]
 
 
+@overload
+def cor(x: Column, y: Column, use: str = ..., method: str = ...) -> float: ...
+@overload
+def cor(x: MatrixLike, y: MatrixLike | None = None, use: str = ..., method: str = ...) -> Matrix | Array: ...
 @public
-def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
+def cor(
+    x: MatrixLike, y: MatrixLike | None = None, use: str = "everything", method: str = "pearson"
+) -> float | Matrix | Array:
     """The correlation of two vectors, or those of the columns of one or two tables (R's `cor`).
 
-    `use` is "everything", "all.obs", "complete.obs", "na.or.complete" or "pairwise.complete.obs".
-    `method` is "pearson", "kendall" or "spearman".
+    Args:
+        x: A numeric vector, matrix or table.
+        y: Another with as many rows. The default is `x` itself.
+        use: The rule for missing values: "everything", "all.obs", "complete.obs", "na.or.complete" or
+            "pairwise.complete.obs".
+        method: It is "pearson", "kendall" or "spearman".
 
     >>> cor(data("cars"))
               speed      dist
@@ -34,9 +48,22 @@ def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
     return _association(x, y, use, method, scaled=True)
 
 
+@overload
+def cov(x: Column, y: Column, use: str = ..., method: str = ...) -> float: ...
+@overload
+def cov(x: MatrixLike, y: MatrixLike | None = None, use: str = ..., method: str = ...) -> Matrix | Array: ...
 @public
-def cov(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
-    """Covariances, with the arguments of `cor` (R's `cov`).
+def cov(
+    x: MatrixLike, y: MatrixLike | None = None, use: str = "everything", method: str = "pearson"
+) -> float | Matrix | Array:
+    """The covariance of two vectors, or those of the columns of one or two tables (R's `cov`).
+
+    Args:
+        x: A numeric vector, matrix or table.
+        y: Another with as many rows. The default is `x` itself.
+        use: The rule for missing values: "everything", "all.obs", "complete.obs", "na.or.complete" or
+            "pairwise.complete.obs".
+        method: It is "pearson", "kendall" or "spearman".
 
     >>> cov([1, 2, 3], [2, 4, 9])
     3.5
@@ -44,9 +71,21 @@ def cov(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
     return _association(x, y, use, method, scaled=False)
 
 
+@overload
+def var(x: Column, y: Column | None = None, na_rm: bool = ..., use: str | None = None) -> float: ...
+@overload
+def var(x: MatrixLike, y: MatrixLike | None = None, na_rm: bool = ..., use: str | None = None) -> Matrix | Array: ...
 @public
-def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> Any:
+def var(
+    x: MatrixLike, y: MatrixLike | None = None, na_rm: bool = False, use: str | None = None
+) -> float | Matrix | Array:
     """The variance of a vector, with divisor n - 1, or the covariances of a table (R's `var`).
+
+    Args:
+        x: A numeric vector, matrix or table.
+        y: Another with as many rows. The default is `x` itself.
+        na_rm: Whether to drop the incomplete rows first.
+        use: The rule for missing values, as in `cor`. It overrides `na_rm`.
 
     >>> var([1, 2, 6])
     7.0
@@ -56,8 +95,12 @@ def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> A
 
 
 @public
-def sd(x: Any, na_rm: bool = False) -> float:
+def sd(x: VectorLike, na_rm: bool = False) -> float:
     """The standard deviation, with divisor n - 1 (R's `sd`).
+
+    Args:
+        x: A numeric vector.
+        na_rm: Whether to drop missing values first. Otherwise they make the result NA.
 
     >>> sd([2, 4, 6, None], na_rm=True)
     2.0
@@ -69,7 +112,9 @@ def sd(x: Any, na_rm: bool = False) -> float:
     return undefined(math.sqrt(centred.dot(centred) / (len(values) - 1)))
 
 
-def _association(x: Any, y: Any, use: str, method: str, scaled: bool, allow_vector: bool = False) -> Any:
+def _association(
+    x: object, y: object, use: str, method: str, scaled: bool, allow_vector: bool = False
+) -> float | Matrix | Array:
     use, method = choose(use, _USES, "use"), choose(method, METHODS, "method")
     first = numeric(x)
     second = first if y is None else numeric(y, "y")
@@ -77,8 +122,8 @@ def _association(x: Any, y: Any, use: str, method: str, scaled: bool, allow_vect
         raise DataError("supply both 'x' and 'y' or a matrix-like 'x'")
     if len(first.values) != len(second.values):
         raise DataError(f"incompatible dimensions: 'x' has {len(first.values)} rows and 'y' {len(second.values)}")
-    left = first.values if first.values.ndim == 2 else first.values[:, None]
-    right = left if y is None else second.values if second.values.ndim == 2 else second.values[:, None]
+    left, right = (each if each.ndim == 2 else each[:, None] for each in (first.values, second.values))
+    right = left if y is None else right  # one array, so that only half of the pairs are worked out
     check_size("the number of pairs of columns", left.shape[1] * right.shape[1], MAX_CELLS)
     values = _with_missing(left, right, use, method, scaled)
     if first.values.ndim == second.values.ndim == 1:

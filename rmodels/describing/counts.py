@@ -3,7 +3,6 @@
 import itertools
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ import pandas as pd
 from rmodels.core.arguments import choose
 from rmodels.core.boundary import public, records_call
 from rmodels.core.limits import MAX_MADE_LENGTH, check_size
+from rmodels.core.types import MatrixLike, Selection, VectorLike
 from rmodels.describing.independence import TableSummary, table_summary
 from rmodels.describing.samples import numeric
 from rmodels.errors import ArgumentError, DataError
@@ -114,11 +114,25 @@ def cross_count(factors: Sequence[Factor]) -> np.ndarray:
 
 
 @records_call
-def table(call: Call, /, *x: Any, exclude: Any = None, useNA: str = "no", dnn: Any = None, **named: Any) -> Any:
+def table(
+    call: Call,
+    /,
+    *x: MatrixLike,
+    exclude: VectorLike | None = None,
+    useNA: str = "no",
+    dnn: str | Sequence[str] | None = None,
+    **named: VectorLike,
+) -> Counts | CrossTable:
     """Count the rows at each combination of some vectors, or of a table's columns (R's `table`).
 
     One factor gives a Series, two a DataFrame, and more a Series with a MultiIndex. Labels are text.
-    `useNA` is "no", "ifany" or "always". Keywords, plain variable names and `dnn` name the dimensions.
+
+    Args:
+        *x: The vectors, or one table. A plain variable's name becomes its dimension's.
+        exclude: The levels to leave out.
+        useNA: Whether to count missing values: "no", "ifany" or "always".
+        dnn: A name for each dimension.
+        **named: More vectors, whose keywords name their dimensions.
 
     >>> mtcars = data("mtcars")
     >>> table(gears=mtcars["gear"], manual=mtcars["am"])
@@ -128,8 +142,9 @@ def table(call: Call, /, *x: Any, exclude: Any = None, useNA: str = "no", dnn: A
         4  4  8
         5  0  5
     """
-    first = snapshot(x[0]) if x and is_foreign(x[0]) else x[0] if x else None
-    if len(x) == 1 and not named and isinstance(first, pd.DataFrame | Mapping) and not isinstance(first, Matrix):
+    first = x[0] if len(x) == 1 and not named else None
+    first = snapshot(first) if is_foreign(first) else first
+    if isinstance(first, pd.DataFrame | Mapping) and not isinstance(first, Matrix):
         columns = as_table(first)
         titles, values = columns.names, [columns.column(name) for name in columns.names]
     else:
@@ -163,8 +178,12 @@ def _counted_levels(value: Value, excluded: Sequence[str], use_missing: str) -> 
 
 
 @public
-def prop_table(x: Any, margin: Any = None) -> Any:
-    """Counts as shares of their total, or of each row (`margin=1`) or column (2) (R's `prop.table`).
+def prop_table(x: MatrixLike, margin: Selection | None = None) -> Matrix | NamedVector | Array:
+    """Counts as shares of their total, or of each row or column (R's `prop.table`).
+
+    Args:
+        x: A `table`, or a vector or matrix of counts.
+        margin: The dimensions within which shares sum to one, by name or number: 1 is rows and 2 is columns.
 
     >>> prop_table(table(["a", "b", "b", "b"])).tolist()
     [0.25, 0.75]

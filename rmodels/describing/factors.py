@@ -1,7 +1,7 @@
 """Factors and their contrasts, as users call them outside a formula."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias, overload
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ import pandas as pd
 from rmodels.core.arguments import check_number
 from rmodels.core.boundary import public
 from rmodels.core.limits import MAX_COLUMNS, check_size
+from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.formulas.contrasts import Coding, coding, default_contrast, indicators
 from rmodels.printing.containers import Array, Matrix, Vector
@@ -16,20 +17,35 @@ from rmodels.values import factors
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import Factor, Logical, Value, logical_factor, to_factor, to_python
 
+FactorLike: TypeAlias = pd.Categorical | Vector
 
-def _value(x: Any, name: str) -> Any:
+
+def _value(x: object, name: str) -> Value | None:
     return None if x is None else to_value(x, name)
 
 
-def like_input(value: Value, x: Any) -> Any:
+def like_input(value: Value, x: object) -> FactorLike:
     """A Categorical or an array, or a Series on the same index if `x` was a Series."""
     result = to_python(value)
     return Vector(result, index=x.index, name=x.name or "x") if isinstance(x, pd.Series) else result
 
 
 @public
-def factor(x: Any, levels: Any = None, labels: Any = None, exclude: Any = None, ordered: bool | None = None) -> Any:
+def factor(
+    x: VectorLike,
+    levels: VectorLike | None = None,
+    labels: VectorLike | None = None,
+    exclude: VectorLike | None = None,
+    ordered: bool | None = None,
+) -> FactorLike:
     """A Categorical whose levels are text, in R's order unless `levels` gives one (R's `factor`).
+
+    Args:
+        x: A vector of text, numbers or truth values, or a factor.
+        levels: The values that count as levels, in order. The default is all, sorted.
+        labels: A new name for each level.
+        exclude: The values that become missing.
+        ordered: Whether the levels have an order. By default they do if those of `x` do.
 
     >>> rprint(factor([10, 2, 10]))
     [1] 10 2  10
@@ -40,8 +56,11 @@ def factor(x: Any, levels: Any = None, labels: Any = None, exclude: Any = None, 
 
 
 @public
-def as_factor(x: Any) -> Any:
+def as_factor(x: VectorLike) -> FactorLike:
     """Like `factor`, but a factor keeps its unused levels (R's `as.factor`).
+
+    Args:
+        x: A vector of text, numbers or truth values, or a factor.
 
     >>> levels(as_factor(["b", "a"]))
     [1] "a" "b"
@@ -50,8 +69,13 @@ def as_factor(x: Any) -> Any:
 
 
 @public
-def ordered(x: Any, levels: Any = None, labels: Any = None) -> Any:
+def ordered(x: VectorLike, levels: VectorLike | None = None, labels: VectorLike | None = None) -> FactorLike:
     """An ordered factor, which gets polynomial contrasts (R's `ordered`).
+
+    Args:
+        x: A vector of text, numbers or truth values, or a factor.
+        levels: The values that count as levels, in order. The default is all, sorted.
+        labels: A new name for each level.
 
     >>> rprint(ordered(["hi", "lo"], levels=["lo", "hi"]))
     [1] hi lo
@@ -61,8 +85,12 @@ def ordered(x: Any, levels: Any = None, labels: Any = None) -> Any:
 
 
 @public
-def relevel(x: Any, ref: Any) -> Any:
-    """The factor with the level `ref`, a name or a number from 1, first (R's `relevel`).
+def relevel(x: VectorLike, ref: VectorLike) -> FactorLike:
+    """The factor with another level first, as the reference (R's `relevel`).
+
+    Args:
+        x: An unordered factor.
+        ref: The level's name, or its number from 1.
 
     >>> levels(relevel(factor(["a", "b"]), ref="b"))
     [1] "b" "a"
@@ -70,9 +98,16 @@ def relevel(x: Any, ref: Any) -> Any:
     return like_input(factors.relevel(to_value(x, "x"), to_value(ref, "ref")), x)
 
 
+@overload
+def droplevels(x: pd.DataFrame) -> pd.DataFrame: ...
+@overload
+def droplevels(x: VectorLike) -> FactorLike: ...
 @public
-def droplevels(x: Any) -> Any:
+def droplevels(x: MatrixLike) -> pd.DataFrame | FactorLike:
     """A factor, or a table's factors, without unused levels (R's `droplevels`).
+
+    Args:
+        x: A factor or a data frame.
 
     >>> levels(droplevels(factor(["a"], levels=["a", "b"])))
     [1] "a"
@@ -83,8 +118,12 @@ def droplevels(x: Any) -> Any:
 
 
 @public
-def addNA(x: Any, ifany: bool = False) -> Any:
+def addNA(x: VectorLike, ifany: bool = False) -> FactorLike:
     """The factor with a level "NA" for its missing values (R's `addNA`).
+
+    Args:
+        x: A vector of text, numbers or truth values, or a factor.
+        ifany: Whether to add the level only if some value is missing.
 
     >>> nlevels(addNA(["a", None]))
     2
@@ -93,8 +132,17 @@ def addNA(x: Any, ifany: bool = False) -> Any:
 
 
 @public
-def interaction(x: Any, *others: Any, drop: bool = False, sep: str = ".", lex_order: bool = False) -> Any:
+def interaction(
+    x: VectorLike, *others: VectorLike, drop: bool = False, sep: str = ".", lex_order: bool = False
+) -> FactorLike:
     """A factor of the combinations of several (R's `interaction`).
+
+    Args:
+        x: The first factor.
+        *others: The other factors.
+        drop: Whether to drop the combinations that do not occur.
+        sep: The text between the parts of a level's name.
+        lex_order: Whether the first factor varies slowest. Otherwise it varies fastest.
 
     >>> levels(interaction(["a", "b"], [1, 2]))
     [1] "a.1" "b.1" "a.2" "b.2"
@@ -104,8 +152,11 @@ def interaction(x: Any, *others: Any, drop: bool = False, sep: str = ".", lex_or
 
 
 @public
-def levels(x: Any) -> Array | None:
+def levels(x: VectorLike) -> Array | None:
     """The levels of a factor or a text column, or None for anything else (R's `levels`).
+
+    Args:
+        x: A factor or a text column.
 
     >>> levels(data("warpbreaks")["tension"])
     [1] "L" "M" "H"
@@ -115,8 +166,11 @@ def levels(x: Any) -> Array | None:
 
 
 @public
-def nlevels(x: Any) -> int:
+def nlevels(x: VectorLike) -> int:
     """The number of levels (R's `nlevels`).
+
+    Args:
+        x: A factor or a text column.
 
     >>> nlevels(data("warpbreaks")["tension"])
     3
@@ -125,17 +179,20 @@ def nlevels(x: Any) -> int:
     return 0 if found is None else len(found)
 
 
-def _labelled(coded: Coding, names: Sequence[str], kind: Any) -> Matrix:
+def _labelled(coded: Coding, names: Sequence[str], kind: object) -> Matrix:
     if kind == "contr.poly":
         return Matrix(coded.values, columns=coded.suffixes).without_row_names()
     return Matrix(coded.values, index=names, columns=None if kind in ("contr.sum", "contr.helmert") else coded.suffixes)
 
 
 @public
-def contrasts(x: Any) -> Matrix:
+def contrasts(x: VectorLike) -> Matrix:
     """The coding that a model would give to a factor (R's `contrasts`).
 
     To choose another, pass `contrasts=` to the model or write `C(x, sum)` in the formula.
+
+    Args:
+        x: A factor, a text column or truth values.
 
     >>> contrasts(data("warpbreaks")["wool"])
       B
@@ -158,7 +215,7 @@ def _level_names(n: Any) -> list[str]:
     return [str(number + 1) for number in range(int(n))]
 
 
-def _contrast_matrix(kind: Any, n: Any) -> Matrix:
+def _contrast_matrix(kind: object, n: VectorLike) -> Matrix:
     names = _level_names(n)
     if len(names) < 2:
         raise DataError("contrasts can be applied only to factors with 2 or more levels")
@@ -166,8 +223,12 @@ def _contrast_matrix(kind: Any, n: Any) -> Matrix:
 
 
 @public
-def contr_treatment(n: Any, base: int = 1) -> Matrix:
-    """Each of `n` levels, a number or their names, against level `base` (R's `contr.treatment`).
+def contr_treatment(n: VectorLike, base: int = 1) -> Matrix:
+    """Each level against a baseline (R's `contr.treatment`).
+
+    Args:
+        n: The number of levels, or their names.
+        base: The number of the baseline level, from 1.
 
     >>> contr_treatment(2)
       2
@@ -181,8 +242,11 @@ def contr_treatment(n: Any, base: int = 1) -> Matrix:
 
 
 @public
-def contr_SAS(n: Any) -> Matrix:
+def contr_SAS(n: VectorLike) -> Matrix:
     """Each level against the last (R's `contr.SAS`).
+
+    Args:
+        n: The number of levels, or their names.
 
     >>> contr_SAS(2)
       1
@@ -193,8 +257,11 @@ def contr_SAS(n: Any) -> Matrix:
 
 
 @public
-def contr_sum(n: Any) -> Matrix:
+def contr_sum(n: VectorLike) -> Matrix:
     """Effects that sum to zero (R's `contr.sum`).
+
+    Args:
+        n: The number of levels, or their names.
 
     >>> contr_sum(2)
       [,1]
@@ -205,8 +272,11 @@ def contr_sum(n: Any) -> Matrix:
 
 
 @public
-def contr_helmert(n: Any) -> Matrix:
+def contr_helmert(n: VectorLike) -> Matrix:
     """Each level against the mean of those before it (R's `contr.helmert`).
+
+    Args:
+        n: The number of levels, or their names.
 
     >>> contr_helmert(2)
       [,1]
@@ -217,8 +287,11 @@ def contr_helmert(n: Any) -> Matrix:
 
 
 @public
-def contr_poly(n: Any) -> Matrix:
+def contr_poly(n: VectorLike) -> Matrix:
     """Orthogonal polynomials in equally spaced levels (R's `contr.poly`).
+
+    Args:
+        n: The number of levels, or their names.
 
     >>> contr_poly(2)
                  .L

@@ -9,6 +9,7 @@ import pandas as pd
 
 from rmodels.core.arguments import check_count
 from rmodels.core.boundary import public
+from rmodels.core.types import VectorLike
 from rmodels.describing.samples import sample
 from rmodels.errors import ArgumentError, DataError
 from rmodels.numerics import Floats
@@ -40,8 +41,13 @@ def _as_time(number: float, like: Times) -> pd.Timestamp | pd.Timedelta:
 
 
 @public
-def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
-    """The mean, after dropping the share `trim` of the values from each end (R's `mean`).
+def mean(x: VectorLike, trim: float = 0, na_rm: bool = False) -> float:
+    """The mean, or a trimmed mean (R's `mean`).
+
+    Args:
+        x: The numbers. Dates give a `pd.Timestamp`, and durations a `pd.Timedelta`.
+        trim: The share of the values to drop from each end, up to 0.5.
+        na_rm: Whether to drop missing values first. Otherwise they make the result NA.
 
     >>> mean([1, 2, 6, None], na_rm=True)
     3.0
@@ -60,8 +66,12 @@ def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
 
 
 @public
-def median(x: Any, na_rm: bool = False) -> Any:
+def median(x: VectorLike, na_rm: bool = False) -> float:
     """The middle value (R's `median`).
+
+    Args:
+        x: The numbers. Dates give a `pd.Timestamp`, and durations a `pd.Timedelta`.
+        na_rm: Whether to drop missing values first. Otherwise they make the result NA.
 
     >>> median([1, 2, 4, 9])
     3.0
@@ -74,9 +84,22 @@ def median(x: Any, na_rm: bool = False) -> Any:
 
 @public
 def quantile(
-    x: Any, probs: Any = QUARTILES, na_rm: bool = False, names: bool = True, type: int = 7, digits: int = 7
+    x: VectorLike,
+    probs: VectorLike = QUARTILES,
+    na_rm: bool = False,
+    names: bool = True,
+    type: int = 7,
+    digits: int = 7,
 ) -> NamedVector | Array:
-    """Sample quantiles, by any `type` from 1 to 9 of Hyndman and Fan (R's `quantile`).
+    """Sample quantiles (R's `quantile`).
+
+    Args:
+        x: A numeric vector.
+        probs: The probabilities, from 0 to 1.
+        na_rm: Whether to drop missing values first. Otherwise they are an error.
+        names: Whether to label the quantiles with their percentages.
+        type: The definition, from 1 to 9, in Hyndman and Fan (1996).
+        digits: The significant digits of the labels.
 
     >>> quantile(data("cars")["dist"], [0.025, 0.975])
       2.5%  97.5%
@@ -108,8 +131,10 @@ def _other_type(values: Floats, probabilities: Floats, kind: int) -> Floats:
     if kind <= 3:
         position = count * probabilities - 0.5 * (kind == 3)
         below = np.floor(position * (1 + _FUZZ))
-        is_past = position > below
-        share = (1.0 * is_past, (is_past + 1) / 2, 1.0 * ((position != below) | (below % 2 == 1)))[kind - 1]
+        if kind == 3:  # the nearest value, and the even one in a tie
+            share = 1.0 * ((position != below) | (below % 2 == 1))
+        else:  # at a jump, type 1 takes the lower value and type 2 the middle
+            share = np.where(position > below, 1.0, 0.5 if kind == 2 else 0.0)
     else:
         a, b = _PLOTTING_POSITIONS[kind]
         position = a + probabilities * (count + 1 - a - b)

@@ -1,12 +1,11 @@
 """The few matrix helpers that scripts apply to coefficients, which keep their names."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from rmodels.core.boundary import public, records_call
 from rmodels.core.limits import check_size, longest_vector
+from rmodels.core.types import MatrixLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.language.call import Call
 from rmodels.language.nodes import Name
@@ -18,8 +17,12 @@ from rmodels.values.vectors import bind_columns
 
 
 @records_call
-def cbind(call: Call, /, *columns: Any, **named: Any) -> Matrix:
+def cbind(call: Call, /, *columns: MatrixLike, **named: MatrixLike) -> Matrix:
     """Numeric vectors and matrices side by side, matched by position (R's `cbind`).
+
+    Args:
+        *columns: The vectors and matrices. A plain variable's name becomes its column's.
+        **named: More of them, whose keywords name their columns.
 
     >>> fit = lm("dist ~ speed", data=data("cars"))
     >>> cbind(Estimate=coef(fit), limits=confint(fit))
@@ -39,18 +42,22 @@ def cbind(call: Call, /, *columns: Any, **named: Any) -> Matrix:
 
 
 @public
-def diag(x: Any) -> Any:
+def diag(x: MatrixLike) -> NamedVector | Array:
     """A matrix's diagonal, a vector as a diagonal matrix, or for a number the identity (R's `diag`).
+
+    Args:
+        x: A matrix, a vector, or the size of the identity matrix.
 
     >>> np.sqrt(diag(vcov(lm("dist ~ speed", data=data("cars")))))
     (Intercept)       speed
       6.7584402   0.4155128
     """
     values = numbers(to_value(x, "x"), "diag()")
-    if values.ndim == 1 and not 0 <= (size := len(values) if np.ndim(x) else values[0]) <= 20_000:
-        raise DataError(f"invalid size for a diagonal matrix: {size:g}")
+    is_number = np.asarray(x).ndim == 0
     if values.ndim == 1:
+        if not 0 <= (size := values[0] if is_number else len(values)) <= 20_000:
+            raise DataError(f"invalid size for a diagonal matrix: {size:g}")
         check_size("the number of cells in diag()", size**2, longest_vector.get())
     if isinstance(x, pd.DataFrame) and x.index.equals(x.columns) and not is_numbering(x.index):
         return NamedVector(values.diagonal(), index=x.index, copy=True)
-    return (np.diag(values).copy() if np.ndim(x) else np.eye(int(values[0]))).view(Array)
+    return (np.eye(int(values[0])) if is_number else np.diag(values).copy()).view(Array)

@@ -1,12 +1,11 @@
 """`scale` and `cut` outside a formula."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from rmodels.core.boundary import public
-from rmodels.describing.factors import like_input
+from rmodels.core.types import MatrixLike, VectorLike
+from rmodels.describing.factors import FactorLike, like_input
 from rmodels.describing.samples import numeric, sample
 from rmodels.errors import DataError
 from rmodels.formulas import bases
@@ -18,10 +17,15 @@ from rmodels.values.times import Times
 
 
 @public
-def scale(x: Any, center: Any = True, scale: Any = True) -> Matrix:
+def scale(x: MatrixLike, center: bool | VectorLike = True, scale: bool | VectorLike = True) -> Matrix:
     """Columns less their means and over their standard deviations, or the numbers given (R's `scale`).
 
     The result keeps the rows' labels, and has the numbers used in `attrs`.
+
+    Args:
+        x: A numeric vector, matrix or table.
+        center: Whether to subtract the means, or a number to subtract from each column.
+        scale: Whether to divide by the standard deviations, or a divisor for each column.
 
     >>> scale([1, 2, 3]).attrs["scaled:center"]
     [2.0]
@@ -48,22 +52,31 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> Matrix:
 
 @public
 def cut(
-    x: Any,
-    breaks: Any,
-    labels: Any = None,
+    x: VectorLike,
+    breaks: VectorLike,
+    labels: bool | VectorLike | None = None,
     include_lowest: bool = False,
     right: bool = True,
     dig_lab: int = 3,
     ordered_result: bool = False,
-) -> Any:
-    """A factor of the intervals that numbers fall in. `breaks` is their edges or their count (R's `cut`).
+) -> FactorLike:
+    """A factor of the intervals that numbers fall in (R's `cut`).
+
+    Args:
+        x: The numbers or dates.
+        breaks: The edges of the intervals, or their count.
+        labels: A name for each interval, or False for their numbers instead of a factor.
+        include_lowest: Whether the outermost open edge belongs to its interval too.
+        right: Whether intervals are closed on the right. Otherwise they are closed on the left.
+        dig_lab: The significant digits of the edges in the labels.
+        ordered_result: Whether the factor is ordered.
 
     >>> rprint(cut([1, 5, 10], [0, 5, 10]))
     [1] (0,5]  (0,5]  (5,10]
     Levels: (0,5] (5,10]
     """
-    labels = labels if labels is None or isinstance(labels, bool) else to_value(labels, "labels")
+    names = labels if labels is None or isinstance(labels, bool) else to_value(labels, "labels")
     values, edges = to_value(x, "x"), to_value(breaks, "breaks")
     if not isinstance(values, Times):
         values, edges = sample(x), sample(breaks, "breaks")
-    return like_input(factors.cut(values, edges, labels, include_lowest, right, dig_lab, ordered_result), x)
+    return like_input(factors.cut(values, edges, names, include_lowest, right, dig_lab, ordered_result), x)

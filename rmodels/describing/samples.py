@@ -1,7 +1,5 @@
 """Users' vectors and matrices as numbers."""
 
-from typing import Any
-
 import numpy as np
 
 from rmodels.errors import DataError
@@ -11,7 +9,7 @@ from rmodels.values.inputs import as_table, is_foreign, snapshot, to_value
 from rmodels.values.kinds import Columns, Factor, numbers
 
 
-def numeric(x: Any, name: str = "x") -> Columns:
+def numeric(x: object, name: str = "x") -> Columns:
     """A vector, matrix or table as numbers with their column names. A vector keeps its one dimension."""
     x = snapshot(x) if is_foreign(x) else x
     value = as_table(x).matrix(name) if isinstance(x, dict) else to_value(x, name)
@@ -20,7 +18,7 @@ def numeric(x: Any, name: str = "x") -> Columns:
     return value if isinstance(value, Columns) else Columns(values=numbers(value))
 
 
-def sample(x: Any, name: str = "x", na_rm: bool = False) -> Floats:
+def sample(x: object, name: str = "x", na_rm: bool = False) -> Floats:
     """All the numbers in `x` as one vector. Several columns of a data frame are refused, as R refuses them."""
     found = numeric(x, name)
     if found.names and len(found.names) > 1 and not isinstance(x, Matrix):

@@ -25,8 +25,11 @@ _SHOWN = {"int": 10, "short": 10, "num": 5, "logi": 6, "chr": 4}
 
 @has_effects
 @public
-def str_(object: Any) -> None:
+def str_(object: object) -> None:
     """Print the structure of a table, vector, matrix, dict or result (R's `str`).
+
+    Args:
+        object: The value to describe.
 
     >>> str_(data("cars"))
     'data.frame':	50 obs. of  2 variables:

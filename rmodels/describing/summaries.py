@@ -120,7 +120,14 @@ class FrameSummary(Printed, Exported):
 
 
 @public
-def summary(x: Any, maxsum: int | None = None, digits: int | None = None) -> NamedVector | FrameSummary:
+def summary(x: object, maxsum: int | None = None, digits: int | None = None) -> NamedVector | FrameSummary:
+    """The quartiles and mean of numbers, or the counts of a factor's levels.
+
+    Args:
+        x: A vector, matrix or table.
+        maxsum: The most levels to show. The default is 100 for a factor, and 7 in a table.
+        digits: The number of significant digits.
+    """
     x = snapshot(x) if is_foreign(x) else x
     if isinstance(x, np.ndarray) and x.ndim == 2:
         x = pd.DataFrame(np.asarray(x))

@@ -1,13 +1,15 @@
 """Part of a value: its first or last rows, its complete rows, or fewer of its digits."""
 
 import sys
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeVar, overload
 
 import numpy as np
 import pandas as pd
 
 from rmodels.core.arguments import check_number
 from rmodels.core.boundary import public
+from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Frame, Matrix, Vector
 from rmodels.printing.numbers import round_significant
@@ -17,8 +19,11 @@ from rmodels.values import mathematics, vectors
 from rmodels.values.inputs import PANDAS_COPIES_ON_WRITE, as_table, is_foreign, snapshot, to_value
 from rmodels.values.kinds import numbers
 
+Rows = TypeVar("Rows", bound=pd.DataFrame | pd.Series | pd.Categorical | pd.Index | np.ndarray)
+T = TypeVar("T")
 
-def _count(n: Any) -> int:
+
+def _count(n: float) -> int:
     return sys.maxsize if isinstance(n, float) and n == np.inf else int(check_number(n, "n"))
 
 
@@ -39,9 +44,19 @@ def _part(x: Any, rows: slice) -> Any:
     raise ArgumentError(f"head() and tail() take a vector, matrix or table, not {type(x).__name__}")
 
 
+@overload
+def head(x: Rows, n: float = 6) -> Rows: ...
+@overload
+def head(x: Sequence[T], n: float = 6) -> Sequence[T]: ...
+@overload
+def head(x: MatrixLike, n: float = 6) -> Frame | Array: ...
 @public
-def head(x: Any, n: int = 6) -> Any:
-    """The first `n` elements or rows, or all but the last `-n` (R's `head`).
+def head(x: MatrixLike, n: float = 6) -> MatrixLike:
+    """The first elements or rows (R's `head`).
+
+    Args:
+        x: A vector, matrix or table.
+        n: How many to keep. A negative number says how many to drop from the end.
 
     >>> head(data("cars"), 2)
       speed dist
@@ -51,9 +66,19 @@ def head(x: Any, n: int = 6) -> Any:
     return _part(x, slice(_count(n)))
 
 
+@overload
+def tail(x: Rows, n: float = 6) -> Rows: ...
+@overload
+def tail(x: Sequence[T], n: float = 6) -> Sequence[T]: ...
+@overload
+def tail(x: MatrixLike, n: float = 6) -> Frame | Array: ...
 @public
-def tail(x: Any, n: int = 6) -> Any:
-    """The last `n` elements or rows, or all but the first `-n` (R's `tail`).
+def tail(x: MatrixLike, n: float = 6) -> MatrixLike:
+    """The last elements or rows (R's `tail`).
+
+    Args:
+        x: A vector, matrix or table.
+        n: How many to keep. A negative number says how many to drop from the start.
 
     >>> tail(data("cars"), 1)
        speed dist
@@ -63,8 +88,11 @@ def tail(x: Any, n: int = 6) -> Any:
 
 
 @public
-def complete_cases(x: Any) -> Array:
+def complete_cases(x: object) -> Array:
     """Whether each row has no missing value (R's `complete.cases`).
+
+    Args:
+        x: A vector, matrix or table.
 
     >>> complete_cases([1, None])
     [1]  TRUE FALSE
@@ -73,21 +101,38 @@ def complete_cases(x: Any) -> Array:
     return (vectors.complete_cases(as_table(x) if is_table else to_value(x, "x")).values == 1).view(Array)
 
 
+@overload
+def na_omit(x: Rows) -> Rows: ...
+@overload
+def na_omit(x: MatrixLike) -> pd.DataFrame | np.ndarray: ...
 @public
-def na_omit(x: Any) -> Any:
+def na_omit(x: MatrixLike) -> MatrixLike:
     """The complete rows (R's `na.omit`). As `na_action`, it drops the others from a fit.
+
+    Args:
+        x: A vector, matrix or table.
 
     >>> len(na_omit(data("airquality")))
     111
     """
-    x = snapshot(x)
-    x = pd.DataFrame(x) if isinstance(x, dict) else x if getattr(x, "ndim", 0) else np.atleast_1d(x)
-    return x[np.asarray(complete_cases(x))]
+    rows = snapshot(x)
+    if isinstance(rows, dict):
+        rows = pd.DataFrame(rows)
+    elif not getattr(rows, "ndim", 0):
+        rows = np.atleast_1d(rows)
+    return rows[np.asarray(complete_cases(rows))]
 
 
+@overload
+def na_exclude(x: Rows) -> Rows: ...
+@overload
+def na_exclude(x: MatrixLike) -> pd.DataFrame | np.ndarray: ...
 @public
-def na_exclude(x: Any) -> Any:
+def na_exclude(x: MatrixLike) -> MatrixLike:
     """The complete rows (R's `na.exclude`). As `na_action`, it also pads residuals and fitted values with NA.
+
+    Args:
+        x: A vector, matrix or table.
 
     >>> len(resid(lm("Ozone ~ Wind", data=data("airquality"), na_action=na_exclude)))
     153
@@ -96,8 +141,11 @@ def na_exclude(x: Any) -> Any:
 
 
 @public
-def na_pass(x: Any) -> Any:
+def na_pass(x: T) -> T:
     """`x` as it is (R's `na.pass`). As `na_action` in `predict`, it keeps the incomplete rows, which get NA.
+
+    Args:
+        x: A vector, matrix or table.
 
     >>> len(na_pass(data("airquality")))
     153
@@ -106,8 +154,11 @@ def na_pass(x: Any) -> Any:
 
 
 @public
-def na_fail(x: Any) -> Any:
+def na_fail(x: T) -> T:
     """`x` itself, or an error if a value is missing (R's `na.fail`).
+
+    Args:
+        x: A vector, matrix or table.
 
     >>> len(na_fail(data("cars")))
     50
@@ -117,9 +168,19 @@ def na_fail(x: Any) -> Any:
     return x
 
 
+@overload
+def signif(x: float, digits: int = 6) -> float: ...
+@overload
+def signif(x: Rows, digits: int = 6) -> Rows: ...
+@overload
+def signif(x: VectorLike, digits: int = 6) -> Array: ...
 @public
-def signif(x: Any, digits: int = 6) -> Any:
+def signif(x: Any, digits: int = 6) -> float | MatrixLike:
     """Round to significant digits (R's `signif`).
+
+    Args:
+        x: A number, vector, matrix or table.
+        digits: The number of significant digits to keep.
 
     >>> signif(123456.0, 2)
     120000.0

@@ -1,11 +1,13 @@
 """Random draws from distributions, on R's stream."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from scipy.special import logit
 
-from rmodels.core.boundary import public
+from rmodels.core.types import VectorLike
+from rmodels.distributions.arguments import explained
 from rmodels.distributions.parameters import as_count, as_numbers, gamma_scale, recycled
 from rmodels.distributions.stream import SHARED
 from rmodels.errors import warn
@@ -14,7 +16,7 @@ from rmodels.printing.containers import Array
 from rmodels.printing.numbers import undefined
 
 
-def _prepared(n: Any, **parameters: Any) -> tuple[int, list[Floats]]:
+def _prepared(n: Any, **parameters: object) -> tuple[int, list[Floats]]:
     """The number of draws, which is the length of `n` if that is a vector, and the parameters recycled to it."""
     counts = np.ravel(n)
     count = as_count(counts.item(), "n") if len(counts) == 1 else len(counts)
@@ -23,7 +25,7 @@ def _prepared(n: Any, **parameters: Any) -> tuple[int, list[Floats]]:
 
 
 def _finished(values: Floats) -> Array:
-    if np.count_nonzero(np.isnan(values)):
+    if np.isnan(values).any():
         warn("NAs produced")
         values = undefined(values)
     return values.view(Array)
@@ -46,24 +48,24 @@ def _by_rejection(name: str, count: int, first: Floats, second: Floats | None = 
     )
 
 
-def _shifted(draw: Any, count: int, location: Floats, scale: Floats) -> Array:
+def _shifted(draw: Callable[[int], Floats], count: int, location: Floats, scale: Floats) -> Array:
     """`location + scale * draw`. As in R, a fixed or impossible value takes nothing from the stream."""
     possible = np.isfinite(scale) & (scale >= 0) & ~np.isnan(location)
     varies = possible & (scale > 0) & np.isfinite(location)
-    if np.count_nonzero(varies) == len(varies):
+    if varies.all():
         values = draw(count)
     else:
         varies = np.broadcast_to(varies, count)
         values = np.zeros(count) + np.where(possible, 0, np.nan)
-        values[varies] = draw(np.count_nonzero(varies))
+        values[varies] = draw(int(varies.sum()))
     values *= scale
     values += location
     return _finished(values)
 
 
-@public
-def runif(n: Any, min: Any = 0, max: Any = 1) -> Array:
-    """Uniform draws: R's `runif`.
+@explained
+def runif(n: VectorLike, min: VectorLike = 0, max: VectorLike = 1) -> Array:
+    """Uniform draws (R's `runif`).
 
     >>> set_seed(1)
     >>> runif(2, 0, 10)
@@ -73,9 +75,9 @@ def runif(n: Any, min: Any = 0, max: Any = 1) -> Array:
     return _shifted(SHARED.uniform, count, low, high - low)
 
 
-@public
-def rnorm(n: Any, mean: Any = 0, sd: Any = 1) -> Array:
-    """Normal draws: R's `rnorm`.
+@explained
+def rnorm(n: VectorLike, mean: VectorLike = 0, sd: VectorLike = 1) -> Array:
+    """Normal draws (R's `rnorm`).
 
     >>> set_seed(1)
     >>> rnorm(3)
@@ -85,9 +87,9 @@ def rnorm(n: Any, mean: Any = 0, sd: Any = 1) -> Array:
     return _shifted(SHARED.normal, count, center, spread)
 
 
-@public
-def rexp(n: Any, rate: Any = 1) -> Array:
-    """Exponential draws: R's `rexp`.
+@explained
+def rexp(n: VectorLike, rate: VectorLike = 1) -> Array:
+    """Exponential draws (R's `rexp`).
 
     >>> set_seed(1)
     >>> rexp(2, rate=2)
@@ -97,9 +99,9 @@ def rexp(n: Any, rate: Any = 1) -> Array:
     return _finished(_by_rejection("exponential", count, 1 / rates))
 
 
-@public
-def rbinom(n: Any, size: Any, prob: Any) -> Array:
-    """Binomial draws: R's `rbinom`.
+@explained
+def rbinom(n: VectorLike, size: VectorLike, prob: VectorLike) -> Array:
+    """Binomial draws (R's `rbinom`).
 
     >>> set_seed(1)
     >>> rbinom(5, 10, 0.3)
@@ -109,9 +111,9 @@ def rbinom(n: Any, size: Any, prob: Any) -> Array:
     return _whole(_by_rejection("binomial", count, *parameters))
 
 
-@public
-def rpois(n: Any, lambda_: Any) -> Array:
-    """Poisson draws: R's `rpois`.
+@explained
+def rpois(n: VectorLike, lambda_: VectorLike) -> Array:
+    """Poisson draws (R's `rpois`).
 
     >>> set_seed(1)
     >>> rpois(5, 3)
@@ -121,9 +123,9 @@ def rpois(n: Any, lambda_: Any) -> Array:
     return _whole(_by_rejection("poisson", count, *parameters))
 
 
-@public
-def rgamma(n: Any, shape: Any, rate: Any = None, scale: Any = None) -> Array:
-    """Gamma draws: R's `rgamma`.
+@explained
+def rgamma(n: VectorLike, shape: VectorLike, rate: VectorLike | None = None, scale: VectorLike | None = None) -> Array:
+    """Gamma draws (R's `rgamma`).
 
     >>> set_seed(1)
     >>> rgamma(2, shape=3)
@@ -133,9 +135,9 @@ def rgamma(n: Any, shape: Any, rate: Any = None, scale: Any = None) -> Array:
     return _finished(_by_rejection("gamma", count, *parameters))
 
 
-@public
-def rchisq(n: Any, df: Any, ncp: Any = 0) -> Array:
-    """Chi-squared draws: R's `rchisq`.
+@explained
+def rchisq(n: VectorLike, df: VectorLike, ncp: VectorLike = 0) -> Array:
+    """Chi-squared draws (R's `rchisq`).
 
     >>> set_seed(1)
     >>> rchisq(2, df=4)
@@ -145,9 +147,9 @@ def rchisq(n: Any, df: Any, ncp: Any = 0) -> Array:
     return _finished(_by_rejection("chi-squared", count, *parameters))
 
 
-@public
-def rt(n: Any, df: Any, ncp: Any = None) -> Array:
-    """Student's t draws: R's `rt`.
+@explained
+def rt(n: VectorLike, df: VectorLike, ncp: VectorLike | None = None) -> Array:
+    """Student's t draws (R's `rt`).
 
     >>> set_seed(1)
     >>> rt(2, df=5)
@@ -159,9 +161,9 @@ def rt(n: Any, df: Any, ncp: Any = None) -> Array:
     return (rnorm(count, ncp) / np.sqrt(rchisq(count, freedom) / freedom)).view(Array)
 
 
-@public
-def rf(n: Any, df1: Any, df2: Any, ncp: Any = None) -> Array:
-    """F draws: R's `rf`.
+@explained
+def rf(n: VectorLike, df1: VectorLike, df2: VectorLike, ncp: VectorLike | None = None) -> Array:
+    """F draws (R's `rf`).
 
     >>> set_seed(1)
     >>> rf(2, 3, 26)
@@ -173,9 +175,9 @@ def rf(n: Any, df1: Any, df2: Any, ncp: Any = None) -> Array:
     return ((rchisq(count, first, ncp) / first) / (rchisq(count, second) / second)).view(Array)
 
 
-@public
-def rbeta(n: Any, shape1: Any, shape2: Any, ncp: Any = None) -> Array:
-    """Beta draws: R's `rbeta`.
+@explained
+def rbeta(n: VectorLike, shape1: VectorLike, shape2: VectorLike, ncp: VectorLike | None = None) -> Array:
+    """Beta draws (R's `rbeta`).
 
     >>> set_seed(1)
     >>> rbeta(2, 2, 5)
@@ -188,9 +190,9 @@ def rbeta(n: Any, shape1: Any, shape2: Any, ncp: Any = None) -> Array:
     return (part / (part + rchisq(count, 2 * second))).view(Array)
 
 
-@public
-def rlogis(n: Any, location: Any = 0, scale: Any = 1) -> Array:
-    """Logistic draws: R's `rlogis`.
+@explained
+def rlogis(n: VectorLike, location: VectorLike = 0, scale: VectorLike = 1) -> Array:
+    """Logistic draws (R's `rlogis`).
 
     >>> set_seed(1)
     >>> rlogis(2)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rmodels.distributions.arguments import Values
 from rmodels.distributions.laws import Law, is_whole
 from rmodels.distributions.parameters import as_numbers, recycled
 from rmodels.errors import warn
@@ -16,11 +17,11 @@ from rmodels.printing.numbers import undefined
 MakeLaw = Callable[..., Law]
 
 
-def density(make: MakeLaw, x: Any, log: bool, **parameters: Any) -> Any:
+def density(make: MakeLaw, x: object, log: bool, **parameters: object) -> Values:
     def compute(law: Law, points: Floats) -> Floats:
         if law.is_discrete:
             is_between = ~is_whole(points) & np.isfinite(points)
-            if np.count_nonzero(is_between):
+            if is_between.any():
                 warn(f"non-integer x = {points[is_between][0]:f}")
             points = np.where(is_between, -1, np.rint(points))
         return law.log_density(points) if log else law.density(points)
@@ -28,22 +29,19 @@ def density(make: MakeLaw, x: Any, log: bool, **parameters: Any) -> Any:
     return _evaluated(compute, make, {"x": x} | parameters)
 
 
-def probability(make: MakeLaw, q: Any, lower_tail: bool, log_p: bool, **parameters: Any) -> Any:
+def probability(make: MakeLaw, q: object, lower_tail: bool, log_p: bool, **parameters: object) -> Values:
     def compute(law: Law, points: Floats) -> Floats:
         if log_p:
             return law.log_tail(points, bool(lower_tail))
         tails = law.tail(points, bool(lower_tail))
-        # scipy gives up just above the smallest doubles.
-        return (
-            tails
-            if tails.all()
-            else np.where(tails == 0, np.fmax(np.exp(law.log_tail(points, bool(lower_tail))), 0), tails)
-        )
+        if not tails.all():  # scipy gives up just above the smallest doubles
+            tails = np.where(tails == 0, np.fmax(np.exp(law.log_tail(points, bool(lower_tail))), 0), tails)
+        return tails
 
     return _evaluated(compute, make, {"q": q} | parameters)
 
 
-def quantile(make: MakeLaw, p: Any, lower_tail: bool, log_p: bool, **parameters: Any) -> Any:
+def quantile(make: MakeLaw, p: object, lower_tail: bool, log_p: bool, **parameters: object) -> Values:
     def compute(law: Law, points: Floats) -> Floats:
         values = (law.quantile_of_log if log_p else law.quantile)(points, bool(lower_tail))
         return np.where(points > 0 if log_p else (points < 0) | (points > 1), np.nan, values)
@@ -51,7 +49,7 @@ def quantile(make: MakeLaw, p: Any, lower_tail: bool, log_p: bool, **parameters:
     return _evaluated(compute, make, {"p": p} | parameters)
 
 
-def _evaluated(compute: Callable[[Law, Floats], Floats], make: MakeLaw, arguments: dict[str, Any]) -> Any:
+def _evaluated(compute: Callable[[Law, Floats], Floats], make: MakeLaw, arguments: dict[str, Any]) -> Values:
     """The result has the shape and the labels of the first argument that is as long as it."""
     arrays = [as_numbers(value, name) for name, value in arguments.items()]
     sizes = [array.size for array in arrays]
@@ -60,22 +58,20 @@ def _evaluated(compute: Callable[[Law, Floats], Floats], make: MakeLaw, argument
     points, *parameters = flat = [recycled(array, max(sizes)) for array in arrays]
     law = make(*parameters)
     values = np.where(law.is_valid(), compute(law, points), np.nan) + 0.0
-    if np.count_nonzero(np.isnan(np.concatenate((values, *flat)))):
+    if any(np.isnan(array).any() for array in (values, *flat)):
         values = _with_gaps(values, flat)
     longest = sizes.index(max(sizes))
     given = list(arguments.values())[longest]
     values = values.reshape(arrays[longest].shape, order="F")
     if isinstance(given, pd.Series | pd.DataFrame):
         return type(given)(values, *given.axes).__finalize__(given)
-    is_single = values.size == 1 and all(isinstance(x, float | int) or not np.ndim(x) for x in arguments.values())
+    is_single = values.size == 1 and not any(map(np.ndim, arguments.values()))
     return values.item() if is_single else values.view(Array)
 
 
 def _with_gaps(values: Floats, arguments: list[Floats]) -> Floats:
     """A missing argument gives a missing value. Any other gap is R's NaN, with a warning."""
-    is_missing: Any = False
-    for array in arguments:
-        is_missing = is_missing | np.isnan(array)
+    is_missing = np.isnan(np.broadcast_arrays(*arguments)).any(axis=0)
     if (np.isnan(values) & ~is_missing).any():
         warn("NaNs produced")
         values = undefined(values)

@@ -13,7 +13,7 @@ from rmodels.distributions.special import (
     log_small_beta_tail,
     log_small_gamma_tail,
 )
-from rmodels.numerics import Floats
+from rmodels.numerics import Booleans, Floats
 
 _TINY = 1e-300
 _FUZZ = 8 * np.finfo(float).eps  # so that a quantile of a rounded probability is still the count that gave it
@@ -25,7 +25,7 @@ class Law:
 
     is_discrete = False
 
-    def is_valid(self) -> Any:
+    def is_valid(self) -> Booleans:
         raise NotImplementedError
 
     def log_density(self, x: Floats) -> Floats:
@@ -66,12 +66,12 @@ class Shifted(Law):
     def __init__(self, location: Floats, scale: Floats) -> None:
         self.location, self.scale = location, scale
 
-    def is_valid(self) -> Any:
+    def is_valid(self) -> Booleans:
         return self.scale >= 0
 
     def standard(self, x: Floats, lower: bool = True) -> Floats:
         z = (x - self.location) / self.scale
-        if np.count_nonzero(self.scale == 0):
+        if not self.scale.all():
             z = np.where((self.scale == 0) & (x == self.location), np.inf, z)
         return z if lower else -z
 
@@ -98,7 +98,7 @@ class Normal(Shifted):
 
 
 class Logistic(Shifted):
-    def is_valid(self) -> Any:
+    def is_valid(self) -> Booleans:
         return self.scale > 0
 
     def log_density(self, x: Floats) -> Floats:
@@ -119,7 +119,7 @@ class Uniform(Law):
     def __init__(self, low: Floats, high: Floats) -> None:
         self.low, self.high, self.width = low, high, high - low
 
-    def is_valid(self) -> Any:
+    def is_valid(self) -> Booleans:
         return self.width >= 0
 
     def density(self, x: Floats) -> Floats:
@@ -140,7 +140,7 @@ class Exponential(Law):
     def __init__(self, rate: Floats) -> None:
         self.rate = rate
 
-    def is_valid(self) -> Any:
+    def is_valid(self) -> Booleans:
         return self.rate >= 0
 
     def log_density(self, x: Floats) -> Floats:
@@ -163,7 +163,7 @@ class Gamma(Law):
     def __init__(self, shape: Floats, scale: Any) -> None:
         self.shape, self.scale = shape, scale
 
-    def is_valid(self) -> Any:
+    def is_valid(self) -> Booleans:
         return (self.shape >= 0) & (self.scale > 0)
 
     def log_density(self, x: Floats) -> Floats:
@@ -186,19 +186,19 @@ class Gamma(Law):
 def _beta_tail(share: Floats, rest: Floats, a: Floats, b: Floats) -> Floats:
     tails = special.betainc(a, b, share)
     is_rounded = rest < 1e-4  # `share` has lost the digits that matter
-    return special.betaincc(b, a, rest, out=tails, where=is_rounded) if np.count_nonzero(is_rounded) else tails
+    return special.betaincc(b, a, rest, out=tails, where=is_rounded) if is_rounded.any() else tails
 
 
 class Beta(Law):
     def __init__(self, a: Any, b: Any) -> None:
         self.a, self.b = a, b
 
-    def is_valid(self) -> Any:
+    def is_valid(self) -> Booleans:
         return (self.a > 0) & (self.b > 0)
 
     def split(self, x: Floats) -> tuple[Floats, Floats]:
         """The beta variable and its complement, each to full precision."""
-        x = np.minimum(np.maximum(x, 0), 1)
+        x = np.clip(x, 0, 1)
         return x, 1 - x
 
     def log_density(self, x: Floats) -> Floats:
@@ -228,7 +228,7 @@ class BetaOrLimit(Beta):
         self.first = np.where(a == b, 0.5 * (a > 0), a > b)
         self.last = np.where(a == b, 1 - self.first, self.first)
 
-    def is_valid(self) -> Any:
+    def is_valid(self) -> Booleans:
         return (self.a >= 0) & (self.b >= 0)
 
     def log_density(self, x: Floats) -> Floats:
@@ -262,11 +262,9 @@ class Fisher(Beta):
         inside = log_binomial(a, a + b, *self.split(x)) + np.log(a * b / (a + b)) - np.log(x)
         large = np.maximum(a, b) > 1e9  # a + b has lost the smaller one's digits
         if large.any():
-            inside = np.where(
-                large,
-                log_poisson(np.minimum(a, b), np.where(a < b, a * x, b / x)) + np.log(np.minimum(a, b) / x),
-                inside,
-            )
+            smaller = np.minimum(a, b)
+            limit = log_poisson(smaller, np.where(a < b, a * x, b / x)) + np.log(smaller / x)
+            inside = np.where(large, limit, inside)
         return np.where(x > 0, inside, np.where(x == 0, special.xlogy(a - 1, 0), -np.inf))
 
     def quantile(self, p: Floats, lower: bool) -> Floats:
@@ -282,7 +280,7 @@ class Student(Law):
     def __init__(self, df: Floats) -> None:
         self.df = df
 
-    def is_valid(self) -> Any:
+    def is_valid(self) -> Booleans:
         return self.df > 0
 
     def log_density(self, x: Floats) -> Floats:
@@ -304,11 +302,10 @@ class Student(Law):
         return np.where(self.df > 1e12, special.log_ndtr(-np.abs(x)), logs)
 
     def quantile(self, p: Floats, lower: bool) -> Floats:
-        sizes = np.sqrt(Fisher(np.ones(1), self.df).quantile(2 * np.minimum(p, 1 - p), False))
-        if (sizes > _FAR_OUT).any():
-            sizes = np.where(
-                sizes > _FAR_OUT, np.exp((self._log_far_tail(1.0) - np.log(np.minimum(p, 1 - p))) / self.df), sizes
-            )
+        smaller_tail = np.minimum(p, 1 - p)
+        sizes = np.sqrt(Fisher(np.ones(1), self.df).quantile(2 * smaller_tail, False))
+        if (is_far := sizes > _FAR_OUT).any():
+            sizes = np.where(is_far, np.exp((self._log_far_tail(1.0) - np.log(smaller_tail)) / self.df), sizes)
         return np.copysign(sizes, p - 0.5 if lower else 0.5 - p)
 
 
@@ -316,7 +313,7 @@ class Count(Law):
     """A law on the whole numbers up to `most`, whose tails are those of a continuous law."""
 
     is_discrete = True
-    most: Any
+    most: Floats | float
     moments: tuple[Any, Any, Any]
     """The mean, the variance, and the third central moment over the variance."""
 
@@ -342,7 +339,7 @@ class Count(Law):
         guess = mean + np.sqrt(variance) * z + skew * (z * z - 1) / 6  # Cornish and Fisher's expansion
         is_open = (p > 0) & (p < 1) & self.is_valid()
 
-        def is_enough(count: Floats) -> Any:
+        def is_enough(count: Floats) -> Booleans:
             tail = self.tail(count, lower)
             return (tail >= p * (1 - _FUZZ) if lower else tail <= p * (1 + _FUZZ)) | ~is_open
 
@@ -355,7 +352,7 @@ class Binomial(Count):
         self.size, self.most, self.chance = size, np.rint(size), chance
         self.moments = (size * chance, size * chance * (1 - chance), 1 - 2 * chance)
 
-    def is_valid(self) -> Any:
+    def is_valid(self) -> Booleans:
         return (self.size >= 0) & is_whole(self.size) & (self.chance >= 0) & (self.chance <= 1)
 
     def log_density(self, x: Floats) -> Floats:
@@ -372,7 +369,7 @@ class Poisson(Count):
     def __init__(self, mean: Floats) -> None:
         self.mean, self.moments = mean, (mean, mean, 1)
 
-    def is_valid(self) -> Any:
+    def is_valid(self) -> Booleans:
         return self.mean >= 0
 
     def log_density(self, x: Floats) -> Floats:
@@ -382,5 +379,5 @@ class Poisson(Count):
         return Gamma(count + 1, 1), self.mean
 
 
-def is_whole(x: Floats) -> Any:
+def is_whole(x: Floats) -> Booleans:
     return np.abs(x - np.rint(x)) <= WHOLE_TOLERANCE * np.maximum(1, np.abs(x))

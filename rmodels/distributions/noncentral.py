@@ -1,12 +1,11 @@
 """The noncentral laws, from `scipy.stats`, which loads on first use."""
 
 import warnings
-from typing import Any
 
 import numpy as np
 
 from rmodels.distributions.laws import Law
-from rmodels.numerics import Floats
+from rmodels.numerics import Booleans, Floats
 
 
 class Noncentral(Law):
@@ -21,7 +20,7 @@ class Noncentral(Law):
         with warnings.catch_warnings(action="ignore"):
             return getattr(getattr(stats, self.name), function)(x, *self.parameters)
 
-    def is_valid(self) -> Any:
+    def is_valid(self) -> Booleans:
         *freedoms, ncp = self.parameters
         return (freedoms[0] > 0) & (freedoms[-1] > 0) & ((ncp >= 0) | (self.name == "nct"))
 

@@ -1,7 +1,6 @@
 """The arguments of distributions, as arrays that recycle in R's way."""
 
 from numbers import Real
-from typing import Any
 
 import numpy as np
 
@@ -12,10 +11,8 @@ from rmodels.values.inputs import to_value
 from rmodels.values.kinds import numbers
 
 
-def as_numbers(x: Any, name: str) -> Floats:
+def as_numbers(x: object, name: str) -> Floats:
     """A vector or matrix of doubles."""
-    if isinstance(x, float | int):
-        return np.array([float(x)])
     return numbers(to_value(x, name), f"'{name}'")
 
 
@@ -25,14 +22,14 @@ def recycled(values: Floats, count: int) -> Floats:
     return values if len(values) in (1, count) else np.resize(values, count)
 
 
-def as_count(n: Any, name: str) -> int:
+def as_count(n: object, name: str) -> int:
     if not (isinstance(n, Real) and float(n) >= 0):
         raise ArgumentError(f"invalid arguments: '{name}' must be a number from 0 up, not {n!r}")
     check_size("the number of draws", float(n), longest_vector.get())
     return int(float(n))
 
 
-def gamma_scale(rate: Any, scale: Any) -> Any:
+def gamma_scale(rate: object, scale: object) -> object:
     """The scale of a gamma distribution, which may be given as its rate."""
     if rate is None:
         return 1 if scale is None else scale

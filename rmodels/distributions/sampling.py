@@ -1,19 +1,22 @@
 """`set_seed` and `sample`."""
 
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar, overload
 
 import numpy as np
 import pandas as pd
 
 from rmodels.core.boundary import has_effects, public
 from rmodels.core.pairing import DRAWN
+from rmodels.core.types import VectorLike
 from rmodels.distributions.parameters import as_count, as_numbers
 from rmodels.distributions.stream import SHARED
 from rmodels.distributions.weighted import weighted_positions
 from rmodels.errors import ArgumentError
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array
+
+Drawn = TypeVar("Drawn", bound=pd.Series | pd.Categorical)
 
 
 class RowNumbers(Array):
@@ -39,6 +42,9 @@ class RowNumbers(Array):
 def set_seed(seed: int | None) -> None:
     """Start the stream of random numbers that R's `set.seed` starts. numpy's own generators are left alone.
 
+    Args:
+        seed: A whole number, or None for a stream that differs from run to run.
+
     >>> set_seed(42)
     >>> runif(3)
     [1] 0.9148060 0.9370754 0.2861395
@@ -48,9 +54,21 @@ def set_seed(seed: int | None) -> None:
     SHARED.seed(None if seed is None else int(seed))
 
 
+@overload
+def sample(x: Drawn, size: int | None = None, replace: bool = False, prob: VectorLike | None = None) -> Drawn: ...
+@overload
+def sample(x: VectorLike, size: int | None = None, replace: bool = False, prob: VectorLike | None = None) -> Array: ...
 @public
-def sample(x: Any, size: int | None = None, replace: bool = False, prob: Any = None) -> Any:
-    """Draw from the elements of `x`, or from 1 to `x` if it is a number: R's `sample`.
+def sample(
+    x: Any, size: int | None = None, replace: bool = False, prob: VectorLike | None = None
+) -> Array | pd.Series | pd.Categorical:
+    """Draw from the elements of `x`, or from 1 to `x` if it is a number (R's `sample`).
+
+    Args:
+        x: The values to draw from, or their number.
+        size: The number of draws. The default is as many as there are values.
+        replace: Whether a value can be drawn again.
+        prob: A weight for each value. By default all are equally likely.
 
     >>> set_seed(1)
     >>> sample(10, 4)
@@ -84,7 +102,7 @@ def sample(x: Any, size: int | None = None, replace: bool = False, prob: Any = N
     return drawn
 
 
-def _chances(prob: Any, population: int, needed: int) -> Floats:
+def _chances(prob: VectorLike, population: int, needed: int) -> Floats:
     weights = as_numbers(prob, "prob").ravel("F")
     if len(weights) != population:
         raise ArgumentError(f"incorrect number of probabilities: {len(weights)} for {population} values")

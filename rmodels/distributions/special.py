@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from rmodels.numerics import Floats
+from rmodels.numerics import Booleans, Floats
 
 _FRACTION_TERMS = 60  # ample where a tail is below 1e-300
 
@@ -47,7 +47,7 @@ def log_small_gamma_tail(x: Floats, shape: Floats, lower: bool) -> Floats:
     return np.where(np.isinf(x), -np.inf, log_poisson(shape, x) + np.log(shape / fraction))
 
 
-def first_count(is_enough: Callable[[Floats], Any], guess: Floats, most: Any) -> Floats:
+def first_count(is_enough: Callable[[Floats], Booleans], guess: Floats, most: Floats | float) -> Floats:
     """The least whole number, from 0 to `most`, that is enough. The search widens from a guess, and then halves."""
     high = np.clip(np.nan_to_num(np.round(guess), posinf=0), 0, most)
     enough = is_enough(high)
@@ -64,7 +64,7 @@ def first_count(is_enough: Callable[[Floats], Any], guess: Floats, most: Any) ->
         reach *= 2
 
 
-def first_double(is_enough: Callable[[Floats], Any], count: int) -> Floats:
+def first_double(is_enough: Callable[[Floats], Booleans], count: int) -> Floats:
     """The least double that is enough, by halving the range of their bit patterns, which are in the same order."""
     high = np.full(count, np.inf).view(np.int64)
     low = -high

@@ -18,6 +18,9 @@ def data(name: str) -> pd.DataFrame:
 
     "lbwi" and "gnp" are the lecture's two tables. They are simulated stand-ins: see fixtures/README.md.
 
+    Args:
+        name: The name of the data set, such as "mtcars".
+
     >>> data("mtcars").shape
     (32, 11)
     """

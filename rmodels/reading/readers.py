@@ -1,15 +1,19 @@
 """`read_table` and its three kin, which differ only in their defaults."""
 
 import csv
+import inspect
 import io
+import os
 import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import IO, Any, Concatenate, ParamSpec
 
 import numpy as np
 import pandas as pd
 
 from rmodels.core.boundary import has_effects, public
+from rmodels.core.types import Selection, VectorLike
 from rmodels.errors import ArgumentError, DataError, suggestion
 from rmodels.printing.render import label_text
 from rmodels.reading import doubts
@@ -23,88 +27,129 @@ from rmodels.values.operators import positions
 _EXACT = {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
 
 
-def _reader(name: str, usual_sep: str, usual_dec: str, documentation: str) -> Callable[..., pd.DataFrame]:
-    is_free_form = usual_sep == WHITESPACE
-
-    def read(
-        file: Any = None,
-        header: bool | None = None if is_free_form else True,
-        sep: str | None = None,
-        quote: str = "\"'" if is_free_form else '"',
-        dec: str | None = None,
-        *,
-        row_names: Any = None,
-        col_names: Any = None,
-        as_is: Any = None,
-        na_strings: Any = "NA",
-        colClasses: Any = None,
-        nrows: int = -1,
-        skip: int | None = None,
-        check_names: bool = True,
-        fill: bool | None = False if is_free_form else None,
-        strip_white: bool = True,
-        comment_char: str = "#" if is_free_form else "",
-        stringsAsFactors: bool = False,
-        fileEncoding: str | None = None,
-        encoding: str | None = None,
-        text: Any = None,
-        thousands: str | None = None,
-    ) -> pd.DataFrame:
-        _check_arguments(skip, nrows, sep=sep, dec=dec, thousands=thousands, comment_char=comment_char)
-        quote = quote or ""  # R's quote = NULL
-        content = read_text(file, text, fileEncoding or (None if encoding == "unknown" else encoding))
-        content = _without_comments(content, comment_char, quote)
-        most_rows = int(nrows) if nrows > 0 else None
-        layout = find_layout(content, sep, usual_sep, quote, header, skip and int(skip), most_rows)
-        if thousands and not dec:
-            dec = {",": ".", ".": ","}.get(thousands)
-        missing = [label_text(each) for each in np.atleast_1d(np.array(na_strings, dtype=object))]
-        missing += [each.strip() for each in missing if strip_white]
-        spelling = Spelling(dec or decimal_mark(layout, usual_dec, sep is not None), thousands, missing, strip_white)
-        parser = _Parser(content, layout, spelling, most_rows)
-        columns = parser.columns(fill)
-
-        names, has_row_names = _column_names(layout, columns, col_names)
-        if has_row_names and row_names is None and sep is None:
-            doubts.check_short_header(layout)
-        names = syntactic_names(names) if check_names else names
-        classes = column_classes(colClasses, names)
-        if has_row_names and row_names is None:
-            row_names = 1
-        labels_at = _position(row_names, names)
-        texts = parser.texts(columns[: len(names)], {*classes, *labels_at})
-        stayed, as_text = {}, _kept_as_text(not stringsAsFactors if as_is is None else as_is, names)
-        for at, column in texts.items():
-            if at in classes:
-                columns[at] = column.converted("character" if classes[at] == "NULL" else classes[at], names[at])
-            elif at in labels_at:
-                columns[at] = column.text()
-            elif (guessed := column.guessed()) is not None:
-                columns[at] = guessed
-            else:
-                stayed[names[at]] = column
-                columns[at] = column.text() if at in as_text else column.factor()
-        columns = columns[: len(names)]
-
-        if most_rows is None:
-            doubts.check_last_row(columns)
-        if layout.header and col_names is None:
-            doubts.check_header(layout.header[::-1], columns[::-1])
-        has_numbers = any(column.dtype.kind in "fi" and len(column) and column[0] == column[0] for column in columns)
-        doubts.check_text(stayed, layout, len(columns), has_numbers or skip is not None or dec is not None)
-
-        index = _row_index(columns[labels_at[0]] if labels_at else row_names, len(columns[0]))
-        kept = [at for at in range(len(names)) if at not in labels_at and classes.get(at) != "NULL"]
-        table = pd.DataFrame({at: columns[at] for at in kept}, index=index, copy=False)
-        table.columns = [names[at] for at in kept]
-        return table
-
-    read.__name__ = read.__qualname__ = name
-    read.__doc__ = documentation
-    return has_effects(public(read))
+P = ParamSpec("P")
 
 
-def _check_arguments(skip: int | None, nrows: int, **marks: Any) -> None:
+def _read(
+    usual_sep: str,
+    usual_dec: str,
+    /,
+    file: str | os.PathLike[str] | IO[str] | IO[bytes] | None = None,
+    header: bool | None = True,
+    sep: str | None = None,
+    quote: str = '"',
+    dec: str | None = None,
+    *,
+    row_names: Selection | None = None,
+    col_names: VectorLike | None = None,
+    as_is: VectorLike | None = None,
+    na_strings: VectorLike = "NA",
+    colClasses: str | Sequence[str | None] | Mapping[str, str] | None = None,
+    nrows: int = -1,
+    skip: int | None = None,
+    check_names: bool = True,
+    fill: bool | None = None,
+    strip_white: bool = True,
+    comment_char: str = "",
+    stringsAsFactors: bool = False,
+    fileEncoding: str | None = None,
+    encoding: str | None = None,
+    text: str | bytes | Iterable[str] | None = None,
+    thousands: str | None = None,
+) -> pd.DataFrame:
+    """
+    Args:
+        file: A path, a URL or an open file. It may be compressed.
+        header: Whether the first line holds the names. With None, it does if it is one field short.
+        sep: The separator, where "" is any white space. By default it is found from the first lines.
+        quote: The characters that may enclose a field.
+        dec: The decimal mark. By default it is found from the first lines.
+        row_names: A column's name or its number from 1, a list of names, or False for none.
+        col_names: A name for each column, instead of the header's.
+        as_is: The text columns that do not become factors, as truth values, names or numbers from 1.
+        na_strings: The spellings of a missing value.
+        colClasses: A class such as "character" or "factor", a list of them, or a dict by column.
+        nrows: The most rows to read. The default is all.
+        skip: The number of lines to skip. By default a title above the header is skipped.
+        check_names: Whether to make the names valid and unique, as R does.
+        fill: Whether short rows are filled with missing values. With None they are, with a warning.
+        strip_white: Whether to drop the spaces around a field.
+        comment_char: The character that starts a comment, or "" for none.
+        stringsAsFactors: Whether text columns become factors.
+        fileEncoding: The file's encoding. By default it is detected.
+        encoding: This is another name for `fileEncoding`.
+        text: The table itself, as text or a list of lines, instead of a file.
+        thousands: The mark between groups of three digits.
+    """
+    _check_arguments(skip, nrows, sep=sep, dec=dec, thousands=thousands, comment_char=comment_char)
+    quote = quote or ""  # R's quote = NULL
+    content = read_text(file, text, fileEncoding or (None if encoding == "unknown" else encoding))
+    content = _without_comments(content, comment_char, quote)
+    most_rows = int(nrows) if nrows > 0 else None
+    layout = find_layout(content, sep, usual_sep, quote, header, skip and int(skip), most_rows)
+    if thousands and not dec:
+        dec = {",": ".", ".": ","}.get(thousands)
+    missing = [label_text(each) for each in np.atleast_1d(np.array(na_strings, dtype=object))]
+    missing += [each.strip() for each in missing if strip_white]
+    spelling = Spelling(dec or decimal_mark(layout, usual_dec, sep is not None), thousands, missing, strip_white)
+    parser = _Parser(content, layout, spelling, most_rows)
+    columns = parser.columns(fill)
+
+    names, has_row_names = _column_names(layout, columns, col_names)
+    if has_row_names and row_names is None and sep is None:
+        doubts.check_short_header(layout)
+    names = syntactic_names(names) if check_names else names
+    classes = column_classes(colClasses, names)
+    if has_row_names and row_names is None:
+        row_names = 1
+    labels_at = _position(row_names, names)
+    texts = parser.texts(columns[: len(names)], {*classes, *labels_at})
+    stayed, as_text = {}, _kept_as_text(not stringsAsFactors if as_is is None else as_is, names)
+    for at, column in texts.items():
+        if at in classes:
+            columns[at] = column.converted("character" if classes[at] == "NULL" else classes[at], names[at])
+        elif at in labels_at:
+            columns[at] = column.text()
+        elif (guessed := column.guessed()) is not None:
+            columns[at] = guessed
+        else:
+            stayed[names[at]] = column
+            columns[at] = column.text() if at in as_text else column.factor()
+    columns = columns[: len(names)]
+
+    if most_rows is None:
+        doubts.check_last_row(columns)
+    if layout.header and col_names is None:
+        doubts.check_header(layout.header[::-1], columns[::-1])
+    has_numbers = any(column.dtype.kind in "fi" and len(column) and column[0] == column[0] for column in columns)
+    doubts.check_text(stayed, layout, len(columns), has_numbers or skip is not None or dec is not None)
+
+    index = _row_index(columns[labels_at[0]] if labels_at else row_names, len(columns[0]))
+    kept = [at for at in range(len(names)) if at not in labels_at and classes.get(at) != "NULL"]
+    table = pd.DataFrame({at: columns[at] for at in kept}, index=index, copy=False)
+    table.columns = [names[at] for at in kept]
+    return table
+
+
+def _reader(
+    read: Callable[Concatenate[str, str, P], pd.DataFrame], name: str, sep: str, dec: str, doc: str, **defaults: object
+) -> Callable[P, pd.DataFrame]:
+    """`read` as a public function that expects these marks, and has its own name, help and defaults."""
+    signature = inspect.signature(partial(read, sep, dec))
+    shown = [each.replace(default=defaults.get(each.name, each.default)) for each in signature.parameters.values()]
+
+    def reader(*args: P.args, **options: P.kwargs) -> pd.DataFrame:
+        given: dict[str, Any] = defaults | signature.bind(*args, **options).arguments
+        return partial(read, sep, dec)(**given)
+
+    summary, _, example = inspect.cleandoc(doc).partition("\n\n")
+    reader.__doc__ = f"{summary}\n\n{inspect.getdoc(read)}\n\n{example}"
+    reader.__name__ = reader.__qualname__ = name
+    vars(reader)["__signature__"] = signature.replace(parameters=shown)
+    return has_effects(public(reader))
+
+
+def _check_arguments(skip: int | None, nrows: int, **marks: object) -> None:
     for name, mark in marks.items():
         if not (mark is None or (isinstance(mark, str) and len(mark.encode()) <= 1 and mark not in ("\n", "\r", '"'))):
             raise ArgumentError(f"invalid '{name}' value: must be one byte, not {mark!r}")
@@ -114,7 +159,7 @@ def _check_arguments(skip: int | None, nrows: int, **marks: Any) -> None:
         raise ArgumentError("'skip' and 'nrows' must be counts of lines")
 
 
-def _kept_as_text(as_is: Any, names: list[str]) -> set[int]:
+def _kept_as_text(as_is: object, names: list[str]) -> set[int]:
     """The positions of the columns that `as_is` marks with truth values, names, or numbers from 1."""
     return set(positions(to_value(as_is, "as_is"), len(names), lambda: names).tolist())
 
@@ -242,14 +287,11 @@ def _row_index(labels: Any, count: int) -> pd.Index:
 
 
 read_csv = _reader(
+    _read,
     "read_csv",
     ",",
     ".",
     """Read a table from a path, a URL, an open file or `text`, with R's names and missing values (R's `read.csv`).
-
-    Unless they are given, the separator `sep` and the decimal mark `dec` are found from the first lines, and a title
-    above the header is skipped. `row_names` is a column's name or its number from 1, a list, or False for none.
-    `colClasses` is a class such as "character" or "factor", a list of them, or a dict by column.
 
     >>> read_csv(text="Birth Weight;sex\\n3,25;F\\nNA;M")
        Birth.Weight sex
@@ -258,6 +300,7 @@ read_csv = _reader(
     """,
 )
 read_csv2 = _reader(
+    _read,
     "read_csv2",
     ";",
     ",",
@@ -269,6 +312,7 @@ read_csv2 = _reader(
     """,
 )
 read_delim = _reader(
+    _read,
     "read_delim",
     "\t",
     ".",
@@ -280,6 +324,7 @@ read_delim = _reader(
     """,
 )
 read_table = _reader(
+    _read,
     "read_table",
     WHITESPACE,
     ".",
@@ -290,4 +335,8 @@ read_table = _reader(
     0  1.5  a
     1  2.0  b
     """,
+    header=None,
+    quote="\"'",
+    fill=False,
+    comment_char="#",
 )
