@@ -28,6 +28,10 @@ from rmodels.values.kinds import Factor, Value, to_factor
 
 
 class _Tabulated:
+    @property
+    def _constructor(self) -> type:
+        return type(self)
+
     @prints_if_unused
     @public
     def summary(self) -> TableSummary:
@@ -37,10 +41,6 @@ class _Tabulated:
 
 class Counts(_Tabulated, NamedVector):
     """A table of one factor, or of three or more under a MultiIndex."""
-
-    @property
-    def _constructor(self) -> type:
-        return Counts
 
     def r_text(self, digits: int | None = None, quote: bool = True) -> str:
         if self.empty:
@@ -52,10 +52,6 @@ class Counts(_Tabulated, NamedVector):
 
 class CrossTable(_Tabulated, Matrix):
     """A table of two factors."""
-
-    @property
-    def _constructor(self) -> type:
-        return CrossTable
 
     def r_text(self, digits: int | None = None, quote: bool = True) -> str:
         if self.empty:
@@ -159,7 +155,7 @@ def table(
             raise ArgumentError(f"'dnn' has {len(titles)} names for {len(values)} dimensions")
     use_missing = choose(useNA, ("no", "ifany", "always"), "useNA")
     excluded = [] if exclude is None else texts(to_value(exclude, "exclude"))
-    if exclude is not None and len(excluded) == np.size(exclude) and "useNA" not in call.arguments:
+    if exclude is not None and len(excluded) == np.asarray(exclude).size and "useNA" not in call.arguments:
         use_missing = "ifany"  # an `exclude` without NA no longer excludes it
     factors = [_counted_levels(value, excluded, use_missing) for value in values]
     return packed(cross_count(factors), [axis_of(factor, title or None) for factor, title in zip(factors, titles)])

@@ -101,7 +101,7 @@ def relevel(x: VectorLike, ref: VectorLike) -> FactorLike:
 @overload
 def droplevels(x: pd.DataFrame) -> pd.DataFrame: ...
 @overload
-def droplevels(x: VectorLike) -> FactorLike: ...
+def droplevels(x: VectorLike) -> FactorLike: ...  # type: ignore[overload-cannot-match]  # pandas is Any to mypy
 @public
 def droplevels(x: MatrixLike) -> pd.DataFrame | FactorLike:
     """A factor, or a table's factors, without unused levels (R's `droplevels`).

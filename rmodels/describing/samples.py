@@ -29,10 +29,5 @@ def sample(x: object, name: str = "x", na_rm: bool = False) -> Floats:
 
 def midranks(values: Floats) -> tuple[Floats, Floats]:
     """Ranks from 1, averaged within ties, and the size of each group of equal values. None may be missing."""
-    order = np.argsort(values)
-    ordered = values[order]
-    bounds = np.flatnonzero(np.concatenate(([True], ordered[1:] != ordered[:-1], [True])))
-    sizes = bounds[1:] - bounds[:-1]
-    ranks = np.empty(len(values))
-    ranks[order] = np.repeat((bounds[1:] + bounds[:-1] + 1) / 2, sizes)
-    return ranks, sizes.astype(float)
+    _, group, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(sizes) - (sizes - 1) / 2)[group], sizes.astype(float)

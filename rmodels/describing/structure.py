@@ -87,7 +87,8 @@ def _vector(x: Any, size: str, indent: str) -> str:
         most = 2 if size == " " else 5
         dates = " ".join("NA" if pd.isna(time) else time.strftime(pattern) for time in times[:most])
         return f" {kind}{'' if size == ' ' else f'[1:{len(x)}]'}, format: {dates}{' ...' * (len(x) > most)}\n"
-    value = to_value(first if _is_typed(x) else x, "x")
+    is_typed = hasattr(x, "dtype") and x.dtype != object  # then the first elements tell the type of all
+    value = to_value(first if is_typed else x, "x")
     if isinstance(value, Factor) and not value.is_text:
         size = ""  # R gives no length for a factor
         return line(_levels(value), [str(code + 1) if code >= 0 else "NA" for code in value.codes[:10]], _SHOWN["int"])
@@ -109,11 +110,6 @@ def _vector(x: Any, size: str, indent: str) -> str:
         for cell in format_numbers(values[:most], 3)
     ]
     return line("num", cells, most)
-
-
-def _is_typed(x: Any) -> bool:
-    """Whether the first elements tell the type of all."""
-    return hasattr(x, "dtype") and x.dtype != object
 
 
 def _is_integer(x: Any) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rmodels.core.arguments import check_number
 from rmodels.core.boundary import public
-from rmodels.core.types import MatrixLike, VectorLike
+from rmodels.core.types import MatrixLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Frame, Matrix, Vector
 from rmodels.printing.numbers import round_significant
@@ -47,9 +47,7 @@ def _part(x: Any, rows: slice) -> Any:
 @overload
 def head(x: Rows, n: float = 6) -> Rows: ...
 @overload
-def head(x: Sequence[T], n: float = 6) -> Sequence[T]: ...
-@overload
-def head(x: MatrixLike, n: float = 6) -> Frame | Array: ...
+def head(x: MatrixLike, n: float = 6) -> Frame | Array | Sequence[object]: ...
 @public
 def head(x: MatrixLike, n: float = 6) -> MatrixLike:
     """The first elements or rows (R's `head`).
@@ -69,9 +67,7 @@ def head(x: MatrixLike, n: float = 6) -> MatrixLike:
 @overload
 def tail(x: Rows, n: float = 6) -> Rows: ...
 @overload
-def tail(x: Sequence[T], n: float = 6) -> Sequence[T]: ...
-@overload
-def tail(x: MatrixLike, n: float = 6) -> Frame | Array: ...
+def tail(x: MatrixLike, n: float = 6) -> Frame | Array | Sequence[object]: ...
 @public
 def tail(x: MatrixLike, n: float = 6) -> MatrixLike:
     """The last elements or rows (R's `tail`).
@@ -173,7 +169,7 @@ def signif(x: float, digits: int = 6) -> float: ...
 @overload
 def signif(x: Rows, digits: int = 6) -> Rows: ...
 @overload
-def signif(x: VectorLike, digits: int = 6) -> Array: ...
+def signif(x: Sequence[float | None], digits: int = 6) -> Array: ...
 @public
 def signif(x: Any, digits: int = 6) -> float | MatrixLike:
     """Round to significant digits (R's `signif`).

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from rmodels.core.types import VectorLike
 from rmodels.distributions import laws
-from rmodels.distributions.arguments import Values, elementwise
 from rmodels.distributions.evaluate import density, probability, quantile
 from rmodels.distributions.noncentral import Noncentral, NoncentralBeta
-from rmodels.distributions.parameters import gamma_scale
+from rmodels.distributions.parameters import Reals, Values, elementwise, gamma_scale
 from rmodels.numerics import Floats
 
 
@@ -28,7 +26,7 @@ def _beta(shape1: Floats, shape2: Floats, ncp: Floats) -> laws.Law:
 
 
 @elementwise
-def dnorm(x: VectorLike, mean: VectorLike = 0, sd: VectorLike = 1, log: bool = False) -> Values:
+def dnorm(x: Reals, mean: Reals = 0, sd: Reals = 1, log: bool = False) -> Values:
     """The normal density (R's `dnorm`).
 
     >>> rprint(dnorm(1.5))
@@ -38,9 +36,7 @@ def dnorm(x: VectorLike, mean: VectorLike = 0, sd: VectorLike = 1, log: bool = F
 
 
 @elementwise
-def pnorm(
-    q: VectorLike, mean: VectorLike = 0, sd: VectorLike = 1, lower_tail: bool = True, log_p: bool = False
-) -> Values:
+def pnorm(q: Reals, mean: Reals = 0, sd: Reals = 1, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The normal distribution function (R's `pnorm`).
 
     >>> rprint(pnorm(1.5))
@@ -50,9 +46,7 @@ def pnorm(
 
 
 @elementwise
-def qnorm(
-    p: VectorLike, mean: VectorLike = 0, sd: VectorLike = 1, lower_tail: bool = True, log_p: bool = False
-) -> Values:
+def qnorm(p: Reals, mean: Reals = 0, sd: Reals = 1, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The normal quantile function (R's `qnorm`).
 
     >>> rprint(qnorm(0.95))
@@ -62,7 +56,7 @@ def qnorm(
 
 
 @elementwise
-def dt(x: VectorLike, df: VectorLike, ncp: VectorLike = 0, log: bool = False) -> Values:
+def dt(x: Reals, df: Reals, ncp: Reals = 0, log: bool = False) -> Values:
     """The t density (R's `dt`).
 
     >>> rprint(dt(2, df=10))
@@ -72,7 +66,7 @@ def dt(x: VectorLike, df: VectorLike, ncp: VectorLike = 0, log: bool = False) ->
 
 
 @elementwise
-def pt(q: VectorLike, df: VectorLike, ncp: VectorLike = 0, lower_tail: bool = True, log_p: bool = False) -> Values:
+def pt(q: Reals, df: Reals, ncp: Reals = 0, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The t distribution function (R's `pt`).
 
     >>> rprint(pt(2, df=10))
@@ -82,7 +76,7 @@ def pt(q: VectorLike, df: VectorLike, ncp: VectorLike = 0, lower_tail: bool = Tr
 
 
 @elementwise
-def qt(p: VectorLike, df: VectorLike, ncp: VectorLike = 0, lower_tail: bool = True, log_p: bool = False) -> Values:
+def qt(p: Reals, df: Reals, ncp: Reals = 0, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The t quantile function (R's `qt`).
 
     >>> rprint(qt(0.95, df=10))
@@ -92,7 +86,7 @@ def qt(p: VectorLike, df: VectorLike, ncp: VectorLike = 0, lower_tail: bool = Tr
 
 
 @elementwise
-def df(x: VectorLike, df1: VectorLike, df2: VectorLike, ncp: VectorLike = 0, log: bool = False) -> Values:
+def df(x: Reals, df1: Reals, df2: Reals, ncp: Reals = 0, log: bool = False) -> Values:
     """The F density (R's `df`).
 
     >>> rprint(df(4.2, 3, 26))
@@ -102,9 +96,7 @@ def df(x: VectorLike, df1: VectorLike, df2: VectorLike, ncp: VectorLike = 0, log
 
 
 @elementwise
-def pf(
-    q: VectorLike, df1: VectorLike, df2: VectorLike, ncp: VectorLike = 0, lower_tail: bool = True, log_p: bool = False
-) -> Values:
+def pf(q: Reals, df1: Reals, df2: Reals, ncp: Reals = 0, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The F distribution function (R's `pf`).
 
     >>> rprint(pf(4.2, 3, 26))
@@ -114,9 +106,7 @@ def pf(
 
 
 @elementwise
-def qf(
-    p: VectorLike, df1: VectorLike, df2: VectorLike, ncp: VectorLike = 0, lower_tail: bool = True, log_p: bool = False
-) -> Values:
+def qf(p: Reals, df1: Reals, df2: Reals, ncp: Reals = 0, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The F quantile function (R's `qf`).
 
     >>> rprint(qf(0.95, 3, 26))
@@ -126,7 +116,7 @@ def qf(
 
 
 @elementwise
-def dchisq(x: VectorLike, df: VectorLike, ncp: VectorLike = 0, log: bool = False) -> Values:
+def dchisq(x: Reals, df: Reals, ncp: Reals = 0, log: bool = False) -> Values:
     """The chi-squared density (R's `dchisq`).
 
     >>> rprint(dchisq(7.9, df=2))
@@ -136,7 +126,7 @@ def dchisq(x: VectorLike, df: VectorLike, ncp: VectorLike = 0, log: bool = False
 
 
 @elementwise
-def pchisq(q: VectorLike, df: VectorLike, ncp: VectorLike = 0, lower_tail: bool = True, log_p: bool = False) -> Values:
+def pchisq(q: Reals, df: Reals, ncp: Reals = 0, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The chi-squared distribution function (R's `pchisq`).
 
     >>> rprint(pchisq(7.9, df=2))
@@ -146,7 +136,7 @@ def pchisq(q: VectorLike, df: VectorLike, ncp: VectorLike = 0, lower_tail: bool 
 
 
 @elementwise
-def qchisq(p: VectorLike, df: VectorLike, ncp: VectorLike = 0, lower_tail: bool = True, log_p: bool = False) -> Values:
+def qchisq(p: Reals, df: Reals, ncp: Reals = 0, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The chi-squared quantile function (R's `qchisq`).
 
     >>> rprint(qchisq(0.95, df=2))
@@ -156,7 +146,7 @@ def qchisq(p: VectorLike, df: VectorLike, ncp: VectorLike = 0, lower_tail: bool 
 
 
 @elementwise
-def dbinom(x: VectorLike, size: VectorLike, prob: VectorLike, log: bool = False) -> Values:
+def dbinom(x: Reals, size: Reals, prob: Reals, log: bool = False) -> Values:
     """The binomial probability of `x` (R's `dbinom`).
 
     >>> rprint(dbinom(3, 10, 0.5))
@@ -166,7 +156,7 @@ def dbinom(x: VectorLike, size: VectorLike, prob: VectorLike, log: bool = False)
 
 
 @elementwise
-def pbinom(q: VectorLike, size: VectorLike, prob: VectorLike, lower_tail: bool = True, log_p: bool = False) -> Values:
+def pbinom(q: Reals, size: Reals, prob: Reals, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The binomial distribution function (R's `pbinom`).
 
     >>> rprint(pbinom(3, 10, 0.5))
@@ -176,7 +166,7 @@ def pbinom(q: VectorLike, size: VectorLike, prob: VectorLike, lower_tail: bool =
 
 
 @elementwise
-def qbinom(p: VectorLike, size: VectorLike, prob: VectorLike, lower_tail: bool = True, log_p: bool = False) -> Values:
+def qbinom(p: Reals, size: Reals, prob: Reals, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The binomial quantile function (R's `qbinom`).
 
     >>> rprint(qbinom(0.95, 10, 0.5))
@@ -186,7 +176,7 @@ def qbinom(p: VectorLike, size: VectorLike, prob: VectorLike, lower_tail: bool =
 
 
 @elementwise
-def dpois(x: VectorLike, lambda_: VectorLike, log: bool = False) -> Values:
+def dpois(x: Reals, lambda_: Reals, log: bool = False) -> Values:
     """The Poisson probability of `x` (R's `dpois`).
 
     >>> rprint(dpois(2, 3.5))
@@ -196,7 +186,7 @@ def dpois(x: VectorLike, lambda_: VectorLike, log: bool = False) -> Values:
 
 
 @elementwise
-def ppois(q: VectorLike, lambda_: VectorLike, lower_tail: bool = True, log_p: bool = False) -> Values:
+def ppois(q: Reals, lambda_: Reals, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The Poisson distribution function (R's `ppois`).
 
     >>> rprint(ppois(2, 3.5))
@@ -206,7 +196,7 @@ def ppois(q: VectorLike, lambda_: VectorLike, lower_tail: bool = True, log_p: bo
 
 
 @elementwise
-def qpois(p: VectorLike, lambda_: VectorLike, lower_tail: bool = True, log_p: bool = False) -> Values:
+def qpois(p: Reals, lambda_: Reals, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The Poisson quantile function (R's `qpois`).
 
     >>> rprint(qpois(0.95, 3.5))
@@ -216,7 +206,7 @@ def qpois(p: VectorLike, lambda_: VectorLike, lower_tail: bool = True, log_p: bo
 
 
 @elementwise
-def dexp(x: VectorLike, rate: VectorLike = 1, log: bool = False) -> Values:
+def dexp(x: Reals, rate: Reals = 1, log: bool = False) -> Values:
     """The exponential density (R's `dexp`).
 
     >>> rprint(dexp(1, rate=2))
@@ -226,7 +216,7 @@ def dexp(x: VectorLike, rate: VectorLike = 1, log: bool = False) -> Values:
 
 
 @elementwise
-def pexp(q: VectorLike, rate: VectorLike = 1, lower_tail: bool = True, log_p: bool = False) -> Values:
+def pexp(q: Reals, rate: Reals = 1, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The exponential distribution function (R's `pexp`).
 
     >>> rprint(pexp(1, rate=2))
@@ -236,7 +226,7 @@ def pexp(q: VectorLike, rate: VectorLike = 1, lower_tail: bool = True, log_p: bo
 
 
 @elementwise
-def qexp(p: VectorLike, rate: VectorLike = 1, lower_tail: bool = True, log_p: bool = False) -> Values:
+def qexp(p: Reals, rate: Reals = 1, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The exponential quantile function (R's `qexp`).
 
     >>> rprint(qexp(0.95, rate=2))
@@ -246,7 +236,7 @@ def qexp(p: VectorLike, rate: VectorLike = 1, lower_tail: bool = True, log_p: bo
 
 
 @elementwise
-def dunif(x: VectorLike, min: VectorLike = 0, max: VectorLike = 1, log: bool = False) -> Values:
+def dunif(x: Reals, min: Reals = 0, max: Reals = 1, log: bool = False) -> Values:
     """The uniform density (R's `dunif`).
 
     >>> rprint(dunif(1, 0, 4))
@@ -256,9 +246,7 @@ def dunif(x: VectorLike, min: VectorLike = 0, max: VectorLike = 1, log: bool = F
 
 
 @elementwise
-def punif(
-    q: VectorLike, min: VectorLike = 0, max: VectorLike = 1, lower_tail: bool = True, log_p: bool = False
-) -> Values:
+def punif(q: Reals, min: Reals = 0, max: Reals = 1, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The uniform distribution function (R's `punif`).
 
     >>> rprint(punif(1, 0, 4))
@@ -268,9 +256,7 @@ def punif(
 
 
 @elementwise
-def qunif(
-    p: VectorLike, min: VectorLike = 0, max: VectorLike = 1, lower_tail: bool = True, log_p: bool = False
-) -> Values:
+def qunif(p: Reals, min: Reals = 0, max: Reals = 1, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The uniform quantile function (R's `qunif`).
 
     >>> rprint(qunif(0.95, 0, 4))
@@ -280,9 +266,7 @@ def qunif(
 
 
 @elementwise
-def dgamma(
-    x: VectorLike, shape: VectorLike, rate: VectorLike | None = None, scale: VectorLike | None = None, log: bool = False
-) -> Values:
+def dgamma(x: Reals, shape: Reals, rate: Reals | None = None, scale: Reals | None = None, log: bool = False) -> Values:
     """The gamma density (R's `dgamma`).
 
     >>> rprint(dgamma(2, shape=3))
@@ -293,10 +277,10 @@ def dgamma(
 
 @elementwise
 def pgamma(
-    q: VectorLike,
-    shape: VectorLike,
-    rate: VectorLike | None = None,
-    scale: VectorLike | None = None,
+    q: Reals,
+    shape: Reals,
+    rate: Reals | None = None,
+    scale: Reals | None = None,
     lower_tail: bool = True,
     log_p: bool = False,
 ) -> Values:
@@ -310,10 +294,10 @@ def pgamma(
 
 @elementwise
 def qgamma(
-    p: VectorLike,
-    shape: VectorLike,
-    rate: VectorLike | None = None,
-    scale: VectorLike | None = None,
+    p: Reals,
+    shape: Reals,
+    rate: Reals | None = None,
+    scale: Reals | None = None,
     lower_tail: bool = True,
     log_p: bool = False,
 ) -> Values:
@@ -326,7 +310,7 @@ def qgamma(
 
 
 @elementwise
-def dbeta(x: VectorLike, shape1: VectorLike, shape2: VectorLike, ncp: VectorLike = 0, log: bool = False) -> Values:
+def dbeta(x: Reals, shape1: Reals, shape2: Reals, ncp: Reals = 0, log: bool = False) -> Values:
     """The beta density (R's `dbeta`).
 
     >>> rprint(dbeta(0.3, 2, 5))
@@ -337,10 +321,10 @@ def dbeta(x: VectorLike, shape1: VectorLike, shape2: VectorLike, ncp: VectorLike
 
 @elementwise
 def pbeta(
-    q: VectorLike,
-    shape1: VectorLike,
-    shape2: VectorLike,
-    ncp: VectorLike = 0,
+    q: Reals,
+    shape1: Reals,
+    shape2: Reals,
+    ncp: Reals = 0,
     lower_tail: bool = True,
     log_p: bool = False,
 ) -> Values:
@@ -354,10 +338,10 @@ def pbeta(
 
 @elementwise
 def qbeta(
-    p: VectorLike,
-    shape1: VectorLike,
-    shape2: VectorLike,
-    ncp: VectorLike = 0,
+    p: Reals,
+    shape1: Reals,
+    shape2: Reals,
+    ncp: Reals = 0,
     lower_tail: bool = True,
     log_p: bool = False,
 ) -> Values:
@@ -370,7 +354,7 @@ def qbeta(
 
 
 @elementwise
-def dlogis(x: VectorLike, location: VectorLike = 0, scale: VectorLike = 1, log: bool = False) -> Values:
+def dlogis(x: Reals, location: Reals = 0, scale: Reals = 1, log: bool = False) -> Values:
     """The logistic density (R's `dlogis`).
 
     >>> rprint(dlogis(1))
@@ -380,9 +364,7 @@ def dlogis(x: VectorLike, location: VectorLike = 0, scale: VectorLike = 1, log: 
 
 
 @elementwise
-def plogis(
-    q: VectorLike, location: VectorLike = 0, scale: VectorLike = 1, lower_tail: bool = True, log_p: bool = False
-) -> Values:
+def plogis(q: Reals, location: Reals = 0, scale: Reals = 1, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The logistic distribution function (R's `plogis`).
 
     >>> rprint(plogis(1))
@@ -392,9 +374,7 @@ def plogis(
 
 
 @elementwise
-def qlogis(
-    p: VectorLike, location: VectorLike = 0, scale: VectorLike = 1, lower_tail: bool = True, log_p: bool = False
-) -> Values:
+def qlogis(p: Reals, location: Reals = 0, scale: Reals = 1, lower_tail: bool = True, log_p: bool = False) -> Values:
     """The logistic quantile function (R's `qlogis`).
 
     >>> rprint(qlogis(0.95))

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import logit
 
-from rmodels.core.types import VectorLike
-from rmodels.distributions.arguments import explained
-from rmodels.distributions.parameters import as_count, as_numbers, gamma_scale, recycled
+from rmodels.distributions.parameters import Reals, as_count, as_numbers, explained, gamma_scale, recycled
 from rmodels.distributions.stream import SHARED
 from rmodels.errors import warn
 from rmodels.numerics import Floats
@@ -31,21 +29,20 @@ def _finished(values: Floats) -> Array:
     return values.view(Array)
 
 
+def _by_rejection(name: str, n: Reals, **parameters: object) -> Floats:
+    from rmodels.distributions.variates import NAMES, draw_many
+
+    count, given = _prepared(n, **parameters)
+    # The copies are of one type, so the loop is compiled once.
+    return SHARED.fill(draw_many, np.empty(count), NAMES.index(name), given[0].copy(), given[-1].copy())
+
+
 def _whole(values: Floats) -> Array:
     """Integers, unless some are missing or too large."""
     if (values < 2**53).all():
         return values.astype(np.int64).view(Array)
     _finished(values)
     return values.view(Array)
-
-
-def _by_rejection(name: str, count: int, first: Floats, second: Floats | None = None) -> Floats:
-    from rmodels.distributions.variates import NAMES, draw_many
-
-    # The copies are of one type, so the loop is compiled once.
-    return SHARED.fill(
-        draw_many, np.empty(count), NAMES.index(name), first.copy(), (first if second is None else second).copy()
-    )
 
 
 def _shifted(draw: Callable[[int], Floats], count: int, location: Floats, scale: Floats) -> Array:
@@ -64,7 +61,7 @@ def _shifted(draw: Callable[[int], Floats], count: int, location: Floats, scale:
 
 
 @explained
-def runif(n: VectorLike, min: VectorLike = 0, max: VectorLike = 1) -> Array:
+def runif(n: Reals, min: Reals = 0, max: Reals = 1) -> Array:
     """Uniform draws (R's `runif`).
 
     >>> set_seed(1)
@@ -76,7 +73,7 @@ def runif(n: VectorLike, min: VectorLike = 0, max: VectorLike = 1) -> Array:
 
 
 @explained
-def rnorm(n: VectorLike, mean: VectorLike = 0, sd: VectorLike = 1) -> Array:
+def rnorm(n: Reals, mean: Reals = 0, sd: Reals = 1) -> Array:
     """Normal draws (R's `rnorm`).
 
     >>> set_seed(1)
@@ -88,110 +85,105 @@ def rnorm(n: VectorLike, mean: VectorLike = 0, sd: VectorLike = 1) -> Array:
 
 
 @explained
-def rexp(n: VectorLike, rate: VectorLike = 1) -> Array:
+def rexp(n: Reals, rate: Reals = 1) -> Array:
     """Exponential draws (R's `rexp`).
 
     >>> set_seed(1)
     >>> rexp(2, rate=2)
     [1] 0.3775909 0.5908214
     """
-    count, (rates,) = _prepared(n, rate=rate)
-    return _finished(_by_rejection("exponential", count, 1 / rates))
+    return _finished(_by_rejection("exponential", n, scale=1 / as_numbers(rate, "rate")))
 
 
 @explained
-def rbinom(n: VectorLike, size: VectorLike, prob: VectorLike) -> Array:
+def rbinom(n: Reals, size: Reals, prob: Reals) -> Array:
     """Binomial draws (R's `rbinom`).
 
     >>> set_seed(1)
     >>> rbinom(5, 10, 0.3)
     [1] 2 2 3 5 2
     """
-    count, parameters = _prepared(n, size=size, prob=prob)
-    return _whole(_by_rejection("binomial", count, *parameters))
+    return _whole(_by_rejection("binomial", n, size=size, prob=prob))
 
 
 @explained
-def rpois(n: VectorLike, lambda_: VectorLike) -> Array:
+def rpois(n: Reals, lambda_: Reals) -> Array:
     """Poisson draws (R's `rpois`).
 
     >>> set_seed(1)
     >>> rpois(5, 3)
     [1] 2 2 3 5 2
     """
-    count, parameters = _prepared(n, lambda_=lambda_)
-    return _whole(_by_rejection("poisson", count, *parameters))
+    return _whole(_by_rejection("poisson", n, lambda_=lambda_))
 
 
 @explained
-def rgamma(n: VectorLike, shape: VectorLike, rate: VectorLike | None = None, scale: VectorLike | None = None) -> Array:
+def rgamma(n: Reals, shape: Reals, rate: Reals | None = None, scale: Reals | None = None) -> Array:
     """Gamma draws (R's `rgamma`).
 
     >>> set_seed(1)
     >>> rgamma(2, shape=3)
     [1] 1.607601 5.044689
     """
-    count, parameters = _prepared(n, shape=shape, scale=gamma_scale(rate, scale))
-    return _finished(_by_rejection("gamma", count, *parameters))
+    return _finished(_by_rejection("gamma", n, shape=shape, scale=gamma_scale(rate, scale)))
 
 
 @explained
-def rchisq(n: VectorLike, df: VectorLike, ncp: VectorLike = 0) -> Array:
+def rchisq(n: Reals, df: Reals, ncp: Reals = 0) -> Array:
     """Chi-squared draws (R's `rchisq`).
 
     >>> set_seed(1)
     >>> rchisq(2, df=4)
     [1] 1.661730 7.141513
     """
-    count, parameters = _prepared(n, df=df, ncp=ncp)
-    return _finished(_by_rejection("chi-squared", count, *parameters))
+    return _finished(_by_rejection("chi-squared", n, df=df, ncp=ncp))
 
 
 @explained
-def rt(n: VectorLike, df: VectorLike, ncp: VectorLike | None = None) -> Array:
+def rt(n: Reals, df: Reals, ncp: Reals | None = None) -> Array:
     """Student's t draws (R's `rt`).
 
     >>> set_seed(1)
     >>> rt(2, df=5)
     [1] -0.6576941 -0.5973472
     """
-    count, (freedom,) = _prepared(n, df=df)
     if ncp is None:
-        return _finished(_by_rejection("t", count, freedom))
+        return _finished(_by_rejection("t", n, df=df))
+    count, (freedom,) = _prepared(n, df=df)
     return (rnorm(count, ncp) / np.sqrt(rchisq(count, freedom) / freedom)).view(Array)
 
 
 @explained
-def rf(n: VectorLike, df1: VectorLike, df2: VectorLike, ncp: VectorLike | None = None) -> Array:
+def rf(n: Reals, df1: Reals, df2: Reals, ncp: Reals | None = None) -> Array:
     """F draws (R's `rf`).
 
     >>> set_seed(1)
     >>> rf(2, 3, 26)
     [1] 0.231681 1.656253
     """
-    count, (first, second) = _prepared(n, df1=df1, df2=df2)
     if ncp is None:
-        return _finished(_by_rejection("F", count, first, second))
+        return _finished(_by_rejection("F", n, df1=df1, df2=df2))
+    count, (first, second) = _prepared(n, df1=df1, df2=df2)
     return ((rchisq(count, first, ncp) / first) / (rchisq(count, second) / second)).view(Array)
 
 
 @explained
-def rbeta(n: VectorLike, shape1: VectorLike, shape2: VectorLike, ncp: VectorLike | None = None) -> Array:
+def rbeta(n: Reals, shape1: Reals, shape2: Reals, ncp: Reals | None = None) -> Array:
     """Beta draws (R's `rbeta`).
 
     >>> set_seed(1)
     >>> rbeta(2, 2, 5)
     [1] 0.1754713 0.3242588
     """
-    count, (first, second) = _prepared(n, shape1=shape1, shape2=shape2)
     if ncp is None:
-        return _finished(_by_rejection("beta", count, first, second))
+        return _finished(_by_rejection("beta", n, shape1=shape1, shape2=shape2))
+    count, (first, second) = _prepared(n, shape1=shape1, shape2=shape2)
     part = rchisq(count, 2 * first, ncp)
     return (part / (part + rchisq(count, 2 * second))).view(Array)
 
 
 @explained
-def rlogis(n: VectorLike, location: VectorLike = 0, scale: VectorLike = 1) -> Array:
+def rlogis(n: Reals, location: Reals = 0, scale: Reals = 1) -> Array:
     """Logistic draws (R's `rlogis`).
 
     >>> set_seed(1)

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.distributions.arguments import Values
 from rmodels.distributions.laws import Law, is_whole
-from rmodels.distributions.parameters import as_numbers, recycled
+from rmodels.distributions.parameters import Values, as_numbers, recycled
 from rmodels.errors import warn
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array

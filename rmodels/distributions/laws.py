@@ -183,12 +183,6 @@ class Gamma(Law):
         return np.where(self.shape > 0, self.scale * inverse(self.shape, p), np.where(p == lower, np.inf, 0))
 
 
-def _beta_tail(share: Floats, rest: Floats, a: Floats, b: Floats) -> Floats:
-    tails = special.betainc(a, b, share)
-    is_rounded = rest < 1e-4  # `share` has lost the digits that matter
-    return special.betaincc(b, a, rest, out=tails, where=is_rounded) if is_rounded.any() else tails
-
-
 class Beta(Law):
     def __init__(self, a: Any, b: Any) -> None:
         self.a, self.b = a, b
@@ -209,7 +203,8 @@ class Beta(Law):
         (share, rest), a, b = self.split(x), self.a, self.b
         if not lower:
             share, rest, a, b = rest, share, b, a
-        return _beta_tail(share, rest, a, b)
+        # Where the rest is tiny, `share` has lost the digits that matter.
+        return special.betaincc(b, a, rest, out=special.betainc(a, b, share), where=rest < 1e-4)
 
     def log_small_tail(self, x: Floats, lower: bool) -> Floats:
         share, rest = self.split(x)
@@ -356,7 +351,7 @@ class Binomial(Count):
         return (self.size >= 0) & is_whole(self.size) & (self.chance >= 0) & (self.chance <= 1)
 
     def log_density(self, x: Floats) -> Floats:
-        logs = log_binomial(x, self.most, self.chance, 1 - self.chance)
+        logs = log_binomial(x, np.rint(self.size), self.chance, 1 - self.chance)
         return np.where((x < 0) | (x > self.most), -np.inf, logs)
 
     def dual(self, count: Floats) -> tuple[Law, Floats]:

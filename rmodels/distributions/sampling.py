@@ -57,7 +57,7 @@ def set_seed(seed: int | None) -> None:
 @overload
 def sample(x: Drawn, size: int | None = None, replace: bool = False, prob: VectorLike | None = None) -> Drawn: ...
 @overload
-def sample(x: VectorLike, size: int | None = None, replace: bool = False, prob: VectorLike | None = None) -> Array: ...
+def sample(x: VectorLike, size: int | None = None, replace: bool = False, prob: VectorLike | None = None) -> Array: ...  # type: ignore[overload-cannot-match]
 @public
 def sample(
     x: Any, size: int | None = None, replace: bool = False, prob: VectorLike | None = None

@@ -87,8 +87,10 @@ class Stream:
     def sample(self, population: int, size: int | None = None, replace: bool = False) -> Integers:
         """R's `sample(population, size, replace) - 1`: positions that count from 0."""
         size = population if size is None else size
-        if replace or size < 2 or (population > 1e7 and size <= population / 2):
-            return self._with_replacement(population, size) if replace else self._distinct(population, size)
+        if replace:
+            return self._with_replacement(population, size)
+        if size < 2 or (population > 1e7 and size <= population / 2):
+            return self._distinct(population, size)
         loop = fitting(_draw_positions, size)
         return self.fill(loop, np.empty(size, np.int64), population, np.arange(population, dtype=np.int64))
 

@@ -26,6 +26,10 @@ class _Decorated(Printed, Exported):
     index: pd.Index
     shape: tuple[int, ...]
 
+    @property
+    def _constructor(self) -> type:
+        return type(self)
+
     def with_attributes(self, attributes: Mapping[str, object]) -> Self:
         """Print these after the values, as `attr(,"name")`."""
         self._attributes = attributes
@@ -63,10 +67,6 @@ class Vector(_Decorated, pd.Series):
     _metadata: ClassVar = [*pd.Series._metadata, *_Decorated._metadata]
 
     @property
-    def _constructor(self) -> type:
-        return Vector
-
-    @property
     def _constructor_expanddim(self) -> type:
         return Frame
 
@@ -81,7 +81,7 @@ class NamedVector(_Decorated, pd.Series):
 
     @property
     def _constructor(self) -> type:
-        return NamedVector
+        return NamedVector  # what is computed from a subclass, such as a summary, prints plainly
 
     @property
     def _constructor_expanddim(self) -> type:
@@ -116,10 +116,6 @@ class Frame(_Decorated, pd.DataFrame):
 
     _constructor_sliced = Vector
 
-    @property
-    def _constructor(self) -> type:
-        return Frame
-
     def r_text(self, digits: int | None = None, row_names: bool = True, right: bool = True) -> str:
         return render.frame_text(self, digits, row_names, right)
 
@@ -128,10 +124,6 @@ class AnovaTable(_Decorated, pd.DataFrame):
     """A DataFrame that prints as R's `anova` class: a heading, blanks for NA, and significance stars."""
 
     _constructor_sliced = Vector
-
-    @property
-    def _constructor(self) -> type:
-        return AnovaTable
 
     @classmethod
     def of(cls, columns: Mapping[str, object], rows: Sequence[str] | None, heading: str) -> Self:
@@ -188,10 +180,6 @@ def named(values: object, names: Sequence[str]) -> NamedVector:
 
 class UnnamedRows(Vector):
     """Values on the data's own index that print as `nls` gives them: without names, and with attributes."""
-
-    @property
-    def _constructor(self) -> type:
-        return UnnamedRows
 
     def r_text(self, digits: int | None = None, quote: bool = True) -> str:
         return render.array_text(self.to_numpy(), digits, quote) + render.attributes_text(self._attributes, digits)

@@ -145,8 +145,6 @@ def format_cells(values: Any, digits: int | None = None, quote: bool = False) ->
     """The cells of one vector, and whether they are text."""
     if isinstance(values, np.ndarray) and values.dtype.kind == "f":
         return format_numbers(values, digits), False
-    if isinstance(values, np.ndarray) and values.dtype.kind in "iu":
-        return list(map(str, values.tolist())), False
     kind = "categorical" if isinstance(values, pd.Categorical) else pd.api.types.infer_dtype(values)
     missing = np.asarray(pd.isna(values)).tolist()
     if kind.startswith("date"):

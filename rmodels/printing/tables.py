@@ -126,10 +126,9 @@ def _restore_vanished(
         for row, cell in enumerate(cells)
         if not cell.strip(" 0.e+") and numbers[column][row]
     ]
-    if vanished:
-        restored = format_numbers([numbers[column][row] for column, row in vanished], max(1, digits - 1))
-        for (column, row), cell in zip(vanished, restored):
-            columns[column][row] = cell
+    restored = format_numbers([numbers[column][row] for column, row in vanished], max(1, digits - 1))
+    for (column, row), cell in zip(vanished, restored):
+        columns[column][row] = cell
 
 
 def anova_cells(

@@ -42,11 +42,8 @@ def check_header(header: Sequence[str], columns: Sequence[Any]) -> None:
 def check_short_header(layout: Layout) -> None:
     """R takes the first field for the row's name. With white space between the fields, that is how R writes them."""
     labels = [row[0] for row in layout.rows]
-    if (
-        layout.dialect.sep == ","
-        and all(map(is_number, labels))
-        and labels != [str(at + 1) for at in range(len(labels))]
-    ):
+    are_row_numbers = labels == [str(at + 1) for at in range(len(labels))]
+    if layout.dialect.sep == "," and all(map(is_number, labels)) and not are_row_numbers:
         raise DataError(
             "the header is one name short: pass row_names=1 if the first field names the rows, sep=';' if the commas "
             f"are decimal, or skip={layout.skipped} if that line is a title"

@@ -78,14 +78,9 @@ def find_layout(
     # pandas takes one kind of quote: the first that opens a field.
     quote = next((mark for mark in quotes if re.search(rf"(?<![^\s,;|]){re.escape(mark)}", sample)), quotes[:1])
     if sep is None:
-        readings = {
-            each: _filled_rows(Dialect(each, quote), lines)
-            for each in (usual_sep, *_SEPARATORS)
-            if each in sample or each == usual_sep
-        }
-        sep = _best_separator(
-            {each: [row for _, row in found] for each, found in readings.items()}, usual_sep, most_rows
-        )
+        candidates = [each for each in (usual_sep, *_SEPARATORS) if each in sample or each == usual_sep]
+        readings = {each: [row for _, row in _filled_rows(Dialect(each, quote), lines)] for each in candidates}
+        sep = _best_separator(readings, usual_sep, most_rows)
     dialect = Dialect(sep, quote)
     if not (found := _filled_rows(dialect, lines)):
         raise DataError("no lines available in input")

@@ -104,7 +104,8 @@ def _read(
         row_names = 1
     labels_at = _position(row_names, names)
     texts = parser.texts(columns[: len(names)], {*classes, *labels_at})
-    stayed, as_text = {}, _kept_as_text(not stringsAsFactors if as_is is None else as_is, names)
+    marks = to_value(not stringsAsFactors if as_is is None else as_is, "as_is")
+    stayed, as_text = {}, set(positions(marks, len(names), lambda: names).tolist())
     for at, column in texts.items():
         if at in classes:
             columns[at] = column.converted("character" if classes[at] == "NULL" else classes[at], names[at])
@@ -131,22 +132,25 @@ def _read(
     return table
 
 
-def _reader(
-    read: Callable[Concatenate[str, str, P], pd.DataFrame], name: str, sep: str, dec: str, doc: str, **defaults: object
-) -> Callable[P, pd.DataFrame]:
-    """`read` as a public function that expects these marks, and has its own name, help and defaults."""
-    signature = inspect.signature(partial(read, sep, dec))
+def _reads_as(
+    read: Callable[Concatenate[str, str, P], pd.DataFrame], sep: str, dec: str, **defaults: object
+) -> Callable[[Callable[[], None]], Callable[P, pd.DataFrame]]:
+    """The decorated function gives only a name and help to `read`, which expects these marks and has these defaults."""
+    expecting: Callable[..., pd.DataFrame] = partial(read, sep, dec)
+    signature = inspect.signature(expecting)
     shown = [each.replace(default=defaults.get(each.name, each.default)) for each in signature.parameters.values()]
 
-    def reader(*args: P.args, **options: P.kwargs) -> pd.DataFrame:
-        given: dict[str, Any] = defaults | signature.bind(*args, **options).arguments
-        return partial(read, sep, dec)(**given)
+    def declare(named: Callable[[], None]) -> Callable[P, pd.DataFrame]:
+        def reader(*args: P.args, **options: P.kwargs) -> pd.DataFrame:
+            return expecting(**defaults | signature.bind(*args, **options).arguments)
 
-    summary, _, example = inspect.cleandoc(doc).partition("\n\n")
-    reader.__doc__ = f"{summary}\n\n{inspect.getdoc(read)}\n\n{example}"
-    reader.__name__ = reader.__qualname__ = name
-    vars(reader)["__signature__"] = signature.replace(parameters=shown)
-    return has_effects(public(reader))
+        summary, _, example = (inspect.getdoc(named) or "").partition("\n\n")
+        reader.__doc__ = f"{summary}\n\n{inspect.getdoc(read)}\n\n{example}"
+        reader.__name__ = reader.__qualname__ = named.__name__
+        vars(reader)["__signature__"] = signature.replace(parameters=shown)
+        return has_effects(public(reader))
+
+    return declare
 
 
 def _check_arguments(skip: int | None, nrows: int, **marks: object) -> None:
@@ -157,11 +161,6 @@ def _check_arguments(skip: int | None, nrows: int, **marks: object) -> None:
         raise ArgumentError("'dec' and 'thousands' must differ")
     if (skip or 0) < 0 or (skip or 0) % 1 or nrows % 1:
         raise ArgumentError("'skip' and 'nrows' must be counts of lines")
-
-
-def _kept_as_text(as_is: object, names: list[str]) -> set[int]:
-    """The positions of the columns that `as_is` marks with truth values, names, or numbers from 1."""
-    return set(positions(to_value(as_is, "as_is"), len(names), lambda: names).tolist())
 
 
 def _without_comments(text: str, comment: str, quotes: str) -> str:
@@ -228,12 +227,10 @@ class _Parser:
         wanted |= {at for at, x in enumerate(columns) if codes and x.dtype.kind in "fi" and np.isin(x, codes).any()}
         found = {at: column for at, column in enumerate(columns) if column.dtype.kind == "O" or at in wanted}
         if again := [at for at, column in found.items() if at in wanted or pd.isna(column).any()]:
-            cells = self._parse(dtype=object, na_filter=False, usecols=again if self._is_even() else None)
+            is_even = any(len(row) == self.width for row in self.layout.rows[:1])
+            cells = self._parse(dtype=object, na_filter=False, usecols=again if is_even else None)
             found |= zip(again, cells if len(cells) == len(again) else [cells[at] for at in again])
         return {at: TextColumn(column, self.spelling) for at, column in found.items()}
-
-    def _is_even(self) -> bool:
-        return any(len(row) == self.width for row in self.layout.rows[:1])
 
 
 def _column_names(layout: Layout, columns: list[Any], given: Any) -> tuple[list[str], bool]:
@@ -286,57 +283,43 @@ def _row_index(labels: Any, count: int) -> pd.Index:
     return pd.RangeIndex(count) if all(label == str(at) for at, label in enumerate(index, 1)) else index
 
 
-read_csv = _reader(
-    _read,
-    "read_csv",
-    ",",
-    ".",
+@_reads_as(_read, ",", ".")
+def read_csv() -> None:
     """Read a table from a path, a URL, an open file or `text`, with R's names and missing values (R's `read.csv`).
 
     >>> read_csv(text="Birth Weight;sex\\n3,25;F\\nNA;M")
        Birth.Weight sex
     0          3.25   F
     1           NaN   M
-    """,
-)
-read_csv2 = _reader(
-    _read,
-    "read_csv2",
-    ";",
-    ",",
+    """
+
+
+@_reads_as(_read, ";", ",")
+def read_csv2() -> None:
     """Like `read_csv`, but expecting semicolons and decimal commas (R's `read.csv2`).
 
     >>> read_csv2(text="x;y\\n1,125;2")
            x  y
     0  1.125  2
-    """,
-)
-read_delim = _reader(
-    _read,
-    "read_delim",
-    "\t",
-    ".",
+    """
+
+
+@_reads_as(_read, "\t", ".")
+def read_delim() -> None:
     """Like `read_csv`, but expecting tabs (R's `read.delim`).
 
     >>> read_delim(text="x\\ty\\n1.5\\t2")
          x  y
     0  1.5  2
-    """,
-)
-read_table = _reader(
-    _read,
-    "read_table",
-    WHITESPACE,
-    ".",
+    """
+
+
+@_reads_as(_read, WHITESPACE, ".", header=None, quote="\"'", fill=False, comment_char="#")
+def read_table() -> None:
     """Like `read_csv`, but expecting white space between fields, `#` before comments, and no header (R's `read.table`).
 
     >>> read_table(text="1.5  a  # first\\n2    b")
         V1 V2
     0  1.5  a
     1  2.0  b
-    """,
-    header=None,
-    quote="\"'",
-    fill=False,
-    comment_char="#",
-)
+    """

@@ -1,4 +1,4 @@
-"""Long vectors are formatted by arrays, and must come out as C's printf gives each number."""
+"""Long vectors must come out as C's printf gives each number."""
 
 import numpy as np
 import pytest
