@@ -39,7 +39,8 @@ def _check(arguments: argparse.Namespace) -> int:
     with saving_figures(None):
         printed = printed_lines(arguments.script, arguments.arguments)
     found = differences(expected, printed, arguments.script, arguments.expected, arguments.exact)
-    print(*found, sep="\n", end="\n" * bool(found))
+    for paragraph in found:
+        print(paragraph)
     print(f"{len(found)} difference{'s' * (len(found) > 1)}" if found else "The output matches.")
     return _DIFFERENT if found else 0
 
@@ -128,6 +129,5 @@ def _report(error: Exception, script: Path | None) -> None:
     for frame in frames:
         print(f"{frame.filename}:{frame.lineno}: {frame.line}", file=sys.stderr)
     is_worded = isinstance(error, RModelsError | OSError)
-    print(
-        f"Error: {error}\n" if is_worded else "".join(traceback.format_exception_only(error)), end="", file=sys.stderr
-    )
+    message = f"Error: {error}\n" if is_worded else "".join(traceback.format_exception_only(error))
+    print(message, end="", file=sys.stderr)

@@ -85,7 +85,7 @@ def _statements(path: Path, arguments: Sequence[str], echo: bool) -> Iterator[in
             yield statement.lineno
 
 
-def _execute(statement: ast.stmt, filename: str, scope: dict[str, Any], is_first: bool) -> None:
+def _execute(statement: ast.stmt, filename: str, scope: dict[str, object], is_first: bool) -> None:
     if not isinstance(statement, ast.Expr):
         # Each statement is compiled alone, so an earlier `from __future__ import annotations` must be passed on.
         flags = __future__.annotations.compiler_flag * (scope.get("annotations") is __future__.annotations)
@@ -110,7 +110,7 @@ def _is_visible(value: Any) -> bool:
 
 
 @contextlib.contextmanager
-def _as_main(path: Path, arguments: Sequence[str]) -> Iterator[dict[str, Any]]:
+def _as_main(path: Path, arguments: Sequence[str]) -> Iterator[dict[str, object]]:
     """The globals of a fresh `__main__`, with `sys.argv` and `sys.path` as `python script.py` sets them."""
     module = types.ModuleType("__main__")
     module.__file__ = str(path)

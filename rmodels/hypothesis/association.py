@@ -1,19 +1,20 @@
 """Tests of correlation."""
 
 import math
-from typing import Any
 
 import numpy as np
 from scipy import special
 
 from rmodels.core.arguments import check_level, choose
 from rmodels.core.boundary import records_call
+from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, VectorLike
 from rmodels.describing.correlation import METHODS, cor
 from rmodels.describing.samples import midranks, sample
 from rmodels.errors import ArgumentError, DataError, FormulaError, warn
 from rmodels.hypothesis import inputs, rank_distributions
 from rmodels.hypothesis.result import HypothesisTest
 from rmodels.language.call import Call
+from rmodels.language.formula import Formula
 from rmodels.numerics import Floats
 
 _TITLES = {
@@ -29,22 +30,33 @@ Finding = tuple[dict[str, float], tuple[float, float]]
 def cor_test(
     call: Call,
     /,
-    x: Any = None,
-    y: Any = None,
+    x: VectorLike | Formula | None = None,
+    y: MatrixLike | None = None,
     alternative: str = "two.sided",
     method: str = "pearson",
     exact: bool | None = None,
     conf_level: float = 0.95,
     continuity: bool = False,
     *,
-    formula: Any = None,
-    data: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
+    formula: FormulaLike | None = None,
+    data: Data | None = None,
+    subset: VectorLike | None = None,
+    na_action: NaAction | None = None,
 ) -> HypothesisTest:
     """Test the correlation of two vectors, or of those in a formula `"~ x + y"` (R's `cor.test`).
 
-    `method` is "pearson", "kendall" or "spearman".
+    Args:
+        x: Give the first vector, or the formula.
+        y: This is the second vector.
+        alternative: It is "two.sided", "less" or "greater".
+        method: It is "pearson", "kendall" or "spearman".
+        exact: It says whether a rank test's p-value is exact. By default it is, for small samples without ties.
+        conf_level: This is the level of the confidence interval.
+        continuity: True corrects a rank test's approximate p-value for continuity.
+        formula: The formula may go by this name in place of `x`.
+        data: This table holds the variables of a formula.
+        subset: It chooses a formula's rows: give a condition as R text, or a vector.
+        na_action: It says what to do with a formula's incomplete rows. They are dropped by default.
 
     >>> cor_test("~ speed + dist", data=data("cars")).estimate
           cor

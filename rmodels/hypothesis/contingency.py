@@ -1,7 +1,6 @@
 """Pearson's chi-squared tests of independence and of fit."""
 
 import sys
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ from scipy import special
 
 from rmodels.core.boundary import records_call
 from rmodels.core.limits import MAX_CELLS, check_size
+from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.describing.counts import Counts, CrossTable, axis_of, cross_count, packed
 from rmodels.describing.samples import numeric, sample
 from rmodels.distributions.draws import runif
@@ -31,31 +31,31 @@ class ChiSquaredTest(HypothesisTest):
     _axes: list[pd.Index]
     _is_table: bool
 
-    def _labelled(self, values: Floats, as_table: bool = True) -> Any:
+    def _labelled(self, values: Floats, as_table: bool = True) -> Array | NamedVector | Matrix:
         if not self._axes:
             return values.copy().view(Array)
         if self._is_table and as_table:
             return packed(values.copy(), self._axes)
         return (NamedVector if values.ndim == 1 else Matrix)(values.copy(), *self._axes)
 
-    def _scaled_gaps(self, variances: Floats) -> Any:
+    def _scaled_gaps(self, variances: Floats) -> Array | NamedVector | Matrix:
         with np.errstate(all="ignore"):
             return self._labelled(undefined((self._observed - self._expected) / np.sqrt(variances)))
 
     @property
-    def observed(self) -> Any:
+    def observed(self) -> Array | NamedVector | Matrix:
         return self._labelled(self._observed if (self._observed % 1).any() else self._observed.astype(int))
 
     @property
-    def expected(self) -> Any:
+    def expected(self) -> Array | NamedVector | Matrix:
         return self._labelled(self._expected, as_table=False)
 
     @property
-    def residuals(self) -> Any:
+    def residuals(self) -> Array | NamedVector | Matrix:
         return self._scaled_gaps(self._expected)
 
     @property
-    def stdres(self) -> Any:
+    def stdres(self) -> Array | NamedVector | Matrix:
         return self._scaled_gaps(self._variances)
 
 
@@ -63,15 +63,24 @@ class ChiSquaredTest(HypothesisTest):
 def chisq_test(
     call: Call,
     /,
-    x: Any,
-    y: Any = None,
+    x: MatrixLike,
+    y: VectorLike | None = None,
     correct: bool = True,
-    p: Any = None,
+    p: VectorLike | None = None,
     rescale_p: bool = False,
     simulate_p_value: bool = False,
     B: int = 2000,
 ) -> ChiSquaredTest:
     """Test a two-way table or two factors for independence, or counts against the chances `p` (R's `chisq.test`).
+
+    Args:
+        x: Give a table of counts, a vector of counts, or the first factor.
+        y: This is the second factor.
+        correct: True applies Yates' correction to a 2 by 2 table.
+        p: These are the chances of the counts, which are equal by default.
+        rescale_p: True scales `p` to sum to 1.
+        simulate_p_value: True finds the p-value from random tables.
+        B: This many tables are drawn.
 
     >>> chisq_test([30, 10], p=[0.5, 0.5]).statistic
     X-squared
@@ -118,7 +127,7 @@ def chisq_test(
     )
 
 
-def _crossed(x: Any, y: Any, names: list[str]) -> tuple[Floats, list[pd.Index]]:
+def _crossed(x: object, y: object, names: list[str]) -> tuple[Floats, list[pd.Index]]:
     first, second = to_value(x, "x"), to_value(y, "y")
     if length(first) != length(second):
         raise DataError("'x' and 'y' must have the same length")
@@ -130,7 +139,7 @@ def _crossed(x: Any, y: Any, names: list[str]) -> tuple[Floats, list[pd.Index]]:
     return cross_count(factors).astype(float), axes
 
 
-def _given_counts(x: Any) -> tuple[Floats, list[pd.Index]]:
+def _given_counts(x: object) -> tuple[Floats, list[pd.Index]]:
     if isinstance(x, Counts) and x.index.nlevels > 1:
         raise DataError("invalid 'x': the test takes a table of one or two factors")
     counts = numeric(x).values.copy()
@@ -148,7 +157,7 @@ def _given_counts(x: Any) -> tuple[Floats, list[pd.Index]]:
     return counts, axes
 
 
-def _chances(p: Any, count: int, rescale: bool) -> Floats:
+def _chances(p: object, count: int, rescale: bool) -> Floats:
     chances = np.full(count, 1 / count) if p is None else sample(p, "p")
     if len(chances) != count:
         raise ArgumentError("'x' and 'p' must have the same number of elements")

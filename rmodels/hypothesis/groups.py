@@ -9,6 +9,7 @@ from scipy import special
 
 from rmodels.core.arguments import choose
 from rmodels.core.boundary import records_call
+from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, VectorLike
 from rmodels.describing.location import mean, median
 from rmodels.describing.samples import midranks, sample
 from rmodels.errors import ArgumentError, DataError, FormulaError, warn
@@ -16,6 +17,7 @@ from rmodels.formulas.frame import ModelFrame
 from rmodels.hypothesis import inputs
 from rmodels.hypothesis.result import HypothesisTest
 from rmodels.language.call import Call
+from rmodels.language.formula import Formula
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import undefined
@@ -54,15 +56,23 @@ def _listed_samples(x: Any) -> list[Floats]:
 def kruskal_test(
     call: Call,
     /,
-    x: Any = None,
-    g: Any = None,
+    x: MatrixLike | Formula | None = None,
+    g: MatrixLike | None = None,
     *,
-    formula: Any = None,
-    data: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
+    formula: FormulaLike | None = None,
+    data: Data | None = None,
+    subset: VectorLike | None = None,
+    na_action: NaAction | None = None,
 ) -> HypothesisTest:
     """The rank test of values `x` in groups `g`, a list of samples, or `"y ~ group"` (R's `kruskal.test`).
+
+    Args:
+        x: Give the values, a list of samples, or the formula.
+        g: It holds the group of each value.
+        formula: The formula may go by this name in place of `x`.
+        data: This table holds the variables of a formula.
+        subset: It chooses a formula's rows: give a condition as R text, or a vector.
+        na_action: It says what to do with a formula's incomplete rows. They are dropped by default.
 
     >>> rprint(kruskal_test("weight ~ group", data=data("PlantGrowth")).p_value)
     [1] 0.01842376
@@ -97,17 +107,23 @@ def kruskal_test(
 def leveneTest(
     call: Call,
     /,
-    y: Any,
-    group: Any = None,
-    center: str | Callable[..., Any] = "median",
+    y: VectorLike | FormulaLike,
+    group: MatrixLike | None = None,
+    center: str | Callable[..., object] = "median",
     *,
-    data: Any = None,
-    subset: Any = None,
+    data: Data | None = None,
+    subset: VectorLike | None = None,
     trim: float | None = None,
 ) -> AnovaTable:
     """Test that groups have one variance, given vectors, `"y ~ a * b"` or a fit (car's `leveneTest`).
 
-    `center` is `median`, `mean` with an optional `trim`, or any function of a group's values.
+    Args:
+        y: Give the values, the formula, or a fit.
+        group: It holds the group of each value.
+        center: It is `median`, `mean`, or any function of a group's values.
+        data: This table holds the variables of a formula.
+        subset: It chooses a formula's rows: give a condition as R text, or a vector.
+        trim: With `mean`, this share is dropped from each end of a group.
 
     >>> leveneTest("weight ~ group", data=data("PlantGrowth"))
     Levene's Test for Homogeneity of Variance (center = median)

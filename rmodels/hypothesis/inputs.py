@@ -16,11 +16,11 @@ from rmodels.printing.numbers import undefined
 from rmodels.values.kinds import to_factor
 
 
-def check_alternative(alternative: Any) -> str:
+def check_alternative(alternative: str) -> str:
     return choose(alternative, ("two.sided", "less", "greater"), "alternative")
 
 
-def first_argument(x: Any, formula: Any) -> Any:
+def first_argument(x: object, formula: object) -> Any:
     """R calls it `formula` if it is one, and `x` otherwise."""
     if (x is None) == (formula is None):
         raise ArgumentError('give either the values "x" or a "formula"')

@@ -1,13 +1,13 @@
 """The Shapiro-Wilk test, by Royston's approximations (Statistics and Computing 2, 1992, pages 117 to 119)."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from numpy.polynomial.polynomial import polyval
 from scipy import special
 
 from rmodels.core.boundary import records_call
+from rmodels.core.types import VectorLike
 from rmodels.describing.samples import sample
 from rmodels.errors import DataError
 from rmodels.hypothesis.result import HypothesisTest
@@ -21,10 +21,6 @@ _END_CORRECTIONS = (
 )
 
 
-def _polynomial(coefficients: Sequence[float], x: float) -> float:
-    return sum(coefficient * x**power for power, coefficient in enumerate(coefficients))
-
-
 def _coefficients(count: int) -> Floats:
     """The weights of the order statistics, which are antisymmetric and of unit length."""
     scores = special.ndtri((np.arange(1, count + 1) - 0.375) / (count + 0.25))
@@ -32,7 +28,7 @@ def _coefficients(count: int) -> Floats:
     if count == 3:
         return scores
     ends = 2 if count > 5 else 1
-    last = scores[: -ends - 1 : -1] + [_polynomial(each, count**-0.5) for each in _END_CORRECTIONS[:ends]]
+    last = scores[: -ends - 1 : -1] + [polyval(count**-0.5, each) for each in _END_CORRECTIONS[:ends]]
     middle = scores[ends:-ends]
     return np.concatenate((-last, middle * np.sqrt((1 - 2 * last @ last) / (middle @ middle)), last[::-1]))
 
@@ -43,17 +39,20 @@ def _p_value(statistic: float, count: int) -> float:
     transformed = np.log1p(-statistic)
     if count <= 11:
         transformed = -np.log(-2.273 + 0.459 * count - transformed)
-        mean = _polynomial((0.5440, -0.39978, 0.025054, -0.0006714), count)
-        log_deviation = _polynomial((1.3822, -0.77857, 0.062767, -0.0020322), count)
+        mean = polyval(count, (0.5440, -0.39978, 0.025054, -0.0006714))
+        log_deviation = polyval(count, (1.3822, -0.77857, 0.062767, -0.0020322))
     else:
-        mean = _polynomial((-1.5861, -0.31082, -0.083751, 0.0038915), math.log(count))
-        log_deviation = _polynomial((-0.4803, -0.082676, 0.0030302), math.log(count))
+        mean = polyval(math.log(count), (-1.5861, -0.31082, -0.083751, 0.0038915))
+        log_deviation = polyval(math.log(count), (-0.4803, -0.082676, 0.0030302))
     return float(special.ndtr((mean - transformed) / math.exp(log_deviation)))
 
 
 @records_call
-def shapiro_test(call: Call, /, x: Any) -> HypothesisTest:
+def shapiro_test(call: Call, /, x: VectorLike) -> HypothesisTest:
     """Test whether 3 to 5000 numbers come from a normal distribution (R's `shapiro.test`).
+
+    Args:
+        x: This is the sample, from which missing values are dropped.
 
     >>> rprint(shapiro_test(resid(lm("dist ~ speed", data=data("cars")))).p_value)
     [1] 0.02152458

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import field
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class NamedNumber(Printed, float):
         return _named_text({self.name: float(self)}, digits)
 
 
-class Interval(Array):
+class ConfidenceInterval(Array):
     """Two limits, which print with their level."""
 
     conf_level: float | None = None
@@ -81,26 +81,27 @@ class HypothesisTest(Result):
         return [name for name in super().field_names() if name not in raw]
 
     @property
-    def statistic(self) -> Any:
-        return _shown(self.statistics)
+    def statistic(self) -> NamedNumber:
+        ((name, value),) = self.statistics.items()
+        return NamedNumber(value, name)
 
     @property
-    def parameter(self) -> Any:
+    def parameter(self) -> NamedNumber | NamedVector | None:
         return _shown(self.parameters)
 
     @property
-    def estimate(self) -> Any:
+    def estimate(self) -> NamedNumber | NamedVector | None:
         return _shown(self.estimates)
 
     @property
-    def null_value(self) -> Any:
+    def null_value(self) -> NamedNumber | NamedVector | None:
         return _shown(self.null_values)
 
     @property
-    def conf_int(self) -> Interval | None:
+    def conf_int(self) -> ConfidenceInterval | None:
         if self.limits is None:
             return None
-        interval = np.array(self.limits, dtype=float).view(Interval)
+        interval = np.array(self.limits, dtype=float).view(ConfidenceInterval)
         interval.conf_level = self.conf_level
         return interval
 
@@ -128,4 +129,5 @@ class HypothesisTest(Result):
         if len(self.null_values) == 1:
             ((name, value),) = self.null_values.items()
             return f"true {name} is {_RELATIONS[alternative]} {format_number(value)}\n"
-        return f"{alternative}\n" + ("null values:\n" + _named_text(self.null_values, digits)) * bool(self.null_values)
+        listed = f"null values:\n{_named_text(self.null_values, digits)}" if self.null_values else ""
+        return f"{alternative}\n{listed}"

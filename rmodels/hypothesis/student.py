@@ -2,17 +2,18 @@
 
 import math
 import sys
-from typing import Any
 
 from scipy import special
 
 from rmodels.core.arguments import check_level, check_number
 from rmodels.core.boundary import records_call
+from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, VectorLike
 from rmodels.describing.location import average
 from rmodels.errors import DataError
 from rmodels.hypothesis import inputs
 from rmodels.hypothesis.result import HypothesisTest
 from rmodels.language.call import Call
+from rmodels.language.formula import Formula
 from rmodels.numerics import Floats
 
 
@@ -26,20 +27,33 @@ class StudentTest(HypothesisTest):
 def t_test(
     call: Call,
     /,
-    x: Any = None,
-    y: Any = None,
+    x: VectorLike | Formula | None = None,
+    y: MatrixLike | None = None,
     alternative: str = "two.sided",
     mu: float = 0,
     paired: bool = False,
     var_equal: bool = False,
     conf_level: float = 0.95,
     *,
-    formula: Any = None,
-    data: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
+    formula: FormulaLike | None = None,
+    data: Data | None = None,
+    subset: VectorLike | None = None,
+    na_action: NaAction | None = None,
 ) -> StudentTest:
     """Test one mean, or the difference of two, given vectors or a formula `"y ~ group"` (R's `t.test`).
+
+    Args:
+        x: Give the first sample, or the formula.
+        y: This is the second sample.
+        alternative: It is "two.sided", "less" or "greater".
+        mu: This is the mean, or the difference, under the null hypothesis.
+        paired: True tests the differences between `x` and `y`.
+        var_equal: True pools the two variances, and False gives Welch's test.
+        conf_level: This is the level of the confidence interval.
+        formula: The formula may go by this name in place of `x`.
+        data: This table holds the variables of a formula.
+        subset: It chooses a formula's rows: give a condition as R text, or a vector.
+        na_action: It says what to do with a formula's incomplete rows. They are dropped by default.
 
     >>> t_test("extra ~ group", data=data("sleep")).statistic
             t

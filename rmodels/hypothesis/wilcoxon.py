@@ -1,18 +1,19 @@
 """Wilcoxon's signed rank and rank sum tests, with the intervals of Bauer (1972)."""
 
 import math
-from typing import Any
 
 import numpy as np
 from scipy import special
 
 from rmodels.core.arguments import check_level, check_number
 from rmodels.core.boundary import records_call
+from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, VectorLike
 from rmodels.describing.samples import midranks
 from rmodels.errors import DataError, warn
 from rmodels.hypothesis import inputs, rank_distributions
 from rmodels.hypothesis.result import HypothesisTest
 from rmodels.language.call import Call
+from rmodels.language.formula import Formula
 from rmodels.numerics import Floats
 from rmodels.numerics.bracketed_root import bracketed_root
 from rmodels.printing.numbers import round_significant
@@ -50,8 +51,8 @@ class _Ranking:
 def wilcox_test(
     call: Call,
     /,
-    x: Any = None,
-    y: Any = None,
+    x: VectorLike | Formula | None = None,
+    y: MatrixLike | None = None,
     alternative: str = "two.sided",
     mu: float = 0,
     paired: bool = False,
@@ -62,14 +63,29 @@ def wilcox_test(
     tol_root: float = 1e-4,
     digits_rank: float = math.inf,
     *,
-    formula: Any = None,
-    data: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
+    formula: FormulaLike | None = None,
+    data: Data | None = None,
+    subset: VectorLike | None = None,
+    na_action: NaAction | None = None,
 ) -> HypothesisTest:
     """The signed rank test of one sample or of pairs, or the Mann-Whitney test of two (R's `wilcox.test`).
 
-    The p-value is exact for samples under 50 without ties, unless `exact` says otherwise.
+    Args:
+        x: Give the first sample, or a formula such as "y ~ group".
+        y: This is the second sample.
+        alternative: It is "two.sided", "less" or "greater".
+        mu: This is the location, or the shift, under the null hypothesis.
+        paired: True tests the differences between `x` and `y`.
+        exact: It says whether the p-value is exact. By default it is, for samples under 50 without ties.
+        correct: True corrects an approximate p-value for continuity.
+        conf_int: True adds an estimate of the location, with its interval.
+        conf_level: This is the level of the confidence interval.
+        tol_root: This is the tolerance of the search for an approximate interval.
+        digits_rank: Values are rounded to this many significant digits before they are ranked.
+        formula: The formula may go by this name in place of `x`.
+        data: This table holds the variables of a formula.
+        subset: It chooses a formula's rows: give a condition as R text, or a vector.
+        na_action: It says what to do with a formula's incomplete rows. They are dropped by default.
 
     >>> rprint(wilcox_test([1.1, 2.2, 3.3], [4.4, 5.5, 6.6]).p_value)
     [1] 0.1
@@ -82,7 +98,7 @@ def wilcox_test(
     digits_rank = digits_rank if digits_rank == math.inf else check_number(digits_rank, "digits_rank")
     ranking = _Ranking(x, y, mu, digits_rank)
     wants_exact = max(ranking.size, 0 if y is None else len(y)) < 50 if exact is None else bool(exact)
-    obstacles = ["ties"] * ranking.has_ties + ["zeroes"] * (ranking.size < len(x))
+    obstacles = [name for name, seen in (("ties", ranking.has_ties), ("zeroes", ranking.size < len(x))) if seen]
     # Taking mu away and adding it back changes last bits, as in R, and they decide ties within the search.
     x, found = x[x != mu] - mu + mu if y is None else x, None
     if wants_exact and not obstacles:
@@ -92,10 +108,10 @@ def wilcox_test(
             found = _exact_estimate(x, y, chances, alternative, level)
     else:
         z = ranking.z(alternative, correct)
-        tails, ending = (special.ndtr(z), special.ndtr(-z)), "test" + " with continuity correction" * correct
+        tails, ending = (special.ndtr(z), special.ndtr(-z)), "test with continuity correction" if correct else "test"
         if conf_int:
             found = _normal_estimate(x, y, alternative, level, correct, tol_root, digits_rank)
-        for obstacle in obstacles * wants_exact:
+        for obstacle in obstacles if wants_exact else ():
             warn(f"cannot compute exact p-value with {obstacle}")
             if conf_int:
                 warn(f"cannot compute exact confidence interval{'' if y is None else 's'} with {obstacle}")

@@ -1,13 +1,6 @@
 """R's plots, on matplotlib, which loads with the first of them."""
 
-from rmodels.plots import (
-    comparisons,  # noqa: F401 (they register with `plot`)
-    kernels,  # noqa: F401 (they register with `plot`)
-    paths,  # noqa: F401 (they register with `plot`)
-    residuals,  # noqa: F401 (they register with `plot`)
-    selection,  # noqa: F401 (they register with `plot`)
-    smooths,  # noqa: F401 (they register with `plot`)
-)
+from rmodels.plots import comparisons, kernels, paths, residuals, selection, smooths  # noqa: F401 (they register)
 from rmodels.plots.additions import abline, legend, lines, points, rug, segments, text, title
 from rmodels.plots.components import biplot, screeplot
 from rmodels.plots.device import dev_off, graphics_off, par, pdf, png
@@ -16,30 +9,7 @@ from rmodels.plots.scatters import curve, matlines, matplot, pairs, panel_smooth
 from rmodels.plots.verb import plot
 
 __all__ = [
-    "abline",
-    "barplot",
-    "biplot",
-    "boxplot",
-    "curve",
-    "dev_off",
-    "graphics_off",
-    "hist",
-    "legend",
-    "lines",
-    "matlines",
-    "matplot",
-    "pairs",
-    "panel_smooth",
-    "par",
-    "pdf",
-    "plot",
-    "png",
-    "points",
-    "qqline",
-    "qqnorm",
-    "rug",
-    "screeplot",
-    "segments",
-    "text",
-    "title",
+    "abline", "barplot", "biplot", "boxplot", "curve", "dev_off", "graphics_off", "hist", "legend", "lines", "matlines",
+    "matplot", "pairs", "panel_smooth", "par", "pdf", "plot", "png", "points", "qqline", "qqnorm", "rug", "screeplot",
+    "segments", "text", "title",
 ]  # fmt: skip

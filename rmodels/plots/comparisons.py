@@ -1,10 +1,7 @@
 """The plot of Tukey's intervals."""
 
-from typing import Any
-
 import numpy as np
 
-from rmodels.errors import ArgumentError
 from rmodels.models.aov.tukey import TukeyIntervals
 from rmodels.plots.device import style_of, unechoed
 from rmodels.plots.panel import draw_segments, name_ticks, open_panel
@@ -14,10 +11,9 @@ from rmodels.plots.verb import plots
 
 @plots.register(TukeyIntervals)
 @unechoed
-def _plot(intervals: TukeyIntervals, **options: Any) -> list[Axes]:
+def _plot(intervals: TukeyIntervals, **options: object) -> list[Axes]:
     style = style_of(options, "plot").over(main=f"{100 * intervals.conf_level:g}% family-wise confidence level")
-    if style.has_one_ax and len(intervals.comparisons) > 1:
-        raise ArgumentError("'ax' holds one panel, and the intervals have one for each term")
+    style.check_room(len(intervals.comparisons), ", and the intervals have one for each term")
     panels = []
     for term, (names, table) in intervals.comparisons.items():
         heights = np.arange(len(names), 0.0, -1)

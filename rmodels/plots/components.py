@@ -1,11 +1,12 @@
 """Plots of principal components."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from rmodels.core.arguments import choose
 from rmodels.core.limits import check_size
+from rmodels.core.types import VectorLike
 from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, warn
 from rmodels.models.components.prcomp import PrincipalComponents
@@ -22,7 +23,7 @@ from rmodels.printing.render import index_text, label_text
 _MOST_LABELLED_ROWS = 2000
 
 
-def _scree(function: str, x: Any, npcs: int | None, kind: str, options: dict[str, Any]) -> Axes:
+def _scree(function: str, x: object, npcs: int | None, kind: str, options: dict[str, object]) -> Axes:
     if not isinstance(x, PrincipalComponents | EigenComponents):
         no_method(function, x)
     count = len(x.deviations)
@@ -40,8 +41,16 @@ def _scree(function: str, x: Any, npcs: int | None, kind: str, options: dict[str
 
 
 @drawing
-def screeplot(x: Any, npcs: int | None = None, type: str = "barplot", **options: Any) -> Axes:
+def screeplot(
+    x: PrincipalComponents | EigenComponents, npcs: int | None = None, type: str = "barplot", **options: object
+) -> Axes:
     """The variances of the first `npcs` components, as a "barplot" or as "lines" (R's `screeplot`).
+
+    Args:
+        x: This is the result of `prcomp` or `princomp`.
+        npcs: This many components are shown, and at most 10 by default.
+        type: It is "barplot" or "lines".
+        **options: These are graphical parameters, which `help(par)` explains.
 
     >>> screeplot(prcomp(data("USArrests"), scale=True), type="lines").lines[0].get_ydata().round(2)
     array([2.48, 0.99, 0.36, 0.17])
@@ -51,27 +60,35 @@ def screeplot(x: Any, npcs: int | None = None, type: str = "barplot", **options:
 
 @plots.register(PrincipalComponents, EigenComponents)
 @unechoed
-def _plot(x: Any, npcs: int | None = None, type: str = "barplot", **options: Any) -> Axes:
+def _plot(x: object, npcs: int | None = None, type: str = "barplot", **options: object) -> Axes:
     return _scree("plot", x, npcs, type, options)
 
 
 @drawing
 def biplot(
-    x: Any,
-    choices: Any = (1, 2),
+    x: PrincipalComponents | EigenComponents,
+    choices: Sequence[int] = (1, 2),
     scale: float = 1,
     pc_biplot: bool = False,
     *,
     var_axes: bool = True,
-    xlabs: Any = None,
-    ylabs: Any = None,
+    xlabs: VectorLike | None = None,
+    ylabs: VectorLike | None = None,
     expand: float = 1,
-    **options: Any,
+    **options: object,
 ) -> Axes:
     """The rows' scores and the variables' loadings on two components (R's `biplot`).
 
-    The scores are divided, and the loadings multiplied, by the singular values to the power `scale`.
-    The loadings are read on the top and right axes.
+    Args:
+        x: This is the result of `prcomp` or `princomp`.
+        choices: These are the two components, numbered from 1.
+        scale: The scores are divided, and the loadings multiplied, by the singular values to this power.
+        pc_biplot: True scales the scores up, and the loadings down, by the root of the number of rows.
+        var_axes: True draws an arrow for each variable. The loadings are read on the top and right axes.
+        xlabs: These label the rows.
+        ylabs: These label the variables.
+        expand: It stretches the arrows.
+        **options: These are graphical parameters, which `help(par)` explains.
 
     >>> biplot(prcomp(data("USArrests"), scale=True)).get_xlabel()
     'PC1'
@@ -105,16 +122,14 @@ def biplot(
         head = {"arrowstyle": "->", "color": colour(arrow_colour), "linewidth": 0.75, "shrinkA": 0, "shrinkB": 0}
         ax.annotate("", tip, (0, 0), arrowprops=head | {"mutation_scale": 14 * text_scale(ax)})
     scales = (lambda values: values * ratio, lambda values: values / ratio)
-    for axis in (
-        ax.secondary_xaxis("top", functions=scales).xaxis,
-        ax.secondary_yaxis("right", functions=scales).yaxis,
-    ):
+    top, right = ax.secondary_xaxis("top", functions=scales), ax.secondary_yaxis("right", functions=scales)
+    for axis in (top.xaxis, right.yaxis):
         dress_axis(ax, axis, style)
         axis.set_tick_params(color=colour(arrow_colour))
     return ax
 
 
-def _write(ax: Axes, places: Floats, names: Any, cex: float, col: Any) -> None:
+def _write(ax: Axes, places: Floats, names: object, cex: float, col: object) -> None:
     for (x, y), name in zip(places, recycled(np.asarray(names), len(places))):
         if np.isfinite(x):
             draw_text(ax, x, y, label_text(name), cex=0.8 * cex, col=col)

@@ -1,11 +1,13 @@
 """The many forms in which R takes points: two vectors, one, a table, a list with x and y, or a formula."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from datetime import date
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, DataError
 from rmodels.evaluation.environment import Environment
@@ -15,12 +17,14 @@ from rmodels.formulas.terms import expand_terms
 from rmodels.language.call import Call
 from rmodels.language.formula import Formula, to_formula
 from rmodels.language.nodes import Name
-from rmodels.numerics import Floats
+from rmodels.numerics import Floats, Integers
 from rmodels.plots.style import Style
 from rmodels.printing.result import Result
 from rmodels.values.inputs import as_table, is_foreign, to_value
 from rmodels.values.kinds import Columns, Factor, Value, length, numbers, take, to_python
 
+Points: TypeAlias = MatrixLike | Formula | Result | date
+Places: TypeAlias = VectorLike | date
 _ROW = ".row"
 
 
@@ -39,11 +43,11 @@ class Variable(NamedTuple):
         return values.flatten()
 
 
-def is_formula(x: Any) -> bool:
+def is_formula(x: object) -> bool:
     return isinstance(x, Formula) or (isinstance(x, str) and "~" in x)
 
 
-def as_written(function: str, **given: Any) -> list[str]:
+def as_written(function: str, **given: object) -> list[str]:
     """The leading arguments of the user's call, in R's spelling."""
     return Call.leading(function, given)
 
@@ -71,12 +75,12 @@ def formula_variables(formula: Any, data: Any, subset: Any, style: Style) -> tup
     if not variables:
         raise ArgumentError(f"the formula {terms.formula} has no variable to plot")
     check_lengths(variables)
-    count, rows = length(variables[0].value), slice(None)
+    count = length(variables[0].value)
+    rows: slice | Integers = slice(None)
     if subset is not None:
         numbered = Environment(table, {_ROW: np.arange(count)})
-        rows = numbers(
-            build_frame(Formula(None, Name(_ROW)), numbered, subset, na_action="na.omit").values[_ROW]
-        ).astype(int)  # type: ignore[assignment]
+        frame = build_frame(Formula(None, Name(_ROW)), numbered, subset, na_action="na.omit")
+        rows = numbers(frame.values[_ROW]).astype(int)
     for name in ("col", "bg", "pch", "cex"):
         given = vars(style).get(name)
         if isinstance(given, str) and table is not None and given in table:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypeVar, overload
 
 import numpy as np
 
@@ -25,6 +25,7 @@ _PER_CALL = ("type", "main", "sub", "xlab", "ylab", "xlim", "ylim", "log", "asp"
 _DEFAULTS: dict[str, Any] = (
     _LAYOUT | {name: getattr(Style, name) for name in PARAMETERS if name not in _PER_CALL} | {"ask": False}
 )
+Setting: TypeAlias = str | float | tuple[float, ...] | None
 P = ParamSpec("P")
 T = TypeVar("T")
 _INCHES_PER_LINE = 0.2
@@ -114,7 +115,7 @@ def text_scale(ax: Axes) -> float:
     return getattr(ax, "rmodels_text_scale", 1.0)
 
 
-def new_panel(ax: Axes = None) -> Axes:
+def new_panel(ax: Axes | Supply | None = None) -> Axes:
     """The given axes, or those of the next cell. Later additions go there."""
     return make_current(device().next_cell() if ax is None else ax.take() if isinstance(ax, Supply) else ax)
 
@@ -133,7 +134,7 @@ def make_current(ax: Axes) -> Axes:
     return ax
 
 
-def current_panel(ax: Axes = None) -> Axes:
+def current_panel(ax: Axes | Supply | None = None) -> Axes:
     from matplotlib import pyplot
 
     if ax is None and not (pyplot.get_fignums() and pyplot.gcf().axes):
@@ -141,7 +142,7 @@ def current_panel(ax: Axes = None) -> Axes:
     return make_current(pyplot.gca() if ax is None else ax.given[ax.used - 1] if isinstance(ax, Supply) else ax)
 
 
-def style_of(options: Mapping[str, Any], function: str) -> Style:
+def style_of(options: Mapping[str, object], function: str) -> Style:
     """A call's graphical parameters, over those set by `par`."""
     standing = {name: value for name, value in device().parameters.items() if name in PARAMETERS and name != "bg"}
     return checked_style(options, function).over(**standing)
@@ -179,12 +180,52 @@ def drawing(draw: Callable[P, T]) -> Callable[P, T]:
     return has_effects(public(unechoed(passes_on(PARAMETERS)(draw))))
 
 
+@overload
+def par(name: str, /) -> Setting: ...
+@overload
+def par(*given: str | Mapping[str, object], no_readonly: bool = False, **changes: object) -> NamedList: ...
 @has_effects
 @public
-def par(*given: Any, no_readonly: bool = False, **changes: Any) -> Any:
+def par(*given: str | Mapping[str, object], no_readonly: bool = False, **changes: object) -> Setting | NamedList:
     """Set the layout (`mfrow`, `mfcol`, `mar`, `oma`, `pty`) or defaults such as `pch` for later plots (R's `par`).
 
     It returns the old values, which `par(old)` puts back. `par("mfrow")` reads one.
+
+    Args:
+        *given: These are names to read, or what an earlier `par` returned.
+        no_readonly: It is accepted as in R, and changes nothing.
+        **changes: These are the parameters to set, from the first two lists below.
+
+    The layout, which only `par` sets:
+        mfrow, mfcol: A page has this many rows and columns of panels, filled by rows or by columns.
+        mar, oma: The margins of a panel and of the page are in lines of text: below, left, above and right.
+        pty: "s" makes the panels square.
+        ask: It is accepted as in R, but nothing ever waits.
+
+    Graphical parameters, for `par` or for any function that draws:
+        col: A colour is a name, "#RRGGBB" or a number in R's palette. Points may each have their own.
+        bg: This colour fills the symbols 21 to 25. Give it to the function that draws them.
+        pch: A symbol is a number from 0 to 25, or a character.
+        cex: It scales symbols and added text.
+        lty: A line type is a number from 0 to 6, or a name such as "dashed".
+        lwd: It scales the width of lines.
+        bty: The frame is a box ("o"), two sides ("l") or absent ("n").
+        xaxt, yaxt: "n" leaves out the ticks of that axis.
+        xaxs, yaxs: "i" leaves out the 4% of room at each end of that axis.
+        las: Tick labels run along the axis (0), level (1), across the axis (2) or upright (3).
+        cex_axis, cex_lab, cex_main: They scale the tick labels, the axis labels and the title.
+        col_lab, col_main: They colour the axis labels and the title.
+        font_main: The title is plain (1) or bold (2).
+
+    Graphical parameters for one call only:
+        type: It draws points ("p"), lines ("l"), both ("b", "o"), spikes ("h"), steps ("s", "S") or nothing ("n").
+        main, sub: These are the title and the line below the plot.
+        xlab, ylab: These label the axes.
+        xlim, ylim: Each holds the two ends of an axis, as numbers or dates.
+        log: "x", "y" or "xy" makes those axes logarithmic.
+        asp: It fixes the length of a unit of y, relative to one of x.
+        axes, frame_plot: False leaves out the axes, or the box around them.
+        ax: This is the matplotlib `Axes` to draw on, or an array of them for several panels.
 
     >>> old = par(mfrow=(2, 2))
     >>> par("mfrow")
@@ -215,7 +256,7 @@ def par(*given: Any, no_readonly: bool = False, **changes: Any) -> Any:
     return old
 
 
-def _measures(given: Any, name: str, count: int, least: int) -> tuple[float, ...]:
+def _measures(given: object, name: str, count: int, least: int) -> tuple[float, ...]:
     values = np.asarray(given)
     if (
         values.shape != (count,)
@@ -226,7 +267,7 @@ def _measures(given: Any, name: str, count: int, least: int) -> tuple[float, ...
     return tuple(values.tolist())
 
 
-def _open_file(file: Any, width: float, height: float, dpi: float) -> None:
+def _open_file(file: str | Path, width: float, height: float, dpi: float) -> None:
     path = Path(file).expanduser().absolute()
     if not path.parent.is_dir():
         raise ArgumentError(f"cannot open file '{file}': there is no folder {path.parent}")
@@ -237,8 +278,13 @@ def _open_file(file: Any, width: float, height: float, dpi: float) -> None:
 
 @has_effects
 @public
-def pdf(file: Any = "Rplots.pdf", width: float = 7, height: float = 7) -> None:
+def pdf(file: str | Path = "Rplots.pdf", width: float = 7, height: float = 7) -> None:
     """Send the next plots to a PDF file, which `dev_off` writes (R's `pdf`). The size is in inches.
+
+    Args:
+        file: This is the file's name.
+        width: This is the width of a page.
+        height: This is its height.
 
     >>> pdf("cars.pdf"); plot(data("cars")); dev_off()  # doctest: +SKIP
     """
@@ -249,9 +295,16 @@ def pdf(file: Any = "Rplots.pdf", width: float = 7, height: float = 7) -> None:
 @has_effects
 @public
 def png(
-    filename: Any = "Rplot%03d.png", width: float = 480, height: float = 480, units: str = "px", res: float = 72
+    filename: str | Path = "Rplot%03d.png", width: float = 480, height: float = 480, units: str = "px", res: float = 72
 ) -> None:
     """Send the next plots to PNG files, which `dev_off` writes (R's `png`). `%d` in the name numbers the pages.
+
+    Args:
+        filename: This is the file's name.
+        width: This is the width of a page.
+        height: This is its height.
+        units: The size is in "px", "in", "cm" or "mm".
+        res: This is the number of pixels in an inch.
 
     >>> png("cars.png", 800, 600); plot(data("cars")); dev_off()  # doctest: +SKIP
     """

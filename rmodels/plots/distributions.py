@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,9 @@ from scipy import special
 
 from rmodels.core.arguments import choose
 from rmodels.core.limits import check_size
+from rmodels.core.types import Data, MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, DataError
+from rmodels.language.formula import Formula
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
 from rmodels.plots.coordinates import Variable, as_written, columns_in, formula_variables, is_formula
@@ -25,7 +27,7 @@ from rmodels.values.kinds import Factor, numbers, to_factor
 MAX_BARS = 100_000
 
 
-def _sample(given: Any, name: str) -> Floats:
+def _sample(given: object, name: str) -> Floats:
     values = numbers(to_value(given, name), f"'{name}'").flatten()
     if not np.isfinite(values).any():
         raise DataError(f"{name} is empty or has only NAs")
@@ -37,9 +39,8 @@ def expected_scores(y: Floats, quantile: Callable[[Floats], Floats] = special.nd
     count = np.count_nonzero(y == y)
     offset = 3 / 8 if count <= 10 else 1 / 2
     scores = np.full(len(y), np.nan)
-    scores[np.argsort(y, kind="stable")[:count]] = quantile(
-        (np.arange(1, count + 1) - offset) / (count + 1 - 2 * offset)
-    )
+    chances = (np.arange(1, count + 1) - offset) / (count + 1 - 2 * offset)
+    scores[np.argsort(y, kind="stable")[:count]] = quantile(chances)
     return scores
 
 
@@ -52,25 +53,46 @@ def quartile_line(
     return up[0] - slope * across[0], slope
 
 
+@overload
+def qqnorm(y: VectorLike, *, plot_it: Literal[False], datax: bool = False, **options: object) -> NamedList: ...
+@overload
+def qqnorm(y: VectorLike, *, datax: bool = False, **options: object) -> Axes: ...
 @drawing
-def qqnorm(y: Any, *, plot_it: bool = True, datax: bool = False, **options: Any) -> Any:
+def qqnorm(y: VectorLike, *, plot_it: bool = True, datax: bool = False, **options: object) -> Axes | NamedList:
     """Plot a sample against normal quantiles (R's `qqnorm`). With `plot_it=False`, give the points as `x` and `y`.
+
+    Args:
+        y: This is the sample.
+        plot_it: False draws nothing, and gives the points.
+        datax: True puts the sample on the horizontal axis.
+        **options: These are graphical parameters, which `help(par)` explains.
 
     >>> qqnorm([4, 1, 2], plot_it=False).x
     [1]  0.8694238 -0.8694238  0.0000000
     """
-    values, turn = _sample(y, "y"), -1 if datax else 1
-    x, y = (expected_scores(values), values)[::turn]
-    xlab, ylab = ("Theoretical Quantiles", "Sample Quantiles")[::turn]
+    values = _sample(y, "y")
+    sides = [(expected_scores(values), "Theoretical Quantiles"), (values, "Sample Quantiles")]
+    (x, xlab), (y, ylab) = reversed(sides) if datax else sides
     style = style_of(options, "qqnorm").over(main="Normal Q-Q Plot", xlab=xlab, ylab=ylab)
     return scatter(x, y, style) if plot_it else NamedList(x=x.view(Array), y=y.view(Array))
 
 
 @drawing
 def qqline(
-    y: Any, datax: bool = False, distribution: Any = special.ndtri, probs: Any = (0.25, 0.75), **options: Any
+    y: VectorLike,
+    datax: bool = False,
+    distribution: Callable[[Floats], VectorLike] = special.ndtri,
+    probs: Sequence[float] = (0.25, 0.75),
+    **options: object,
 ) -> Axes:
     """Add the line through the quartiles to a plot of quantiles (R's `qqline`).
+
+    Args:
+        y: This is the sample.
+        datax: True puts the sample on the horizontal axis.
+        distribution: This is the quantile function to compare with.
+        probs: The line passes through the quantiles at these two probabilities.
+        **options: These are graphical parameters, which `help(par)` explains.
 
     >>> errors = resid(lm("dist ~ speed", data=data("cars")))
     >>> ax = qqnorm(errors); ax = qqline(errors, col="red")
@@ -102,12 +124,8 @@ def histogram(values: Floats, breaks: Any = "Sturges", right: bool = True) -> di
     if values.min() < edges[0] - fuzz or values.max() > edges[-1] + fuzz:
         raise DataError("some 'x' not counted; maybe 'breaks' do not span range of 'x'")
     counts = np.bincount(np.searchsorted(edges[1:-1] + (fuzz if right else -fuzz), values), minlength=len(widths))
-    return {
-        "breaks": edges,
-        "counts": counts,
-        "density": counts / len(values) / widths,
-        "mids": edges[:-1] + widths / 2,
-    }
+    density = counts / len(values) / widths
+    return {"breaks": edges, "counts": counts, "density": density, "mids": edges[:-1] + widths / 2}
 
 
 def _draw_bars(ax: Axes, lefts: Floats, rights: Floats, heights: Floats, col: Any, border: Any = 1) -> Axes:
@@ -128,21 +146,31 @@ def draw_histogram(bins: dict[str, Any], freq: bool, style: Style, border: Any =
 
 @drawing
 def hist(
-    x: Any,
-    breaks: Any = "Sturges",
+    x: VectorLike,
+    breaks: VectorLike = "Sturges",
     freq: bool | None = None,
     probability: bool | None = None,
     *,
     prob: bool | None = None,
     right: bool = True,
-    border: Any = 1,
+    border: str | int | None = 1,
     plot: bool = True,
     add: bool = False,
-    **options: Any,
+    **options: object,
 ) -> NamedList:
     """A histogram, with R's breaks (R's `hist`). It gives `breaks`, `counts`, `density`, `mids` and the axes `ax`.
 
-    `breaks` is a suggested count, the break points, or the rule "Sturges", "Scott" or "FD".
+    Args:
+        x: These are the values.
+        breaks: Give a suggested count, the break points, or the rule "Sturges", "Scott" or "FD".
+        freq: True shows counts and False densities. The default is counts if the bars are equally wide.
+        probability: True shows densities.
+        prob: It is short for `probability`.
+        right: True counts a value on a break in the bar to its left.
+        border: This is the colour of the bars' edges.
+        plot: False only counts.
+        add: True adds to the current plot.
+        **options: These are graphical parameters, which `help(par)` explains.
 
     >>> hist(data("mtcars")["mpg"]).counts
     [1]  6 12  8  2  4
@@ -170,8 +198,13 @@ def bars(heights: Any, names: Sequence[str] | None, style: Style) -> Axes:
 
 
 @drawing
-def barplot(height: Any, names_arg: Any = None, **options: Any) -> Axes:
+def barplot(height: VectorLike, names_arg: VectorLike | None = None, **options: object) -> Axes:
     """A bar for each number, under its name (R's `barplot` of a vector).
+
+    Args:
+        height: These are the heights.
+        names_arg: These go under the bars in place of the heights' own names.
+        **options: These are graphical parameters, which `help(par)` explains.
 
     >>> ax = barplot(vif(lm("mpg ~ wt + hp + qsec", data=data("mtcars"))), main="VIF")
     """
@@ -196,13 +229,8 @@ def _boxes(samples: Sequence[Floats], names: Sequence[str], style: Style) -> Axe
             low, middle, high = (values[np.floor(depths).astype(int)] + values[np.ceil(depths).astype(int)]) / 2
             inside = (values >= low - 1.5 * (high - low)) & (values <= high + 1.5 * (high - low))
             ends = values[inside][[0, -1]]
-            ax.fill(
-                [at - 0.4, at - 0.4, at + 0.4, at + 0.4],
-                [low, high, high, low],
-                facecolor=colour(fill),
-                edgecolor=colour(1),
-                linewidth=0.75,
-            )
+            sides = [at - 0.4, at - 0.4, at + 0.4, at + 0.4]
+            ax.fill(sides, [low, high, high, low], facecolor=colour(fill), edgecolor=colour(1), linewidth=0.75)
             draw_line(ax, [at - 0.4, at + 0.4], [middle, middle], lwd=3)
             draw_segments(ax, at, ends, at, [low, high], Style(lty=2))
             draw_segments(ax, at - 0.2, ends, at + 0.2, ends, Style())
@@ -215,8 +243,23 @@ def boxes_by_group(values: Floats, groups: Factor, style: Style) -> Axes:
 
 
 @drawing
-def boxplot(x: Any, *others: Any, data: Any = None, subset: Any = None, names: Any = None, **options: Any) -> Axes:
+def boxplot(
+    x: MatrixLike | Formula,
+    *others: MatrixLike,
+    data: Data | None = None,
+    subset: VectorLike | None = None,
+    names: VectorLike | None = None,
+    **options: object,
+) -> Axes:
     """Boxes for a formula's groups, a table's columns, or several samples (R's `boxplot`).
+
+    Args:
+        x: Give a formula such as "y ~ group", a table or a sample.
+        *others: These are further samples.
+        data: This table holds the variables of a formula.
+        subset: It chooses a formula's rows: give a condition as R text, or a vector.
+        names: These go under the boxes.
+        **options: These are graphical parameters, which `help(par)` explains.
 
     >>> [label.get_text() for label in boxplot("len ~ supp", data=data("ToothGrowth")).get_xticklabels()]
     ['OJ', 'VC']
@@ -231,10 +274,8 @@ def boxplot(x: Any, *others: Any, data: Any = None, subset: Any = None, names: A
         columns = [Variable(label, values[rows]) for label, rows in zip(labels, samples)]
         style = style.over(xlab=" : ".join(each.label for each in factors), ylab=response.label)
     else:
-        loose = (Variable(str(at) * bool(others), to_value(each, "x")) for at, each in enumerate((x, *others), 1))
+        loose = (Variable(str(at) if others else "", to_value(each, "x")) for at, each in enumerate((x, *others), 1))
         columns = columns_in(x) or list(loose)
-    labels = [
-        label_text(name)
-        for name in recycled([each.label for each in columns] if names is None else names, len(columns))
-    ]
+    names = [each.label for each in columns] if names is None else names
+    labels = [label_text(name) for name in recycled(names, len(columns))]
     return _boxes([each.positions for each in columns], labels, style)

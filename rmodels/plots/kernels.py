@@ -1,7 +1,6 @@
 """Plots of a kernel regression: each predictor's effect, with the others at their typical values."""
 
 from contextlib import nullcontext
-from typing import Any
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from rmodels.numerics.quantiles import quantiles
 from rmodels.plots.device import own_grid, style_of, unechoed
 from rmodels.plots.panel import draw, draw_line, draw_segments, name_ticks, open_panel, surface
 from rmodels.plots.style import Axes, Style
+from rmodels.plots.times import mark_axes, with_time_limits
 from rmodels.plots.verb import plots
 from rmodels.values.kinds import to_factor
 
@@ -41,12 +41,14 @@ def _errors(bws: Bandwidths, points: Floats, slope_of: int | None, resamples: in
     return np.ma.masked_invalid(found).std(axis=0, ddof=1).filled(np.nan)
 
 
-def _panel(bws: Bandwidths, at: int, x: Floats, band: Floats, heights: Any, style: Style) -> Axes:
+def _panel(bws: Bandwidths, at: int, x: Floats, band: Floats, heights: Floats, style: Style) -> Axes:
     """`band` holds the estimates and then any limits."""
     label = bws.smoother.x.labels[at]
     style = style.over(xlab=bws.frame.terms.plain_name(label))
     if at in bws.smoother.x.continuous:
-        ax = draw(open_panel(x, heights, style), x, band[0], style.over(type="l"))
+        value = bws.frame.values[label]
+        ax = mark_axes(open_panel(x, heights, with_time_limits(style, value)), value)
+        draw(ax, x, band[0], style.over(type="l"))
         for limit in band[1:]:
             draw_line(ax, x, limit, style.col, 2, style.lwd)
         return ax
@@ -62,7 +64,7 @@ def _panel(bws: Bandwidths, at: int, x: Floats, band: Floats, heights: Any, styl
 @plots.register(KernelRegression, Bandwidths)
 @unechoed
 def _plot(
-    fit: Any,
+    fit: KernelRegression | Bandwidths,
     *,
     gradients: bool = False,
     neval: int = 50,
@@ -77,8 +79,8 @@ def _plot(
     plot_errors_style: str = "band",
     plot_par_mfrow: bool = True,
     random_seed: int = 42,
-    **options: Any,
-) -> Any:
+    **options: object,
+) -> Axes | list[Axes]:
     bws, style = fit if isinstance(fit, Bandwidths) else fit.bws, style_of(options, "plot")
     method = choose(plot_errors_method, ("none", "bootstrap", "asymptotic"), "plot_errors_method")
     choose(view, ("fixed", "rotate"), "view")
@@ -94,12 +96,11 @@ def _plot(
     if perspective and len(grids) == len(x.continuous) == 2 and not gradients and method == "none":
         points = np.stack(np.meshgrid(*grids, indexing="ij"), axis=-1)
         heights = _estimates(bws.smoother, bws.widths, bws.response, points.reshape(-1, 2), None)
-        style = style.over(
-            xlab=x.labels[0], ylab=x.labels[1], col="lightblue", main=f"[theta= {theta:g}, phi= {phi:g}]"
-        )
-        return surface(grids[0], grids[1], heights.reshape(points.shape[:2]), response, theta, phi, style)
-    if style.has_one_ax and len(grids) > 1:
-        raise ArgumentError("'ax' holds one panel, and the fit has one for each predictor")
+        angles = f"[theta= {theta:g}, phi= {phi:g}]"
+        style = style.over(xlab=x.labels[0], ylab=x.labels[1], col="lightblue", main=angles)
+        ax = surface(grids[0], grids[1], heights.reshape(points.shape[:2]), response, theta, phi, style)
+        return mark_axes(ax, *(bws.frame.values[label] for label in x.labels))
+    style.check_room(len(grids), ", and the fit has one for each predictor")
     typical, bands = [x.typical(at) for at in range(len(grids))], []
     for at in x.places:
         points, slope_of = np.tile(np.array(typical, dtype=float), (len(grids[at]), 1)), at if gradients else None

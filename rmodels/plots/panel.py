@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rmodels.core.arguments import choose
 from rmodels.errors import ArgumentError, DataError, warn
@@ -31,7 +32,7 @@ def font(ax: Axes, cex: float = 1.0) -> dict[str, Any]:
     return {"fontsize": _FONT_ENLARGEMENT * rcParams["font.size"] * text_scale(ax) * cex, "parse_math": False}
 
 
-def span(values: Any, extend: float = 0.0) -> tuple[float, float]:
+def span(values: object, extend: float = 0.0) -> tuple[float, float]:
     """The range of the finite values, widened by a share of itself, or (0, 1) if there are none."""
     values = np.asarray(values, dtype=float)
     finite = values[np.isfinite(values)]
@@ -48,7 +49,7 @@ def pretty(low: float, high: float, count: float = 5) -> Floats:
     return np.arange(min(first, last - 1), last + 1) * unit + 0.0
 
 
-def _limits(values: Any, given: Any, name: str, is_log: bool, is_tight: bool) -> Floats:
+def _limits(values: object, given: object, name: str, is_log: bool, is_tight: bool) -> Floats:
     if given is None:
         values = np.asarray(values, dtype=float)
         if is_log and (omitted := int(np.count_nonzero(values <= 0))):
@@ -70,7 +71,7 @@ def _limits(values: Any, given: Any, name: str, is_log: bool, is_tight: bool) ->
     return 10**ends if is_log else ends
 
 
-def open_panel(x: Any, y: Any, style: Style) -> Axes:
+def open_panel(x: object, y: object, style: Style) -> Axes:
     """Start a plot whose limits hold these values. As in R, what is added later does not move them."""
     xlim = _limits(x, style.xlim, "x", "x" in style.log, style.xaxs == "i")
     ylim = _limits(y, style.ylim, "y", "y" in style.log, style.yaxs == "i")
@@ -120,7 +121,7 @@ def name_ticks(axis: Any, places: Any, names: Sequence[str]) -> None:
     axis.set_ticks(places, names, parse_math=False)
 
 
-def _lines_of(text: Any) -> str:
+def _lines_of(text: object) -> str:
     return "\n".join(label_text(line) for line in each(text) if line is not None)
 
 
@@ -128,13 +129,8 @@ def add_titles(ax: Axes, style: Style) -> None:
     gap = font(ax)["fontsize"]
     if style.main is not None:
         weight = "bold" if style.font_main in (2, 4) else "normal"
-        ax.set_title(
-            _lines_of(style.main),
-            pad=1.8 * gap,
-            weight=weight,
-            color=colour(style.col_main),
-            **font(ax, style.cex_main),
-        )
+        look = font(ax, style.cex_main) | {"weight": weight, "color": colour(style.col_main)}
+        ax.set_title(_lines_of(style.main), pad=1.8 * gap, **look)
     for label, setter in ((style.xlab, ax.set_xlabel), (style.ylab, ax.set_ylabel)):
         if label is not None:
             setter(_lines_of(label), labelpad=gap, color=colour(style.col_lab), **font(ax, style.cex_lab))
@@ -157,11 +153,11 @@ def draw(ax: Axes, x: Floats, y: Floats, style: Style) -> Axes:
     return ax
 
 
-def draw_line(ax: Axes, x: Any, y: Any, col: Any = 1, lty: Any = 1, lwd: Any = 1) -> None:
+def draw_line(ax: Axes, x: ArrayLike, y: ArrayLike, col: object = 1, lty: object = 1, lwd: object = 1) -> None:
     ax.plot(x, y, **line_look(col, lty, lwd))
 
 
-def draw_segments(ax: Axes, x0: Any, y0: Any, x1: Any, y1: Any, style: Style) -> None:
+def draw_segments(ax: Axes, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, style: Style) -> None:
     """One broken line for each colour, which is much quicker than a line for each segment."""
     x0, y0, x1, y1 = np.broadcast_arrays(*np.atleast_1d(x0, y0, x1, y1))
     colours, gaps = np.array(recycled(style.col, len(x0)), dtype=object), np.full(len(x0), np.nan)
@@ -170,7 +166,7 @@ def draw_segments(ax: Axes, x0: Any, y0: Any, x1: Any, y1: Any, style: Style) ->
         ax.plot(x, y, solid_capstyle="butt", **line_look(each_colour, style.lty, style.lwd))
 
 
-def marker_look(ax: Axes, pch: Any, col: Any, bg: Any, cex: Any, hollow: str = "none") -> dict[str, Any]:
+def marker_look(ax: Axes, pch: Any, col: object, bg: object, cex: object, hollow: str = "none") -> dict[str, Any]:
     marker, factor, fill = symbol(pch)
     return {
         "marker": marker,
@@ -203,24 +199,22 @@ def _draw_points(ax: Axes, x: Floats, y: Floats, style: Style, hollow: str) -> N
 
 
 def draw_text(
-    ax: Axes, x: float, y: float, text: str, pos: Any = None, cex: float = 1.0, col: Any = 1, offset: float = 0.5
-) -> Any:
+    ax: Axes,
+    x: float,
+    y: float,
+    text: str,
+    pos: int | None = None,
+    cex: float = 1.0,
+    col: object = 1,
+    offset: float = 0.5,
+) -> None:
     """Text on a point or, with `pos` from 1 to 4, below, left of, above or right of it."""
     if pos not in _PLACES:
         raise ArgumentError(f"invalid 'pos' value {pos!r}: give 1, 2, 3 or 4")
     across, up, horizontal, vertical = _PLACES[pos]
     gap = offset * font(ax)["fontsize"]
-    return ax.annotate(
-        text,
-        (x, y),
-        (across * gap, up * gap),
-        textcoords="offset points",
-        ha=horizontal,
-        va=vertical,
-        color=colour(col),
-        annotation_clip=False,
-        **font(ax, cex),
-    )
+    look = font(ax, cex) | {"ha": horizontal, "va": vertical, "color": colour(col)}
+    ax.annotate(text, (x, y), (across * gap, up * gap), textcoords="offset points", annotation_clip=False, **look)
 
 
 def draw_rule(ax: Axes, style: Style, intercept: float, slope: float) -> None:
@@ -230,21 +224,14 @@ def draw_rule(ax: Axes, style: Style, intercept: float, slope: float) -> None:
     ax.plot(x, 10**y if ax.get_yscale() == "log" else y, **line_look(style.col, style.lty, style.lwd))
 
 
-def draw_rug(ax: Axes, x: Floats, col: Any = 1, side: int = 1) -> None:
+def draw_rug(ax: Axes, x: Floats, col: object = 1, side: int = 1) -> None:
     """A short tick at each value, along the bottom (1), left (2), top (3) or right (4)."""
     marker = {1: 2, 2: 1, 3: 3, 4: 0}[side]  # matplotlib's numbers for ticks that point inwards
     edge = np.full(len(x), float(side > 2))
     place, transform = ((x, edge), ax.get_xaxis_transform()) if side % 2 else ((edge, x), ax.get_yaxis_transform())
-    ax.plot(
-        *place,
-        transform=transform,
-        linestyle="none",
-        marker=marker,
-        markersize=9 * text_scale(ax),
-        markeredgewidth=0.4,
-        color=colour(col),
-        rasterized=len(x) > _MOST_VECTOR_POINTS,
-    )
+    look: dict[str, Any] = {"marker": marker, "markersize": 9 * text_scale(ax), "markeredgewidth": 0.4}
+    is_dense = len(x) > _MOST_VECTOR_POINTS
+    ax.plot(*place, transform=transform, linestyle="none", color=colour(col), rasterized=is_dense, **look)
 
 
 def scatter(x: Floats, y: Floats, style: Style) -> Axes:
@@ -253,7 +240,7 @@ def scatter(x: Floats, y: Floats, style: Style) -> Axes:
 
 def surface(x: Floats, y: Floats, z: Floats, zlab: str, theta: float, phi: float, style: Style) -> Axes:
     """A perspective view of heights `z[i, j]`, from the direction that R's `persp` would take."""
-    ax = new_panel(style.ax)
+    ax: Any = new_panel(style.ax)  # matplotlib's Axes3D has no types
     if ax.name != "3d":
         if style.ax is not None:
             raise ArgumentError("a surface needs 'ax' to have projection=\"3d\"")
@@ -270,11 +257,10 @@ def surface(x: Floats, y: Floats, z: Floats, zlab: str, theta: float, phi: float
     return ax
 
 
-def chosen_panels(which: Any, count: int, argument: str, style: Style) -> list[int]:
+def chosen_panels(which: object, count: int, argument: str, style: Style) -> list[int]:
     """The numbers, from 1, of the panels to draw."""
     numbers = each(list(which) if isinstance(which, range) else which)
     if not all(number in range(1, count + 1) for number in numbers):
         raise ArgumentError(f"'{argument}' must be in 1:{count}, not {which!r}")
-    if style.has_one_ax and len(set(numbers)) > 1:
-        raise ArgumentError(f"'ax' holds one panel: give an array of them, or choose one with '{argument}'")
+    style.check_room(len(set(numbers)), f": give an array of them, or choose one with '{argument}'")
     return sorted({int(number) for number in numbers})

@@ -36,21 +36,18 @@ def _counts_on_top(ax: Axes, places: Floats, counts: Any, style: Style) -> Any:
 @plots.register(ElasticNet)
 @unechoed
 def _plot_path(
-    fit: ElasticNet, xvar: str = "lambda", label: bool = False, sign_lambda: int = -1, **options: Any
+    fit: ElasticNet, xvar: str = "lambda", label: bool = False, sign_lambda: int = -1, **options: object
 ) -> Any:
     xvar, style = choose(xvar, ("lambda", "norm", "dev"), "xvar"), style_of(options, "plot").over(type="l", lty=1)
     slopes, is_multinomial = fit.path.values[:, :, 1:], fit.family == "multinomial"
     if not slopes.any():
         return warn("No plot produced since all coefficients zero")
-    if is_multinomial and style.has_one_ax:
-        raise ArgumentError("'ax' holds one panel, and a multinomial fit has one for each class")
+    style.check_room(slopes.shape[1], ", and a multinomial fit has one for each class")
     x, xlab = _log_lambda(fit.path.lambdas, sign_lambda)
-    if xvar != "lambda":
-        x, xlab = (
-            (np.abs(slopes).sum(axis=(1, 2)), "L1 Norm")
-            if xvar == "norm"
-            else (fit.path.explained, "Fraction Deviance Explained")
-        )
+    if xvar == "norm":
+        x, xlab = np.abs(slopes).sum(axis=(1, 2)), "L1 Norm"
+    elif xvar == "dev":
+        x, xlab = fit.path.explained, "Fraction Deviance Explained"
     panels, order = [], np.argsort(fit.path.active)
     for at, values in enumerate(slopes.swapaxes(0, 1)):
         used = order[values[:, order].any(axis=0)]
@@ -70,7 +67,7 @@ def _plot_path(
 
 @plots.register(CrossValidatedNet)
 @unechoed
-def _plot_errors(fit: CrossValidatedNet, sign_lambda: int = -1, **options: Any) -> Axes:
+def _plot_errors(fit: CrossValidatedNet, sign_lambda: int = -1, **options: object) -> Axes:
     (x, xlab), (errors, lower, upper) = _log_lambda(fit.lambda_, sign_lambda), np.array([fit.cvm, fit.cvlo, fit.cvup])
     style = style_of(options, "plot").over(xlab=xlab, ylab=fit.name.iloc[0], pch=20, col="red")
     ax, bars, cap = open_panel(x, [lower, upper], style), Style(col="darkgray"), 0.01 * np.ptp(x)
@@ -87,6 +84,6 @@ def _plot_errors(fit: CrossValidatedNet, sign_lambda: int = -1, **options: Any) 
 
 @plots.register(RidgeModel)
 @unechoed
-def _plot_ridge(fit: RidgeModel, **options: Any) -> Axes:
+def _plot_ridge(fit: RidgeModel, **options: object) -> Axes:
     style = style_of(options, "plot").over(type="l", xlab="x$lambda", ylab="t(x$coef)")
     return draw_columns(open_panel(fit.penalties, fit.scaled, style), fit.penalties[:, None], fit.scaled, style)

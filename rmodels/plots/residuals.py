@@ -1,17 +1,18 @@
-"""The six diagnostic panels of an lm or a glm, and the Box-Cox profile."""
+"""The six diagnostic panels of any model with a working regression, and the Box-Cox profile."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import special
 
 from rmodels.core.records import Record
+from rmodels.core.types import VectorLike
 from rmodels.diagnostics.box_cox import BoxCoxProfile
 from rmodels.errors import ArgumentError, FitError, some_of, warn
 from rmodels.inference.deletion import Deletion
-from rmodels.models.glm.fit import GeneralizedModel
-from rmodels.models.lm.fit import LinearModel
+from rmodels.inference.refitting import Refittable
+from rmodels.inference.regression import HasWorkingRegression
 from rmodels.numerics import Floats
 from rmodels.plots.device import device, style_of, unechoed
 from rmodels.plots.distributions import expected_scores, quartile_line
@@ -52,7 +53,7 @@ class Panels(Record):
     rows: Deletion
     style: Style
     labelled: int
-    labels: list[Any] | None
+    labels: list[object] | None
     label_size: float
     smooths: bool
     passes: int
@@ -65,8 +66,10 @@ class Panels(Record):
 
     @cached_property
     def predicted(self) -> Floats:
-        fit = self.rows.model.fit
-        return (fit.fitted_array if self.is_linear else fit.estimate.eta)[self.rows.used]
+        """The linear predictor."""
+        offset, solution = self.rows.frame.offset, self.rows.solution
+        values = self.rows.model.rows.times(np.nan_to_num(solution.coefficients))
+        return (values if offset is None else values + offset)[self.rows.used]
 
     @cached_property
     def standardized(self) -> Floats:
@@ -77,7 +80,7 @@ class Panels(Record):
         return self.rows.cooks_distance()
 
     def _scatter(
-        self, x: Floats, y: Floats, sizes: Floats, smooth: bool = True, pos: Any = None, **defaults: Any
+        self, x: Floats, y: Floats, sizes: Floats, smooth: bool = True, pos: int | None = None, **defaults: object
     ) -> Axes:
         """The points, their smooth, and the labels of those with the largest `sizes`."""
         ax = scatter(x, y, self.style.over(**defaults))
@@ -88,18 +91,17 @@ class Panels(Record):
         middle = np.mean(ax.get_xlim())
         for at, name in zip(extreme, names):
             if np.isfinite(x[at] + y[at]):
-                draw_text(
-                    ax, x[at], y[at], label_text(name), pos or (2 if x[at] > middle else 4), self.label_size, offset=0.3
-                )
+                side = pos or (2 if x[at] > middle else 4)
+                draw_text(ax, x[at], y[at], label_text(name), side, self.label_size, offset=0.3)
         return ax
 
     def _roomy(self, values: Floats) -> tuple[float, float]:
         return span(values, _ROOM_FOR_LABELS * bool(self.labelled))
 
     def residuals(self) -> Axes:
-        errors = (
-            self.rows.model.fit.residual_array[self.rows.used] if self.is_linear else self.rows.residuals("pearson")
-        )
+        errors, weights = self.rows.residuals("pearson"), self.rows.model.weights
+        if self.is_linear and weights is not None:  # R shows these without their weights
+            errors = errors / np.sqrt(weights[self.rows.used])
         xlab, ylab = ("Fitted values", "Residuals") if self.is_linear else ("Predicted values", "Pearson Residuals")
         ax = self._scatter(self.predicted, errors, errors, xlab=xlab, ylab=ylab, ylim=self._roomy(errors))
         draw_rule(ax, _GUIDE, 0, 0)
@@ -111,9 +113,8 @@ class Panels(Record):
         quantile = special.ndtri if self.is_linear else _half_normal
         ylab = "Standardized residuals" if self.is_linear else "|Std. Deviance resid.|"
         ylim = (span(y)[0] if self.is_linear else 0, span(y, 0.075)[1])
-        ax = self._scatter(
-            expected_scores(y, quantile), y, y, False, xlab="Theoretical Quantiles", ylab=ylab, ylim=ylim
-        )
+        x = expected_scores(y, quantile)
+        ax = self._scatter(x, y, y, smooth=False, xlab="Theoretical Quantiles", ylab=ylab, ylim=ylim)
         if self.has_quartile_line:
             draw_rule(ax, Style(col="gray50", lty=3), *quartile_line(y, quantile))
         return ax
@@ -124,36 +125,25 @@ class Panels(Record):
 
     def scale_location(self) -> Axes:
         y, xlab = np.sqrt(np.abs(self.standardized)), "Fitted values" if self.is_linear else "Predicted values"
-        return self._scatter(
-            self.predicted, y, y, xlab=xlab, ylab=f"√|{self._standardized_name}|", ylim=(0, span(y)[1])
-        )
+        ylab = f"√|{self._standardized_name}|"
+        return self._scatter(self.predicted, y, y, xlab=xlab, ylab=ylab, ylim=(0, span(y)[1]))
 
     def distances(self) -> Axes:
-        x, ylim = np.arange(1.0, len(self.cooks) + 1), (0, span(self.cooks)[1] * 1.075)
-        return self._scatter(
-            x, self.cooks, self.cooks, False, 3, type="h", xlab="Obs. number", ylab="Cook's distance", ylim=ylim
-        )
+        x, y = np.arange(1.0, len(self.cooks) + 1), self.cooks
+        ylim = (0, span(y)[1] * 1.075)
+        return self._scatter(x, y, y, False, pos=3, type="h", xlab="Obs. number", ylab="Cook's distance", ylim=ylim)
 
-    def leverage(self) -> Axes:
+    def leverage(self) -> Axes | None:
         hat, y = np.where(self.rows.hat < 1, self.rows.hat, np.nan), self.standardized
         if np.ptp(self.rows.hat) <= 1e-10 * self.rows.hat.mean():
             return self._by_factor_levels()
-        ax = self._scatter(
-            hat,
-            y,
-            self.cooks,
-            xlab="Leverage",
-            ylab=self._standardized_name,
-            xlim=(0, span(hat)[1]),
-            ylim=self._roomy(y),
-        )
+        xlim, ylim = (0, span(hat)[1]), self._roomy(y)
+        ax = self._scatter(hat, y, self.cooks, xlab="Leverage", ylab=self._standardized_name, xlim=xlim, ylim=ylim)
         draw_rule(ax, _GUIDE, 0, 0)
         ax.axvline(0, **line_look("gray", 3, 1))
         # Cook's distance is r^2 h / (p (1 - h)), for the standardised residual r.
-        grid, (low, high) = (
-            np.linspace(min(span(hat)[0], span(hat)[1] / 100), min(ax.get_xlim()[1], 1), 101),
-            ax.get_ylim(),
-        )
+        grid = np.linspace(min(span(hat)[0], span(hat)[1] / 100), min(ax.get_xlim()[1], 1), 101)
+        low, high = ax.get_ylim()
         for level in self.cook_levels:
             for contour in np.outer((1, -1), np.sqrt(level * self.rows.rank * (1 - grid) / grid)):
                 draw_line(ax, grid, contour, 8, 2)
@@ -164,7 +154,7 @@ class Panels(Record):
             ax.legend(ax.lines[-1:], ["Cook's distance"], loc="lower left", **key)
         return ax
 
-    def _by_factor_levels(self) -> Axes:
+    def _by_factor_levels(self) -> Axes | None:
         """In a balanced design all leverages are equal, so the cells of the design take their place."""
         frame = self.rows.frame
         factors = {
@@ -180,15 +170,8 @@ class Panels(Record):
         cells = np.ravel_multi_index([factor.codes for factor in factors.values()], shape)[self.rows.used].astype(float)
         y, width, (name, first) = self.standardized, np.prod(shape[1:]), next(iter(factors.items()))
         edges = width * np.arange(shape[0] + 1) - 0.5
-        ax = self._scatter(
-            cells,
-            y,
-            y,
-            xlab="Factor Level Combinations",
-            ylab=self._standardized_name,
-            xlim=edges[[0, -1]],
-            ylim=self._roomy(y),
-        )
+        xlab, ylab = "Factor Level Combinations", self._standardized_name
+        ax = self._scatter(cells, y, y, xlab=xlab, ylab=ylab, xlim=edges[[0, -1]], ylim=self._roomy(y))
         ax.annotate(f"{name} :", (0, 0), (0, -4), "axes fraction", "offset points", ha="right", va="top", **font(ax))
         name_ticks(ax.xaxis, edges[1:] - width / 2, first.levels)
         draw_segments(ax, edges, ax.get_ylim()[0], edges, ax.get_ylim()[1], Style(col="gray", lty="F4"))
@@ -199,16 +182,9 @@ class Panels(Record):
     def distance_by_leverage(self) -> Axes:
         """Against h / (1 - h), rows with the same size of standardised residual lie on a ray."""
         hat = np.where(self.rows.hat < 1, self.rows.hat, np.nan)
-        odds, ylim = hat / (1 - hat), (0, span(self.cooks)[1] * 1.025)
-        ax = self._scatter(
-            odds,
-            self.cooks,
-            self.cooks,
-            xlab="Leverage hᵢᵢ",
-            ylab="Cook's distance",
-            xlim=(0, span(odds)[1]),
-            ylim=ylim,
-        )
+        odds, y = hat / (1 - hat), self.cooks
+        xlim, ylim = (0, span(odds)[1]), (0, span(y)[1] * 1.025)
+        ax = self._scatter(odds, y, y, xlab="Leverage hᵢᵢ", ylab="Cook's distance", xlim=xlim, ylim=ylim)
         right, top = ax.get_xlim()[1], ax.get_ylim()[1] * 1.025 / 1.04  # just short of the frame
         ticks = np.array([tick for tick in pretty(*span(hat)) if tick < right / (1 + right)])
         name_ticks(ax.xaxis, ticks / (1 - ticks), [f"{tick:g}" for tick in ticks])
@@ -220,37 +196,38 @@ class Panels(Record):
         return ax
 
 
-@plots.register(LinearModel, GeneralizedModel)
+@plots.register(HasWorkingRegression)
 @unechoed
 def _plot_fit(
-    fit: Any,
-    which: Any = (1, 2, 3, 5),
-    caption: Any = _CAPTIONS,
+    fit: HasWorkingRegression,
+    which: int | Sequence[int] = (1, 2, 3, 5),
+    caption: VectorLike = _CAPTIONS,
     *,
     sub_caption: str | None = None,
     ask: bool = False,
     id_n: int | None = 3,
-    labels_id: Any = None,
+    labels_id: Sequence[object] | None = None,
     cex_id: float = 0.75,
     qqline: bool = True,
-    cook_levels: Any = (0.5, 1.0),
+    cook_levels: VectorLike = (0.5, 1.0),
     add_smooth: bool = True,
     iter_smooth: int | None = None,
-    **options: Any,
-) -> Any:
+    **options: object,
+) -> Axes | list[Axes] | None:
     rows, style = Deletion(fit, "plot"), style_of(options, "plot")
     chosen = chosen_panels(which, len(_CAPTIONS), "which", style)
-    if (id_n or 0) not in range(len(fit.frame) + 1) and id_n != 3:
-        raise ArgumentError(f"'id_n' must be in {{1,..,{len(fit.frame)}}}, or 0, not {id_n!r}")
-    if labels_id is not None and len(labels_id) != len(fit.frame):
-        raise ArgumentError(f"'labels_id' has {len(labels_id)} labels for the {len(fit.frame)} rows of the fit")
+    if (id_n or 0) not in range(len(rows.frame) + 1) and id_n != 3:
+        raise ArgumentError(f"'id_n' must be in {{1,..,{len(rows.frame)}}}, or 0, not {id_n!r}")
+    if labels_id is not None and len(labels_id) != len(rows.frame):
+        raise ArgumentError(f"'labels_id' has {len(labels_id)} labels for the {len(rows.frame)} rows of the fit")
     if chosen != [1]:
         if not rows.df:
             raise FitError("the fit has no residual degrees of freedom, so its residuals cannot be standardized")
         if len(full := np.flatnonzero(rows.hat == 1)):
             warn(f"not plotting observations with leverage one:\n  {some_of(rows.rows.names(full), 10)}")
     if device()["mfrow"] == (1, 1) and style.ax is None:
-        own = f"{fit.call.function}({' '.join(str(fit.formula).split())})"
+        fitter = fit.call.function if isinstance(fit, Refittable) else type(fit).__name__
+        own = f"{fitter}({' '.join(str(rows.frame.terms.formula).split())})"
         style = style.over(sub=(own if len(own) <= 75 else own[:75] + " ...") if sub_caption is None else sub_caption)
     panels = Panels(
         rows=rows,
@@ -289,7 +266,7 @@ def _add_caption(ax: Axes, caption: str, style: Style) -> None:
 
 @plots.register(BoxCoxProfile)
 @unechoed
-def _plot_profile(profile: BoxCoxProfile, **options: Any) -> Axes:
+def _plot_profile(profile: BoxCoxProfile, **options: object) -> Axes:
     order = np.argsort(profile.x)
     x, y = np.asarray(profile.x)[order], np.asarray(profile.y)[order]
     cutoff = y.max() - special.chdtri(1, 0.05) / 2

@@ -1,6 +1,6 @@
 """Plots of points and curves: `plot` of data, `pairs`, `matplot` and `curve`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from rmodels.core.limits import check_size
+from rmodels.core.types import Data, MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.evaluation.environment import Environment
 from rmodels.evaluation.evaluate import evaluate
+from rmodels.language.formula import Formula
 from rmodels.language.parser import parse
 from rmodels.models.smoothers.scatter import lowess
 from rmodels.numerics import Floats
@@ -27,27 +29,25 @@ from rmodels.plots.device import current_panel, device, drawing, panel_in, style
 from rmodels.plots.distributions import bars, boxes_by_group
 from rmodels.plots.panel import draw, draw_line, font, open_panel, scatter
 from rmodels.plots.style import Axes, Style, recycled
-from rmodels.plots.times import along, mark_times
+from rmodels.plots.times import along, mark_axes, mark_times, with_time_limits
 from rmodels.plots.verb import plots
 from rmodels.printing.containers import Matrix
 from rmodels.values.inputs import to_value
-from rmodels.values.kinds import Factor, numbers, on_clock
-from rmodels.values.times import Times
+from rmodels.values.kinds import Factor, numbers
 
 MAX_PAIRED_COLUMNS = 30
 
 
 @plots.register(object)
 @unechoed
-def _plot(x: Any, y: Any = None, type: Any = None, *, data: Any = None, subset: Any = None, **options: Any) -> Any:
+def _plot(x: Any, y: Any = None, type: Any = None, *, data: Any = None, subset: Any = None, **options: object) -> Any:
     style = style_of(options | {"type": type}, "plot")
     if is_formula(x):
         variables, has_response, style = formula_variables(x, data if y is None else y, subset, style)
         if not has_response or len(variables) == 1:
             return _plot_columns(variables, style)
         response, *predictors = variables
-        if style.has_one_ax and len(predictors) > 1:
-            raise ArgumentError("'ax' holds one panel, and the formula has several predictors")
+        style.check_room(len(predictors), ", and the formula has several predictors")
         panels = [_plot_pair(predictor, response, style) for predictor in predictors]
         return panels if len(panels) > 1 else panels[0]
     if data is not None or subset is not None:
@@ -56,11 +56,9 @@ def _plot(x: Any, y: Any = None, type: Any = None, *, data: Any = None, subset: 
     if y is None and is_table and (columns := columns_in(x)):
         return _plot_columns(columns, style)
     first, second = coordinates("plot", x, y, labelled=True)
-    return (
-        _plot_columns([second], style)
-        if y is None and isinstance(second.value, Factor)
-        else _plot_pair(first, second, style)
-    )
+    if y is None and isinstance(second.value, Factor):
+        return _plot_columns([second], style)
+    return _plot_pair(first, second, style)
 
 
 def _plot_columns(columns: list[Variable], style: Style) -> Any:
@@ -77,33 +75,32 @@ def _plot_pair(x: Variable, y: Variable, style: Style) -> Axes:
     style = style.over(xlab=x.label, ylab=y.label)
     if isinstance(x.value, Factor) and not isinstance(y.value, Factor):
         return boxes_by_group(y.positions, x.value, style)
-    limits = {
-        name: on_clock(to_value(given, name), each.value.clock).values
-        for name, given, each in (("xlim", style.xlim, x), ("ylim", style.ylim, y))
-        if given is not None and isinstance(each.value, Times)
-    }
-    ax = scatter(x.positions, y.positions, style.replace(**limits))
-    mark_times(ax.xaxis, x.value)
-    mark_times(ax.yaxis, y.value)
-    return ax
+    return mark_axes(scatter(x.positions, y.positions, with_time_limits(style, x.value, y.value)), x.value, y.value)
 
 
 @drawing
 def pairs(
-    x: Any,
-    labels: Any = None,
-    panel: Callable[..., Any] | None = None,
+    x: MatrixLike | Formula,
+    labels: MatrixLike | None = None,
+    panel: Callable[..., object] | None = None,
     *,
-    data: Any = None,
-    subset: Any = None,
-    lower_panel: Any = True,
-    upper_panel: Any = True,
-    **options: Any,
-) -> Any:
+    data: Data | None = None,
+    subset: VectorLike | None = None,
+    lower_panel: Callable[..., object] | bool | None = True,
+    upper_panel: Callable[..., object] | bool | None = True,
+    **options: object,
+) -> np.ndarray:
     """A matrix of scatter plots of a table's columns, or of a formula's variables (R's `pairs`).
 
-    `panel(x, y, **options)`, such as `panel_smooth`, draws each one. `lower_panel` and `upper_panel` replace it on
-    one side, where None leaves that side empty. The result is a square array of axes.
+    Args:
+        x: Give a table, or a formula such as "~ a + b + c". The result is a square array of axes.
+        labels: These name the variables on the diagonal.
+        panel: This function of `x`, `y` and graphical parameters, such as `panel_smooth`, draws each panel.
+        data: This table holds the variables of a formula.
+        subset: It chooses a formula's rows: give a condition as R text, or a vector.
+        lower_panel: It replaces `panel` below the diagonal, and None leaves that side empty.
+        upper_panel: It does the same above the diagonal.
+        **options: These are graphical parameters, which `help(par)` explains.
 
     >>> pairs(data("trees")).shape
     (3, 3)
@@ -126,8 +123,7 @@ def pairs(
 def _scatter_matrix(columns: list[Variable], style: Style, lower: Any = True, upper: Any = True) -> Any:
     count, values = len(columns), [column.positions for column in columns]
     check_size("the number of columns in a scatter-plot matrix", count, MAX_PAIRED_COLUMNS, "choose fewer")
-    if style.has_one_ax:
-        raise ArgumentError("'ax' holds one panel, and a scatter-plot matrix needs a square array of them")
+    style.check_room(count**2, ", and a scatter-plot matrix needs a square array of them")
     panels = np.full((count, count), None)
     given: Any = None if style.ax is None else np.reshape([style.ax.take() for _ in panels.flat], panels.shape)
     figure = device().new_page() if given is None else given[0, 0].figure
@@ -145,11 +141,8 @@ def _scatter_matrix(columns: list[Variable], style: Style, lower: Any = True, up
         # Scales alternate between the sides of the page.
         on_top, on_right = column % 2 == 1, row % 2 == 0
         has_x, has_y = row == (0 if on_top else count - 1), column == (count - 1 if on_right else 0)
-        open_panel(
-            values[column],
-            values[row],
-            style.replace(ax=ax, main=None, xaxt="s" if has_x else "n", yaxt="s" if has_y else "n"),
-        )
+        own = style.replace(ax=ax, main=None, xaxt="s" if has_x else "n", yaxt="s" if has_y else "n")
+        open_panel(values[column], values[row], own)
         mark_times(ax.xaxis, columns[column].value, has_x)
         mark_times(ax.yaxis, columns[row].value, has_y)
         if has_x and on_top:
@@ -157,9 +150,8 @@ def _scatter_matrix(columns: list[Variable], style: Style, lower: Any = True, up
         if has_y and on_right:
             ax.yaxis.tick_right()
         if row == column:
-            ax.text(
-                0.5, 0.5, columns[row].label, transform=ax.transAxes, ha="center", va="center", **font(ax, name_size)
-            )
+            name = columns[row].label
+            ax.text(0.5, 0.5, name, transform=ax.transAxes, ha="center", va="center", **font(ax, name_size))
         elif painter is True:
             draw(ax, values[column], values[row], style)
         else:
@@ -176,15 +168,25 @@ def draw_smooth(ax: Axes, x: Floats, y: Floats, share: float = 2 / 3, passes: in
 
 
 @drawing
-def panel_smooth(x: Any, y: Any, col_smooth: Any = 2, span: float = 2 / 3, iter: int = 3, **options: Any) -> Axes:
+def panel_smooth(
+    x: VectorLike, y: VectorLike, col_smooth: str | int = 2, span: float = 2 / 3, iter: int = 3, **options: object
+) -> Axes:
     """Add points and their lowess curve, as a `panel` for `pairs` (R's `panel.smooth`).
+
+    Args:
+        x: These are the positions across.
+        y: These are the heights.
+        col_smooth: This is the colour of the curve.
+        span: This share of the points shapes the curve at each place.
+        iter: This many further passes play down outliers.
+        **options: These are graphical parameters, which `help(par)` explains.
 
     >>> len(pairs(data("cars"), panel=panel_smooth)[0, 1].lines)
     2
     """
     style = style_of(options, "panel_smooth")
-    x, y = (variable.positions for variable in coordinates("panel_smooth", x, y))
-    draw_smooth(ax := draw(current_panel(style.ax), x, y, style), x, y, span, iter, col_smooth)
+    across, up = (variable.positions for variable in coordinates("panel_smooth", x, y))
+    draw_smooth(ax := draw(current_panel(style.ax), across, up, style), across, up, span, iter, col_smooth)
     return ax
 
 
@@ -209,8 +211,17 @@ def _matrices(x: Any, y: Any) -> tuple[Floats, Floats]:
 
 
 @drawing
-def matplot(x: Any, y: Any = None, type: Any = "p", *, add: bool = False, **options: Any) -> Axes:
+def matplot(
+    x: MatrixLike, y: MatrixLike | None = None, type: str | Sequence[str] = "p", *, add: bool = False, **options: object
+) -> Axes:
     """Plot the columns of one matrix against those of another, or against a vector (R's `matplot`).
+
+    Args:
+        x: These are the positions across or, without `y`, the heights.
+        y: Each column holds the heights of one series.
+        type: The series take these letters in turn, such as "p" for points and "l" for lines.
+        add: True adds to the current plot.
+        **options: These are graphical parameters, which `help(par)` explains.
 
     >>> x = np.linspace(0, 1, 101)
     >>> len(matplot(x, bs(x, df=6), type="l").lines)
@@ -232,20 +243,40 @@ def _add_columns(x: Any, y: Any, style: Style) -> Axes:
 
 
 @drawing
-def matlines(x: Any, y: Any = None, type: Any = "l", **options: Any) -> Axes:
+def matlines(x: MatrixLike, y: MatrixLike | None = None, type: str | Sequence[str] = "l", **options: object) -> Axes:
     """Add a line for each column of a matrix, such as a fit and its interval (R's `matlines`).
+
+    Args:
+        x: These are the positions across or, without `y`, the heights.
+        y: Each column holds the heights of one line.
+        type: The series take these letters in turn, such as "p" for points and "l" for lines.
+        **options: These are graphical parameters, which `help(par)` explains.
 
     >>> cars = data("cars"); ax = plot(cars)
     >>> len(matlines(cars["speed"], predict(lm("dist ~ speed", data=cars), interval="confidence")).lines)
     4
     """
-    style = style_of(options | {"type": type}, "matlines")
-    return _add_columns(x, y, style)
+    return _add_columns(x, y, style_of(options | {"type": type}, "matlines"))
 
 
 @drawing
-def curve(expr: Any, from_: Any = None, to: Any = None, n: int = 101, add: bool = False, **options: Any) -> Axes:
+def curve(
+    expr: str | Callable[..., object],
+    from_: float | None = None,
+    to: float | None = None,
+    n: int = 101,
+    add: bool = False,
+    **options: object,
+) -> Axes:
     """Draw a function, or R text in `x`, between two limits (R's `curve`).
+
+    Args:
+        expr: Give a function of a vector, or R text such as "x^2".
+        from_: The curve starts here. The default is from `xlim` or the current plot, or else 0.
+        to: The curve ends here. The default is from `xlim` or the current plot, or else 1.
+        n: It is drawn through this many points.
+        add: True adds to the current plot.
+        **options: These are graphical parameters, which `help(par)` explains.
 
     >>> curve("x^2", 0, 2).lines[0].get_xydata()[-1]
     array([2., 4.])
@@ -262,9 +293,8 @@ def curve(expr: Any, from_: Any = None, to: Any = None, n: int = 101, add: bool 
     y = evaluate(parse(expr), Environment(None, {"x": x})) if isinstance(expr, str) else to_value(expr(x), "expr")
     if (y := numbers(y).ravel()).shape != x.shape:
         raise DataError("'expr' did not evaluate to an object of length 'n'")
-    style = style.over(
-        type="l", xlab="x", ylab=expr if isinstance(expr, str) else f"{getattr(expr, '__name__', 'f')}(x)"
-    )
+    name = expr if isinstance(expr, str) else f"{getattr(expr, '__name__', 'f')}(x)"
+    style = style.over(type="l", xlab="x", ylab=name)
     return draw(current_panel(style.ax), x, y, style) if add else scatter(x, y, style)
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from rmodels import generics
 from rmodels.core.arguments import choose
 from rmodels.errors import ArgumentError, FitError
 from rmodels.numerics import Floats
@@ -26,13 +25,8 @@ _STEP_MEASURES = {
     "rmse": ("Root Mean Squared Error", "RMSE"),
 }
 _SUBSET_MEASURES = {
-    "rsquare": "R-Square",
-    "adjr": "Adj. R-Square",
-    "cp": "C(p)",
-    "aic": "AIC",
-    "sbic": "SBIC",
-    "sbc": "SBC",
-}
+    "rsquare": "R-Square", "adjr": "Adj. R-Square", "cp": "C(p)", "aic": "AIC", "sbic": "SBIC", "sbc": "SBC",
+}  # fmt: skip
 _DIRECTIONS = {"forward": "Forward Selection", "backward": "Backward Elimination", "both": "Both Direction Selection"}
 
 
@@ -54,14 +48,14 @@ def _shown_if(wanted: bool, panels: Any) -> Any:
     return panels
 
 
-def _gray_panel(ax: Axes, x: Any, y: Any, title: str, **labels: Any) -> Axes:
+def _gray_panel(ax: Axes, x: object, y: object, title: str, **labels: str) -> Axes:
     open_panel(x, y, Style(ax=ax, las=1, cex_axis=0.85, **labels))
     ax.set(facecolor="#EBEBEB", axisbelow=True)
     ax.set_title(title, **font(ax, 1.15), x=0, ha="left")
     ax.grid(color="white")
     ax.spines[:].set_visible(False)
     ax.tick_params(length=2.5, pad=2)
-    ax.xaxis.get_major_locator().set_params(integer=True)
+    ax.locator_params("x", integer=True)
     ax.xaxis.labelpad = ax.yaxis.labelpad = 4
     return ax
 
@@ -76,7 +70,8 @@ def _steps_panel(
     _gray_panel(ax, [0.5, 1.3 * len(steps) + 1], ylim, title, xlab="Step", ylab=ylab)
     draw(ax, steps, np.array(values), Style(type="o", col="blue"))
     for step, value, move in zip(steps, values, search.moves):
-        name = "+-"[not move.added] * (search.direction == "both") + ":".join(move.term)
+        sign = "+" if move.added else "-"
+        name = (sign if search.direction == "both" else "") + ":".join(move.term)
         draw_text(ax, step, value, f"[{name}, {value:.{digits}f}]" if details else name, 4, 0.8)
     if details:
         first = "Full" if search.direction == "backward" else "Base"
@@ -88,12 +83,12 @@ def _steps_panel(
 @plots.register(StepwiseSelection)
 @unechoed
 def _plot_steps(
-    search: StepwiseSelection, print_plot: bool = True, details: bool = True, digits: int = 3, ax: Axes = None
-) -> Any:
+    search: StepwiseSelection, print_plot: bool = True, details: bool = True, digits: int = 3, ax: Axes | None = None
+) -> Axes | list[Axes]:
     return _shown_if(print_plot, _steps_panels(search, details, digits, ax))
 
 
-def _steps_panels(search: StepwiseSelection, details: bool, digits: int, ax: Axes) -> Any:
+def _steps_panels(search: StepwiseSelection, details: bool, digits: int, ax: Axes | None) -> Axes | list[Axes]:
     if not search.moves:
         raise FitError("the search added and removed no variables, so it has no steps to plot")
     if search.criterion != "p":
@@ -102,9 +97,8 @@ def _steps_panels(search: StepwiseSelection, details: bool, digits: int, ax: Axe
         return _steps_panel(new_panel(ax), search, measure, title, name, details, digits)
     if ax is not None:
         raise ArgumentError("'ax' holds one panel, and a search by p-value has four")
-    panels = _pages(
-        f"Stepwise {'Both Direction' if search.direction == 'both' else search.direction.title()} Regression", 4
-    )
+    direction = "Both Direction" if search.direction == "both" else search.direction.title()
+    panels = _pages(f"Stepwise {direction} Regression", 4)
     return [
         _steps_panel(ax, search, measure, *names, details, digits)
         for ax, (measure, names) in zip(panels, _STEP_MEASURES.items())
@@ -113,7 +107,7 @@ def _steps_panels(search: StepwiseSelection, details: bool, digits: int, ax: Axe
 
 @plots.register(AllSubsets, BestSubsets)
 @unechoed
-def _plot_subsets(search: Any, print_plot: bool = True) -> list[Axes]:
+def _plot_subsets(search: AllSubsets | BestSubsets, print_plot: bool = True) -> list[Axes]:
     is_all, sizes = isinstance(search, AllSubsets), np.count_nonzero(search.members >= 0, axis=1).astype(float)
     panels = list(_pages("All Possible Regression" if is_all else "Best Subset Regression", len(_SUBSET_MEASURES)))
     for ax, (measure, title) in zip(panels, _SUBSET_MEASURES.items()):
@@ -141,16 +135,16 @@ def _mark_best(ax: Axes, sizes: Floats, values: Floats, sign: int) -> None:
 def _plot_table(
     search: SubsetSearch,
     labels: Sequence[str] | None = None,
-    main: Any = None,
+    main: object = None,
     scale: str = "bic",
-    col: Any = None,
-    **options: Any,
+    col: object = None,
+    **options: object,
 ) -> Axes:
     """A row for each subset, the best on top and darkest, with its variables filled in."""
     from matplotlib.colors import to_rgba_array
 
     scale = choose(scale, ("bic", "Cp", "adjr2", "r2"), "scale")
-    summary = generics.summary(search)
+    summary = search.summary()
     values = np.asarray(summary[{"Cp": "cp", "r2": "rsq"}.get(scale, scale)])
     losses = -values if scale.endswith("r2") else np.log(np.maximum(values, 1)) if scale == "Cp" else values
     order, has = np.argsort(-(values if scale == "Cp" else losses), kind="stable"), summary.which.to_numpy()
@@ -168,7 +162,6 @@ def _plot_table(
         ax.set_position((left + 0.04 * width, bottom + 0.1 * height, 0.96 * width, 0.9 * height))
     ax.imshow(image, origin="lower", extent=edges, aspect="auto", interpolation="nearest")
     name_ticks(ax.xaxis, range(1, len(names) + 1), names)
-    name_ticks(
-        ax.yaxis, range(1, len(has) + 1), [format_number(round_significant(value, 2)) for value in values[order]]
-    )
+    shown = [format_number(round_significant(value, 2)) for value in values[order]]
+    name_ticks(ax.yaxis, range(1, len(has) + 1), shown)
     return ax

@@ -1,15 +1,16 @@
 """Plots of a gam: its smooths, its parametric terms, and the panels of `gam_check`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from typing import Any
 
 import numpy as np
 from scipy import special
 
-from rmodels import generics
 from rmodels.core.records import Record
+from rmodels.core.types import VectorLike
+from rmodels.core.verbs import call_verb
 from rmodels.errors import ArgumentError, warn
+from rmodels.formulas.frame import ModelFrame
 from rmodels.models.gam.checking import AdditiveCheck
 from rmodels.models.gam.curves import SmoothCurve, smooth_curve
 from rmodels.models.gam.fit import AdditiveModel
@@ -33,8 +34,9 @@ from rmodels.plots.panel import (
     surface,
 )
 from rmodels.plots.style import Axes, Style, colour, each, line_look
+from rmodels.plots.times import mark_axes, with_time_limits
 from rmodels.plots.verb import plots
-from rmodels.values.kinds import Columns, Factor
+from rmodels.values.kinds import Columns, Factor, Value
 
 _MOST_ROWS_FOR_RUG = 10_000
 _CURVE_LEVEL, _SURFACE_LEVEL, _TWO_ERRORS_LEVEL = 0.95, 0.68, 2 * special.ndtr(2) - 1
@@ -44,11 +46,12 @@ class Painter(Record):
     """The choices that all the panels of one call share."""
 
     style: Style
+    variables: Mapping[str, Value]
     se: float
     """A confidence level, 0 for no limits, or 1 for the usual level."""
     has_residuals: bool
     has_rug: bool
-    shade_col: Any
+    shade_col: str | int
     shown: Callable[[Floats], Floats]
     """From the scale of the linear predictor to that of the plot."""
     too_far: float
@@ -58,23 +61,27 @@ class Painter(Record):
     def _tail(self, usual: float) -> float:
         return (1 - (usual if self.se >= 1 else self.se)) / 2
 
+    def _open(self, labels: Sequence[str], x: Floats, y: object, style: Style) -> Axes:
+        """A panel whose first axes show these variables."""
+        values = [self.variables[label] for label in labels]
+        return mark_axes(open_panel(x, y, with_time_limits(style, *values)), *values)
+
     def band(self, values: Floats, errors: Floats, usual: float) -> Floats:
         """The lower limit, the estimate and the upper limit."""
         return self.shown(values + np.multiply.outer((-1, 0, 1), errors * -special.ndtri(self._tail(usual))))
 
     def _residuals(self, curve: SmoothCurve) -> Floats | None:
-        return (
-            self.shown(curve.partial_residuals) if self.has_residuals and curve.partial_residuals is not None else None
-        )
+        residuals = curve.partial_residuals
+        return self.shown(residuals) if self.has_residuals and residuals is not None else None
 
     def extent(self, curve: SmoothCurve) -> list[float]:
         residuals, band = self._residuals(curve), self.band(curve.values, curve.errors, _CURVE_LEVEL)
         return [*span(band), *(() if residuals is None else span(residuals))]
 
-    def curve(self, curve: SmoothCurve, ylim: Any, is_shaded: bool) -> Axes:
+    def curve(self, curve: SmoothCurve, ylim: list[float], is_shaded: bool) -> Axes:
         x, (lower, middle, upper) = curve.axes[0], self.band(curve.values, curve.errors, _CURVE_LEVEL)
         style = self.style.over(xlab=curve.variables[0], ylab=curve.title)
-        ax = open_panel(x, ylim or self.extent(curve), style)
+        ax = self._open(curve.variables, x, ylim or self.extent(curve), style)
         if self.se and is_shaded:
             ax.fill_between(x, lower, upper, color=colour(self.shade_col), linewidth=0)
         draw(ax, x, middle, style.replace(type="l"))
@@ -96,18 +103,17 @@ class Painter(Record):
 
     def contours(self, curve: SmoothCurve, scheme: int) -> Axes:
         (x, y), style = curve.axes, self.style.over(xlab=curve.variables[0], ylab=curve.variables[1])
-        lower, middle, upper = np.where(
-            self._too_far(curve), np.nan, self.band(curve.values, curve.errors, _SURFACE_LEVEL)
-        )
+        band = self.band(curve.values, curve.errors, _SURFACE_LEVEL)
+        lower, middle, upper = np.where(self._too_far(curve), np.nan, band)
         if scheme == 1:
-            return surface(x, y, middle, curve.title, self.theta, self.phi, style)
+            ax = surface(x, y, middle, curve.title, self.theta, self.phi, style)
+            return mark_axes(ax, *(self.variables[label] for label in curve.variables))
         has_limits = bool(self.se) and not scheme
-        ax = open_panel(x, y, style if has_limits else style.over(main=curve.title))
+        ax = self._open(curve.variables, x, y, style if has_limits else style.over(main=curve.title))
         layers = [(middle, curve.title, line_look(4 if scheme == 2 else 1, 1, 1 + has_limits))]
         if has_limits:
-            below, above = (
-                f"{share:.3g}"[1:] for share in (self._tail(_SURFACE_LEVEL), 1 - self._tail(_SURFACE_LEVEL))
-            )
+            tail = self._tail(_SURFACE_LEVEL)
+            below, above = (f"{share:.3g}".removeprefix("0") for share in (tail, 1 - tail))
             layers = [(lower, below, line_look(2, 2, 1)), *layers, (upper, above, line_look(4, 3, 1))]
         if scheme:
             ax.pcolormesh(x, y, middle.T, cmap="autumn" if scheme == 2 else "gray")
@@ -137,10 +143,10 @@ class Painter(Record):
         x, first = np.unique(variable.positions, return_index=True)
         band, is_factor = self.band(values[first], errors[first], _TWO_ERRORS_LEVEL), isinstance(variable.value, Factor)
         style = self.style.over(xlab=variable.label, ylab=f"Partial for {variable.label}")
-        ax = open_panel([0.5, x[-1] + 0.5] if is_factor else x, band, style)
-        for heights, look in list(zip(band[[1, 0, 2]], (Style(lwd=1.5), Style(lty=2), Style(lty=2))))[
-            : 3 if self.se else 1
-        ]:
+        ax = self._open([variable.label], np.array([0.5, x[-1] + 0.5]) if is_factor else x, band, style)
+        lower, middle, upper = band
+        limits = [(lower, Style(lty=2)), (upper, Style(lty=2))] if self.se else []
+        for heights, look in [(middle, Style(lwd=1.5)), *limits]:
             if is_factor:
                 draw_segments(ax, x - 0.4, heights, x + 0.4, heights, look)
             else:
@@ -160,7 +166,7 @@ def _plot_terms(
     rug: bool | None = None,
     se: bool | float = True,
     pages: int = 0,
-    select: Any = None,
+    select: int | Sequence[int] | None = None,
     scale: int = -1,
     n: int = 100,
     n2: int = 40,
@@ -170,18 +176,19 @@ def _plot_terms(
     too_far: float = 0.1,
     all_terms: bool = False,
     shade: bool = False,
-    shade_col: Any = "gray80",
+    shade_col: str | int = "gray80",
     shift: float = 0,
-    trans: Callable[[Floats], Any] = np.asarray,
+    trans: Callable[[Floats], VectorLike] = np.asarray,
     seWithMean: bool = False,
     unconditional: bool = False,
-    scheme: Any = 0,
-    **options: Any,
-) -> Any:
+    scheme: VectorLike = 0,
+    **options: object,
+) -> Axes | list[Axes] | None:
     if n not in range(2, 100_001) or n2 not in range(2, 1001) or pages not in range(1000) or not se >= 0:
         raise ArgumentError("'n' must be from 2 to 100000, 'n2' from 2 to 1000, and 'pages' and 'se' not negative")
     painter = Painter(
         style=style_of(options, "plot"),
+        variables=fit.frame.values,
         se=se,
         has_residuals=residuals,
         has_rug=len(fit.frame) <= _MOST_ROWS_FOR_RUG if rug is None else rug,
@@ -206,14 +213,15 @@ def _plot_terms(
     }
     ylim = [end for curve in curves.values() if len(curve.axes) == 1 for end in painter.extent(curve)] if scale else []
 
-    def panel(at: int) -> Axes:
+    def panel(at: int) -> Axes | None:
         own_scheme = schemes[at % len(schemes)]
         if at >= len(smooths):
             label = parametric[at - len(smooths)]
-            shares = generics.predict(fit.replace(frame=_unpadded(fit)), type="terms", terms=label, se_fit=True)
+            shares = call_verb("predict", fit.replace(frame=_unpadded(fit)), type="terms", terms=label, se_fit=True)
             return painter.term(Variable(label, fit.frame.values[label]), np.ravel(shares.fit), np.ravel(shares.se_fit))
         if at not in curves:
-            return warn(f"no automatic plotting for smooths of more than two variables: {smooths[at].label}")
+            warn(f"no automatic plotting for smooths of more than two variables: {smooths[at].label}")
+            return None
         if curves[at].is_random:
             return painter.effects(curves[at])
         if len(curves[at].axes) == 2:
@@ -225,35 +233,27 @@ def _plot_terms(
     return drawn if select is None or np.ndim(select) else next(iter(drawn), None)
 
 
-def _unpadded(fit: AdditiveModel) -> Any:
+def _unpadded(fit: AdditiveModel) -> ModelFrame:
     return fit.frame.replace(arguments=fit.frame.arguments | {"na_action": "na.omit"})
 
 
 @plots.register(AdditiveCheck)
 @unechoed
-def _plot_check(check: AdditiveCheck, **options: Any) -> list[Axes]:
+def _plot_check(check: AdditiveCheck, **options: object) -> list[Axes]:
     style, fit, residuals = style_of(options, "plot"), check.fit, check.residuals
-    if style.has_one_ax:
-        raise ArgumentError("'ax' holds one panel, and the check has four")
+    style.check_room(4, ", and the check has four")
     with own_grid(4) if device()["mfrow"] == (1, 1) and style.ax is None else nullcontext():
-        first = style.over(
-            xlab="theoretical quantiles", ylab=f"{check.type} residuals", pch="." if len(residuals) > 50 else 1
-        )
+        first = style.over(xlab="theoretical quantiles", ylab=f"{check.type} residuals")
+        first = first.over(pch="." if len(residuals) > 50 else 1)
         if check.reference is None:
             quantiles = scatter(expected_scores(residuals), residuals, first.over(main="Normal Q-Q Plot"))
         else:
             draw_rule(quantiles := scatter(check.reference, np.sort(residuals), first), Style(col=2), 0, 1)
+        second = style.over(main="Resids vs. linear pred.", xlab="linear predictor", ylab="residuals")
+        fourth = style.over(main="Response vs. Fitted Values", xlab="Fitted Values", ylab="Response")
         return [
             quantiles,
-            scatter(
-                fit.estimate.eta,
-                residuals,
-                style.over(main="Resids vs. linear pred.", xlab="linear predictor", ylab="residuals"),
-            ),
+            scatter(fit.estimate.eta, residuals, second),
             draw_histogram(histogram(residuals), True, style.over(main="Histogram of residuals", xlab="Residuals")),
-            scatter(
-                fit.mu,
-                fit.response.y,
-                style.over(main="Response vs. Fitted Values", xlab="Fitted Values", ylab="Response"),
-            ),
+            scatter(fit.mu, fit.response.y, fourth),
         ]

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from rmodels.errors import ArgumentError, suggestion
 
-Axes = Any
-"""A matplotlib `Axes`. The real name would load matplotlib with the package."""
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes as Axes
+else:
+
+    class Axes:
+        """Stands for matplotlib's `Axes` in signatures, since the real one would load matplotlib with the package."""
+
 
 PALETTE = ("ink", "#DF536B", "#61D04F", "#2297E6", "#28E2E5", "#CD0BBC", "#F5C710", "#9E9E9E")
 # R's names are X11's, which these CSS names differ from or lack.
@@ -31,7 +36,7 @@ _MARKER_SIZES = {18: 0.8, 20: 0.67, 2: 1.2, 6: 1.2, 17: 1.2, 3: 1.3}
 class Supply:
     """Several axes given as `ax`, which the panels of a plot take in turn."""
 
-    def __init__(self, given: Any) -> None:
+    def __init__(self, given: object) -> None:
         self.given, self.used = np.ravel(np.array(given, dtype=object)).tolist(), 0
 
     def take(self) -> Axes:
@@ -73,19 +78,20 @@ class Style:
     col_main: Any = 1
     col_lab: Any = 1
     font_main: int = 2
-    ax: Axes = None
+    ax: Any = None
 
-    def __init__(self, **given: Any) -> None:
+    def __init__(self, **given: object) -> None:
         vars(self).update(given)
 
-    def replace(self, **changes: Any) -> "Style":
+    def replace(self, **changes: object) -> "Style":
         return Style(**(vars(self) | changes))
 
-    @property
-    def has_one_ax(self) -> bool:
-        return self.ax is not None and not isinstance(self.ax, Supply)
+    def check_room(self, panels: int, reason: str) -> None:
+        """Refuse a single `ax` for several panels."""
+        if panels > 1 and self.ax is not None and not isinstance(self.ax, Supply):
+            raise ArgumentError(f"'ax' holds one panel{reason}")
 
-    def over(self, **defaults: Any) -> "Style":
+    def over(self, **defaults: object) -> "Style":
         """This style, with these values for whatever the caller did not set."""
         return Style(**(defaults | vars(self)))
 
@@ -93,7 +99,7 @@ class Style:
 PARAMETERS = tuple(Style.__annotations__)
 
 
-def checked_style(options: Mapping[str, Any], function: str) -> Style:
+def checked_style(options: Mapping[str, object], function: str) -> Style:
     for name in options:
         if name not in PARAMETERS:
             raise ArgumentError(f"unused argument '{name}' in {function}(){suggestion(name, PARAMETERS)}")
@@ -101,7 +107,7 @@ def checked_style(options: Mapping[str, Any], function: str) -> Style:
     return style.replace(ax=Supply(style.ax)) if isinstance(style.ax, list | tuple | np.ndarray) else style
 
 
-def each(values: Any) -> list[Any]:
+def each(values: object) -> list[Any]:
     """A parameter as a list. A factor stands for its codes from 1, as in R."""
     if isinstance(getattr(values, "dtype", None), pd.CategoricalDtype):
         return [code + 1 if code >= 0 else None for code in pd.Categorical(values).codes.tolist()]
@@ -109,7 +115,7 @@ def each(values: Any) -> list[Any]:
     return [None if item is pd.NA or item != item else item for item in items] or [None]
 
 
-def recycled(values: Any, count: int) -> list[Any]:
+def recycled(values: object, count: int) -> list[Any]:
     items = each(values)
     return (items * -(-count // len(items)))[:count]
 
@@ -139,7 +145,7 @@ def colour(value: Any) -> Any:
     return name
 
 
-def line_look(col: Any, lty: Any, lwd: Any) -> dict[str, Any]:
+def line_look(col: object, lty: object, lwd: object) -> dict[str, Any]:
     """matplotlib's keywords for a line. `lty` is a number, a name, or hexadecimal lengths of dashes and gaps."""
     kind = each(lty)[0]
     if isinstance(kind, int | float):

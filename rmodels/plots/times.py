@@ -4,14 +4,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rmodels.values.kinds import Factor, Value, on_clock
+from rmodels.plots.style import Axes, Style
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import Factor, Value, numbers, on_clock
 from rmodels.values.times import DATE, Times
 
 if TYPE_CHECKING:
     from matplotlib.axis import Axis
 
 
-def mark_times(axis: "Axis", value: Value, has_ticks: bool = True) -> None:
+def mark_times(axis: "Axis", value: Value | None, has_ticks: bool = True) -> None:
     """If the value holds times, remember their unit, and put the ticks at round dates."""
     from matplotlib import dates
 
@@ -21,15 +23,26 @@ def mark_times(axis: "Axis", value: Value, has_ticks: bool = True) -> None:
     if has_ticks and len(axis.get_ticklocs()) and not clock.is_difference:
         low, high = Times(values=np.sort(axis.get_view_interval()), clock=clock).stamps().to_pydatetime()
         locator = dates.AutoDateLocator(clock.zone, minticks=3, maxticks=7)
-        days = np.array(
-            [
-                day
-                for day in locator.tick_values(low, high)
-                if low <= dates.num2date(day, clock.zone).replace(tzinfo=low.tzinfo) <= high
-            ]
-        )
+        days = np.asarray(locator.tick_values(low, high))
+        days = days[[low <= dates.num2date(day, clock.zone).replace(tzinfo=low.tzinfo) <= high for day in days]]
         labels = dates.ConciseDateFormatter(locator, clock.zone).format_ticks(days)
         axis.set_ticks((days - dates.date2num(np.datetime64(0, "s"))) * DATE.unit / clock.unit, labels)
+
+
+def mark_axes(ax: Axes, x: Value, y: Value | None = None) -> Axes:
+    mark_times(ax.xaxis, x)
+    mark_times(ax.yaxis, y)
+    return ax
+
+
+def with_time_limits(style: Style, x: Value, y: Value | None = None) -> Style:
+    """The style, with the limits of an axis of times as numbers in their unit."""
+    limits = {
+        name: numbers(on_clock(to_value(given, name), value.clock))
+        for name, given, value in (("xlim", style.xlim, x), ("ylim", style.ylim, y))
+        if given is not None and isinstance(value, Times)
+    }
+    return style.replace(**limits)
 
 
 def along(axis: "Axis", value: Value) -> Value:

@@ -1,16 +1,15 @@
 """`tidy` for models: a row for each coefficient, smooth, step of a path, component or subset."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from rmodels.core.arguments import check_level, choose
 from rmodels.errors import ArgumentError
-from rmodels.inference.coefficient_tests import CoefficientTests
+from rmodels.inference.coefficient_tests import CoefficientTests, coeftest
 from rmodels.inference.coefficients import CoefficientTable
+from rmodels.inference.estimates import HasEstimates, confint_default
 from rmodels.models.components.prcomp import PrincipalComponents
 from rmodels.models.gam.fit import AdditiveModel
 from rmodels.models.glm.fit import GeneralizedModel
@@ -18,12 +17,11 @@ from rmodels.models.glmnet.cross_validation import CrossValidatedNet
 from rmodels.models.glmnet.fit import ElasticNet
 from rmodels.models.lm.fit import LinearModel, MultipleResponseModel
 from rmodels.models.lm.summary import LinearSummary
-from rmodels.models.nls.fit import NonlinearModel
 from rmodels.models.rlm.fit import RobustModel
 from rmodels.numerics import Floats
+from rmodels.printing.containers import Matrix, NamedVector
 from rmodels.selection.leaps.results import SubsetSearch
 from rmodels.tidying.verbs import TidyFrame, table, tidy_methods
-from rmodels.verbs import confint, summary
 
 _COMPONENT_MATRICES = {
     "scores": ("u", "samples", "scores", "x"),
@@ -32,7 +30,9 @@ _COMPONENT_MATRICES = {
 }
 
 
-def _coefficients(names: Sequence[str], values: Floats, limits: Any, exponentiate: bool) -> TidyFrame:
+def _coefficients(
+    names: Sequence[str], values: Floats, limits: Matrix | NamedVector | None, exponentiate: bool = False
+) -> TidyFrame:
     columns = dict(zip(("estimate", "std.error", "statistic", "p.value"), values.T))
     if limits is not None:
         columns["conf.low"], columns["conf.high"] = np.reshape(np.asarray(limits), (-1, 2)).T
@@ -47,17 +47,22 @@ def _with_aliased(tests: CoefficientTable) -> Floats:
     return values
 
 
-def _normal_limits(values: Floats, level: float) -> Floats:
-    return values[:, :1] + values[:, 1:2] * special.ndtri((1 + check_level(level, "conf_level")) / 2) * [-1, 1]
+def _limits(fit: HasEstimates | CoefficientTests, wanted: bool, level: float) -> Matrix | NamedVector | None:
+    return fit.confint(level=check_level(level, "conf_level")) if wanted else None
 
 
-def _limits(fit: Any, wanted: bool, level: float) -> Any:
-    return confint(fit, level=check_level(level, "conf_level")) if wanted else None
+@tidy_methods.register(HasEstimates)
+def _wald(fit: HasEstimates, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> TidyFrame:
+    tests = coeftest(fit)
+    return _coefficients(tests.index, tests.to_numpy(), _limits(fit, conf_int, conf_level), exponentiate)
 
 
-@tidy_methods.register(LinearModel, GeneralizedModel, NonlinearModel)
-def _model(fit: Any, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> TidyFrame:
-    tests = summary(fit).table
+@tidy_methods.register(LinearModel, GeneralizedModel)
+def _model(
+    fit: LinearModel | GeneralizedModel, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
+) -> TidyFrame:
+    """The summary warns of a perfect fit, and has t tests for a glm whose dispersion is estimated."""
+    tests = fit.summary().table
     return _coefficients(tests.names, _with_aliased(tests), _limits(fit, conf_int, conf_level), exponentiate)
 
 
@@ -76,14 +81,14 @@ def _several_responses(fit: MultipleResponseModel, conf_int: bool = False, conf_
 
 @tidy_methods.register(CoefficientTests)
 def _tests(tests: CoefficientTests, conf_int: bool = False, conf_level: float = 0.95) -> TidyFrame:
-    return _coefficients(tests.index, tests.to_numpy(), _limits(tests, conf_int, conf_level), False)
+    return _coefficients(tests.index, tests.to_numpy(), _limits(tests, conf_int, conf_level))
 
 
 @tidy_methods.register(RobustModel)
 def _robust(fit: RobustModel, conf_int: bool = False, conf_level: float = 0.95) -> TidyFrame:
-    tests = summary(fit).coefficients
-    values = tests.to_numpy()
-    return _coefficients(tests.index, values, _normal_limits(values, conf_level) if conf_int else None, False)
+    tests = fit.summary().coefficients
+    limits = confint_default(fit, level=check_level(conf_level, "conf_level")) if conf_int else None
+    return _coefficients(tests.index, tests.to_numpy(), limits)
 
 
 @tidy_methods.register(AdditiveModel)
@@ -94,11 +99,11 @@ def _additive(
     conf_level: float = 0.95,
     exponentiate: bool = False,
 ) -> TidyFrame:
-    found = summary(fit)
+    found = fit.summary()
     if parametric:
-        values = _with_aliased(found.table)
-        limits = _normal_limits(values, conf_level) if conf_int else None
-        return _coefficients(found.table.names, values, limits, exponentiate)
+        names = found.table.names
+        limits = confint_default(fit, list(names), check_level(conf_level, "conf_level")) if conf_int else None
+        return _coefficients(names, _with_aliased(found.table), limits, exponentiate)
     if conf_int or exponentiate:
         raise ArgumentError("'conf_int' and 'exponentiate' apply to a gam's coefficients: add parametric=True")
     tests = np.reshape(np.asarray(found.s_table if found.labels else []), (-1, 4))
@@ -134,7 +139,7 @@ def _components(fit: PrincipalComponents, matrix: str = "u") -> TidyFrame:
     meanings = {name: meaning for meaning, names in _COMPONENT_MATRICES.items() for name in names}
     meaning = meanings[choose(matrix, list(meanings), "matrix")]
     if meaning == "eigenvalues":
-        importance = summary(fit).importance.to_numpy()
+        importance = fit.summary().importance.to_numpy()
         numbers = np.arange(importance.shape[1]) + 1
         return table({"PC": numbers} | dict(zip(("std.dev", "percent", "cumulative"), importance)))
     values = fit.rotation if meaning == "rotation" else scores_of(fit)
@@ -148,7 +153,7 @@ def _components(fit: PrincipalComponents, matrix: str = "u") -> TidyFrame:
     )
 
 
-def scores_of(fit: PrincipalComponents) -> Any:
+def scores_of(fit: PrincipalComponents) -> Matrix:
     if (scores := fit.x) is None:
         raise ArgumentError("no scores are available: refit with retx=True")
     return scores
@@ -156,6 +161,6 @@ def scores_of(fit: PrincipalComponents) -> Any:
 
 @tidy_methods.register(SubsetSearch)
 def _subsets(search: SubsetSearch) -> TidyFrame:
-    found = summary(search)
+    found = search.summary()
     measures = {"r.squared": found.rsq, "adj.r.squared": found.adjr2, "BIC": found.bic, "mallows_cp": found.cp}
     return table({name: np.array(values) for name, values in (*found.which.items(), *measures.items())})

@@ -1,7 +1,6 @@
 """`tidy` for tests, tables of variance and Tukey's intervals."""
 
 import re
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from rmodels.models.aov.fit import VarianceModel, VarianceSummary
 from rmodels.models.aov.tukey import TukeyIntervals
 from rmodels.printing.containers import AnovaTable
 from rmodels.tidying.verbs import TidyFrame, glance_methods, one_row, table, tidy_methods
-from rmodels.verbs import summary
 
 _HEADINGS = {
     "df": ("Df", "Chi Df"),
@@ -32,7 +30,7 @@ _DIFFERENCES = ("Welch Two Sample t-test", "Two Sample t-test")
 @tidy_methods.register(HypothesisTest)
 def _test(test: HypothesisTest) -> TidyFrame:
     estimates, parameters = list(test.estimates.values()), test.parameters
-    row: dict[str, Any] = {}
+    row: dict[str, object] = {}
     if test.method.strip() in _DIFFERENCES:
         row["estimate"] = estimates[0] - estimates[1]
     row |= {f"estimate{at + 1 if len(estimates) > 1 else ''}": value for at, value in enumerate(estimates)}
@@ -60,7 +58,7 @@ def _variance_table(found: AnovaTable) -> TidyFrame:
 
 @tidy_methods.register(VarianceModel)
 def _variance_model(fit: VarianceModel, intercept: bool = False) -> TidyFrame:
-    return _variance_table(summary(fit, intercept=intercept).table)
+    return _variance_table(fit.summary(intercept=intercept).table)
 
 
 @tidy_methods.register(VarianceSummary)

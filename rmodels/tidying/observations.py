@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rmodels.core.arguments import check_level, choose
+from rmodels.core.types import Data
 from rmodels.formulas.frame import ModelFrame
 from rmodels.hypothesis.contingency import ChiSquaredTest
 from rmodels.inference.deletion import Deletion
@@ -19,14 +20,13 @@ from rmodels.models.nls.fit import NonlinearModel
 from rmodels.models.rlm.fit import RobustModel
 from rmodels.models.smoothers.loess_fit import Loess
 from rmodels.models.smoothers.spline_fit import SmoothingSpline
-from rmodels.numerics import Floats
 from rmodels.printing.render import index_text
 from rmodels.tidying.estimates import scores_of
 from rmodels.tidying.rows import beside, beside_fitted
 from rmodels.tidying.verbs import TidyFrame, augment_methods, table
 from rmodels.values.inputs import as_table
 from rmodels.values.kinds import numbers
-from rmodels.verbs import fitted, predict, residuals
+from rmodels.verbs import fitted, residuals
 
 Columns = dict[str, Any]
 
@@ -38,7 +38,7 @@ def _predicted(found: Any) -> Columns:
     return columns | {".se.fit": found["se.fit"] if isinstance(found, dict) else None}
 
 
-def _on_fitted_rows(frame: ModelFrame, data: Any, columns: Columns) -> TidyFrame:
+def _on_fitted_rows(frame: ModelFrame, data: Data | None, columns: Columns) -> TidyFrame:
     """Columns may come padded for `na.exclude`, or not."""
     kept = {
         name: np.asarray(values)[slice(None) if len(values) == len(frame) else frame.complete]
@@ -48,7 +48,7 @@ def _on_fitted_rows(frame: ModelFrame, data: Any, columns: Columns) -> TidyFrame
     return beside_fitted(frame.table() if data is None else data, frame.rows.index, kept, frame.complete)
 
 
-def _on_new_rows(frame: ModelFrame, newdata: Any, columns: Columns) -> TidyFrame:
+def _on_new_rows(frame: ModelFrame, newdata: Data, columns: Columns) -> TidyFrame:
     """Residuals are added if the new rows have the response."""
     label, given = frame.terms.response or "", as_table(newdata, "newdata")
     known = frame.environment.table
@@ -58,7 +58,7 @@ def _on_new_rows(frame: ModelFrame, newdata: Any, columns: Columns) -> TidyFrame
     return beside(given, columns)
 
 
-def _influence(fit: Any, kind: str) -> Columns:
+def _influence(fit: LinearModel | GeneralizedModel, kind: str) -> Columns:
     """Rows of zero weight have no influence, and no standardised residual."""
     rows = Deletion(fit, "augment")
     measures = {".hat": rows.hat, ".sigma": rows.sigma, ".cooksd": rows.cooks_distance()}
@@ -72,14 +72,14 @@ def _influence(fit: Any, kind: str) -> Columns:
 @augment_methods.register(LinearModel)
 def _linear(
     fit: LinearModel,
-    data: Any = None,
-    newdata: Any = None,
+    data: Data | None = None,
+    newdata: Data | None = None,
     se_fit: bool = False,
     interval: str = "none",
     conf_level: float = 0.95,
 ) -> TidyFrame:
     level = check_level(conf_level, "conf_level")
-    columns = _predicted(predict(fit, newdata, se_fit=se_fit, interval=interval, level=level))
+    columns = _predicted(fit.predict(newdata, se_fit=se_fit, interval=interval, level=level))
     if newdata is not None:
         return _on_new_rows(fit.frame, newdata, columns)
     return _on_fitted_rows(fit.frame, data, columns | {".resid": fit.residual_array} | _influence(fit, "deviance"))
@@ -88,15 +88,15 @@ def _linear(
 @augment_methods.register(GeneralizedModel)
 def _generalized(
     fit: GeneralizedModel,
-    data: Any = None,
-    newdata: Any = None,
+    data: Data | None = None,
+    newdata: Data | None = None,
     type_predict: str = "link",
     type_residuals: str = "deviance",
     se_fit: bool = False,
 ) -> TidyFrame:
     scale = choose(type_predict, ("link", "response"), "type_predict")
     kind = choose(type_residuals, ("deviance", "pearson"), "type_residuals")
-    columns = _predicted(predict(fit, newdata, type=scale, se_fit=se_fit))
+    columns = _predicted(fit.predict(newdata, type=scale, se_fit=se_fit))
     if newdata is not None:
         return beside(newdata, columns)
     return _on_fitted_rows(fit.frame, data, columns | {".resid": fit.residuals_of(kind)} | _influence(fit, kind))
@@ -105,13 +105,13 @@ def _generalized(
 @augment_methods.register(AdditiveModel)
 def _additive(
     fit: AdditiveModel,
-    data: Any = None,
-    newdata: Any = None,
+    data: Data | None = None,
+    newdata: Data | None = None,
     type_predict: str = "link",
     type_residuals: str = "deviance",
 ) -> TidyFrame:
     scale = choose(type_predict, ("link", "response"), "type_predict")
-    columns = _predicted(predict(fit, newdata, type=scale, se_fit=True))
+    columns = _predicted(fit.predict(newdata, type=scale, se_fit=True))
     if newdata is not None:
         return beside(newdata, columns)
     hat = np.asarray(fit.hat)
@@ -121,33 +121,33 @@ def _additive(
 
 def _robust_influence(fit: RobustModel) -> Columns:
     """Leverages under the final weights. An M-estimate has no residual df, so the scaled measures are missing."""
-    weights: Floats = np.asarray(fit.w) * (1.0 if fit.frame.weights is None else fit.frame.weights)
-    hat = np.square(np.linalg.qr(fit.rows.dense() * np.sqrt(weights)[:, None])[0]).sum(axis=1)
-    squares = fit.residual_array**2 * (1.0 if fit.frame.weights is None else fit.frame.weights)
+    prior = 1.0 if fit.frame.weights is None else fit.frame.weights
+    hat = np.square(np.linalg.qr(fit.rows.dense() * np.sqrt(np.asarray(fit.w) * prior)[:, None]).Q).sum(axis=1)
+    squares = fit.residual_array**2 * prior
     spread, missing = np.sqrt((squares.sum() - squares / (1 - hat)) / (len(hat) - fit.rank - 1)), hat * np.nan
     return {".hat": hat, ".sigma": spread, ".cooksd": missing, ".std.resid": missing}
 
 
 @augment_methods.register(RobustModel)
-def _robust(fit: RobustModel, data: Any = None, newdata: Any = None, se_fit: bool = False) -> TidyFrame:
-    columns = _predicted(predict(fit, newdata, se_fit=se_fit))
+def _robust(fit: RobustModel, data: Data | None = None, newdata: Data | None = None, se_fit: bool = False) -> TidyFrame:
+    columns = _predicted(fit.predict(newdata, se_fit=se_fit))
     if newdata is not None:
         return _on_new_rows(fit.frame, newdata, columns)
     return _on_fitted_rows(fit.frame, data, columns | {".resid": fit.residual_array} | _robust_influence(fit))
 
 
 @augment_methods.register(Loess)
-def _local(fit: Loess, data: Any = None, newdata: Any = None, se_fit: bool = False) -> TidyFrame:
-    columns = _predicted(predict(fit, newdata, se=se_fit))
+def _local(fit: Loess, data: Data | None = None, newdata: Data | None = None, se_fit: bool = False) -> TidyFrame:
+    columns = _predicted(fit.predict(newdata, se=se_fit))
     if newdata is not None:
         return _on_new_rows(fit.frame, newdata, columns)
     return _on_fitted_rows(fit.frame, data, columns | {".resid": fit.response - fit.fitted_array})
 
 
 @augment_methods.register(NonlinearModel)
-def _nonlinear(fit: NonlinearModel, data: Any = None, newdata: Any = None) -> TidyFrame:
+def _nonlinear(fit: NonlinearModel, data: Data | None = None, newdata: Data | None = None) -> TidyFrame:
     if newdata is not None:
-        return beside(newdata, _predicted(predict(fit, newdata)))
+        return beside(newdata, _predicted(fit.predict(newdata)))
     columns = {".fitted": fit.fitted_array, ".resid": fit.residual_array}
     if data is None:
         return beside(fit.model.drop(columns="(weights)", errors="ignore"), columns, shows_names=False)
@@ -155,15 +155,15 @@ def _nonlinear(fit: NonlinearModel, data: Any = None, newdata: Any = None) -> Ti
 
 
 @augment_methods.register(SmoothingSpline)
-def _spline(fit: SmoothingSpline, data: Any = None) -> TidyFrame:
+def _spline(fit: SmoothingSpline, data: Data | None = None) -> TidyFrame:
     columns, own = {".fitted": fitted(fit), ".resid": residuals(fit)}, pd.DataFrame(fit.rows, index=fit.index)
     found = beside_fitted(own if data is None else data, own.index, columns)
     return found.drop(columns=".rownames", errors="ignore")
 
 
 @augment_methods.register(PrincipalComponents)
-def _components(fit: PrincipalComponents, data: Any = None, newdata: Any = None) -> TidyFrame:
-    scores = scores_of(fit) if newdata is None else predict(fit, newdata)
+def _components(fit: PrincipalComponents, data: Data | None = None, newdata: Data | None = None) -> TidyFrame:
+    scores = scores_of(fit) if newdata is None else fit.predict(newdata)
     columns = {f".fitted{name}": values for name, values in scores.items()}
     if newdata is not None:
         return beside(pd.DataFrame(newdata) if isinstance(newdata, np.ndarray) else newdata, columns)

@@ -1,11 +1,11 @@
 """`glance` for models."""
 
 import math
-from typing import Any
 
 from scipy import special
 
-from rmodels.inference.likelihood import AIC, BIC
+from rmodels.core.verbs import method_of
+from rmodels.inference.likelihood import AIC, BIC, HasLikelihood
 from rmodels.models.aov.fit import VarianceModel
 from rmodels.models.gam.fit import AdditiveModel
 from rmodels.models.glm.fit import GeneralizedModel
@@ -17,22 +17,34 @@ from rmodels.models.nls.fit import NonlinearModel
 from rmodels.models.rlm.fit import RobustModel
 from rmodels.models.smoothers.spline_fit import SmoothingSpline
 from rmodels.tidying.verbs import TidyFrame, glance_methods, one_row
-from rmodels.verbs import deviance, logLik, nobs, sigma, summary
+from rmodels.verbs import sigma
 
 
-def _likelihood(fit: Any, with_df: bool = True) -> dict[str, Any]:
+def _measure(fit: HasLikelihood, name: str) -> object:
+    """What the verb or the field of this name gives, if the model has either."""
+    if method := method_of(fit, f"get_{name}"):
+        return method()
+    return getattr(fit, name) if name in dir(fit) else None
+
+
+def _likelihood(fit: HasLikelihood, with_df: bool = True) -> dict[str, object]:
     """The columns that most models share."""
     return {
-        "logLik": logLik(fit),
+        "logLik": fit.log_likelihood,
         "AIC": AIC(fit),
         "BIC": BIC(fit),
-        "deviance": deviance(fit),
-        "df.residual": fit.df_residual if with_df else None,
-        "nobs": nobs(fit),
+        "deviance": _measure(fit, "deviance"),
+        "df.residual": _measure(fit, "df_residual") if with_df else None,
+        "nobs": _measure(fit, "nobs") or fit.log_likelihood.nobs,
     }
 
 
-def _explained(found: LinearSummary) -> dict[str, Any]:
+@glance_methods.register(HasLikelihood)
+def _usual(fit: HasLikelihood) -> TidyFrame:
+    return one_row(_likelihood(fit))
+
+
+def _explained(found: LinearSummary) -> dict[str, object]:
     statistic, df, df_residual = found.f_test or (math.nan,) * 3
     return {
         "r.squared": found.r_squared,
@@ -46,7 +58,7 @@ def _explained(found: LinearSummary) -> dict[str, Any]:
 
 @glance_methods.register(LinearModel)
 def _linear(fit: LinearModel) -> TidyFrame:
-    return one_row(_explained(summary(fit)) | _likelihood(fit))
+    return one_row(_explained(fit.summary()) | _likelihood(fit))
 
 
 @glance_methods.register(LinearSummary)
@@ -56,7 +68,7 @@ def _linear_summary(found: LinearSummary) -> TidyFrame:
 
 @glance_methods.register(VarianceModel)
 def _variance(fit: VarianceModel) -> TidyFrame:
-    explained = summary(fit.recast(LinearModel)).r_squared
+    explained = fit.recast(LinearModel).summary().r_squared
     return one_row(_likelihood(fit, with_df=False) | {"r.squared": explained})
 
 
@@ -67,15 +79,14 @@ def _generalized(fit: GeneralizedModel) -> TidyFrame:
 
 @glance_methods.register(AdditiveModel)
 def _additive(fit: AdditiveModel) -> TidyFrame:
-    found = summary(fit)
+    found = fit.summary()
     return one_row({"df": fit.edf.sum()} | _likelihood(fit) | {"adj.r.squared": found.r_sq, "npar": found.np})
 
 
 @glance_methods.register(NonlinearModel)
 def _nonlinear(fit: NonlinearModel) -> TidyFrame:
-    return one_row(
-        {"sigma": sigma(fit), "isConv": fit.convInfo.isConv, "finTol": fit.convInfo.finTol} | _likelihood(fit)
-    )
+    ending = fit.convInfo
+    return one_row({"sigma": sigma(fit), "isConv": ending.isConv, "finTol": ending.finTol} | _likelihood(fit))
 
 
 @glance_methods.register(RobustModel)

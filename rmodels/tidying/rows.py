@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from rmodels.core.pairing import check_pairing
+from rmodels.core.types import Data
 from rmodels.errors import DataError
 from rmodels.numerics import Integers
 from rmodels.tidying.verbs import TidyFrame
 from rmodels.values.inputs import as_table
 
 
-def beside(data: Any, columns: Mapping[str, Any], shows_names: bool = True) -> TidyFrame:
+def beside(data: Data, columns: Mapping[str, Any], shows_names: bool = True) -> TidyFrame:
     """A copy of a table, on its own index, with more columns. Row names other than 1 to n become a column too."""
     table = as_table(data)
     found = TidyFrame(table.frame())
@@ -26,7 +27,9 @@ def beside(data: Any, columns: Mapping[str, Any], shows_names: bool = True) -> T
     return found.assign(**{name: np.array(values) for name, values in columns.items() if values is not None})
 
 
-def beside_fitted(data: Any, rows: pd.Index, columns: Mapping[str, Any], complete: Integers | None = None) -> TidyFrame:
+def beside_fitted(
+    data: Data, rows: pd.Index, columns: Mapping[str, Any], complete: Integers | None = None
+) -> TidyFrame:
     """Like `beside` for values on the fitted `rows`, with NA in rows of `data` that the fit did not use.
 
     `complete` gives the positions of the fitted rows in a table that still has its incomplete rows.
