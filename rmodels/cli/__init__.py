@@ -52,9 +52,8 @@ def _fit(arguments: argparse.Namespace) -> int:
     text = read_text(arguments.file, None, arguments.fileEncoding)
     # Columns with no header go by R's names for them.
     names = set(names_in(formula.node)) - {"."}
-    header = not (
-        all(re.fullmatch(r"V\d+", name) for name in names) and names.isdisjoint(re.findall(r"\w+", text[:100_000]))
-    )
+    is_numbered = all(re.fullmatch(r"V\d+", name) for name in names)
+    header = not (is_numbered and names.isdisjoint(re.findall(r"\w+", text[:100_000])))
     is_spaced = arguments.sep is None and not re.search(r"(?m)^[^#\n]*[,;|]|\A[^#]*\t", text[:100_000])
     read = read_table if is_spaced else read_csv
     table = read(text=text, header=header, **reading)
@@ -63,9 +62,8 @@ def _fit(arguments: argparse.Namespace) -> int:
     fitter: Any = gam if is_smooth else glm if arguments.family else lm
     family = {"family": arguments.family} if arguments.family else {}
     shown: dict[str, Node] = {"formula": formula.node, **{name: Name(value) for name, value in family.items()}}
-    shown["data"] = call_node(
-        r_name(read.__name__), Constant(arguments.file), **{name: spell_value(x) for name, x in reading.items()}
-    )
+    spelt = {name: spell_value(value) for name, value in reading.items()}
+    shown["data"] = call_node(r_name(read.__name__), Constant(arguments.file), **spelt)
     rprint(summary(fitter.__wrapped__(Call(fitter.__name__, shown), formula, data=table, **family)))
     return 0
 

@@ -94,11 +94,10 @@ def differences(expected: str, printed: list[PrintedLine], script: Path, source:
         lines, found = expected.splitlines(), []
         matcher = difflib.SequenceMatcher(None, lines, [line.text for line in printed], autojunk=False)
         for tag, start, stop, first, last in matcher.get_opcodes():
-            for step in range(max(stop - start, last - first) * (tag != "equal")):
+            for step in range(0 if tag == "equal" else max(stop - start, last - first)):
                 wanted = lines[start + step] if start + step < stop else None
-                found.append(
-                    paragraph(start + step + 1, wanted, printed[first + step] if first + step < last else None, first)
-                )
+                got = printed[first + step] if first + step < last else None
+                found.append(paragraph(start + step + 1, wanted, got, first))
         return found
     numbered, keys = _output_lines(expected), [_key(_KNITR.sub("", line.text)) for line in printed]
     if not numbered:

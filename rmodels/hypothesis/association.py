@@ -68,12 +68,12 @@ def cor_test(
     if (frame := inputs.formula_frame(x, y, data, subset, na_action)) is not None:
         if frame.terms.response is not None or len(frame.values) != 2:
             raise FormulaError("'formula' missing or invalid: write \"~ x + y\"")
-        (x, y), names = frame.values.values(), inputs.variable_names(frame)
+        given, names = list[object](frame.values.values()), inputs.variable_names(frame)
     elif y is None:
         raise ArgumentError('argument "y" is missing, with no default')
     else:
-        names = [call.text_of("x"), call.text_of("y")]
-    x, y = inputs.complete_pairs(sample(x), sample(y, "y"))
+        given, names = [x, y], [call.text_of("x"), call.text_of("y")]
+    x, y = inputs.complete_pairs(sample(given[0]), sample(given[1], "y"))
     n = len(x)
     if n < (3 if method == "pearson" else 2):
         raise DataError(f"not enough finite observations: there are {n} complete pairs")

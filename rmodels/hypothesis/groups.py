@@ -25,6 +25,8 @@ from rmodels.values.inputs import to_value
 from rmodels.values.kinds import Factor, Logical, Value, to_factor
 from rmodels.values.operators import crossed
 
+_CENTRES = {"median": median, "mean": mean}
+
 
 def _grouped(values: Floats, group: Value) -> tuple[Floats, Integers, Integers]:
     """The complete rows' values and group numbers, and the size of each group."""
@@ -133,16 +135,13 @@ def leveneTest(
     """
     frame = getattr(y, "frame", None)
     frame = frame if isinstance(frame, ModelFrame) else inputs.formula_frame(y, group, data, subset, None)
-    if frame is not None:
-        y, group = frame.response, _cells(frame)
-    elif group is None:
+    if frame is None and group is None:
         raise ArgumentError('argument "group" is missing, with no default')
-    elif not isinstance(group := to_value(group, "group"), Factor) or group.is_text:
+    response, cells = (y, to_value(group, "group")) if frame is None else (frame.response, _cells(frame))
+    if frame is None and (not isinstance(cells, Factor) or cells.is_text):
         warn(f"{call.text_of('group')} coerced to factor.")
-    values, codes, sizes = _grouped(sample(y, "y"), group)
-    locate: Any = (
-        center if callable(center) else {"median": median, "mean": mean}[choose(center, ("median", "mean"), "center")]
-    )
+    values, codes, sizes = _grouped(sample(response, "y"), cells)
+    locate: Any = center if callable(center) else _CENTRES[choose(center, tuple(_CENTRES), "center")]
     options = {} if trim is None else {"trim": trim}
     parts = np.split(values[np.argsort(codes, kind="stable")], sizes.cumsum()[:-1])
     centres = np.array([locate(part, **options) for part in parts])

@@ -131,11 +131,11 @@ def abline(
     ax = current_panel(style.ax)
     line = next((given for given in (reg, coef, a) if given is not None), None)
     if isinstance(line, Result):
-        values = _vector(call_verb("get_coef", line), "reg")
+        values = _vector(coefficients := call_verb("get_coef", line), "reg")
         if len(values) > 2:
             warn(f"only using the first two of {len(values)} regression coefficients")
         if len(values) == 1:  # a line through the origin or, for y ~ 1, a level one
-            values = np.append(values, 0.0) if "(Intercept)" in call_verb("get_coef", line) else np.append(0.0, values)
+            values = np.append(values, 0.0) if "(Intercept)" in coefficients else np.append(0.0, values)
         line, b = values[:2], None
     if line is not None or b is not None:
         values = np.concatenate([_vector(given, "a") for given in (line, b) if given is not None])
@@ -309,21 +309,9 @@ def legend(
     else:
         place = {"loc": "upper left", "bbox_to_anchor": (x, y), "bbox_transform": ax.transData}
     points = font(ax, each(style.cex)[0])["fontsize"]
-    box = legends.Legend(
-        ax,
-        keys,
-        names,
-        title=title,
-        ncols=len(names) if horiz else ncol,
-        fontsize=points,
-        title_fontsize=points,
-        frameon=style.bty != "n",
-        fancybox=False,
-        edgecolor=colour(1),
-        framealpha=1,
-        borderaxespad=0,
-        **place,
-    )
+    place |= {"ncols": len(names) if horiz else ncol, "borderaxespad": 0}
+    frame: dict[str, Any] = {"frameon": style.bty != "n", "fancybox": False, "edgecolor": colour(1), "framealpha": 1}
+    box = legends.Legend(ax, keys, names, title=title, fontsize=points, title_fontsize=points, **frame, **place)
     for label in (*box.get_texts(), box.get_title()):
         label.set_parse_math(False)
     if ax.legend_ is not None:  # R keeps the earlier legends

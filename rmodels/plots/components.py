@@ -21,10 +21,11 @@ from rmodels.plots.verb import plots
 from rmodels.printing.render import index_text, label_text
 
 _MOST_LABELLED_ROWS = 2000
+Components = PrincipalComponents | EigenComponents
 
 
 def _scree(function: str, x: object, npcs: int | None, kind: str, options: dict[str, object]) -> Axes:
-    if not isinstance(x, PrincipalComponents | EigenComponents):
+    if not isinstance(x, Components):
         no_method(function, x)
     count = len(x.deviations)
     if npcs is not None and npcs not in range(1, count + 1):
@@ -41,9 +42,7 @@ def _scree(function: str, x: object, npcs: int | None, kind: str, options: dict[
 
 
 @drawing
-def screeplot(
-    x: PrincipalComponents | EigenComponents, npcs: int | None = None, type: str = "barplot", **options: object
-) -> Axes:
+def screeplot(x: Components, npcs: int | None = None, type: str = "barplot", **options: object) -> Axes:
     """The variances of the first `npcs` components, as a "barplot" or as "lines" (R's `screeplot`).
 
     Args:
@@ -66,7 +65,7 @@ def _plot(x: object, npcs: int | None = None, type: str = "barplot", **options: 
 
 @drawing
 def biplot(
-    x: PrincipalComponents | EigenComponents,
+    x: Components,
     choices: Sequence[int] = (1, 2),
     scale: float = 1,
     pc_biplot: bool = False,
@@ -93,7 +92,7 @@ def biplot(
     >>> biplot(prcomp(data("USArrests"), scale=True)).get_xlabel()
     'PC1'
     """
-    if not isinstance(x, PrincipalComponents | EigenComponents):
+    if not isinstance(x, Components):
         no_method("biplot", x)
     scores, loadings = (x.x, x.rotation) if isinstance(x, PrincipalComponents) else (x.scores, x.loadings)
     if scores is None:

@@ -181,7 +181,7 @@ def drawing(draw: Callable[P, T]) -> Callable[P, T]:
 
 
 @overload
-def par(name: str, /) -> Setting: ...
+def par(name: str, /) -> Setting: ...  # type: ignore[overload-overlap]
 @overload
 def par(*given: str | Mapping[str, object], no_readonly: bool = False, **changes: object) -> NamedList: ...
 @has_effects
@@ -251,18 +251,15 @@ def par(*given: str | Mapping[str, object], no_readonly: bool = False, **changes
     old = InvisibleList({name: current[name] for name in changes or _DEFAULTS})
     current.parameters |= changes
     for name, value in changes.items():
-        if np.array_equal(value, _DEFAULTS[name]):  # so that each plot's own default applies again
+        if np.array_equal(np.asarray(value), _DEFAULTS[name]):  # so that each plot's own default applies again
             del current.parameters[name]
     return old
 
 
 def _measures(given: object, name: str, count: int, least: int) -> tuple[float, ...]:
     values = np.asarray(given)
-    if (
-        values.shape != (count,)
-        or values.dtype.kind not in "fiu"
-        or not least <= values.min() <= values.max() <= _MOST_CELLS_ACROSS
-    ):
+    is_numbers = values.shape == (count,) and values.dtype.kind in "fiu"
+    if not (is_numbers and least <= values.min() <= values.max() <= _MOST_CELLS_ACROSS):
         raise ArgumentError(f"'{name}' must be {count} numbers from {least} to {_MOST_CELLS_ACROSS}, not {given!r}")
     return tuple(values.tolist())
 

@@ -10,7 +10,7 @@ from scipy import special
 
 from rmodels.core.arguments import choose
 from rmodels.core.limits import check_size
-from rmodels.core.types import Data, MatrixLike, VectorLike
+from rmodels.core.types import ArrayLike, Data, MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.language.formula import Formula
 from rmodels.numerics import Floats
@@ -45,7 +45,7 @@ def expected_scores(y: Floats, quantile: Callable[[Floats], Floats] = special.nd
 
 
 def quartile_line(
-    y: Floats, quantile: Callable[[Floats], Floats] = special.ndtri, probs: Any = (0.25, 0.75)
+    y: Floats, quantile: Callable[[Floats], ArrayLike] = special.ndtri, probs: Sequence[float] = (0.25, 0.75)
 ) -> tuple[float, float]:
     """The intercept and slope of the line through two quantiles."""
     across, up = np.asarray(quantile(np.array(probs))), quantiles(y[y == y], probs)
@@ -56,7 +56,7 @@ def quartile_line(
 @overload
 def qqnorm(y: VectorLike, *, plot_it: Literal[False], datax: bool = False, **options: object) -> NamedList: ...
 @overload
-def qqnorm(y: VectorLike, *, datax: bool = False, **options: object) -> Axes: ...
+def qqnorm(y: VectorLike, *, plot_it: Literal[True] = True, datax: bool = False, **options: object) -> Axes: ...
 @drawing
 def qqnorm(y: VectorLike, *, plot_it: bool = True, datax: bool = False, **options: object) -> Axes | NamedList:
     """Plot a sample against normal quantiles (R's `qqnorm`). With `plot_it=False`, give the points as `x` and `y`.
@@ -81,7 +81,7 @@ def qqnorm(y: VectorLike, *, plot_it: bool = True, datax: bool = False, **option
 def qqline(
     y: VectorLike,
     datax: bool = False,
-    distribution: Callable[[Floats], VectorLike] = special.ndtri,
+    distribution: Callable[[Floats], ArrayLike] = special.ndtri,
     probs: Sequence[float] = (0.25, 0.75),
     **options: object,
 ) -> Axes:

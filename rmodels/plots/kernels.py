@@ -88,11 +88,10 @@ def _plot(
     if neval not in range(2, 1001) or plot_errors_boot_num not in range(2, 100_001) or not 0 <= xtrim < 0.5:
         raise ArgumentError("'neval' must be from 2 to 1000, 'plot_errors_boot_num' from 2, and 'xtrim' below 0.5")
     x, response = bws.smoother.x, str(np.ravel(bws.ynames)[0])
-    ends = (quantiles(row, (xtrim, 1 - xtrim)) for row in x.values)
-    grids = [
-        np.linspace(low, high, int(neval)) if at in x.continuous else x.levels[at]
-        for at, (low, high) in enumerate(ends)
-    ]
+    grids = list(x.levels)
+    for at in x.continuous:
+        low, high = quantiles(x.values[at], (xtrim, 1 - xtrim))
+        grids[at] = np.linspace(low, high, int(neval))
     if perspective and len(grids) == len(x.continuous) == 2 and not gradients and method == "none":
         points = np.stack(np.meshgrid(*grids, indexing="ij"), axis=-1)
         heights = _estimates(bws.smoother, bws.widths, bws.response, points.reshape(-1, 2), None)
@@ -101,13 +100,14 @@ def _plot(
         ax = surface(grids[0], grids[1], heights.reshape(points.shape[:2]), response, theta, phi, style)
         return mark_axes(ax, *(bws.frame.values[label] for label in x.labels))
     style.check_room(len(grids), ", and the fit has one for each predictor")
+    resamples = int(plot_errors_boot_num) if method == "bootstrap" else 0
     typical, bands = [x.typical(at) for at in range(len(grids))], []
     for at in x.places:
         points, slope_of = np.tile(np.array(typical, dtype=float), (len(grids[at]), 1)), at if gradients else None
         points[:, at] = grids[at]
         band = _estimates(bws.smoother, bws.widths, bws.response, points, slope_of)[None]
         if method != "none":
-            errors = _errors(bws, points, slope_of, int(plot_errors_boot_num) * (method == "bootstrap"), random_seed)
+            errors = _errors(bws, points, slope_of, resamples, random_seed)
             band = band + np.outer((0, -2, 2), errors)
         bands.append(band)
     panels = []

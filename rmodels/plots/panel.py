@@ -98,9 +98,8 @@ def dress_axis(ax: Axes, axis: Any, style: Style, shown: bool = True) -> None:
     if not shown:
         axis.set_ticks([])
     elif axis.get_scale() == "log":
-        axis.set_major_locator(
-            ticker.LogLocator(subs=(1, 2, 5) if np.ptp(np.log10(axis.get_view_interval())) < 3 else (1,))
-        )
+        decades = np.ptp(np.log10(axis.get_view_interval()))
+        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if decades < 3 else (1,)))
         axis.set_major_formatter("{x:g}")
     else:  # the steps of R's `pretty`, and fewer of them where their labels would collide
         length = 72 * ax.bbox.size[int(not is_x)] / ax.figure.dpi
@@ -109,9 +108,8 @@ def dress_axis(ax: Axes, axis: Any, style: Style, shown: bool = True) -> None:
             formatter.set_useOffset(False)
     axis.set_minor_locator(ticker.NullLocator())
     upright = style.las in ((0, 1) if is_x else (1, 2))
-    axis.set_tick_params(
-        labelsize=points, labelrotation=0 if upright else 90, length=0.55 * points, width=0.75, pad=0.5 * points
-    )
+    angle = 0 if upright else 90
+    axis.set_tick_params(labelsize=points, labelrotation=angle, length=0.55 * points, width=0.75, pad=0.5 * points)
     if not (is_x or upright):
         axis.majorTicks[0].label1.set_verticalalignment("center")  # later ticks copy the first
         axis.majorTicks[0].label2.set_verticalalignment("center")
@@ -129,15 +127,14 @@ def add_titles(ax: Axes, style: Style) -> None:
     gap = font(ax)["fontsize"]
     if style.main is not None:
         weight = "bold" if style.font_main in (2, 4) else "normal"
-        look = font(ax, style.cex_main) | {"weight": weight, "color": colour(style.col_main)}
+        look: dict[str, Any] = dict(font(ax, style.cex_main), weight=weight, color=colour(style.col_main))
         ax.set_title(_lines_of(style.main), pad=1.8 * gap, **look)
     for label, setter in ((style.xlab, ax.set_xlabel), (style.ylab, ax.set_ylabel)):
         if label is not None:
             setter(_lines_of(label), labelpad=gap, color=colour(style.col_lab), **font(ax, style.cex_lab))
     if style.sub is not None:
-        ax.annotate(
-            _lines_of(style.sub), (0.5, 0), (0, -5.7 * gap), "axes fraction", "offset points", ha="center", **font(ax)
-        )
+        below = (0, -5.7 * gap)
+        ax.annotate(_lines_of(style.sub), (0.5, 0), below, "axes fraction", "offset points", ha="center", **font(ax))
 
 
 def draw(ax: Axes, x: Floats, y: Floats, style: Style) -> Axes:
@@ -213,7 +210,7 @@ def draw_text(
         raise ArgumentError(f"invalid 'pos' value {pos!r}: give 1, 2, 3 or 4")
     across, up, horizontal, vertical = _PLACES[pos]
     gap = offset * font(ax)["fontsize"]
-    look = font(ax, cex) | {"ha": horizontal, "va": vertical, "color": colour(col)}
+    look: dict[str, Any] = dict(font(ax, cex), ha=horizontal, va=vertical, color=colour(col))
     ax.annotate(text, (x, y), (across * gap, up * gap), textcoords="offset points", annotation_clip=False, **look)
 
 

@@ -190,10 +190,16 @@ class Panels(Record):
         name_ticks(ax.xaxis, ticks / (1 - ticks), [f"{tick:g}" for tick in ticks])
         for size in pretty(*span(np.abs(self.standardized))):
             slope = size**2 / self.rows.rank
-            end = (right, slope * right) if slope * right < top else (top / slope, top)
-            draw_line(ax, (0, end[0]), (0, end[1]), lty=2)
-            draw_text(ax, *end, f"{size:g}", 4 if end[0] == right else 1, offset=0.25)
+            across, up = (right, slope * right) if slope * right < top else (top / slope, top)
+            draw_line(ax, (0, across), (0, up), lty=2)
+            draw_text(ax, across, up, f"{size:g}", 4 if across == right else 1, offset=0.25)
         return ax
+
+
+_PANELS = (
+    Panels.residuals, Panels.quantiles, Panels.scale_location,
+    Panels.distances, Panels.leverage, Panels.distance_by_leverage,
+)  # fmt: skip
 
 
 @plots.register(HasWorkingRegression)
@@ -240,17 +246,9 @@ def _plot_fit(
         has_quartile_line=qqline,
         cook_levels=[level for level in each(cook_levels) if level],
     )
-    methods = (
-        panels.residuals,
-        panels.quantiles,
-        panels.scale_location,
-        panels.distances,
-        panels.leverage,
-        panels.distance_by_leverage,
-    )
     captions, drawn = dict(enumerate(each(caption), 1)), []
     for number in chosen:
-        if (ax := methods[number - 1]()) is not None:
+        if (ax := _PANELS[number - 1](panels)) is not None:
             _add_caption(ax, (caption is _CAPTIONS and ax.get_gid()) or captions.get(number) or "", style)
             drawn.append(ax)
     return drawn if np.ndim(which) else next(iter(drawn), None)

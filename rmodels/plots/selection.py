@@ -85,24 +85,18 @@ def _steps_panel(
 def _plot_steps(
     search: StepwiseSelection, print_plot: bool = True, details: bool = True, digits: int = 3, ax: Axes | None = None
 ) -> Axes | list[Axes]:
-    return _shown_if(print_plot, _steps_panels(search, details, digits, ax))
-
-
-def _steps_panels(search: StepwiseSelection, details: bool, digits: int, ax: Axes | None) -> Axes | list[Axes]:
     if not search.moves:
         raise FitError("the search added and removed no variables, so it has no steps to plot")
     if search.criterion != "p":
         measure, name = ("aic", "AIC") if search.criterion == "aic" else ("adjr", "Adj. R2")
         title = f"Stepwise {name} {_DIRECTIONS[search.direction]}"
-        return _steps_panel(new_panel(ax), search, measure, title, name, details, digits)
+        return _shown_if(print_plot, _steps_panel(new_panel(ax), search, measure, title, name, details, digits))
     if ax is not None:
         raise ArgumentError("'ax' holds one panel, and a search by p-value has four")
     direction = "Both Direction" if search.direction == "both" else search.direction.title()
-    panels = _pages(f"Stepwise {direction} Regression", 4)
-    return [
-        _steps_panel(ax, search, measure, *names, details, digits)
-        for ax, (measure, names) in zip(panels, _STEP_MEASURES.items())
-    ]
+    cells = zip(_pages(f"Stepwise {direction} Regression", 4), _STEP_MEASURES.items())
+    panels = [_steps_panel(cell, search, measure, *names, details, digits) for cell, (measure, names) in cells]
+    return _shown_if(print_plot, panels)
 
 
 @plots.register(AllSubsets, BestSubsets)

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
+from typing import Any
 
 import numpy as np
 from scipy import special
 
 from rmodels.core.records import Record
 from rmodels.core.types import VectorLike
-from rmodels.core.verbs import call_verb
 from rmodels.errors import ArgumentError, warn
-from rmodels.formulas.frame import ModelFrame
 from rmodels.models.gam.checking import AdditiveCheck
 from rmodels.models.gam.curves import SmoothCurve, smooth_curve
 from rmodels.models.gam.fit import AdditiveModel
@@ -124,8 +123,9 @@ class Painter(Record):
                 ax.clabel(ax.contour(x, y, heights.T, own, **looks), fontsize=font(ax, 0.65)["fontsize"], fmt="%g")
         if has_limits and style.main is None:
             keys = [ax.plot([], [], **look)[0] for *_, look in layers]
-            place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 3, "frameon": False}
-            key = ax.legend(keys, [layer[1] for layer in layers], fontsize=font(ax)["fontsize"], **place)
+            names, points = [name for _, name, _ in layers], font(ax)["fontsize"]
+            place: dict[str, Any] = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 3}
+            key = ax.legend(keys, names, fontsize=points, frameon=False, **place)
             key.get_texts()[1].set_parse_math(False)
         if self.has_rug:
             draw(ax, curve.data[0], curve.data[1], style.over(pch="."))
@@ -217,7 +217,8 @@ def _plot_terms(
         own_scheme = schemes[at % len(schemes)]
         if at >= len(smooths):
             label = parametric[at - len(smooths)]
-            shares = call_verb("predict", fit.replace(frame=_unpadded(fit)), type="terms", terms=label, se_fit=True)
+            unpadded = fit.frame.replace(arguments=fit.frame.arguments | {"na_action": "na.omit"})
+            shares = fit.replace(frame=unpadded).predict(type="terms", terms=label, se_fit=True)
             return painter.term(Variable(label, fit.frame.values[label]), np.ravel(shares.fit), np.ravel(shares.se_fit))
         if at not in curves:
             warn(f"no automatic plotting for smooths of more than two variables: {smooths[at].label}")
@@ -231,10 +232,6 @@ def _plot_terms(
     with own_grid(-(-len(chosen) // pages)) if pages and painter.style.ax is None else nullcontext():
         drawn = [ax for number in chosen if (ax := panel(number - 1)) is not None]
     return drawn if select is None or np.ndim(select) else next(iter(drawn), None)
-
-
-def _unpadded(fit: AdditiveModel) -> ModelFrame:
-    return fit.frame.replace(arguments=fit.frame.arguments | {"na_action": "na.omit"})
 
 
 @plots.register(AdditiveCheck)

@@ -116,16 +116,9 @@ def _path(fit: ElasticNet, return_zeros: bool = False) -> TidyFrame:
     tables = list(found.values()) if isinstance(found, dict) else [found]
     values = np.array(tables) + 0.0
     classes, terms, steps = np.nonzero((values != 0) | return_zeros)
-    return table(
-        {
-            "class": np.array(fit.classes)[classes] if isinstance(found, dict) else None,
-            "term": tables[0].index[terms],
-            "step": steps + 1,
-            "estimate": values[classes, terms, steps],
-            "lambda": fit.path.lambdas[steps],
-            "dev.ratio": fit.path.explained[steps],
-        }
-    )
+    labels = {"class": np.array(fit.classes)[classes] if isinstance(found, dict) else None}
+    estimates = {"term": tables[0].index[terms], "step": steps + 1, "estimate": values[classes, terms, steps]}
+    return table(labels | estimates | {"lambda": fit.path.lambdas[steps], "dev.ratio": fit.path.explained[steps]})
 
 
 @tidy_methods.register(CrossValidatedNet)
@@ -144,13 +137,8 @@ def _components(fit: PrincipalComponents, matrix: str = "u") -> TidyFrame:
         return table({"PC": numbers} | dict(zip(("std.dev", "percent", "cumulative"), importance)))
     values = fit.rotation if meaning == "rotation" else scores_of(fit)
     rows, count = values.shape
-    return table(
-        {
-            "column" if meaning == "rotation" else "row": np.repeat(values.row_names(), count),
-            "PC": np.tile(np.arange(count) + 1, rows),
-            "value": values.to_numpy().ravel(),
-        }
-    )
+    names = {"column" if meaning == "rotation" else "row": np.repeat(values.row_names(), count)}
+    return table(names | {"PC": np.tile(np.arange(count) + 1, rows), "value": values.to_numpy().ravel()})
 
 
 def scores_of(fit: PrincipalComponents) -> Matrix:
