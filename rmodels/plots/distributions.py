@@ -103,7 +103,7 @@ def qqline(
     return ax
 
 
-def _breaks(values: Floats, given: Any) -> Floats:
+def _breaks(values: Floats, given: object) -> Floats:
     if isinstance(given, str):
         rule = choose(given.lower(), ("sturges", "scott", "fd", "freedman-diaconis"), "breaks")
         spread = 3.5 * values.std(ddof=1) if rule == "scott" else 2 * np.ptp(quantiles(values, (0.25, 0.75)))
@@ -116,7 +116,7 @@ def _breaks(values: Floats, given: Any) -> Floats:
     return pretty(values.min(), values.max(), int(breaks[0])) if len(breaks) == 1 else breaks
 
 
-def histogram(values: Floats, breaks: Any = "Sturges", right: bool = True) -> dict[str, Any]:
+def histogram(values: Floats, breaks: object = "Sturges", right: bool = True) -> dict[str, Any]:
     values = values[np.isfinite(values)]
     edges = _breaks(values, breaks)
     widths = np.diff(edges)
@@ -128,7 +128,7 @@ def histogram(values: Floats, breaks: Any = "Sturges", right: bool = True) -> di
     return {"breaks": edges, "counts": counts, "density": density, "mids": edges[:-1] + widths / 2}
 
 
-def _draw_bars(ax: Axes, lefts: Floats, rights: Floats, heights: Floats, col: Any, border: Any = 1) -> Axes:
+def _draw_bars(ax: Axes, lefts: Floats, rights: Floats, heights: Floats, col: object, border: object = 1) -> Axes:
     from matplotlib.collections import PolyCollection
 
     corners = np.array([(lefts, lefts, rights, rights), (0 * heights, heights, heights, 0 * heights)]).T
@@ -137,7 +137,7 @@ def _draw_bars(ax: Axes, lefts: Floats, rights: Floats, heights: Floats, col: An
     return ax
 
 
-def draw_histogram(bins: dict[str, Any], freq: bool, style: Style, border: Any = 1, add: bool = False) -> Axes:
+def draw_histogram(bins: dict[str, Any], freq: bool, style: Style, border: object = 1, add: bool = False) -> Axes:
     edges, heights = bins["breaks"], bins["counts" if freq else "density"]
     style = style.over(col="lightgray", ylab="Frequency" if freq else "Density", frame_plot=False)
     ax = current_panel(style.ax) if add else open_panel(edges, [0, heights.max()], style)

@@ -61,7 +61,7 @@ def _plot(x: Any, y: Any = None, type: Any = None, *, data: Any = None, subset: 
     return _plot_pair(first, second, style)
 
 
-def _plot_columns(columns: list[Variable], style: Style) -> Any:
+def _plot_columns(columns: list[Variable], style: Style) -> Axes | np.ndarray:
     if len(columns) > 2:
         return _scatter_matrix(columns, style)
     if len(columns) == 2:
@@ -120,7 +120,7 @@ def pairs(
     return _scatter_matrix(columns, style, *sides)
 
 
-def _scatter_matrix(columns: list[Variable], style: Style, lower: Any = True, upper: Any = True) -> Any:
+def _scatter_matrix(columns: list[Variable], style: Style, lower: Any = True, upper: Any = True) -> np.ndarray:
     count, values = len(columns), [column.positions for column in columns]
     check_size("the number of columns in a scatter-plot matrix", count, MAX_PAIRED_COLUMNS, "choose fewer")
     style.check_room(count**2, ", and a scatter-plot matrix needs a square array of them")
@@ -161,7 +161,7 @@ def _scatter_matrix(columns: list[Variable], style: Style, lower: Any = True, up
     return panels
 
 
-def draw_smooth(ax: Axes, x: Floats, y: Floats, share: float = 2 / 3, passes: int = 3, col: Any = 2) -> None:
+def draw_smooth(ax: Axes, x: Floats, y: Floats, share: float = 2 / 3, passes: int = 3, col: object = 2) -> None:
     if (finite := np.isfinite(x) & np.isfinite(y)).any():
         smooth = lowess(x[finite], y[finite], share, passes)
         draw_line(ax, np.asarray(smooth.x), np.asarray(smooth.y), col)
@@ -237,7 +237,7 @@ def matplot(
     return ax
 
 
-def _add_columns(x: Any, y: Any, style: Style) -> Axes:
+def _add_columns(x: object, y: object, style: Style) -> Axes:
     ax = current_panel(style.ax)
     return draw_columns(ax, *_matrices(x if y is None else along(ax.xaxis, to_value(x, "x")), y), style)
 

@@ -157,7 +157,7 @@ def line_look(col: object, lty: object, lwd: object) -> dict[str, Any]:
     return {"color": colour(each(col)[0]), "linestyle": dashes, "linewidth": 0.75 * size(each(lwd)[0], "lwd")}
 
 
-def size(value: Any, argument: str) -> float:
+def size(value: object, argument: str) -> float:
     if value is not None and not (isinstance(value, int | float) and value >= 0):
         raise ArgumentError(f"'{argument}' must be a number from 0, not {value!r}")
     return float(value or 0)

@@ -33,6 +33,7 @@ def plot(x: object, *args: object, **options: object) -> object:
 
     Args:
         x: This is what to draw. Each kind has its own further arguments, which are listed below.
+        *args: The first of those may go by position, as in R.
         **options: All but olsrr's searches also take graphical parameters, which `help(par)` explains.
 
     Vectors, a table, a formula, or anything with `x` and `y`:

@@ -77,7 +77,9 @@ def tidy(x: object, *args: object, **options: object) -> TidyFrame:
     """A model's estimates or a test's findings, a row for each (broom's `tidy`).
 
     Args:
-        x: A fit, a test, a table of variance, or the result of `coeftest` or `TukeyHSD`.
+        x: This is a fit, a test, a table of variance, or the result of `coeftest` or `TukeyHSD`.
+        *args: The arguments below may go by position, as in broom.
+        **options: Each kind of result takes those below that apply to it, and refuses the others.
         conf_int: Whether to add confidence limits to a table of coefficients.
         conf_level: This is their level, 0.95 by default.
         exponentiate: Whether to exponentiate the estimates and limits, as for odds ratios.
@@ -99,7 +101,9 @@ def glance(x: object, *args: object, **options: object) -> TidyFrame:
     """A model's overall measures, in one row (broom's `glance`).
 
     Args:
-        x: A fit or a test.
+        x: This is a fit or a test.
+        *args: They go to a model's own `glance_columns`, if it has one.
+        **options: So do these.
 
     >>> glance(lm("dist ~ speed", data=data("cars"))).r_squared
     [1] 0.6510794
@@ -112,7 +116,9 @@ def augment(x: object, *args: object, **options: object) -> TidyFrame:
     """The fitted rows, `data` or `newdata`, with fitted values, residuals and diagnostics (broom's `augment`).
 
     Args:
-        x: A fit, or the result of `chisq_test`.
+        x: This is a fit, or the result of `chisq_test`.
+        *args: The arguments below may go by position, as in broom.
+        **options: Each kind of result takes those below that apply to it, and refuses the others.
         data: The table that was fitted, if all its columns are wanted.
         newdata: Other rows to predict for.
         se_fit: For an `lm`, `glm`, `rlm` or `loess`, True adds the standard errors.
