@@ -78,7 +78,7 @@ class Environment:
         self._used: set[str] = set()
 
     @classmethod
-    def of(cls, data: Any, formula: object = None) -> "Environment":
+    def of(cls, data: object, formula: object = None) -> "Environment":
         """A new environment for a `data` argument, which a refit gives as the old environment."""
         if isinstance(data, Environment):
             return data.with_table(data.table)
@@ -139,7 +139,7 @@ class Environment:
         variables = {key.removesuffix("()"): x.source if isinstance(x, Table) else x for key, x in used.items()}
         return Place((variables,), self.module)
 
-    def variable(self, name: str) -> Any:
+    def variable(self, name: str) -> object:
         """A column of the data as a value, or an outside variable as the user holds it."""
         if self.table is not None:
             if name in self.table:
@@ -150,7 +150,7 @@ class Environment:
         self._used.add(name)
         return self.remembered[name]
 
-    def _attached_or_constant(self, name: str) -> Any:
+    def _attached_or_constant(self, name: str) -> object:
         for _, table in _attached:
             if name in table:
                 return table.raw(name)
@@ -160,7 +160,7 @@ class Environment:
         hint = suggestion(name, (column for table in tables for column in table.names))
         raise FormulaError(f"object '{name}' not found{hint or ('' if tables else '; is `data` missing?')}")
 
-    def function(self, name: str) -> Callable[..., Any] | None:
+    def function(self, name: str) -> Callable[..., object] | None:
         """One of the caller's own functions: never a class, a builtin or part of Python's library."""
         key = f"{name}()"
         if key not in self.remembered and not self._remember(key, Place.here()):

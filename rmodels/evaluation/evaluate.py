@@ -1,7 +1,7 @@
 """Evaluate a parse tree by walking it. Nothing here reaches `eval`, builtins, attributes or imports."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -78,11 +78,11 @@ class _Evaluator:
         column = table.raw(node.name) if table is not None and node.name in table else self.anything(node)
         return np.asarray(column).dtype.kind == "f" and not np.isnan(value).any()
 
-    def table_or_value(self, node: Node) -> Any:
+    def table_or_value(self, node: Node) -> Table | Value:
         found = _table_or_value(self.anything(node), node)
         return found if isinstance(found, Table) else self.environment.in_known_unit(node, found)
 
-    def anything(self, node: Node) -> Any:
+    def anything(self, node: Node) -> object:
         """An expression that may also be a table, a fit or a Python scalar."""
         match node:
             case Name(""):
@@ -107,7 +107,7 @@ class _Evaluator:
         assert isinstance(node, Apply)
         return self.indexed(node) if node.function in INDEXERS else self.called(node)
 
-    def indexed(self, node: Apply) -> Any:
+    def indexed(self, node: Apply) -> object:
         target, *indexes = (argument for name, argument in node.arguments if name != "drop")
         if node.function == "$" and isinstance(field := indexes[0], Name):
             owner = self.anything(target)
@@ -124,7 +124,7 @@ class _Evaluator:
             return found.iloc[rows]
         return operators.subscript(_table_or_value(found, target), picks, deparse(target))
 
-    def called(self, node: Apply) -> Any:
+    def called(self, node: Apply) -> object:
         bare = node.function.rpartition("::")[2].removeprefix("np.").removeprefix("numpy.")
         name = python_name(NUMPY_SPELLINGS.get(bare, bare) if bare != node.function else bare)
         if name == "cbind":
@@ -148,7 +148,7 @@ class _Evaluator:
         hint = "; a smooth term needs gam()" if name in _SMOOTHS else suggestion(name, map(r_name, FUNCTIONS))
         raise FormulaError(f'could not find function "{node.function}"{hint}')
 
-    def for_python(self, node: Node) -> Any:
+    def for_python(self, node: Node) -> object:
         """An argument of one of the caller's functions."""
         found = self.anything(node)
         if isinstance(found, Table):
@@ -161,7 +161,7 @@ class _Evaluator:
         found = to_python(found)
         return int(found) if isinstance(found, float) and found.is_integer() else found
 
-    def from_table(self, function: Callable[..., Any], node: Apply) -> Any:
+    def from_table(self, function: Callable[..., object], node: Apply) -> object:
         parameters = parameters_of(function)
         positional = [each for label, each in node.arguments if label is None]
         try:
@@ -177,7 +177,7 @@ class _Evaluator:
         return function(*leading, **named)
 
 
-def _table_or_value(found: Any, node: Node) -> Any:
+def _table_or_value(found: object, node: Node) -> Table | Value:
     if isinstance(found, pd.DataFrame | Mapping):
         return Table(found)
     return found if isinstance(found, Table | Columns) else to_value(found, getattr(node, "name", "the expression"))
@@ -190,9 +190,9 @@ def _contrast_name(node: Node) -> Node:
     return Constant(full) if full in CONTRASTS else node
 
 
-def _converted(value: Value, name: str, annotation: object) -> Any:
+def _converted(value: Table | Value, name: str, annotation: object) -> object:
     """The value, as the Python scalar that the parameter's annotation asks for, if it asks for one."""
     kind = (get_args(annotation) or (annotation,))[0]
-    if kind is str and length(value) == 1:
+    if kind is str and not isinstance(value, Table) and length(value) == 1:
         return texts(value)[0]
     return kind(operators.scalar(value, f"'{r_name(name)}'")) if kind in (bool, int, float) else value

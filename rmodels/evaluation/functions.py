@@ -17,17 +17,7 @@ from rmodels.numerics.quantiles import quantiles
 from rmodels.numerics.sums import accurate_mean, accurate_sum
 from rmodels.values import dates, factors, mathematics, vectors
 from rmodels.values.inputs import Table, to_value
-from rmodels.values.kinds import (
-    Columns,
-    Factor,
-    Logical,
-    Value,
-    length,
-    missing_rows,
-    numbers,
-    take,
-    to_factor,
-)
+from rmodels.values.kinds import Columns, Factor, Logical, Value, length, missing_rows, numbers, take, to_factor
 from rmodels.values.mathematics import elementwise, reduction, statistic
 from rmodels.values.operators import binary, scalar, sequence
 
@@ -60,7 +50,7 @@ _MATHEMATICAL: dict[str, Callable[[Floats], Floats]] = {
     "cummin": np.minimum.accumulate, "factorial": lambda values: special.gamma(values + 1),
 }  # fmt: skip
 
-FUNCTIONS: dict[str, Callable[..., Any]] = {
+FUNCTIONS: dict[str, Callable[..., object]] = {
     **{name: elementwise(name, compute) for name, compute in _MATHEMATICAL.items()},
     "I": lambda x: x.replace(replay=None) if isinstance(x, Columns) else x,
     "offset": lambda x: x,

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 
@@ -27,12 +27,12 @@ def rows_at(rows: RowLabels, faulty: Booleans) -> str:
 
 def check_finite(role: str, label: str, values: Floats, rows: RowLabels) -> None:
     """`role` is R's name for the argument: 'x' or 'y'."""
-    faulty: Any = ~np.isfinite(values).reshape(len(values), -1).all(axis=1)
+    faulty = np.logical_or.reduce(~np.isfinite(values).reshape(len(values), -1), axis=1)
     if faulty.any():
         raise DataError(f"NA/NaN/Inf in '{role}': {label} is infinite in {rows_at(rows, faulty)}")
 
 
-def check_weights(weights: Any, rows: RowLabels) -> None:
+def check_weights(weights: Floats, rows: RowLabels) -> None:
     faulty = ~((weights >= 0) & (weights < np.inf))
     if faulty.any():
         raise DataError(f"missing or negative weights not allowed: see {rows_at(rows, faulty)}")

@@ -10,7 +10,6 @@ import pandas as pd
 from rmodels.core.arguments import choose
 from rmodels.core.pairing import check_pairing
 from rmodels.core.records import Record
-from rmodels.core.types import FormulaLike
 from rmodels.errors import ArgumentError, DataError, FormulaError
 from rmodels.evaluation.environment import Environment
 from rmodels.evaluation.evaluate import evaluate
@@ -89,7 +88,7 @@ class ModelFrame(Record):
 
     def table(self) -> Frame:
         """The frame as users see it, with a column for each column of a matrix."""
-        columns: dict[str, Any] = {}
+        columns: dict[str, object] = {}
         for label, value in self.values.items():
             name = self.terms.plain_name(label)
             if isinstance(value, Columns):
@@ -139,7 +138,7 @@ class ModelFrame(Record):
 
 
 def build_frame(
-    formula: FormulaLike | Terms,
+    formula: object,
     data: object = None,
     subset: object = None,
     weights: object = None,
@@ -193,7 +192,7 @@ def build_frame(
         environment=environment,
         arguments=arguments | {"na_action": action},
     )
-    if weights is not None:
+    if frame.weights is not None:
         checks.check_weights(frame.weights, rows)
     return frame
 

@@ -6,7 +6,8 @@ The result is sorted by the number of variables.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from rmodels.core.limits import MAX_TERMS, check_size
 from rmodels.core.records import Record
@@ -14,6 +15,9 @@ from rmodels.errors import FormulaError, warn
 from rmodels.language.deparser import deparse
 from rmodels.language.formula import Formula
 from rmodels.language.nodes import DOT, Apply, Chain, Constant, Name, Node, Unary, joined, names_in, rewritten
+
+if TYPE_CHECKING:
+    from formulaic.parser.types import Operator
 
 Term = tuple[str, ...]
 """The labels of a term's variables, in order of first appearance in the formula."""
@@ -222,13 +226,20 @@ def _combine(operator: str, left: _Sum, right: _Sum) -> _Sum:
 
 def _crossed(symbol: str, left: _Sum, right: _Sum) -> _Sum:
     """formulaic's `:`, `*` or `/`."""
-    from formulaic.parser import DefaultOperatorResolver, types
+    from formulaic.parser import types
 
     if symbol != "/":
         check_size("the number of products of terms", len(left) * len(right), _MOST_PAIRS)
-    operator = next(each for each in DefaultOperatorResolver().operators if each.symbol == symbol)
     sides = (
         types.OrderedSet(types.Term(types.Factor(str(number)) for number in term) for term in side)
         for side in (left, right)
     )
-    return {frozenset(int(factor.expr) for factor in term.factors): None for term in operator.to_terms(*sides)}
+    crossed = _operator(symbol).to_terms(*sides)
+    return {frozenset(int(factor.expr) for factor in term.factors): None for term in crossed}
+
+
+@cache
+def _operator(symbol: str) -> "Operator":
+    from formulaic.parser import DefaultOperatorResolver
+
+    return next(each for each in DefaultOperatorResolver().operators if each.symbol == symbol)

@@ -4,7 +4,6 @@ import ast
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from types import MappingProxyType
-from typing import Any
 
 from rmodels.language.caller import Place, user_frame
 from rmodels.language.deparser import deparse, deparse_lines
@@ -33,7 +32,7 @@ class Call:
         self._unread: tuple[Site, Mapping[str, int | str], frozenset[str]] | None = None
 
     @classmethod
-    def capture(cls, function: str, given: Mapping[str, Any], places: Mapping[str, int | str]) -> "Call":
+    def capture(cls, function: str, given: Mapping[str, object], places: Mapping[str, int | str]) -> "Call":
         """Record the user's current call. `places` has the position or keyword that each argument was written with."""
         arguments: dict[str, Node] = {}
         texts, here = [], Place.here()
@@ -49,7 +48,7 @@ class Call:
         return call
 
     @classmethod
-    def leading(cls, function: str, given: Mapping[str, Any]) -> list[str]:
+    def leading(cls, function: str, given: Mapping[str, object]) -> list[str]:
         """The text of the first arguments of the user's current call, for the labels of a plot."""
         shown = cls.capture(function, given, {name: name for name in given})
         source = Site.of(user_frame()).source(function)

@@ -22,10 +22,8 @@ _LONGEST_EXACT = 2**53
 _NUMERIC_KINDS = ("floating", "integer", "mixed-integer-float", "decimal", "integer-na", "empty")
 
 
-def to_value(x: Any, name: str) -> Value:
+def to_value(x: object, name: str) -> Value:
     """Any vector or matrix as a value. The result may share memory with `x`: see `snapshot`."""
-    if type(x) is np.ndarray and x.ndim == 1 and x.dtype == float:
-        return x
     if isinstance(x, float):
         return np.array([x])
     if isinstance(x, pd.Series | pd.Index):
@@ -131,11 +129,11 @@ def _from_cells(cells: Any, name: str) -> Value:
     return Factor.of_text(codes, [label_text(cell) for cell in distinct])
 
 
-def is_foreign(x: Any) -> bool:
+def is_foreign(x: object) -> bool:
     return type(x).__module__.partition(".")[0] in ("polars", "pyarrow", "narwhals")
 
 
-def _foreign_table(x: Any) -> Any:
+def _foreign_table(x: object) -> Any:
     """A snapshot of a polars or Arrow table, or None for anything else."""
     import narwhals
 
@@ -217,7 +215,7 @@ class Table:
 
     def unused(self) -> "Table":
         """The same table, for another fit."""
-        other = Table.__new__(Table)
+        other = Table.__new__(Table)  # `copy` would go through `__reduce__`, and lose the unused columns
         vars(other).update(vars(self), _used=set())
         return other
 
@@ -254,7 +252,7 @@ class Table:
         columns = {} if self.rows is not None else {name: self.raw(name) for name in self.names if name in self._used}
         return {name: x for name, x in columns.items() if isinstance(x, pd.Series | pd.DataFrame)}
 
-    def whole(self) -> Any:
+    def whole(self) -> object:
         """The table as a DataFrame or a dict, for a function of the user's."""
         self._used.update(self.names)
         return snapshot(self.source)
@@ -292,7 +290,7 @@ class Table:
         return Columns(values=np.column_stack(columns), names=tuple(self.names))
 
 
-def as_table(data: Any, argument: str = "data") -> Table:
+def as_table(data: object, argument: str = "data") -> Table:
     """A snapshot of a pandas, polars or Arrow table, or of a dict of columns."""
     if isinstance(data, Table):
         return data

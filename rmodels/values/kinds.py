@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from rmodels.core.records import Record
 from rmodels.errors import DataError, some_of
@@ -33,7 +34,7 @@ class Logical(Record):
     values: Floats
 
     @classmethod
-    def of(cls, truth: Any, missing: Any = False) -> "Logical":
+    def of(cls, truth: ArrayLike, missing: ArrayLike = False) -> "Logical":
         return cls(values=np.where(missing, np.nan, truth))
 
 
@@ -44,7 +45,7 @@ class Factor(Record):
     levels: tuple[str, ...]
     ordered: bool = False
     is_text: bool = False
-    contrast: Any = None
+    contrast: object = None
     """Set by `C(f, ...)`."""
 
     @classmethod
@@ -66,7 +67,7 @@ class Factor(Record):
         used = self.used_levels()
         return self if len(used) == len(self.levels) else self.with_levels(used)
 
-    def per_level(self, values: Sequence[Any], missing: Any = np.nan) -> Any:
+    def per_level(self, values: Sequence[object], missing: object = np.nan) -> np.ndarray:
         """For each row, the value of its level."""
         return np.array([*values, missing], dtype=object if missing is None else None)[self.codes]
 
@@ -91,7 +92,7 @@ def length(value: Value) -> int:
     return len(value.codes if isinstance(value, Factor) else value.values)
 
 
-def take(value: Value, rows: Any) -> Value:
+def take(value: Value, rows: Integers | Booleans | slice) -> Value:
     if isinstance(value, np.ndarray):
         return value[rows]
     if isinstance(value, Factor):
@@ -106,7 +107,7 @@ def missing_rows(value: Value) -> Booleans:
     return missing if missing.ndim == 1 else np.logical_or.reduce(missing, axis=1)
 
 
-def numbers(value: Any, use: str = "this use") -> Floats:
+def numbers(value: object, use: str = "this use") -> Floats:
     """The numbers in a value. Text and factors are refused, naming `use` and the cells that are not numbers."""
     if isinstance(value, np.ndarray):
         return value
@@ -154,9 +155,7 @@ def to_factor(value: Value) -> Factor:
         return value.without_unused_levels().replace(is_text=False) if value.is_text else value
     if isinstance(value, Logical):
         return logical_factor(value).without_unused_levels()
-    codes, distinct = pd.factorize(numbers(value, "factor()").ravel("F"))
-    order = distinct.argsort()  # pandas' own `sort` takes longer than all the rest on a short vector
-    codes, distinct = np.concatenate((order.argsort(), [-1]))[codes], distinct[order]
+    codes, distinct = pd.factorize(numbers(value, "factor()").ravel("F"), sort=True)
     # Whole numbers are most often R's integers, which never print as 1e+05.
     labels = [str(int(x)) if x.is_integer() and abs(x) < 2**31 else _level(x) for x in distinct.tolist()]
     if isinstance(value, Times) and not value.clock.is_difference:
@@ -181,7 +180,7 @@ def logical_factor(value: Logical) -> Factor:
     return Factor(codes=np.where(np.isnan(value.values), -1, value.values).astype(np.intp), levels=("FALSE", "TRUE"))
 
 
-def to_python(value: Any) -> Any:
+def to_python(value: object) -> Any:
     """A value as a new array or Categorical, for users' hands."""
     if isinstance(value, Factor):
         if value.is_text:

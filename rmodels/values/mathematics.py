@@ -1,9 +1,9 @@
 """R's mathematical functions and summaries, on values."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rmodels.errors import DataError, warn
 from rmodels.numerics import Floats
@@ -26,7 +26,7 @@ def elementwise(name: str, compute: Callable[[Floats], Floats]) -> Callable[[Val
     return apply
 
 
-def reduction(name: str, compute: Callable[[Floats], Any], fewest: int = 1) -> Callable[..., Value]:
+def reduction(name: str, compute: Callable[[Floats], ArrayLike], fewest: int = 1) -> Callable[..., Value]:
     """A summary of all its arguments together, which is NA for fewer than `fewest` values."""
 
     def apply(*x: Value, na_rm: bool = False) -> Value:
@@ -40,7 +40,7 @@ def reduction(name: str, compute: Callable[[Floats], Any], fewest: int = 1) -> C
     return apply
 
 
-def statistic(name: str, compute: Callable[[Floats], Any], fewest: int = 1) -> Callable[..., Value]:
+def statistic(name: str, compute: Callable[[Floats], ArrayLike], fewest: int = 1) -> Callable[..., Value]:
     """A summary of one vector. Unlike `sum` and `max`, R gives a second argument of these another meaning."""
     reduce = reduction(name, compute, fewest)
 

@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -26,11 +25,11 @@ from rmodels.values.kinds import (
 )
 from rmodels.values.times import DAYS, Times, difference
 
-_ARITHMETIC: dict[str, Callable[..., Any]] = {
+_ARITHMETIC: dict[str, Callable[..., np.ndarray]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow,
     "%%": operator.mod, "%/%": operator.floordiv,
 }  # fmt: skip
-_COMPARISONS: dict[str, Callable[..., Any]] = {
+_COMPARISONS: dict[str, Callable[..., np.ndarray]] = {
     "==": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt, "<=": operator.le,
     ">=": operator.ge,
 }  # fmt: skip
@@ -52,7 +51,7 @@ def recycled(*arrays: np.ndarray) -> list[np.ndarray]:
     return ready
 
 
-def shaped_like(values: Floats, *sources: Any) -> Value:
+def shaped_like(values: Floats, *sources: object) -> Value:
     """A computed array as a value, with the column names of the first source that has some."""
     if values.ndim == 1:
         return values
@@ -60,7 +59,7 @@ def shaped_like(values: Floats, *sources: Any) -> Value:
     return Columns(values=values, names=next((each for each in names if len(each) == values.shape[1]), None))
 
 
-def scalar(value: Any, use: str) -> float:
+def scalar(value: object, use: str) -> float:
     values = numbers(value, use)
     if values.size != 1 or not np.isfinite(values).all():
         raise DataError(f"{use} must be one finite number")

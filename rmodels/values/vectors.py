@@ -35,7 +35,7 @@ def as_character(x: Value) -> Factor:
     return Factor.of_text(coded.codes, coded.levels)
 
 
-def _common_codes(values: Sequence[Value]) -> tuple[list[Any], list[str]]:
+def _common_codes(values: Sequence[Value]) -> tuple[list[np.ndarray], list[str]]:
     coded = [to_factor(value) for value in values]
     levels = list(dict.fromkeys(level for each in coded for level in each.levels))
     return [each.with_levels(levels).codes for each in coded], levels
