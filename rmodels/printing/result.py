@@ -19,6 +19,9 @@ from rmodels.printing.tables import Cells
 from rmodels.printing.text import encodable
 from rmodels.version import other_version
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -101,8 +104,13 @@ class Plotted(Result):
     """A result that `plot` draws."""
 
     @public
-    def plot(self, *args: object, **options: object) -> Any:
-        """Draw the result. `help(plot)` lists the arguments for each kind."""
+    def plot(self, *args: object, **options: object) -> "Figure | list[Figure]":
+        """Draw the result.
+
+        Args:
+            *args: The arguments that `help(plot)` lists for this kind.
+            **options: The same by name, and graphical parameters.
+        """
         return import_module("rmodels.plots").plot(self, *args, **options)
 
 
