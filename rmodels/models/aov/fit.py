@@ -41,7 +41,7 @@ class VarianceModel(LinearModel):
         text += matrix_text(["Sum of Squares", "Deg. of Freedom"], names, list(cells)) + "\n"
         if self.df_residual:
             text += f"Residual standard error: {format_number(self.dispersion**0.5, digits)}\n"
-        if len(names) > bool(self.df_residual):
+        if self.design.assign[self.solution.kept].any():  # there are terms besides the intercept
             if (count := len(self.design.names)) > self.rank:
                 text += f"{count - self.rank} out of {count} effects not estimable\n"
             r = np.abs(self.solution.r)

@@ -65,7 +65,8 @@ class TukeyIntervals(Plotted):
     def r_text(self, digits: int | None = None) -> str:
         text = "  Tukey multiple comparisons of means\n"
         text += f"    {format_number(100 * self.conf_level, 2)}% family-wise confidence level\n"
-        text += "    factor levels have been ordered\n" * self.ordered + f"\nFit: {self.orig_call}\n\n"
+        text += "    factor levels have been ordered\n" if self.ordered else ""
+        text += f"\nFit: {self.orig_call}\n\n"
         for term, found in self.comparisons.items():
             text += f"${backticked(term)}\n{found.cells(digits).text()}\n"
         return text
@@ -108,9 +109,9 @@ def TukeyHSD(
     chosen = usable if which is None else np.ravel(which).tolist()
     if unknown := [label for label in chosen if label not in terms]:
         raise ArgumentError(f"'which' specified no factors: '{unknown[0]}'{suggestion(str(unknown[0]), usable)}")
+    if chosen and set(chosen).isdisjoint(usable):
+        raise ArgumentError(f"'which' specified no factors: choose among {', '.join(usable)}")
     if not set(chosen) <= set(usable):
-        if set(chosen).isdisjoint(usable):
-            raise ArgumentError(f"'which' specified no factors: choose among {', '.join(usable)}")
         warn("'which' specified some non-factors which will be dropped")
     comparisons = {label: _compare(x, terms[label], ordered, level) for label in chosen if label in usable}
     return TukeyIntervals(comparisons=comparisons, conf_level=level, ordered=bool(ordered), orig_call=x.call)

@@ -5,12 +5,5 @@ from rmodels.models.lm.matlab import MatlabModel, RSquared, fitlm
 from rmodels.models.lm.summary import LinearSummary, SummaryList
 
 __all__ = [
-    "LinearModel",
-    "LinearSummary",
-    "MatlabModel",
-    "MultipleResponseModel",
-    "RSquared",
-    "SummaryList",
-    "fitlm",
-    "lm",
-]
+    "LinearModel", "LinearSummary", "MatlabModel", "MultipleResponseModel", "RSquared", "SummaryList", "fitlm", "lm",
+]  # fmt: skip

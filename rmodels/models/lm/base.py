@@ -1,4 +1,4 @@
-"""What the fits of one response and of several share."""
+"""What the fits of `lm`, to one response or several, share with each other and with those of `rlm`."""
 
 from functools import cached_property
 from typing import Generic, TypeVar, cast
@@ -16,6 +16,7 @@ from rmodels.inference.refitting import FormulaModel
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.least_squares import Solution
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
+from rmodels.printing.layout import coefficients_text
 from rmodels.printing.settings import fewer_digits
 from rmodels.values.kinds import Columns
 
@@ -23,38 +24,15 @@ Values = TypeVar("Values", bound=NamedVector | Matrix)
 """What holds a value for each row and response."""
 
 
-class LeastSquaresModel(FormulaModel, HasEstimates, Generic[Values]):
-    """What `lm` gives for one response or several. Arrays have a column per response where there are several."""
+class NumericModel(FormulaModel, HasEstimates, Generic[Values]):
+    """A fit whose residuals are the response less the fitted values. Arrays have a column for each of several."""
 
     response: Floats
-    triangle: Floats
-    """The weighted design and response, less any offset, reduced by `reduce_rows`."""
-    solution: Solution
     nobs: int
-
-    r_fields = (
-        "coefficients", "residuals", "effects", "rank", "fitted_values", "assign", "df_residual", "weights",
-        "offset", "contrasts", "xlevels", "call", "terms", "model", "na_action", "x", "y", "qr",
-    )  # fmt: skip
-
-    @property
-    def rank(self) -> int:
-        return self.solution.rank
-
-    @property
-    def df_residual(self) -> int:
-        return self.nobs - self.rank
 
     @cached_property
     def fitted_array(self) -> Floats:
-        values = self.rows.times(self.solution.usable_coefficients())
-        if (offset := self.frame.offset) is not None:
-            values.T[:] += offset
-        if self.df_residual == 0:  # exactly, where arithmetic would leave noise
-            weights = self.frame.weights
-            used = slice(None) if weights is None else weights > 0
-            values[used] = self.response[used]
-        return values
+        raise NotImplementedError
 
     @cached_property
     def residual_array(self) -> Floats:
@@ -81,6 +59,72 @@ class LeastSquaresModel(FormulaModel, HasEstimates, Generic[Values]):
     @property
     def fitted_values(self) -> Values:
         return self._by_row(self.fitted_array)
+
+    @property
+    def weights(self) -> Array | None:
+        return None if self.frame.weights is None else self.frame.weights.copy().view(Array)
+
+    @public
+    def get_fitted(self) -> Values:
+        """The fitted values, on the data's own index."""
+        return cast(Values, self.frame.padded(self.fitted_array, self.response_names))
+
+    @public
+    def get_residuals(self, type: str = "working") -> Values:
+        """The residuals, on the data's own index.
+
+        Args:
+            type: "working" and "response" are the plain residuals, and "deviance" and "pearson" multiply them by the
+                roots of the weights. "partial" adds each term's share of the fit, in a matrix with a column for each.
+        """
+        kind = choose(type, ("working", "response", "deviance", "pearson", "partial"), "type")
+        if kind == "partial" and isinstance(self, HasLinearPredictor):
+            terms = term_prediction(self, self.frame)
+            return cast(Values, terms.labelled(terms.values + self.residual_array[:, None]))
+        values = self.weighted_residuals if kind in ("deviance", "pearson") else self.residual_array
+        return cast(Values, self.frame.padded(values, self.response_names))
+
+    @public
+    def get_weights(self) -> Array | None:
+        """The weights, or None if the fit has none."""
+        return None if self.weights is None else np.array(self.frame.padded(self.weights)).view(Array)
+
+    @public
+    def get_nobs(self) -> int:
+        """The number of rows that the fit used, not counting those of zero weight."""
+        return self.nobs
+
+
+class LeastSquaresModel(NumericModel[Values]):
+    """What `lm` gives for one response or several."""
+
+    triangle: Floats
+    """The weighted design and response, less any offset, reduced by `reduce_rows`."""
+    solution: Solution
+
+    r_fields = (
+        "coefficients", "residuals", "effects", "rank", "fitted_values", "assign", "df_residual", "weights",
+        "offset", "contrasts", "xlevels", "call", "terms", "model", "na_action", "x", "y", "qr",
+    )  # fmt: skip
+
+    @property
+    def rank(self) -> int:
+        return self.solution.rank
+
+    @property
+    def df_residual(self) -> int:
+        return self.nobs - self.rank
+
+    @cached_property
+    def fitted_array(self) -> Floats:
+        values = self.rows.times(self.solution.usable_coefficients())
+        if (offset := self.frame.offset) is not None:
+            values.T[:] += offset
+        if self.df_residual == 0:  # exactly, where arithmetic would leave noise
+            weights = self.frame.weights
+            used = slice(None) if weights is None else weights > 0
+            values[used] = self.response[used]
+        return values
 
     @property
     def x(self) -> Matrix:
@@ -115,19 +159,16 @@ class LeastSquaresModel(FormulaModel, HasEstimates, Generic[Values]):
         return self.design.assign.copy().view(Array)
 
     @property
-    def weights(self) -> Array | None:
-        return None if self.frame.weights is None else self.frame.weights.copy().view(Array)
-
-    @property
     def offset(self) -> Array | None:
         return None if self.frame.offset is None else self.frame.offset.view(Array)
 
     def coefficient_text(self, digits: int) -> str:
-        raise NotImplementedError
+        return coefficients_text(self.design.names, self.solution.coefficients, digits)
 
     def r_text(self, digits: int | None = None) -> str:
-        shown = self.design.names and "Coefficients:\n" + self.coefficient_text(digits or fewer_digits())
-        return f"\nCall:\n{self.call}\n\n" + (shown or "No coefficients\n") + "\n"
+        if not self.design.names:
+            return f"\nCall:\n{self.call}\n\nNo coefficients\n\n"
+        return f"\nCall:\n{self.call}\n\nCoefficients:\n{self.coefficient_text(digits or fewer_digits())}\n"
 
     @public
     def confint(self, parm: Selection | None = None, level: float = 0.95) -> Matrix:
@@ -140,33 +181,3 @@ class LeastSquaresModel(FormulaModel, HasEstimates, Generic[Values]):
         if not self.df_residual:
             warn("NaNs produced: the fit has no residual degrees of freedom")
         return self.estimates.intervals(parm, level)
-
-    @public
-    def get_fitted(self) -> Values:
-        """The fitted values, on the data's own index."""
-        return cast(Values, self.frame.padded(self.fitted_array, self.response_names))
-
-    @public
-    def get_residuals(self, type: str = "working") -> Values:
-        """The residuals, on the data's own index.
-
-        Args:
-            type: "working" and "response" are the plain residuals, and "deviance" and "pearson" multiply them by the
-                roots of the weights. "partial" adds each term's share of the fit, in a matrix with a column for each.
-        """
-        kind = choose(type, ("working", "response", "deviance", "pearson", "partial"), "type")
-        if kind == "partial" and isinstance(self, HasLinearPredictor):
-            terms = term_prediction(self, self.frame)
-            return cast(Values, terms.labelled(terms.values + self.residual_array[:, None]))
-        values = self.weighted_residuals if kind in ("deviance", "pearson") else self.residual_array
-        return cast(Values, self.frame.padded(values, self.response_names))
-
-    @public
-    def get_weights(self) -> Array | None:
-        """The weights, or None if the fit has none."""
-        return None if self.frame.weights is None else np.array(self.frame.padded(self.frame.weights)).view(Array)
-
-    @public
-    def get_nobs(self) -> int:
-        """The number of rows that the fit used, not counting those of zero weight."""
-        return self.nobs

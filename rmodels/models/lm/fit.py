@@ -29,7 +29,7 @@ from rmodels.models.lm.verbs import selection_criterion
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution, reduce_rows, refined, row_space, solve_reduced
 from rmodels.printing.containers import AnovaTable, Array, Matrix, NamedList, NamedVector, named
-from rmodels.printing.layout import coefficients_text, matrix_text
+from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, undefined
 from rmodels.printing.result import prints_if_unused
 from rmodels.values.inputs import snapshot
@@ -55,8 +55,7 @@ class LinearModel(LeastSquaresModel[NamedVector], HasLinearPredictor, HasLikelih
 
     @property
     def log_likelihood(self) -> LogLikelihood:
-        value = normal_log_likelihood(self.deviance, self.nobs, self.frame.weights)
-        return LogLikelihood.of(undefined(value), self.rank + 1, self.nobs)
+        return self.logLik()
 
     def is_perfect(self, tolerance: float) -> bool:
         """Whether the error variance is below `tolerance` times the mean square of the fitted values."""
@@ -79,14 +78,12 @@ class LinearModel(LeastSquaresModel[NamedVector], HasLinearPredictor, HasLikelih
     @property
     def effects(self) -> NamedVector:
         """Q'y over all the rows, which only this field needs."""
-        kept, offset, (reflectors, scales, root) = self.solution.kept, self.frame.offset, self.householder()
+        reflectors, scales, root = self.householder()
+        offset = self.frame.offset
         y = ((self.response if offset is None else self.response - offset) * root)[root > 0]
         if self.rank:
             y = lapack.dormqr("L", "T", reflectors[:, : self.rank], scales[: self.rank], y[:, None], 64)[0][:, 0]
-        return named(y, [self.design.names[column] for column in kept] + [""] * self.df_residual)
-
-    def coefficient_text(self, digits: int) -> str:
-        return coefficients_text(self.design.names, self.solution.coefficients, digits)
+        return named(y, self.estimates.kept_names + [""] * self.df_residual)
 
     @prints_if_unused
     @public
@@ -176,11 +173,11 @@ class LinearModel(LeastSquaresModel[NamedVector], HasLinearPredictor, HasLikelih
         Args:
             REML: Whether to give the restricted likelihood, which is that of the residuals alone.
         """
-        if not REML:
-            return self.log_likelihood
-        value = normal_log_likelihood(self.deviance, self.df_residual, self.frame.weights)
-        value -= np.log(np.abs(self.solution.r.diagonal())).sum()
-        return LogLikelihood.of(undefined(value), self.rank + 1, self.df_residual)
+        count = self.df_residual if REML else self.nobs
+        value = normal_log_likelihood(self.deviance, count, self.frame.weights)
+        if REML:
+            value -= np.log(np.abs(self.solution.r.diagonal())).sum()
+        return LogLikelihood.of(undefined(value), self.rank + 1, count)
 
     @public
     def extractAIC(self, scale: float = 0, k: float = 2) -> Array:
@@ -367,8 +364,9 @@ def lm(
     if not singular_ok and solution.rank < len(design.names):
         aliased = [name for name, value in zip(design.names, solution.coefficients) if np.isnan(value).any()]
         raise FitError(f"singular fit encountered: the other columns determine {', '.join(aliased)}")
-    kind = LinearModel if response.ndim == 1 else MultipleResponseModel
-    fit = kind(
+    # Declared as a union, the result would make every use of an ordinary fit check its class first.
+    kind = cast(type[LinearModel], LinearModel if response.ndim == 1 else MultipleResponseModel)
+    return kind(
         call=call,
         frame=frame,
         design=design,
@@ -379,4 +377,3 @@ def lm(
         solution=solution,
         nobs=used,
     )
-    return cast(LinearModel, fit)  # a union would make every use of an ordinary fit check its class first

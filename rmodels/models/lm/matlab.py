@@ -30,34 +30,17 @@ class RSquared(NamedTuple):
 class MatlabModel(LinearModel):
     """The result of `fitlm`: an `lm` fit that has MATLAB's properties too."""
 
+    RMSE: float
+    MSE: float
+    SSE: float
+    DFE: int
+    NumObservations: int
+    CoefficientNames: list[str]
+
     r_fields = (  # type: ignore[assignment]
         *LinearModel.r_fields, "Coefficients", "CoefficientNames", "Fitted", "Residuals", "Rsquared", "RMSE", "MSE",
         "SSE", "DFE", "NumObservations",
     )  # fmt: skip
-
-    @property
-    def CoefficientNames(self) -> list[str]:
-        return list(self.design.names)
-
-    @property
-    def RMSE(self) -> float:
-        return self.get_sigma()
-
-    @property
-    def MSE(self) -> float:
-        return self.dispersion
-
-    @property
-    def SSE(self) -> float:
-        return self.deviance
-
-    @property
-    def DFE(self) -> int:
-        return self.df_residual
-
-    @property
-    def NumObservations(self) -> int:
-        return self.nobs
 
     @property
     def Coefficients(self) -> Frame:
@@ -172,4 +155,5 @@ def fitlm(
     shown = Call("lm", {"formula": formula.node} | ({} if Weights is None else {"weights": call.arguments["Weights"]}))
     data = Environment(table, {} if y is None else {"y": _response(y)})
     fit = lm.__wrapped__(shown, formula, data, weights=Weights, na_action="na.exclude")  # type: ignore[attr-defined]
-    return fit.recast(MatlabModel)
+    errors = {"RMSE": fit.get_sigma(), "MSE": fit.dispersion, "SSE": fit.deviance, "DFE": fit.df_residual}
+    return fit.recast(MatlabModel, **errors, NumObservations=fit.nobs, CoefficientNames=list(fit.design.names))

@@ -1,6 +1,5 @@
 """The summary of a linear model, and its text."""
 
-import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -87,7 +86,7 @@ def summarize(fit: "LinearModel", correlation: bool) -> LinearSummary:
     solution, variance, df = fit.solution, fit.dispersion, fit.df_residual
     if fit.is_perfect(1e-30):
         warn("essentially perfect fit: summary may be unreliable")
-    errors = np.sqrt(solution.unscaled_variances() * variance)
+    errors = fit.estimates.errors()[solution.kept]
     table = CoefficientTable.of(fit.design.names, solution.kept, solution.coefficients[solution.kept], errors, df)
     intercept = int(fit.design.intercept)
     r_squared, adjusted, f_test = 0.0, 0.0, None
@@ -100,7 +99,7 @@ def summarize(fit: "LinearModel", correlation: bool) -> LinearSummary:
         fit=fit,
         call=fit.call,
         table=table,
-        sigma=undefined(math.sqrt(variance)),
+        sigma=fit.get_sigma(),
         r_squared=r_squared,
         adj_r_squared=adjusted,
         f_test=f_test,

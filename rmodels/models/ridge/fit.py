@@ -78,9 +78,9 @@ class RidgeModel(FormulaModel):
         values, names = self.scaled / self.spreads, self._predictors()
         if self.Inter:
             values, names = np.column_stack((self.ym - values @ self.centers, values)), ["", *names]
-        return (
-            named(values[0], names) if len(values) == 1 else Matrix(values, index=self._penalty_names(), columns=names)
-        )
+        if len(values) == 1:
+            return named(values[0], names)
+        return Matrix(values, index=self._penalty_names(), columns=names)
 
     def r_text(self, digits: int | None = None) -> str:
         return render(self.coefficients, digits)

@@ -10,17 +10,17 @@ import numpy as np
 
 from rmodels.core.arguments import check_number, choose
 from rmodels.core.boundary import public, records_call
-from rmodels.core.types import Contrasts, Data, FormulaLike, NaAction, VectorLike
+from rmodels.core.types import Contrasts, Data, FormulaLike, NaAction, Selection, VectorLike
 from rmodels.errors import ArgumentError, DataError, FitError, suggestion, warn
 from rmodels.formulas.frame import build_frame
 from rmodels.formulas.matrix import build_design
 from rmodels.inference.estimates import Estimates
 from rmodels.inference.likelihood import HasLikelihood, LogLikelihood, normal_log_likelihood
 from rmodels.inference.prediction import HasLinearPredictor, linear_prediction
-from rmodels.inference.refitting import FormulaModel
 from rmodels.language.call import Call
 from rmodels.models.glm.fit import starting_coefficients
 from rmodels.models.glm.irls import held
+from rmodels.models.lm.base import NumericModel
 from rmodels.models.lm.fit import numeric_response
 from rmodels.models.lm.prediction import labelled_prediction
 from rmodels.models.rlm.high_breakdown import TUNING, s_estimate
@@ -41,23 +41,16 @@ _PSI: dict[str, Callable[..., object]] = {
     "psi.bisquare": psi_bisquare,
 }
 _OPTIONS = {
-    "init": "ls",
-    "psi": psi_huber,
-    "scale_est": "MAD",
-    "k2": 1.345,
-    "maxit": 20,
-    "acc": 1e-4,
-    "test_vec": "resid",
-}
+    "init": "ls", "psi": psi_huber, "scale_est": "MAD", "k2": 1.345, "maxit": 20, "acc": 1e-4, "test_vec": "resid",
+}  # fmt: skip
 _AFTER_OPTIONS = ("subset", "na_action", "method", "wt_method", "contrasts")
 
 
-class RobustModel(FormulaModel, HasLinearPredictor, HasLikelihood):
+class RobustModel(NumericModel[NamedVector], HasLinearPredictor, HasLikelihood):
     """The result of `rlm`."""
 
     sample: Sample
     """The response here is less any offset."""
-    response: Floats
     least_squares: Solution
     estimate: Estimate
     psi: partial[Floats]
@@ -96,29 +89,14 @@ class RobustModel(FormulaModel, HasLinearPredictor, HasLikelihood):
     def rank(self) -> int:
         return len(self.design.names)
 
-    @property
-    def nobs(self) -> int:
-        return len(self.frame) if self.frame.weights is None else int(np.count_nonzero(self.frame.weights))
-
     @cached_property
-    def residual_array(self) -> Floats:
-        return self.sample.y - self.sample.x.times(self.estimate.coefficients)
-
-    @property
     def fitted_array(self) -> Floats:
-        return self.response - self.residual_array
-
-    @property
-    def residuals(self) -> NamedVector:
-        return self.frame.rows.vector(self.residual_array)
+        offset = self.response - self.sample.y
+        return self.sample.x.times(self.estimate.coefficients) + offset
 
     @property
     def wresid(self) -> NamedVector:
         return self.frame.rows.vector(self.estimate.residuals)
-
-    @property
-    def fitted_values(self) -> NamedVector:
-        return self.frame.rows.vector(self.fitted_array)
 
     @property
     def w(self) -> NamedVector | UnnamedRows:
@@ -199,26 +177,25 @@ class RobustModel(FormulaModel, HasLinearPredictor, HasLikelihood):
         return labelled_prediction(found, limits, estimates, se_fit, 1 not in (len(frame), self.rank))
 
     @public
-    def get_fitted(self) -> NamedVector:
-        """The fitted values, on the data's own index."""
-        return cast(NamedVector, self.frame.padded(self.fitted_array))
-
-    @public
-    def get_residuals(self, type: str = "working") -> NamedVector:
-        """The residuals, on the data's own index.
+    def confint(self, parm: Selection | None = None, level: float = 0.95) -> Matrix:
+        """As in R, limits that are all NA. `confint_default` gives intervals from the normal distribution.
 
         Args:
-            type: "working" and "response" are the plain residuals, and "deviance" and "pearson" multiply them by the
-                roots of the weights that the fit was given.
+            parm: The coefficients' names, or numbers from 1. The default is all.
+            level: The confidence level.
         """
-        is_weighted = choose(type, ("working", "response", "deviance", "pearson"), "type") in ("deviance", "pearson")
-        values = self.residual_array * np.sqrt(self.weights) if is_weighted else self.residual_array
-        return cast(NamedVector, self.frame.padded(values))
+        warn("an rlm fit has no residual degrees of freedom, so its limits are NA: use confint_default()")
+        return self.estimates.replace(values=np.full(self.rank, np.nan)).intervals(parm, level)
 
     @public
-    def get_nobs(self) -> int:
-        """The number of rows that the fit used, not counting those of zero weight."""
-        return self.nobs
+    def extractAIC(self, scale: float = 0, k: float = 2) -> Array:
+        """As in R, two NAs, since the fit has no residual degrees of freedom. `AIC` gives a number.
+
+        Args:
+            scale: It changes nothing.
+            k: It changes nothing.
+        """
+        return np.full(2, np.nan).view(Array)
 
     @public
     def get_deviance(self) -> float:
@@ -321,6 +298,7 @@ def rlm(
         settings={name: snapshot(value) for name, value in kept.items()},
         sample=sample,
         response=response,
+        nobs=len(frame) if frame.weights is None else int(np.count_nonzero(frame.weights)),
         least_squares=least_squares,
         estimate=m_estimate(sample, start, chosen, scale),
         psi=chosen.psi,

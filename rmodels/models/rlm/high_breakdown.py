@@ -62,7 +62,7 @@ def s_estimate(sample: Sample) -> tuple[Floats, float]:
         while len(batch) and (excess := _excess(residuals, scale, df)).min() < 1 - 2 * _TOLERANCE:
             best, scale = batch[excess.argmin()], _scale(residuals[excess.argmin()], scale, df)
             batch, residuals = batch[excess < 1], residuals[excess < 1]
-    for _ in range(_MOST_STEPS * (scale > 0)):
+    for _ in range(_MOST_STEPS if scale > 0 else 0):
         best = sample.solve(psi_bisquare((y - x @ best) / scale, TUNING)).coefficients
         ratio = math.sqrt(_excess(y - x @ best, scale, df))
         if abs(ratio - 1) < _TOLERANCE:

@@ -57,7 +57,7 @@ class Sample(Record):
     def median_size(self, residuals: Floats) -> float:
         sizes = np.abs(residuals)
         if not self.are_counts or self.weights is None:
-            sizes.partition(half := len(sizes) // 2)
+            sizes.partition(half := len(sizes) // 2)  # np.median would partition about two places, at every step
             return float(sizes[half] if len(sizes) % 2 else (sizes[:half].max() + sizes[half]) / 2)
         order = np.argsort(sizes, kind="stable")
         shares = np.cumsum(self.weights[order]) / self.weights.sum()

@@ -61,3 +61,10 @@ def test_an_exact_fit_has_no_scale(method):
 def test_bad_input_is_refused_with_its_cause(arguments, words):
     with pytest.raises(rm.RModelsError, match=words):
         rm.rlm("mpg ~ wt", rm.data("mtcars"), **arguments)
+
+
+def test_confint_gives_na_as_r_does_and_names_the_cure():
+    fit = rm.rlm("stack.loss ~ Air.Flow", data=rm.data("stackloss"))
+    with pytest.warns(UserWarning, match="confint_default"):
+        limits = fit.confint()
+    assert str(limits).split() == ["2.5", "%", "97.5", "%", "(Intercept)", "NA", "NA", "Air.Flow", "NA", "NA"]
