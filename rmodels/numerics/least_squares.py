@@ -104,8 +104,6 @@ class Solution(NamedTuple):
 
     def usable_coefficients(self) -> Floats:
         """The coefficients with zero for aliased columns, ready to multiply."""
-        if self.rank == len(self.coefficients):
-            return self.coefficients
         return np.where(np.isnan(self.coefficients), 0.0, self.coefficients)
 
     def covariance_root(self) -> Floats:

@@ -36,7 +36,7 @@ class Bandwidths(Plotted):
     """The result of `npregbw`: a method and its bandwidths, with the training data."""
 
     frame: ModelFrame
-    has_formula: bool
+    formula: Formula | None
     smoother: Smoother
     response: Floats
     widths: Floats
@@ -44,6 +44,19 @@ class Bandwidths(Plotted):
     search: Search
     history: list[float]
     """The criterion's lowest value from each start. Empty if the bandwidths were given."""
+    fval: float
+    ifval: float
+    method: str
+    regtype: str
+    ckertype: str
+    ukertype: str
+    okertype: str
+    ynames: str
+    nobs: int
+    ndim: int
+    ncon: int
+    nuno: int
+    nord: int
 
     r_fields = (
         "bw", "fval", "ifval", "fval_history", "regtype", "method", "ckertype", "ukertype", "okertype", "nobs",
@@ -55,68 +68,12 @@ class Bandwidths(Plotted):
         return self.widths[self.smoother.x.places].view(Array)
 
     @property
-    def fval(self) -> float:
-        return min(self.history, default=np.nan)
-
-    @property
-    def ifval(self) -> float:
-        return self.history.index(self.fval) + 1 if self.history else np.nan
-
-    @property
     def fval_history(self) -> Array:
         return np.array(self.history).view(Array)
 
     @property
-    def regtype(self) -> str:
-        return self.smoother.method.regtype
-
-    @property
-    def method(self) -> str:
-        return self.search.bwmethod
-
-    @property
-    def ckertype(self) -> str:
-        return self.smoother.method.ckertype
-
-    @property
-    def ukertype(self) -> str:
-        return self.smoother.method.ukertype
-
-    @property
-    def okertype(self) -> str:
-        return self.smoother.method.okertype
-
-    @property
-    def nobs(self) -> int:
-        return len(self.frame)
-
-    @property
-    def ndim(self) -> int:
-        return len(self.widths)
-
-    @property
-    def ncon(self) -> int:
-        return len(self.smoother.x.continuous)
-
-    @property
-    def nuno(self) -> int:
-        return len(self.smoother.x.unordered)
-
-    @property
-    def nord(self) -> int:
-        return len(self.smoother.x.ordered)
-
-    @property
     def xnames(self) -> list[str]:
         return [self.frame.terms.plain_name(label) for label in self.frame.terms.labels]
-
-    @property
-    def ynames(self) -> str:
-        return self.frame.terms.plain_name(self.frame.terms.response)
-
-    @property
-    def formula(self) -> Formula | None:
-        return self.frame.terms.formula if self.has_formula else None
 
     @prints_if_unused
     @public
@@ -165,7 +122,7 @@ class Bandwidths(Plotted):
         lines = [
             f"Regression Type: {ESTIMATORS[self.regtype]}",
             f"Bandwidth Selection Method: {_CRITERIA[self.method] if self.history else 'Manual'}",
-            *([f"Formula: {self.formula}"] if self.has_formula else []),
+            *([f"Formula: {self.formula}"] if self.formula else []),
             "Bandwidth Type: Fixed",
         ]
         if self.history:
@@ -310,14 +267,25 @@ def npregbw(
         widths, history = find_bandwidths(smoother, response, search, widths)
     elif widths is None:
         raise ArgumentError("bandwidth_compute=False needs the bandwidths: give bws=")
+    has_formula = (earlier.formula if earlier and frame is earlier.frame else formula) is not None
     return Bandwidths(
         frame=frame,
-        has_formula=earlier.has_formula if earlier and frame is earlier.frame else formula is not None,
+        formula=frame.terms.formula if has_formula else None,
         smoother=smoother,
         response=response,
         widths=widths,
         search=search,
         history=history,
+        fval=min(history, default=np.nan),
+        ifval=history.index(min(history)) + 1 if history else np.nan,
+        method=search.bwmethod,
+        **method._asdict(),
+        ynames=frame.terms.plain_name(frame.terms.response),
+        nobs=len(frame),
+        ndim=len(widths),
+        ncon=len(smoother.x.continuous),
+        nuno=len(smoother.x.unordered),
+        nord=len(smoother.x.ordered),
     )
 
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from rmodels.numerics import Floats
 from rmodels.numerics.minimum import Trial, lowest_between
 
-_SECTION = 0.381966  # np's seventh digits depend on this rounding of the golden section
+# np's last printed digits depend on this rounding of the golden section, and on this limit to a bracket's growth.
+_SECTION, _MOST_GROWTH = 0.381966, 100
 _FLAT_REACH = 2.618034  # the third step that `bracket` tries
 
 
@@ -35,7 +36,7 @@ def _descend(
     if not direction.any():
         return point, value
     try:
-        back, middle, front, _, lowest, *_ = map(float, bracket(along, 0.0, 1.0))
+        back, middle, front, _, lowest, *_ = map(float, bracket(along, 0.0, 1.0, grow_limit=_MOST_GROWTH))
     except RuntimeError:  # the first three trials tie, as a uniform kernel's often do, and a dip may lie between
         back, middle, front, lowest = 0.0, 1.0, _FLAT_REACH, along(1.0)
     best, _ = lowest_between(

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from rmodels.core.boundary import public
 from rmodels.core.types import MatrixLike
@@ -15,7 +14,7 @@ from rmodels.formulas.frame import ModelFrame
 from rmodels.models.kernel.kernels import ESTIMATORS
 from rmodels.models.kernel.predictors import columns_of
 from rmodels.numerics import Floats
-from rmodels.printing.containers import Array, Frame, Matrix, NamedList, NamedVector, Vector
+from rmodels.printing.containers import Array, Frame, NamedList, NamedVector, Vector
 from rmodels.printing.numbers import format_number, undefined
 from rmodels.printing.result import Plotted, Result, prints_if_unused
 from rmodels.printing.text import counted
@@ -33,8 +32,18 @@ class KernelRegression(Plotted):
     points: Floats
     levels: Floats
     """The estimates at `points`."""
-    observed: Floats | None
-    """The response at `points`, where it is known."""
+    nobs: int
+    ntrain: int
+    ndim: int
+    ynames: str
+    trainiseval: bool
+    R2: float = math.nan
+    MSE: float = math.nan
+    MAE: float = math.nan
+    MAPE: float = math.nan
+    CORR: float = math.nan
+    SIGN: float = math.nan
+    """These six measure the fit, where the response at `points` is known."""
 
     r_fields = (
         "bw", "bws", "eval", "mean", "merr", "grad", "gerr", "resid", "R2", "MSE", "MAE", "MAPE", "CORR", "SIGN",
@@ -46,28 +55,8 @@ class KernelRegression(Plotted):
         return self.bws.bw
 
     @property
-    def nobs(self) -> int:
-        return len(self.frame)
-
-    @property
-    def ntrain(self) -> int:
-        return self.bws.nobs
-
-    @property
-    def ndim(self) -> int:
-        return self.bws.ndim
-
-    @property
     def xnames(self) -> list[str]:
         return self.bws.xnames
-
-    @property
-    def ynames(self) -> str:
-        return self.bws.ynames
-
-    @property
-    def trainiseval(self) -> bool:
-        return self.frame is self.bws.frame
 
     @property
     def mean(self) -> Vector:
@@ -80,30 +69,6 @@ class KernelRegression(Plotted):
     @property
     def grad(self) -> Array:
         return self._by_predictor(self._gradients)
-
-    @property
-    def R2(self) -> float:
-        return self._goodness.get("R2", math.nan)
-
-    @property
-    def MSE(self) -> float:
-        return self._goodness.get("MSE", math.nan)
-
-    @property
-    def MAE(self) -> float:
-        return self._goodness.get("MAE", math.nan)
-
-    @property
-    def MAPE(self) -> float:
-        return self._goodness.get("MAPE", math.nan)
-
-    @property
-    def CORR(self) -> float:
-        return self._goodness.get("CORR", math.nan)
-
-    @property
-    def SIGN(self) -> float:
-        return self._goodness.get("SIGN", math.nan)
 
     @property
     def eval(self) -> Frame:
@@ -119,8 +84,8 @@ class KernelRegression(Plotted):
     def resid(self) -> NamedVector | Vector:
         """The residuals of the training rows."""
         bws = self.bws
-        residuals = bws.response - (self if self.trainiseval else evaluate(bws)).levels
-        return bws.frame.padded(residuals) if bws.has_formula else _unnamed(bws.frame.padded(residuals))
+        residuals = bws.frame.padded(bws.response - (self if self.trainiseval else evaluate(bws)).levels)
+        return residuals if bws.formula else Vector(residuals, name="fit")
 
     @prints_if_unused
     @public
@@ -156,7 +121,8 @@ class KernelRegression(Plotted):
         return NamedList({"fit": new.mean, "se.fit": new.merr, "df": new.nobs, "residual.scale": scale})
 
     def _by_row(self, values: Floats) -> Vector:
-        return _unnamed(self.frame.padded(values))
+        """np's vectors print without row names."""
+        return Vector(self.frame.padded(values), name="fit")
 
     def _by_predictor(self, values: Floats) -> Array:
         return np.array(self.frame.padded(np.where(np.isnan(self.levels[:, None]), np.nan, values))).view(Array)
@@ -172,26 +138,6 @@ class KernelRegression(Plotted):
     def _gradients(self) -> Floats:
         smoother = self.bws.smoother
         return smoother.gradients(self.bws.widths, self.bws.response[None], smoother.x.places, self.points)[:, 0]
-
-    @cached_property
-    @public
-    def _goodness(self) -> dict[str, float]:
-        if self.observed is None:
-            return {}
-        known = ~np.isnan(self.observed + self.levels)
-        if not known.any():
-            return {}
-        y, fit = self.observed[known], self.levels[known]
-        spread, explained, centred = y - y.mean(), fit - y.mean(), fit - fit.mean()
-        measures = {
-            "R2": (spread @ explained) ** 2 / (spread @ spread) / (explained @ explained),
-            "MSE": np.mean((y - fit) ** 2),
-            "MAE": np.mean(np.abs(y - fit)),
-            "MAPE": np.mean(np.abs((y - fit) / np.where(y == 0, (y + fit) / 2, y))),
-            "CORR": spread @ centred / np.sqrt((spread @ spread) * (centred @ centred)),
-            "SIGN": np.mean(y * fit >= 0),
-        }
-        return {name: undefined(value) for name, value in measures.items()}
 
     def text(self, digits: int | None, omitted: str = "", goodness: str = "") -> str:
         bws = self.bws
@@ -217,9 +163,21 @@ class KernelSummary(Result):
         return self.fit.text(digits, self.fit.bws.omitted_text(), goodness)
 
 
-def _unnamed(values: pd.Series | Matrix) -> Vector:
-    """np's vectors print without row names."""
-    return Vector(values, name="fit")
+def _goodness(observed: Floats, levels: Floats) -> dict[str, float]:
+    known = ~np.isnan(observed + levels)
+    if not known.any():
+        return {}
+    y, fit = observed[known], levels[known]
+    spread, explained, centred = y - y.mean(), fit - y.mean(), fit - fit.mean()
+    measures = {
+        "R2": (spread @ explained) ** 2 / (spread @ spread) / (explained @ explained),
+        "MSE": np.mean((y - fit) ** 2),
+        "MAE": np.mean(np.abs(y - fit)),
+        "MAPE": np.mean(np.abs((y - fit) / np.where(y == 0, (y + fit) / 2, y))),
+        "CORR": spread @ centred / np.sqrt((spread @ spread) * (centred @ centred)),
+        "SIGN": np.mean(y * fit >= 0),
+    }
+    return {name: undefined(value) for name, value in measures.items()}
 
 
 def evaluate(bws: "Bandwidths", newdata: MatrixLike | None = None, observed: Floats | None = None) -> KernelRegression:
@@ -240,7 +198,11 @@ def evaluate(bws: "Bandwidths", newdata: MatrixLike | None = None, observed: Flo
     if ridged := int(np.count_nonzero(is_complete & (fits.mass > 0) & (fits.pivot == 0))):
         warn(f"too few neighbours for a local line at {counted(ridged, 'point')}, where the fit is shrunk: widen 'bws'")
     levels = np.where(is_complete & (fits.mass > 0), fits.levels[:, 0], np.nan)
-    return KernelRegression(bws=bws, frame=frame, points=points, levels=levels, observed=observed)
+    goodness = {} if observed is None else _goodness(observed, levels)
+    return KernelRegression(
+        bws=bws, frame=frame, points=points, levels=levels, nobs=len(frame), ntrain=bws.nobs, ndim=bws.ndim,
+        ynames=bws.ynames, trainiseval=newdata is None, **goodness,
+    )  # fmt: skip
 
 
 @public

@@ -53,6 +53,7 @@ class SignificanceTest(Plotted):
     ptype: str
     pivot: bool
     joint: bool
+    boot_num: int
 
     r_fields = ("In", "In_bootstrap", "P", "ixvar", "bws", "pmethod", "ptype", "pivot", "joint", "boot_num")
 
@@ -71,10 +72,6 @@ class SignificanceTest(Plotted):
     @property
     def ixvar(self) -> Array:
         return (np.array(self.positions) + 1).view(Array)
-
-    @property
-    def boot_num(self) -> int:
-        return len(self.replications)
 
     @prints_if_unused
     @public
@@ -199,4 +196,5 @@ def npsigtest(
         ptype=kind,
         pivot=bool(pivot),
         joint=bool(joint),
+        boot_num=count,
     )

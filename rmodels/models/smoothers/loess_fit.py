@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, NoReturn, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from rmodels.core.arguments import check_number, choose, chosen_positions
 from rmodels.core.boundary import public, records_call
 from rmodels.core.limits import check_repeats
 from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, Selection, VectorLike
-from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, DataError, FitError, FormulaError, warn
 from rmodels.formulas import checks
 from rmodels.formulas.frame import ModelFrame, build_frame
@@ -47,6 +46,7 @@ class Loess(FormulaModel):
     robustness: Floats
     local_fits: Floats
     fitted_array: Floats
+    n: int
     trace_hat: float
     one_delta: float
     two_delta: float
@@ -56,10 +56,6 @@ class Loess(FormulaModel):
         "n", "fitted", "residuals", "enp", "s", "one_delta", "two_delta", "trace_hat", "divisor", "robust", "pars",
         "call", "terms", "xnames", "x", "y", "weights",
     )  # fmt: skip
-
-    @property
-    def n(self) -> int:
-        return len(self.response)
 
     @property
     def enp(self) -> float:
@@ -127,11 +123,6 @@ class Loess(FormulaModel):
     def get_nobs(self) -> int:
         """The number of rows in the fit."""
         return self.n
-
-    @public
-    def model_matrix(self, data: Data | None = None) -> NoReturn:
-        """A local regression has no design matrix, so this is an error."""
-        no_method("model_matrix", self)
 
     @public
     def predict(self, newdata: MatrixLike | None = None, se: bool = False) -> NamedVector | Vector | Array | NamedList:
@@ -311,6 +302,7 @@ def loess(
         names=names,
         divisors=divisors,
         response=y,
+        n=len(y),
         prior_weights=prior,
         **_estimate(regression, y, prior, parameters["iterations"], control),
     )
@@ -319,9 +311,8 @@ def loess(
 def _check_variables(frame: ModelFrame, y: Floats, x: Floats, names: tuple[str, ...]) -> None:
     if y.ndim > 1 or frame.terms.offsets:
         raise FormulaError("loess takes one response and no offset")
-    if frame.infinite:
-        for name, column in zip(names, x.T):
-            checks.check_finite("x", name, column, frame.rows)
+    for name, column in zip(names, x.T):
+        checks.check_finite("x", name, column, frame.rows)
 
 
 def _marked(given: Selection | None, names: tuple[str, ...], argument: str) -> Booleans:

@@ -45,11 +45,6 @@ def _spline() -> Callable[[float], Floats]:
     return CubicHermiteSpline(KNOTS, _VALUES, _SLOPES)
 
 
-def _towards_quadratic(coefficients: int, dimensions: int) -> float:
-    """0 for a local plane and 1 for a full quadratic. Fits that drop squares lie between."""
-    return (coefficients - dimensions - 1) / (dimensions * (dimensions + 1) / 2)
-
-
 def approximate_deltas(trace: float, count: int, dimensions: int, coefficients: int) -> tuple[float, float]:
     floor = math.sqrt(coefficients / count)
     z = (math.sqrt(coefficients / trace) - floor) / (1 - floor) if floor != 1 else 0.0
@@ -59,7 +54,8 @@ def approximate_deltas(trace: float, count: int, dimensions: int, coefficients: 
             'statistics="exact"'
         )
     z = min(1.0, max(0.0, z))
-    share, correction = _towards_quadratic(coefficients, dimensions), math.exp(_spline()(z))
+    # The share is 0 for a local plane and 1 for a full quadratic. Fits that drop squares lie between.
+    share, correction = (coefficients - dimensions - 1) / math.comb(dimensions + 1, 2), math.exp(_spline()(z))
 
     def delta(which: int) -> float:
         shapes = (by_dimensions[dimensions - 1] for by_dimensions in _SHAPES[which])

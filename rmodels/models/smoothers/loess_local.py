@@ -140,8 +140,6 @@ def _pseudoinverse(design: Floats, rows: int) -> tuple[Floats, dict[int, float]]
     vectors /= lengths
     inverse = (vectors[:, :rows] / squares[:, None]) @ vectors.mT @ design
     (hard,) = np.nonzero(squares[:, 0] < _LEAST_EIGENVALUE)
-    if not len(hard):
-        return inverse, {}
     left, values, right = np.linalg.svd((design[hard] / lengths[hard]).mT, full_matrices=False)
     reciprocals = np.where(values > _SINGULAR * values[:, :1], 1 / values, 0)
     inverse[hard] = (right.mT * reciprocals[:, None] / lengths[hard])[:, :rows] @ left.mT

@@ -52,8 +52,7 @@ class Tree(NamedTuple):
     def leaves_of(self, points: Floats) -> Integers:
         cells, rows = np.zeros(len(points), np.intp), np.arange(len(points))
         for _ in range(self.depth):
-            along = points[:, 0] if points.shape[1] == 1 else points[rows, self.axes[cells]]
-            cells = self.lower_halves[cells] + (along > self.cuts[cells])
+            cells = self.lower_halves[cells] + (points[rows, self.axes[cells]] > self.cuts[cells])
         return cells
 
     def blend(self, points: Floats) -> Blend:

@@ -7,8 +7,7 @@ from rmodels.numerics import Floats
 
 def outlier_limit(sizes: Floats) -> float:
     """Six times the median of the absolute residuals."""
-    ordered = np.sort(sizes)
-    return 3 * (ordered.item(len(sizes) // 2) + ordered.item((len(sizes) - 1) // 2))
+    return 6 * float(np.median(sizes))
 
 
 def bisquare_weights(sizes: Floats, limit: float) -> Floats:

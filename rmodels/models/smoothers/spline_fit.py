@@ -36,6 +36,8 @@ class SmoothingSpline(Plotted):
     coefficients: Floats
     curve: Floats
     leverages: Floats
+    n: int
+    tol: float
     cv: bool | None
     df_offset: float
     penalty: float
@@ -73,14 +75,6 @@ class SmoothingSpline(Plotted):
         return self.leverages.copy().view(Array)
 
     @property
-    def tol(self) -> float:
-        return self.pooled.tol
-
-    @property
-    def n(self) -> int:
-        return len(self.rows["x"])
-
-    @property
     def data(self) -> NamedList:
         return NamedList({name: values.copy().view(Array) for name, values in self.rows.items()})
 
@@ -95,18 +89,12 @@ class SmoothingSpline(Plotted):
         return self.curve[self.pooled.point_of_row]
 
     @property
-    def row_leverages(self) -> Floats:
-        """Each point's leverage, shared among its rows by their weights."""
-        totals = self.pooled.weights
-        return (self.leverages / np.where(totals > 0, totals, 1))[self.pooled.point_of_row] * self.rows["w"]
-
-    @property
     def cv_crit(self) -> float:
-        weights = self.rows["w"]
+        weights, totals = self.rows["w"], self.pooled.weights
         with np.errstate(all="ignore"):
-            if self.cv:
-                errors = (self.rows["y"] - self.row_curve) / (1 - self.row_leverages)
-                return float(weights @ np.square(errors) / weights.sum())
+            if self.cv:  # a point's leverage is shared among its rows by their weights
+                shares = (self.leverages / np.where(totals > 0, totals, 1))[self.pooled.point_of_row] * weights
+                return float(weights @ np.square((self.rows["y"] - self.row_curve) / (1 - shares)) / weights.sum())
             spent = (self.df_offset + self.penalty * self.df) / self.n
             return float((self.pooled.within + self.pen_crit) / weights.sum() / np.square(1 - spent))
 
@@ -269,6 +257,8 @@ def smooth_spline(
         coefficients=trial.coefficients,
         curve=trial.curve,
         leverages=trial.leverages,
+        n=len(x),
+        tol=pooled.tol,
         cv=cv,
         df_offset=df_offset,
         penalty=penalty,
