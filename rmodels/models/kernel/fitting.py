@@ -57,7 +57,7 @@ def npreg(
     points = exdat if newdata is None else newdata
     observed: object = eydat
     if y_eval and points is not None:
-        observed = chosen.frame.for_new_data(points, [chosen.frame.terms.response]).response
+        observed = chosen.frame.for_new_data(points, [str(chosen.frame.terms.response)]).response
     if observed is None:
         return evaluate(chosen, points)
     if points is None:
