@@ -275,14 +275,14 @@ def loess(
     span = _span(span, enp_target, math.comb(len(names) + int(degree), len(names)) - int(drops_square.sum()))
     divisors = _trimmed_deviations(x, names) if normalize and len(names) > 1 else np.ones(len(names))
     x = x / divisors
-    is_direct = control["surface"] == "direct"
+    most_in_leaf = int(len(x) * min(1, span * control["cell"]))
     regression = LocalRegression(
         x=x,
         span=span,
         degree=degree,
         is_local=~is_parametric,
         has_square=~drops_square,
-        tree=None if is_direct else build_tree(x, int(len(x) * min(1, span * control["cell"])), ~is_parametric),
+        tree=None if control["surface"] == "direct" else build_tree(x, most_in_leaf, ~is_parametric),
     )
     parameters = {
         "span": span, "degree": int(degree), "normalize": bool(normalize), "parametric": is_parametric.tolist(),

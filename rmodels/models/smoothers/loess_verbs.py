@@ -58,8 +58,7 @@ def prediction(fit: "Loess", newdata: MatrixLike | None, se: bool) -> NamedVecto
             errors[usable] = fit.s * np.sqrt(regression.variances(points, fit.prior_weights, fit.robustness))
     if not se:
         return label(values)
-    parts = {"fit": label(values), "se.fit": label(errors), "residual.scale": fit.s, "df": fit.lookup_df}
-    return NamedList(parts)
+    return NamedList({"fit": label(values), "se.fit": label(errors), "residual.scale": fit.s, "df": fit.lookup_df})
 
 
 def _new_points(fit: "Loess", newdata: MatrixLike) -> tuple[Floats, Callable[[Floats], NamedVector | Vector | Array]]:

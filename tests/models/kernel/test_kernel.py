@@ -141,3 +141,8 @@ def test_a_search_that_does_not_converge_says_so():
 def test_one_number_is_one_new_point():
     fit = npreg("dist ~ speed", data=data("cars"), bws=3)
     assert predict(fit, 10).tolist() == predict(fit, {"speed": [10]}).tolist()
+
+
+def test_a_search_on_a_flat_criterion_ends_where_np_does():
+    found = npregbw("mpg ~ am", data=data("mtcars"), ckertype="uniform")
+    assert repr(found.bw) == "[1] 0.8955849"  # from np 0.60-20
