@@ -36,10 +36,6 @@ def _matching_moments(bound: float, terms: list[tuple[float, float]]) -> float:
     return float(special.chdtrc(df, point) if third > 0 else special.chdtr(df, point))
 
 
-def _exp(x: float) -> float:
-    return 0.0 if x < -50 else math.exp(x)
-
-
 class _Sum:
     """A weighted sum, plus a normal variable whose variance grows as smoothing is added."""
 
@@ -107,7 +103,7 @@ class _Sum:
             x = 2 * tilt * weight
             point += weight * df / (1 - x)
             exponent += df * (x / (1 - x) + math.log1p(-x))
-        return _exp(-exponent / 2), point
+        return math.exp(-exponent / 2), point
 
     def cutoff(self, outer: float, accuracy: float) -> tuple[float, float]:
         """A point with less than `accuracy` beyond it, on the side of the sign of `outer`, and where to look next."""
@@ -135,8 +131,8 @@ class _Sum:
                 powers, exact, count = powers + df * math.log(x), exact + df * math.log1p(x), count + df
             else:
                 shared += df * math.log1p(x)
-        modulus = _exp(-(shared + exact) / 4) / math.pi
-        by_powers = 2 * _exp(-(shared + powers) / 4) / (math.pi * count) if count else 1.0
+        modulus = math.exp(-(shared + exact) / 4) / math.pi
+        by_powers = 2 * math.exp(-(shared + powers) / 4) / (math.pi * count) if count else 1.0
         return min(
             by_powers, 2.5 * modulus if exact > 1 else 1.0, 2 * modulus / normal if normal > 2 * modulus else 1.0
         )

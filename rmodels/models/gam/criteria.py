@@ -147,11 +147,8 @@ class Trial(Record):
 
 def _products(roots: Floats, membership: Floats) -> Floats:
     """The cross-products of each penalty's rows."""
-    out = np.empty((len(membership), roots.shape[1], roots.shape[1]))
-    for product, chosen in zip(out, membership):
-        part = roots[chosen > 0]
-        np.matmul(part.T, part, out=product)
-    return out
+    parts = [roots[chosen > 0] for chosen in membership]
+    return np.array([part.T @ part for part in parts]).reshape(len(parts), roots.shape[1], roots.shape[1])
 
 
 def _traces(matrices: Floats) -> Floats:

@@ -10,7 +10,7 @@ from scipy.linalg import lapack
 
 from rmodels.core.records import Record
 from rmodels.errors import FitError, RModelsWarning, warn
-from rmodels.models.gam.criteria import Criterion, LikelihoodTrial, Trial
+from rmodels.models.gam.criteria import Criterion, Trial
 from rmodels.models.gam.penalties import Penalties, build_penalties
 from rmodels.models.gam.regression import Observations
 from rmodels.models.gam.search import CONVERGED, ITERATION_LIMIT, Search, search_linear, search_outer
@@ -164,7 +164,6 @@ def estimate(
     if name == "GCV" and gamma > 1 and gamma * trial.edf >= count:
         warn("gamma times the degrees of freedom exceeds the number of rows, where GCV has no meaning: reduce gamma")
     coefficients = penalties.axes @ trial.fit.coordinates
-    is_likelihood = isinstance(trial, LikelihoodTrial)
     return Estimate(
         family=data.family,
         response=data.response,
@@ -183,7 +182,7 @@ def estimate(
         likelihood_scale=float(np.exp(trial.position[-1])) if criterion.searches_scale else None,
         r=trial.fit.state.triangle[:-1, :-1],
         root=penalties.axes @ trial.fit.fisher,
-        slopes=trial.coefficient_slopes if is_likelihood and len(penalties.free) else None,
+        slopes=trial.coefficient_slopes if criterion.is_likelihood and len(penalties.free) else None,
     )
 
 

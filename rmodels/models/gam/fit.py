@@ -114,14 +114,11 @@ class AdditiveModel(FamilyModel):
         response, offset, count = self.response, self.frame.offset, len(self.frame)
         with np.errstate(all="ignore"):
             if not self.design.intercept and self.optimizer == "magic":
-                return self.family.deviance(
-                    response, self.family.linkinv(np.zeros(count) if offset is None else offset)
-                )
+                return self.family.deviance(response, self.family.linkinv(self.offset.to_numpy()))
             if self.design.intercept and offset is not None:
                 return irls(DenseRows(np.ones((count, 1)), True), response, self.family, offset, Control()).deviance
-            return self.family.deviance(
-                response, np.full(count, response.weights @ response.y / response.weights.sum())
-            )
+            mean = response.weights @ response.y / response.weights.sum()
+            return self.family.deviance(response, np.full(count, mean))
 
     @cached_property
     def df_residual(self) -> float:

@@ -120,9 +120,8 @@ def build_penalties(smooths: Sequence[Smooth], sp: object, r: Floats, is_direct:
     free = np.flatnonzero(np.isnan(given))
     logs = np.log(given)
     for at in np.flatnonzero(given == 0):  # too small to matter, and yet it has a logarithm
-        logs[at] = np.log(
-            0.1 * _EPSILON * np.square(r[:, each[at].smooth.span]).sum() / np.linalg.norm(each[at].matrix)
-        )
+        squares = np.square(r[:, each[at].smooth.span]).sum()
+        logs[at] = np.log(0.1 * _EPSILON * squares / np.linalg.norm(each[at].matrix))
     owners = np.repeat(np.arange(len(each)), [penalty.rank for penalty in each])
     return Penalties(
         each=each,

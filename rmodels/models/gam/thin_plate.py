@@ -143,11 +143,7 @@ def _powers(dimension: int, order: int) -> list[list[int]]:
 
 
 def _polynomials(x: Floats, powers: list[list[int]]) -> Floats:
-    out = np.ones((len(powers), x.shape[1]))
-    for row, variables in zip(out, powers):
-        for variable in variables:
-            row *= x[variable]
-    return out
+    return np.array([x[variables].prod(axis=0) for variables in powers]).reshape(len(powers), x.shape[1])
 
 
 def _truncated(knots: Floats, polynomials: Floats, order: int, size: int) -> tuple[Floats, Floats]:
