@@ -45,9 +45,6 @@ class ColumnPool:
     may have several blocks of columns. The rows are read again only when a block is new.
     """
 
-    design: Design
-    regressions: Regressions
-
     def __init__(
         self, frame: ModelFrame, settings: dict[str, Any], design: Design, regressions: Regressions | None = None
     ) -> None:

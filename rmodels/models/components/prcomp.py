@@ -15,39 +15,32 @@ from rmodels.core.arguments import check_count, check_number
 from rmodels.core.boundary import public
 from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, VectorLike
 from rmodels.errors import ArgumentError, DataError
-from rmodels.models.components.importance import Importance
+from rmodels.models.components.results import Components, Importance
 from rmodels.models.components.variables import Variables, is_formula, read_variables
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import reduce_rows
 from rmodels.numerics.rows import DenseRows
-from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.containers import Array, Matrix
 from rmodels.printing.render import render
-from rmodels.printing.result import Plotted, prints_if_unused
+from rmodels.printing.result import prints_if_unused
 from rmodels.printing.settings import fewer_digits
+from rmodels.printing.tables import Cells
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import numbers
 
 _FEWEST_CELLS_TO_REDUCE = 30_000
 
 
-class PrincipalComponents(Plotted):
+class PrincipalComponents(Components):
     """The result of `prcomp`. The rotation and the scores are computed when first wanted."""
 
-    variables: Variables
     standardized: Floats
     reduced: Floats
     """`standardized`, or fewer rows with the same decomposition."""
-    deviations: Floats
-    centres: Floats | None
-    scales: Floats | None
-    kept: int
     has_scores: bool
 
     r_fields = ("sdev", "rotation", "center", "scale", "x")
-
-    @property
-    def component_names(self) -> list[str]:
-        return [f"PC{number + 1}" for number in range(self.kept)]
+    prefix = "PC"
 
     @cached_property
     def axes(self) -> Floats:
@@ -60,14 +53,6 @@ class PrincipalComponents(Plotted):
     @property
     def rotation(self) -> Matrix:
         return self.variables.by_column(self.axes, self.component_names)
-
-    @property
-    def center(self) -> NamedVector | Array | bool:
-        return self.centres is not None and self.variables.vector(self.centres)
-
-    @property
-    def scale(self) -> NamedVector | Array | bool:
-        return self.scales is not None and self.variables.vector(self.scales)
 
     @property
     def x(self) -> Matrix | None:
@@ -92,7 +77,7 @@ class PrincipalComponents(Plotted):
             newdata: Other rows than the fitted ones.
         """
         if newdata is not None:
-            return self.variables.project(newdata, self.centres, self.scales, self.axes, self.component_names)
+            return self._new_scores(newdata, self.axes)
         if (scores := self.x) is None:
             raise ArgumentError("no scores are available: refit with 'retx=TRUE'")
         return scores
@@ -102,10 +87,10 @@ class PrincipalComponentsSummary(Importance, PrincipalComponents):
     """The result of `summary` on a `prcomp`."""
 
     r_fields = (*PrincipalComponents.r_fields, "importance")  # type: ignore[assignment]
-    prefix, decimals = "PC", 5
+    decimals = 5
 
-    def default_digits(self) -> int:
-        return fewer_digits()
+    def cells(self, digits: int | None = None) -> Cells:
+        return super().cells(digits or fewer_digits())
 
     def r_text(self, digits: int | None = None) -> str:  # type: ignore[override]
         total = len(self.deviations)

@@ -12,14 +12,14 @@ from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, DataError
 from rmodels.language.call import Call
 from rmodels.models.components.decompositions import is_symmetric, symmetric_eigen
-from rmodels.models.components.importance import Importance
+from rmodels.models.components.results import Components, Importance
 from rmodels.models.components.variables import Variables, is_formula, read_matrix, read_variables
 from rmodels.numerics import Floats
-from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.containers import Matrix, NamedVector
 from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import format_numbers, round_decimals
 from rmodels.printing.render import bracketed_rows, index_text, is_numbering
-from rmodels.printing.result import Plotted, prints_if_unused
+from rmodels.printing.result import prints_if_unused
 
 _NOT_FINITE = "'x' must contain finite values only"
 
@@ -51,24 +51,18 @@ class Loadings(Matrix):
         return f"{self.entries_text(digits, cutoff, sort)}\n{shares}"
 
 
-class EigenComponents(Plotted):
+class EigenComponents(Components):
     """The result of `princomp`."""
 
     call: Call
-    variables: Variables
-    deviations: Floats
     axes: Floats
-    centres: Floats
     scales: Floats
     centred: Floats | None
     """The rows, if scores are wanted."""
     n_obs: int | None
 
     r_fields = ("sdev", "loadings", "center", "scale", "n_obs", "scores", "call")
-
-    @property
-    def component_names(self) -> list[str]:
-        return [f"Comp.{number + 1}" for number in range(len(self.deviations))]
+    prefix = "Comp."
 
     @property
     def sdev(self) -> NamedVector:
@@ -77,14 +71,6 @@ class EigenComponents(Plotted):
     @property
     def loadings(self) -> Loadings:
         return cast(Loadings, self.variables.by_column(self.axes, self.component_names, Loadings))
-
-    @property
-    def center(self) -> NamedVector | Array:
-        return self.variables.vector(self.centres)
-
-    @property
-    def scale(self) -> NamedVector | Array:
-        return self.variables.vector(self.scales)
 
     @property
     def scores(self) -> Matrix | None:
@@ -106,7 +92,7 @@ class EigenComponents(Plotted):
             loadings: Whether to print the loadings too.
             cutoff: Loadings smaller than this are left blank.
         """
-        return self.recast(EigenComponentsSummary, kept=len(self.deviations), print_loadings=loadings, cutoff=cutoff)
+        return self.recast(EigenComponentsSummary, print_loadings=loadings, cutoff=cutoff)
 
     @public
     def predict(self, newdata: MatrixLike | None = None) -> Matrix | None:
@@ -115,9 +101,7 @@ class EigenComponents(Plotted):
         Args:
             newdata: Other rows than the fitted ones.
         """
-        if newdata is None:
-            return self.scores
-        return self.variables.project(newdata, self.centres, self.scales, self.axes, self.component_names)
+        return self.scores if newdata is None else self._new_scores(newdata, self.axes)
 
 
 class EigenComponentsSummary(Importance, EigenComponents):
@@ -127,7 +111,6 @@ class EigenComponentsSummary(Importance, EigenComponents):
     cutoff: float
 
     r_fields = (*EigenComponents.r_fields, "cutoff", "print_loadings")  # type: ignore[assignment]
-    prefix = "Comp."
 
     def r_text(self, digits: int | None = None, loadings: bool | None = None, cutoff: float | None = None) -> str:
         text = f"Importance of components:\n{self.cells().text()}"
@@ -208,6 +191,7 @@ def princomp(
         centres=centres,
         scales=scales,
         centred=centred if scores else None,
+        kept=len(deviations),
         n_obs=count,
     )
 

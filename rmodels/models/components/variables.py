@@ -1,7 +1,6 @@
 """The numeric matrix that a principal components analysis starts from, given as such or by a formula."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -44,9 +43,9 @@ class Variables(Record):
     def by_row(self, values: Floats, components: Sequence[str]) -> Matrix:
         if self.frame is not None:
             return self.frame.padded(values, components)  # type: ignore[return-value]
-        return _on_index(values, self.index, components)
+        return on_index(values, self.index, components)
 
-    def matching(self, newdata: Any) -> tuple[Floats, pd.Index]:
+    def matching(self, newdata: MatrixLike) -> tuple[Floats, pd.Index]:
         """The same columns of other rows: by name where both have names, and otherwise by position."""
         if self.frame is not None and self.design is not None:
             frame = self.frame.for_new_data(newdata)
@@ -65,19 +64,10 @@ class Variables(Record):
             raise DataError(f"'newdata' does not have the correct number of columns: {found.count}, not {self.count}")
         return values, found.index
 
-    def project(
-        self, newdata: MatrixLike, centres: Floats | None, scales: Floats | None, axes: Floats, names: Sequence[str]
-    ) -> Matrix:
-        """The scores of new rows."""
-        values, index = self.matching(newdata)
-        centred = values if centres is None else values - centres
-        return _on_index((centred if scales is None else centred / scales) @ axes, index, names)
-
     def column_means(self, values: Floats, complaint: str = "infinite or missing values in 'x'") -> Floats:
         """The means, which also show in one pass whether every value is finite."""
-        if (
-            values.size < _FEWEST_CELLS_FOR_BLAS
-        ):  # R's long sums decide how a short decimal such as 3.5965625 is rounded
+        # R's long sums decide how a short decimal such as 3.5965625 is rounded.
+        if values.size < _FEWEST_CELLS_FOR_BLAS:
             means = accurate_mean(values)
         else:
             means = np.ones(len(values)) @ values / len(values)
@@ -95,14 +85,14 @@ class Variables(Record):
         return some_of([self.name_of(column) for column in constant])
 
 
-def _on_index(values: Floats, index: pd.Index, components: Sequence[str]) -> Matrix:
+def on_index(values: Floats, index: pd.Index, components: Sequence[str]) -> Matrix:
     """As in R, rows that are merely counted from 1 have no names."""
     matrix = Matrix(values, index=index, columns=components)
     is_counted = is_numbering(index) and index.equals(pd.RangeIndex(len(index)))
     return matrix.without_row_names() if is_counted else matrix
 
 
-def read_matrix(x: Any, argument: str = "x") -> tuple[Floats, Variables]:
+def read_matrix(x: object, argument: str = "x") -> tuple[Floats, Variables]:
     """A table, array or list of rows as numbers, which may share memory with it."""
     if isinstance(x, list | tuple) and x and isinstance(x[0], list | tuple | np.ndarray):
         x = np.array(x, dtype=object)
@@ -122,7 +112,7 @@ def is_formula(x: object) -> bool:
     return isinstance(x, str) or type(x).__name__.endswith("Formula")
 
 
-def read_variables(x: Any, data: Any, subset: Any, na_action: Any) -> tuple[Floats, Variables]:
+def read_variables(x: object, data: object, subset: object, na_action: object) -> tuple[Floats, Variables]:
     """The matrix that `x` is or, as a one-sided formula, describes."""
     if x is None:
         raise ArgumentError('argument "x" is missing, with no default')
@@ -140,7 +130,5 @@ def read_variables(x: Any, data: Any, subset: Any, na_action: Any) -> tuple[Floa
             raise DataError(f"PCA applies only to numerical variables, and '{label}' is not one")
     frame = frame.replace(terms=frame.terms.replace(intercept=False))
     design = build_design(frame, None)
-    variables = Variables(
-        names=list(design.names), count=len(design.names), index=frame.rows.index, frame=frame, design=design
-    )
-    return design.on(frame).dense(), variables
+    names, index = list(design.names), frame.rows.index
+    return design.on(frame).dense(), Variables(names=names, count=len(names), index=index, frame=frame, design=design)

@@ -15,6 +15,7 @@ from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.formulas.matrix import INTERCEPT, DesignMatrix, build_design
 from rmodels.language.call import Call
 from rmodels.language.formula import Formula
+from rmodels.language.from_formulaic import is_formulaic
 from rmodels.selection.leaps import methods
 from rmodels.selection.leaps.results import SubsetSearch
 from rmodels.selection.pool import regressions_on
@@ -76,7 +77,7 @@ def regsubsets(
     method, keep = choose(method, tuple(_METHODS), "method"), check_count(nbest, "nbest")
     if keep > MAX_NBEST:
         raise LimitError(f"'nbest' is {keep:,}, past the limit of {MAX_NBEST:,}")
-    if is_formula := isinstance(x, str | Formula) or type(x).__module__.startswith("formulaic."):
+    if is_formula := isinstance(x, str | Formula) or is_formulaic(x):
         if y is not None:
             raise ArgumentError("'y' goes with a matrix: a formula has its own response")
         rows = _design_matrix(build_frame(x, data, subset, weights, na_action=na_action), intercept)
@@ -121,6 +122,7 @@ def regsubsets(
         subsets=tuple((*forced, *each.columns) for each in found),
         subset_rss=np.array([each.rss for each in found]),
         regressions=regressions,
+        nn=regressions.rows,
         nullrss=nullrss,
         sserr=regressions.fit(order)[0],
     )
@@ -184,8 +186,8 @@ def _ranked(problem: methods.Problem, found: Iterable[methods.Found]) -> list[me
         if not each.is_incidental or frozenset(each.columns) not in distinct:
             distinct[frozenset(each.columns)] = each
     ordered = sorted(distinct.values(), key=lambda each: (len(each.columns), each.rss))
-    by_size = [list(group)[: problem.keep] for _, group in groupby(ordered, key=lambda each: len(each.columns))]
-    return [each for group in by_size for each in group]
+    by_size = groupby(ordered, key=lambda each: len(each.columns))
+    return [each for _, group in by_size for each in list(group)[: problem.keep]]
 
 
 def _warn_of_detours(found: list[methods.Found], forced: int) -> None:

@@ -38,6 +38,7 @@ class SubsetSearch(Plotted):
     """By size, and from the best down."""
     subset_rss: Floats
     regressions: Regressions
+    nn: int
     nullrss: float
     sserr: float
     """The residual sum of squares on all the columns."""
@@ -46,10 +47,6 @@ class SubsetSearch(Plotted):
         "np", "nvmax", "nbest", "xnames", "method", "force_in", "force_out", "sserr", "intercept", "nullrss", "nn",
         "rss", "call",
     )  # fmt: skip
-
-    @property
-    def nn(self) -> int:
-        return self.regressions.rows
 
     @property
     def rss(self) -> Array:
@@ -79,14 +76,13 @@ class SubsetSearch(Plotted):
         return named(self._flags(self.forced_out), self.names)
 
     def r_text(self, digits: int | None = None) -> str:
-        text = "Subset selection object\n"
-        if self.call is not None:
-            text += f"Call: {self.call}\n"
+        call = "" if self.call is None else f"Call: {self.call}\n"
         # As in leaps, the names are reordered and the flags are not, and the first row always goes.
         names = [self.names[column] for column in sorted(self.order, key=self.dependent.__contains__)]
         flags = [[label_text(flag) for flag in self._flags(each)[1:]] for each in (self.forced_in, self.forced_out)]
         return (
-            f"{text}{len(names) - self.intercept} Variables {' (and intercept)' * self.intercept}\n"
+            f"Subset selection object\n{call}"
+            f"{len(names) - self.intercept} Variables {' (and intercept)' * self.intercept}\n"
             f"{matrix_text(names[1:], ('Forced in', 'Forced out'), flags)}"
             f"{self.nbest} subsets of each size up to {self.nvmax - self.intercept}\n"
             f"Selection Algorithm: {self.method}\n"
@@ -188,25 +184,18 @@ class SubsetSummary(Plotted):
 
     @property
     def which(self) -> Matrix:
-        return Matrix(
-            self.has, index=[str(size) for size in self._sizes()], columns=self.obj.xnames.tolist(), copy=True
-        )
+        return Matrix(self.has, index=list(map(str, self._sizes())), columns=self.obj.xnames.tolist(), copy=True)
 
     def _row_names(self) -> list[str]:
-        seen, names = Counter[int](), []
-        for size in self._sizes():
-            seen[size] += 1
-            names.append(f"{size}  ( {seen[size]} )")
-        return names
+        return [f"{size}  ( {at} )" for size, count in Counter(self._sizes()).items() for at in range(1, count + 1)]
 
     @property
     def outmat(self) -> Matrix | None:
         if not self.shows_matrix:
             return None
         has, names = self.has[:, self.obj.intercept :], self.obj.xnames[self.obj.intercept :].tolist()
-        return Matrix(
-            has.copy() if self.is_logical else np.where(has, "*", " "), index=self._row_names(), columns=names
-        )
+        marks = has.copy() if self.is_logical else np.where(has, "*", " ")
+        return Matrix(marks, index=self._row_names(), columns=names)
 
     def _marked(self, marks: tuple[str, str]) -> Cells:
         columns = [[marks[flag] for flag in column] for column in self.has.T[self.obj.intercept :].tolist()]

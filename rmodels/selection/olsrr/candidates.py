@@ -16,6 +16,7 @@ from rmodels.numerics import Floats, Integers
 from rmodels.numerics.least_squares import solve_reduced
 from rmodels.selection.pool import ColumnPool, net_response, regressions_on
 from rmodels.selection.regressions import Fits
+from rmodels.selection.steps.scope import absent
 
 
 class Scores(Record):
@@ -185,18 +186,18 @@ class Candidates:
             scan = pool.regressions.with_each if adding else pool.regressions.without_each
             fits = scan(pool.columns(chosen), pool.groups(terms))
         else:
-            fits = self.fits([chosen, *([*chosen, term] if adding else _without(chosen, term) for term in terms)])
+            fits = self.fits([chosen, *([*chosen, term] if adding else absent(chosen, [term]) for term in terms)])
         scores = self.scores(fits, len(chosen) + (1 if adding else -1) * (np.arange(len(fits.rank)) > 0))
         current, others = scores.take([0]), scores.take(slice(1, None))
         larger, smaller = (others, current) if adding else (current, others)
         gain, df = smaller.rss - larger.rss, larger.rank - smaller.rank
-        if interactions := [term for term in chosen if len(term) > 1]:
-            for at, term in enumerate(terms):
-                # A type II test: the interactions that contain the term stay out of both models.
-                if above := [other for other in interactions if set(term) < set(other)]:
-                    rest = _without(chosen, term, *above)
-                    rss, rank = self.fits([rest, [*rest, term]])
-                    gain[at], df[at] = rss[0] - rss[1], rank[1] - rank[0]
+        interactions = [term for term in chosen if len(term) > 1]
+        for at, term in enumerate(terms):
+            # A type II test: the interactions that contain the term stay out of both models.
+            if above := [other for other in interactions if set(term) < set(other)]:
+                rest = absent(chosen, [term, *above])
+                rss, rank = self.fits([rest, [*rest, term]])
+                gain[at], df[at] = rss[0] - rss[1], rank[1] - rank[0]
         statistics = np.where(df > 0, np.maximum(gain, 0) / df / larger.mean_square, 0.0)
         p_values = special.fdtrc(np.maximum(df, 1), larger.n - larger.rank, statistics)
         return Trial(terms=list(terms), current=current, scores=others, statistics=statistics, p_values=p_values)
@@ -218,7 +219,3 @@ class Candidates:
         shared = {name: getattr(full, name) for name in ("fitter", "settings", "response", "nobs")}
         call = full.call.updated(formula=formula.node)
         return LinearModel(call=call, frame=frame, design=design, triangle=triangle, solution=solution, **shared)
-
-
-def _without(terms: Sequence[Term], *gone: Term) -> list[Term]:
-    return [term for term in terms if term not in gone]

@@ -50,7 +50,7 @@ class Brief(Commentary):
         how = ("added " if moves[-1].added else "removed ") * (self.direction == "both")
         say(f"=> {':'.join(moves[-1].term)} {how}\n")
 
-    def stuck(self, moves: list[Move]) -> None:
+    def stuck(self) -> None:
         say(f"\nNo more variables to be {self.exhausted}.\n")
 
 
@@ -68,7 +68,7 @@ class Detailed(Brief):
             text = _facts(9, facts | {self.rule.label: format_number(getattr(scores, self.rule.measure)[0])})
         return f"{text}Initiating stepwise selection... \n\n"
 
-    def tried(self, trial: Trial, adding: bool, moves: list[Move]) -> None:
+    def tried(self, trial: Trial, adding: bool) -> None:
         if isinstance(self.rule, ByCriterion):
             losses = self.rule.losses(trial.scores)
             order = np.arange(len(losses)) if self.direction == "both" else np.argsort(losses, kind="stable")

@@ -72,11 +72,11 @@ class Commentary:
 
     def started(self, chosen: list[Term]) -> None: ...
 
-    def tried(self, trial: Trial, adding: bool, moves: list[Move]) -> None: ...
+    def tried(self, trial: Trial, adding: bool) -> None: ...
 
     def moved(self, moves: list[Move], scores: Scores, at: int, is_last: bool) -> None: ...
 
-    def stuck(self, moves: list[Move]) -> None: ...
+    def stuck(self) -> None: ...
 
     def finished(self, moves: list[Move], chosen: list[Term]) -> None: ...
 
@@ -95,7 +95,7 @@ def search(
         if not terms:
             return False
         trial = candidates.trial(chosen, terms, adding)
-        commentary.tried(trial, adding, moves)
+        commentary.tried(trial, adding)
         if (at := rule.choice(trial, adding)) is None:
             return False
         term = terms.pop(at)
@@ -108,7 +108,7 @@ def search(
     progress.count_steps("steps")
     while backward or waiting:
         if not attempt(adding=not backward):
-            commentary.stuck(moves)
+            commentary.stuck()
             break
         if direction == "both" and len(chosen) > 1:
             attempt(adding=False)

@@ -14,7 +14,7 @@ from rmodels.printing.containers import Frame, NamedList
 from rmodels.printing.result import Result
 from rmodels.printing.tables import Cells
 from rmodels.selection.olsrr.candidates import Candidates, Scores
-from rmodels.selection.olsrr.commentary import Brief, Detailed, score_columns
+from rmodels.selection.olsrr.commentary import Brief, Detailed, labels_of, score_columns
 from rmodels.selection.olsrr.layout import Column, Table, centre, labels_column, underlined
 from rmodels.selection.olsrr.regress import report
 from rmodels.selection.olsrr.search import ByCriterion, ByPValue, Commentary, Move, Rule, search
@@ -42,10 +42,8 @@ class StepwiseSelection(Result):
     @property
     def metrics(self) -> Frame:
         scores = self.scores.take(slice(1, None))
-        columns: dict[str, object] = {
-            "step": np.arange(1, len(self.moves) + 1),
-            "variable": [":".join(move.term) for move in self.moves],
-        }
+        labels = labels_of([move.term for move in self.moves])
+        columns: dict[str, object] = {"step": np.arange(1, len(labels) + 1), "variable": labels}
         if self.direction == "both":
             columns["method"] = ["addition" if move.added else "removal" for move in self.moves]
         with np.errstate(all="ignore"):

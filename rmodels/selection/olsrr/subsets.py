@@ -54,19 +54,15 @@ class Subsets(Result):
     def _predicted(self) -> Floats:
         """Predicted R², the one measure that needs the rows."""
         count_steps("subsets", len(self.members))
-        with np.errstate(all="ignore"):
-            return _predicted_r_squared(Candidates(self.full_model), self.members)
+        return _predicted_r_squared(Candidates(self.full_model), self.members)
 
     def _measure(self, name: str) -> Floats:
         with np.errstate(all="ignore"):
             return undefined(self._predicted if name == "predrsq" else getattr(self.scores, name))
 
     def _table(self, measures: tuple[str, ...], index: Integers | None = None) -> Frame:
-        columns = {
-            "mindex": np.arange(1, len(self.members) + 1),
-            "n": _sizes(self.members),
-            "predictors": self._predictors(),
-        }
+        numbers = np.arange(1, len(self.members) + 1)
+        columns = {"mindex": numbers, "n": _sizes(self.members), "predictors": self._predictors()}
         return Frame(columns | {name: self._measure(name) for name in measures}, index=index)
 
 
@@ -285,6 +281,5 @@ def ols_step_best_subset(
             entry = (losses[at], sorted(members[at].tolist()))
             best[sizes[at]] = min(entry, best.get(sizes[at], entry))
     members = np.array([best[size][1] for size in sorted(best)])
-    return BestSubsets(
-        full_model=candidates.full, members=members, scores=candidates.score_each(_models(candidates, members))
-    )
+    scores = candidates.score_each(_models(candidates, members))
+    return BestSubsets(full_model=candidates.full, members=members, scores=scores)

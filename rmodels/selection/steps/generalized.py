@@ -56,11 +56,10 @@ class GeneralizedStage(Stage):
 
     def _table(self, fits: Fits, scores: list[float], rows: int, adding: bool, request: Request) -> Columns:
         (scale, k, test), family = request, self.fit.family
-        dispersion, df = scale or self.fit.dispersion, stage.df_changes(fits, adding)
+        dispersion, df = scale or self.fit.dispersion, stage.changes(-fits.rank, adding)
+        is_profiled = family.family == "gaussian" and not scale
         # Minus twice the log-likelihood, up to a constant.
-        losses = (
-            rows * np.log(fits.deviance) if family.family == "gaussian" and not scale else fits.deviance / dispersion
-        )
+        losses = rows * np.log(fits.deviance) if is_profiled else fits.deviance / dispersion
         columns = {"Df": df, "Deviance": fits.deviance}
         if not np.isnan(start := self.criterion(request)):
             columns["AIC"] = start + (losses - losses[0] + k * (fits.rank - fits.rank[0]))

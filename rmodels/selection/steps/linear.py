@@ -50,7 +50,7 @@ class LinearStage(Stage):
 
     def _table(self, fits: Fits, rows: int, adding: bool, request: Request) -> Columns:
         scale, k, test = request
-        df, squares = stage.df_changes(fits, adding), stage.changes(fits.deviance, adding)
+        df, squares = stage.changes(-fits.rank, adding), stage.changes(fits.deviance, adding)
         criteria = selection_criterion(fits.deviance, fits.rank, rows, scale, k)
         columns = {"Df": df, "Sum of Sq": squares, "RSS": fits.deviance, "Cp" if scale else "AIC": criteria}
         if test == "Chisq":

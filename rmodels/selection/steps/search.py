@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
@@ -70,14 +70,14 @@ def _model_text(stage: Stage, criterion: float) -> str:
 
 def _search(
     name: str, fit: M, scope: Bounds, scale: float, direction: str | None, trace: float,
-    keep: Callable[[Any, float], object] | None, steps: int, k: float, test: str,
+    keep: Callable[[M, float], object] | None, steps: int, k: float, test: str,
 ) -> M:  # fmt: skip
     """The final fit, with the path to it and any field that `keep` asks for."""
     stage = stage_of(fit)
-    request, is_traced = checked_request(stage, scale, k, test), bool(trace)
+    request = checked_request(stage, scale, k, test)
     if keep and not callable(keep):
         raise ArgumentError(f"'keep' must be a function of a fit and its AIC, not {keep!r}")
-    show = partial(_show_table, _MASS_HEADINGS if name == "stepAIC" else {}) if is_traced else None
+    show = partial(_show_table, _MASS_HEADINGS if name == "stepAIC" else {}) if trace else None
     lower, upper = bounds(stage.terms, scope)
     direction = direction or ("backward" if scope is None else "both")
     direction = choose(direction, ("both", "backward", "forward"), "direction")
@@ -87,8 +87,8 @@ def _search(
     if criterion == -math.inf:
         raise FitError(f"AIC is -infinity for this model, so '{name}' cannot proceed: it fits the data exactly")
     path = [Visit("", stage.df_residual, stage.deviance, criterion)]
-    kept = [keep(stage.model(), criterion)] if keep else []
-    if is_traced:
+    kept = [keep(cast(M, stage.model()), criterion)] if keep else []
+    if trace:
         say(f"Start:  {_model_text(stage, criterion)}")
     progress.count_steps("steps")
     while len(path) <= most and (move := _best_move(stage, lower, upper, direction, request, show)):
@@ -97,7 +97,7 @@ def _search(
         if stage.rows != before.rows:
             raise rows_changed(_label(move), before.rows, stage.rows)
         criterion = stage.criterion(request)
-        if is_traced:
+        if trace:
             say(f"\nStep:  {_model_text(stage, criterion)}")
         # A table may promise more than the fit gives, as when a dispersion is estimated afresh.
         if criterion >= path[-1].criterion + 1e-7:
@@ -105,7 +105,7 @@ def _search(
         # Dropping an aliased term changes nothing, though arithmetic would leave noise.
         deviance = path[-1].deviance if stage.df_residual == before.df_residual else stage.deviance
         path.append(Visit(_label(move), stage.df_residual, deviance, criterion))
-        kept += [keep(stage.model(), criterion)] if keep else []
+        kept += [keep(cast(M, stage.model()), criterion)] if keep else []
         progress.advance()
     final = cast(M, stage.model())
     heading = stage.scaled_criterion if request.scale else "AIC"

@@ -25,7 +25,7 @@ class Request(NamedTuple):
 
     scale: float
     k: float
-    test: str = "none"
+    test: str
 
 
 class Stage:
@@ -99,9 +99,8 @@ def widened(frame: ModelFrame, terms: Sequence[Term], variables: Mapping[str, No
     new = {label: variables[label] for term in terms for label in term if label not in frame.values}
     if not new:
         return frame
-    wider = build_frame(
-        frame.terms.replace(variables=frame.terms.variables | new), frame.environment, **frame.arguments
-    )
+    wanted = frame.terms.replace(variables=frame.terms.variables | new)
+    wider = build_frame(wanted, frame.environment, **frame.arguments)
     if len(wider) < len(frame):
         warn(f"using the {len(wider)}/{len(frame)} rows from a combined fit")
     return wider
@@ -112,13 +111,9 @@ def changes(values: Floats | Integers, adding: bool) -> Floats:
     return np.append(np.nan, values[0] - values[1:] if adding else values[1:] - values[0])
 
 
-def df_changes(fits: Fits, adding: bool) -> Floats:
-    return changes(-fits.rank, adding)
-
-
 def f_test(fits: Fits, df_residual: float, adding: bool) -> Columns:
     """Each change in deviance against the mean deviance of the larger model."""
-    df, gain = df_changes(fits, adding), np.maximum(changes(fits.deviance, adding), 0.0)
+    df, gain = changes(-fits.rank, adding), np.maximum(changes(fits.deviance, adding), 0.0)
     left, left_df = (fits.deviance, df_residual - df) if adding else (fits.deviance[0], df_residual)
     statistics = np.where(df > 0, gain / df / (left / left_df), np.nan)
     return {"F value": statistics, "Pr(>F)": special.fdtrc(df, left_df, statistics)}
