@@ -29,7 +29,8 @@ class LinearStage(Stage):
         return cls(fit, fit.terms, ColumnPool.of(fit))
 
     def criterion(self, request: Request) -> float:
-        return selection_criterion(self.deviance, self.rows - self.df_residual, self.rows, request.scale, request.k)
+        rank = self.rows - self.df_residual
+        return float(selection_criterion(self.deviance, rank, self.rows, request.scale, request.k))
 
     def deletions(self, terms: Sequence[Term], request: Request) -> Columns:
         groups = dict(zip(self.terms.terms, self.pool.groups(self.terms.terms)))
