@@ -36,7 +36,13 @@ def deviance_table(fits: Sequence["GeneralizedModel"], dispersion: float | None,
     else:
         columns, rows, heading = _compared(fits, test == "Rao"), None, models_heading(_TITLE, fits)
     if test:
-        columns |= _tests(columns, test, largest, dispersion)
+        scale, is_estimated = chosen_dispersion(largest, dispersion), largest.family.estimates_dispersion
+        if test == "F" and not is_estimated:
+            warn(f"using F test with a '{largest.family.family}' family is inappropriate")
+        df, deviances = columns["Resid. Df"], columns["Resid. Dev"]
+        change = columns["Rao" if test == "Rao" else "Deviance"]
+        scale_df = largest.df_residual if is_estimated else np.inf
+        columns |= tests_of_changes(test, df, deviances, change, scale, scale_df, len(largest.frame))
     return AnovaTable.of(columns, rows, heading)
 
 
@@ -68,14 +74,3 @@ def _signed_score(first: "GeneralizedModel", second: "GeneralizedModel") -> floa
     if first.df_residual >= second.df_residual:
         return first.estimate.score_statistic(second.rows)
     return -second.estimate.score_statistic(first.rows)
-
-
-def _tests(
-    columns: dict[str, Floats], test: str, largest: "GeneralizedModel", dispersion: float | None
-) -> dict[str, Floats]:
-    scale, is_estimated = chosen_dispersion(largest, dispersion), largest.family.estimates_dispersion
-    if test == "F" and not is_estimated:
-        warn(f"using F test with a '{largest.family.family}' family is inappropriate")
-    df, deviances, change = columns["Resid. Df"], columns["Resid. Dev"], columns["Rao" if test == "Rao" else "Deviance"]
-    scale_df = largest.df_residual if is_estimated else np.inf
-    return tests_of_changes(test, df, deviances, change, scale, scale_df, len(largest.frame))

@@ -202,3 +202,6 @@ class InverseGaussian(Distribution):
 
     def saturated(self, response: Response, scale: float) -> tuple[float, float, float]:
         return normal_saturated(response, scale, -np.log(2 * np.pi * response.y[response.weights > 0] ** 3).sum() / 2)
+
+
+DISTRIBUTIONS = {kind.varfun: kind() for kind in (Normal, Binomial, Poisson, GammaDistribution, InverseGaussian)}

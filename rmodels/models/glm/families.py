@@ -13,17 +13,7 @@ from rmodels.errors import ArgumentError, suggestion
 from rmodels.inference.links import Link, to_link
 from rmodels.language.nodes import Constant, Node, call_node
 from rmodels.language.spelling import python_name
-from rmodels.models.glm.distributions import (
-    Binomial,
-    Distribution,
-    GammaDistribution,
-    InverseGaussian,
-    NegativeBinomial,
-    Normal,
-    Poisson,
-    Response,
-    normal_saturated,
-)
+from rmodels.models.glm.distributions import DISTRIBUTIONS, Distribution, NegativeBinomial, Response, normal_saturated
 from rmodels.numerics import Floats
 from rmodels.printing.numbers import format_number, round_decimals
 from rmodels.printing.result import Result
@@ -121,13 +111,12 @@ LinkLike: TypeAlias = str | Link | np.ufunc
 FamilyLike: TypeAlias = Family | Callable[[], Family] | str
 """A family as a call, a function or a name."""
 
-_DISTRIBUTIONS = {kind.varfun: kind() for kind in (Normal, Binomial, Poisson, GammaDistribution, InverseGaussian)}
-_CANONICAL_LINKS = dict(zip(_DISTRIBUTIONS, ("identity", "logit", "log", "inverse", "1/mu^2")))
+_CANONICAL_LINKS = dict(zip(DISTRIBUTIONS, ("identity", "logit", "log", "inverse", "1/mu^2")))
 _UNRESTRICTED_LINKS = {"constant": ("identity",), "mu(1-mu)": ("logit", "probit", "cauchit", "cloglog")}
 
 
 def _family(name: str, variance: str, link: LinkLike) -> Family:
-    return Family(family=name, distribution=_DISTRIBUTIONS[variance], link_function=to_link(link))
+    return Family(family=name, distribution=DISTRIBUTIONS[variance], link_function=to_link(link))
 
 
 @public
@@ -232,7 +221,7 @@ def quasi(link: LinkLike = "identity", variance: str = "constant") -> Family:
     >>> quasi(link="log", variance="mu^2").variance(3.0)
     9.0
     """
-    return _family("quasi", choose(variance, list(_DISTRIBUTIONS), "variance"), link)
+    return _family("quasi", choose(variance, list(DISTRIBUTIONS), "variance"), link)
 
 
 class CountFamily(Family):

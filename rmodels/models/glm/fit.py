@@ -15,10 +15,11 @@ from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, FitError, warn
 from rmodels.formulas.frame import ModelFrame, argument_value, build_frame
 from rmodels.formulas.matrix import build_design
+from rmodels.inference.coefficients import CoefficientTable
 from rmodels.inference.comparison import comparable
 from rmodels.inference.estimates import Estimates
 from rmodels.inference.likelihood import LogLikelihood
-from rmodels.inference.prediction import term_prediction
+from rmodels.inference.prediction import linear_prediction, term_prediction
 from rmodels.inference.regression import HasWorkingRegression, Regression
 from rmodels.language.call import Call
 from rmodels.models.glm.anova import deviance_table
@@ -26,9 +27,8 @@ from rmodels.models.glm.base import FamilyModel
 from rmodels.models.glm.families import Family, FamilyLike, gaussian, to_family
 from rmodels.models.glm.intervals import profile_intervals
 from rmodels.models.glm.irls import Control, Estimate, chunks, irls
-from rmodels.models.glm.prediction import predictions
 from rmodels.models.glm.response import prepare_response, starting_means
-from rmodels.models.glm.summary import GeneralizedSummary, chosen_dispersion, summarize
+from rmodels.models.glm.summary import GeneralizedSummary, chosen_dispersion
 from rmodels.models.glm.working import WorkingRegression
 from rmodels.models.lm.fit import LinearModel
 from rmodels.numerics import Floats
@@ -161,7 +161,14 @@ class GeneralizedModel(FamilyModel, HasWorkingRegression):
             dispersion: A known dispersion to use in place of the fit's.
             correlation: Whether to print the correlations of the coefficients too.
         """
-        return summarize(self, dispersion, correlation)
+        df = self.df_residual if dispersion is None and self.family.estimates_dispersion else None
+        found = self.estimates.replace(scale=chosen_dispersion(self, dispersion))
+        table = CoefficientTable.of(found.names, found.kept, found.values[found.kept], found.errors()[found.kept], df)
+        names = ("call", "family", "deviance", "null_deviance", "aic", "df_residual", "df_null", "iter")
+        copied = {name: self[name] for name in names}
+        return GeneralizedSummary(
+            fit=self, table=table, dispersion=found.scale, shows_correlation=correlation, **copied
+        )
 
     @public
     def vcov(self, complete: bool = True, dispersion: float | None = None) -> Matrix:
@@ -207,7 +214,21 @@ class GeneralizedModel(FamilyModel, HasWorkingRegression):
         if interval is not None:
             raise ArgumentError("predict() has no 'interval' for a glm, and R ignores it: use se_fit=True")
         kind = choose(type, ("link", "response", "terms"), "type")
-        return predictions(self, newdata, kind, se_fit, dispersion, terms)
+        frame = self.frame if newdata is None else self.frame.for_new_data(newdata)
+        estimates = self.estimates.replace(scale=chosen_dispersion(self, dispersion)) if se_fit else self.estimates
+        if kind == "terms":
+            found = term_prediction(self, frame, terms, estimates)
+        else:
+            found = linear_prediction(self, frame, se_fit, estimates)
+            found = found.replace(values=self.estimate.eta) if newdata is None else found
+            found = found.through(self.link) if kind == "response" else found
+        if not se_fit:
+            return found.labelled()
+        # With one row or one coefficient R loses the errors' names, and gets them back only from a varying slope.
+        is_flat = kind == "link" or (kind == "response" and self.family.link == "identity")
+        errors = found.labelled_errors(not (is_flat and 1 in (len(frame), self.rank)))
+        scale = undefined(math.sqrt(estimates.scale))
+        return NamedList({"fit": found.labelled(), "se.fit": errors, "residual.scale": scale})
 
     @public
     def get_anova(

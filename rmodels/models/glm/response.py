@@ -72,16 +72,16 @@ def _refuse(faulty: Booleans, message: str, frame: ModelFrame) -> None:
         raise DataError(f"{message}: see {frame.terms.response} in {checks.rows_at(frame.rows, faulty)}")
 
 
-def _are_whole(counts: Floats) -> bool:
-    return bool(np.abs(counts - np.rint(counts)).max() <= _WHOLE_WITHIN)
+def _warn_unless_whole(family: Family, counts: Floats, what: str) -> None:
+    if not family.is_quasi and not np.abs(counts - np.rint(counts)).max() <= _WHOLE_WITHIN:
+        warn(f"non-integer {what} in a binomial glm!")
 
 
 def _proportions(family: Family, frame: ModelFrame, y: Floats, weights: Floats) -> Response:
     if not weights.all():
         y = np.where(weights == 0, 0.0, y)
     _refuse((y < 0) | (y > 1), "y values must be 0 <= y <= 1", frame)
-    if not family.is_quasi and not _are_whole(weights * y):
-        warn("non-integer #successes in a binomial glm!")
+    _warn_unless_whole(family, weights * y, "#successes")
     return Response(y=y, weights=weights)
 
 
@@ -92,8 +92,7 @@ def _counts(family: Family, frame: ModelFrame, counts: Floats, weights: Floats) 
             "or a 2 column matrix where col 1 is no. successes and col 2 is no. failures"
         )
     _refuse(counts.min(axis=1) < 0, "negative counts of successes or failures are not allowed", frame)
-    if not family.is_quasi and not _are_whole(counts):
-        warn("non-integer counts in a binomial glm!")
+    _warn_unless_whole(family, counts, "counts")
     trials = counts[:, 0] + counts[:, 1]
     return Response(y=counts[:, 0] / np.where(trials == 0, 1.0, trials), weights=weights * trials, trials=trials)
 

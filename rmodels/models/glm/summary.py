@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from rmodels.core.arguments import check_number
 from rmodels.errors import warn
-from rmodels.inference.coefficients import CoefficientTable, RegressionSummary, five_numbers_text
+from rmodels.inference.coefficients import RegressionSummary, five_numbers_text
 from rmodels.models.glm.families import Family
 from rmodels.printing.containers import Matrix, NamedList, NamedVector
 from rmodels.printing.layout import named_vector_text
@@ -76,12 +76,3 @@ def chosen_dispersion(fit: "GeneralizedModel", given: float | None) -> float:
             warn("observations with zero weight not used for calculating dispersion")
         return fit.dispersion
     return check_number(given, "dispersion", above=0)
-
-
-def summarize(fit: "GeneralizedModel", dispersion: float | None, correlation: bool) -> GeneralizedSummary:
-    df = fit.df_residual if dispersion is None and fit.family.estimates_dispersion else None
-    found = fit.estimates.replace(scale=chosen_dispersion(fit, dispersion))
-    table = CoefficientTable.of(found.names, found.kept, found.values[found.kept], found.errors()[found.kept], df)
-    names = ("call", "family", "deviance", "null_deviance", "aic", "df_residual", "df_null", "iter")
-    copied = {name: fit[name] for name in names}
-    return GeneralizedSummary(fit=fit, table=table, dispersion=found.scale, shows_correlation=correlation, **copied)

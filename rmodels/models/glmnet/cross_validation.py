@@ -16,7 +16,6 @@ from rmodels.core.types import FormulaLike, MatrixLike, VectorLike
 from rmodels.distributions.parameters import as_numbers
 from rmodels.distributions.stream import SHARED
 from rmodels.errors import ArgumentError, DataError, FitError, warn
-from rmodels.formulas.frame import ModelFrame
 from rmodels.language.call import Call
 from rmodels.models.glmnet.coefficients import Path
 from rmodels.models.glmnet.families import family_name
@@ -105,10 +104,6 @@ class CrossValidatedNet(PathModel):
     @property
     def foldid(self) -> Array:
         return (self.folds + 1).view(Array)
-
-    @property
-    def source_frame(self) -> ModelFrame | None:
-        return self.whole.source_frame
 
     @property
     def fit_preval(self) -> Matrix | Array | None:
@@ -210,16 +205,14 @@ def cv_glmnet(
     parts = [seen.take(rows) for rows in members]
     path, fold_paths = _paths(seen, parts, folds, options)
     held_out = np.empty((len(folds), *path.values.shape[:2])) if keep else None
-    scores, masses = [], []
+    scored = []
     for rows, part, own in zip(members, parts, fold_paths):
         same_steps = np.minimum(np.arange(len(path.lambdas)), len(own.lambdas) - 1)
         links = own.links(own.values[same_steps] if by_fraction else own.at(path.lambdas), part.x, part.offset)
         if held_out is not None:
             held_out[rows] = links
-        score, mass = _scores(measure, part, links, grouped)
-        scores.append(score)
-        masses.append(mass)
-    errors, standard_errors = _averaged(np.vstack(scores), np.concatenate(masses))
+        scored.append(_scores(measure, part, links, grouped))
+    errors, standard_errors = _averaged(*map(np.concatenate, zip(*scored)))
     steps = np.flatnonzero(~np.isnan(standard_errors))
     if not len(steps):
         raise FitError(f"the {measure} could not be measured in two or more folds; use fewer folds")

@@ -8,7 +8,6 @@ import numpy as np
 
 from rmodels.core.boundary import public, records_call
 from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, Selection, VectorLike
-from rmodels.formulas.frame import ModelFrame
 from rmodels.formulas.matrix import INTERCEPT
 from rmodels.language.call import Call
 from rmodels.models.glm.families import FamilyLike
@@ -41,10 +40,6 @@ class ElasticNet(PathModel):
         "a0", "beta", "dfmat", "df", "dim", "lambda_", "dev_ratio", "nulldev", "npasses", "jerr", "offset",
         "classnames", "call", "nobs",
     )  # fmt: skip
-
-    @property
-    def source_frame(self) -> ModelFrame | None:
-        return None if self.source is None else self.source.frame
 
     @property
     def glmnet_fit(self) -> "ElasticNet":

@@ -1,6 +1,6 @@
 """Sums of squares and products, which are all that a Gaussian path needs of the rows. Those of folds add up."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,7 +53,10 @@ class _Shifted(DenseRows):
 def moments_of(seen: Observations, origin: Floats) -> Moments:
     x, y, weights = seen.x, _target(seen) - origin[-1], seen.weights
     if not isinstance(x, np.ndarray):
-        return Moments(_sparse_products(x, y, weights), origin, len(y))
+        from scipy import sparse
+
+        joined = sparse.hstack((x, sparse.csc_array(np.hstack((y, np.ones_like(y))))), format="csr")
+        return Moments((joined.T @ (sparse.diags_array(weights) @ joined)).toarray(), origin, len(y))
     if len(y) * len(origin) ** 2 < _LEAST_WORK_FOR_THREADS:
         return Moments(_dense_products(x, y, weights, origin), origin, len(y))
     from concurrent.futures import ThreadPoolExecutor
@@ -74,10 +77,3 @@ def _dense_products(x: Floats, y: Floats, weights: Floats, origin: Floats) -> Fl
                 block *= roots[rows]
             products += block.T @ block
     return products
-
-
-def _sparse_products(x: Any, y: Floats, weights: Floats) -> Floats:
-    from scipy import sparse
-
-    joined = sparse.hstack((x, sparse.csc_array(np.hstack((y, np.ones_like(y))))), format="csr")
-    return (joined.T @ (sparse.diags_array(weights) @ joined)).toarray()

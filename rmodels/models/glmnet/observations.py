@@ -145,7 +145,12 @@ def read_observations(
     if (missing := missing_rows(response)).any():
         raise DataError(f"y has missing values: see {_rows_at(rows, missing)}")
     outcomes, classes, is_labelled = _outcomes(family, response, rows)
-    weights = _weights(weights, count, rows)
+    weights = np.ones(count) if weights is None else numbers(to_value(weights, "weights"), "'weights'").ravel()
+    if len(weights) != count:
+        raise DataError(
+            f"number of elements in weights ({len(weights)}) not equal to the number of rows of x ({count})"
+        )
+    checks.check_weights(weights, rows or RowLabels(index=pd.RangeIndex(count)))
     if classes and not is_labelled:  # counts become proportions, with their totals as weights
         totals = outcomes.sum(axis=1)
         outcomes, weights = outcomes / np.where(totals > 0, totals, 1)[:, None], weights * totals
@@ -207,18 +212,6 @@ def kept_arguments(seen: Observations, **given: Any) -> dict[str, Any]:
     elif not isinstance(seen.x, np.ndarray):
         given["x"] = seen.x.copy()  # `snapshot` does not know sparse matrices
     return {name: snapshot(value) for name, value in given.items() if value is not None}
-
-
-def _weights(given: object, count: int, rows: RowLabels | None) -> Floats:
-    if given is None:
-        return np.ones(count)
-    weights = numbers(to_value(given, "weights"), "'weights'").ravel()
-    if len(weights) != count:
-        raise DataError(
-            f"number of elements in weights ({len(weights)}) not equal to the number of rows of x ({count})"
-        )
-    checks.check_weights(weights, rows or RowLabels(index=pd.RangeIndex(count)))
-    return weights
 
 
 def read_offset(given: object, shape: tuple[int, ...], name: str) -> Floats:

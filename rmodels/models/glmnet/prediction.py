@@ -12,6 +12,7 @@ from rmodels.core.matching import passes_on
 from rmodels.core.types import Data, MatrixLike, VectorLike
 from rmodels.distributions.parameters import as_numbers
 from rmodels.errors import ArgumentError, DataError, some_of
+from rmodels.formulas.frame import ModelFrame
 from rmodels.inference.refitting import Refittable
 from rmodels.models.glmnet.coefficients import ClassArray, NumberedMatrix, SparseMatrix
 from rmodels.models.glmnet.families import mean_of
@@ -38,12 +39,17 @@ class PathModel(Refittable):
     def glmnet_fit(self) -> "ElasticNet":
         raise NotImplementedError
 
+    @property
+    def source_frame(self) -> ModelFrame | None:
+        source = self.glmnet_fit.source
+        return None if source is None else source.frame
+
     def chosen_penalties(self, s: Penalties | None) -> Penalties | None:
         """What the user's `s` stands for. None is the whole path."""
         return s
 
     def _at(
-        self, s: Penalties | None, exact: bool, original: Mapping[str, Any]
+        self, s: Penalties | None, exact: bool, original: Mapping[str, object]
     ) -> tuple["ElasticNet", Floats, list[str]]:
         """The path, its values at the penalties, and the names of those."""
         fit, s = self.glmnet_fit, self.chosen_penalties(s)
@@ -135,7 +141,7 @@ def _penalties(s: Penalties) -> tuple[Floats, list[str]]:
     return sizes, [f"s={text}" for text in format_numbers(sizes.tolist())]
 
 
-def _refitted(fit: "ElasticNet", sizes: Floats, original: Mapping[str, Any]) -> "ElasticNet":
+def _refitted(fit: "ElasticNet", sizes: Floats, original: Mapping[str, object]) -> "ElasticNet":
     """The path again, with these lambdas among its own."""
     from rmodels.models.glmnet.solve import solve
 

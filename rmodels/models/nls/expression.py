@@ -1,7 +1,7 @@
 """A nonlinear formula: which of its names are parameters, which vary by row, and its value."""
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -75,15 +75,6 @@ def _pieces(node: Node, parameters: Mapping[str, object]) -> list[Node]:
     return list(dict.fromkeys(found))
 
 
-def _unknown_names(node: Node, parameters: Mapping[str, object], environment: Environment) -> Iterator[str]:
-    for piece in _pieces(node, parameters):
-        if isinstance(piece, Name):
-            try:
-                environment.variable(piece.name)
-            except FormulaError:
-                yield piece.name
-
-
 def parameters_of(formula: Formula, start: Start | None, environment: Environment) -> dict[str, Floats]:
     """The parameters and their starting values, which are NaN where the curve will find its own."""
     starter = starter_arguments(formula.predictors)
@@ -91,7 +82,13 @@ def parameters_of(formula: Formula, start: Start | None, environment: Environmen
         parameters = given_start(start)
     else:
         parameters = {} if starter is None else {name: np.full(1, np.nan) for name in starter[1]}
-    unknown = list(_unknown_names(formula.node, parameters, environment))
+    unknown = []
+    for piece in _pieces(formula.node, parameters):
+        if isinstance(piece, Name):
+            try:
+                environment.variable(piece.name)
+            except FormulaError:
+                unknown.append(piece.name)
     if not parameters:
         if not unknown:
             raise ArgumentError("no starting values supplied, and every name in the formula is a variable")

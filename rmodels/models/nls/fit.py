@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
+from scipy import special
 
 from rmodels.core.arguments import check_number, choose, chosen_positions
 from rmodels.core.boundary import matched_keywords, public, records_call
@@ -14,15 +15,15 @@ from rmodels.evaluation.environment import Environment
 from rmodels.formulas import checks
 from rmodels.formulas.frame import ModelFrame
 from rmodels.inference.coefficients import CoefficientTable
+from rmodels.inference.comparison import changes
 from rmodels.inference.estimates import Estimates, HasEstimates
 from rmodels.inference.likelihood import HasLikelihood, LogLikelihood, normal_log_likelihood
 from rmodels.inference.refitting import Refittable
 from rmodels.language.call import Call
-from rmodels.language.deparser import deparse_lines
+from rmodels.language.deparser import deparse, deparse_lines
 from rmodels.language.formula import Formula, to_formula
 from rmodels.language.nodes import DOT, Constant, Node, Unary, rewritten
 from rmodels.models.glm.fit import control_entries
-from rmodels.models.nls.anova import variance_table
 from rmodels.models.nls.expression import Expression, Start, parameters_of, variables_frame
 from rmodels.models.nls.gauss_newton import (
     Control,
@@ -199,7 +200,19 @@ class NonlinearModel(Refittable, HasEstimates, HasLikelihood):
         """
         if not others or not all(isinstance(each, NonlinearModel) for each in others):
             raise ArgumentError('anova is only defined for sequences of "nls" objects: give two or more')
-        return variance_table((self, *others))
+        fits = (self, *others)
+        if any(fit.formula.response != self.formula.response or len(fit.frame) != len(self.frame) for fit in others):
+            raise DataError("models were not all fitted to the same size of dataset, with the same response")
+        df, rss = np.array([(fit.df_residual, fit.deviance) for fit in fits], dtype=float).T
+        columns = changes(("Res.Df", "Res.Sum Sq", "Sum Sq"), df, rss)
+        # Unlike for `lm`, R tests each pair on the error variance of its larger fit, and shows a negative F.
+        df_change = columns["Df"]
+        larger = np.arange(len(fits)) - (df_change < 0)
+        ratios = np.where(df_change == 0, np.nan, columns["Sum Sq"] / df_change / (rss / df)[larger])
+        columns |= {"F value": ratios, "Pr(>F)": special.fdtrc(np.abs(df_change), df[larger], np.maximum(ratios, 0.0))}
+        digits = len(str(len(fits)))  # `models_heading` would wrap a long formula, which R leaves whole here
+        models = "".join(f"Model {at + 1:{digits}}: {deparse(fit.formula.node)}\n" for at, fit in enumerate(fits))
+        return AnovaTable.of(columns, None, f"Analysis of Variance Table\n\n{models}")
 
     @public
     def get_fitted(self) -> UnnamedRows:
@@ -311,13 +324,6 @@ def _bound(given: VectorLike | Mapping[str, float] | None, default: float, names
     return np.resize(values, len(names))
 
 
-def _response(formula: Formula, frame: ModelFrame) -> Floats:
-    assert formula.response is not None
-    y = Expression(source=formula.response, frame=frame, sizes={}).vector(np.empty(0))
-    checks.check_finite("y", " ".join(deparse_lines(formula.response)), y, frame.rows)
-    return y
-
-
 @records_call
 def nls(
     call: Call,
@@ -358,11 +364,14 @@ def nls(
     algorithm = choose(algorithm, ("default", "plinear", "port"), "algorithm")
     limits = Control(**nls_control(**matched_keywords(nls_control, control_entries(control))))
     given, environment = to_formula(formula), Environment.of(data, formula)
-    formula = Formula(Constant(0.0), given.predictors) if given.response is None else given
+    response = Constant(0.0) if given.response is None else given.response
+    formula = Formula(response, given.predictors) if given.response is None else given
     parameters = parameters_of(formula, start, environment)
     frame = variables_frame(formula, parameters, environment, subset=subset, weights=weights, na_action=na_action)
     sizes = {name: len(values) for name, values in parameters.items()}
-    expression, y = Expression(source=formula.predictors, frame=frame, sizes=sizes), _response(formula, frame)
+    expression = Expression(source=formula.predictors, frame=frame, sizes=sizes)
+    y = Expression(source=response, frame=frame, sizes={}).vector(np.empty(0))
+    checks.check_finite("y", " ".join(deparse_lines(response)), y, frame.rows)
     names = [each for name, size in sizes.items() for each in _numbered(name, size)]
     if len(frame) < len(names):
         raise DataError(f"singular gradient matrix: {len(frame)} rows cannot determine {len(names)} parameters")

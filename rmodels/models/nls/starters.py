@@ -23,7 +23,7 @@ class Starter(NamedTuple):
     curve: Callable[..., Any]
     guesses: Callable[[Floats, Floats], Guesses]
     """Values to try for the nonlinear parameters."""
-    columns: Callable[..., Sequence[Any]]
+    columns: Callable[..., Sequence[curves.Numbers]]
     """The columns that the linear parameters multiply, from the input and the nonlinear ones."""
     parameters: Callable[..., Sequence[float]]
     """The curve's own parameters, from the nonlinear and then the linear ones."""
