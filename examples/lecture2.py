@@ -35,16 +35,16 @@ summary(lm("y ~ x1 + x2 + I(x1^2) + I(x2^2) + x1:x2", data=genes))  # a full qua
 
 # 2. One gene on the m best correlated with it, until adjusted R-squared no longer rises
 par(mfrow=[2, 3])
-best = None
+fits = []
 for m in range(1, n - 1):
     model = fitlm(ranked[:m].T, y)
     plot(y, model.Fitted, xlab="Observed", ylab="Fitted", main=f"m = {m}")
     abline(0, 1, lty=2)
     print(f"m = {m:2}  R-squared {model.Rsquared.Ordinary:.4f}  adjusted {model.Rsquared.Adjusted:.4f}")
-    if best is not None and model.Rsquared.Adjusted <= best.Rsquared.Adjusted:
+    if fits and model.Rsquared.Adjusted <= fits[-1].Rsquared.Adjusted:
         break
-    best = model
-best.Coefficients
+    fits.append(model)
+fits[-1].Coefficients
 par(mfrow=[1, 1])
 
 # 3. Principal components of the samples' correlation matrix

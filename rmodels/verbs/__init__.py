@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import Any, ParamSpec, TypeVar, overload
+from typing import Any, Literal, ParamSpec, TypeVar, overload
 
 from rmodels.core.boundary import public
 from rmodels.core.types import Contrasts, Data, Formulaic, FormulaLike, MatrixLike, NaAction, VectorLike
@@ -12,8 +12,9 @@ from rmodels.describing.summaries import FrameSummary
 from rmodels.errors import FieldError
 from rmodels.formulas import unfitted
 from rmodels.formulas.terms import update_formula
+from rmodels.inference.prediction import HasLinearPredictor
 from rmodels.language.formula import Formula, place_of, placed, to_formula
-from rmodels.printing.containers import Array, Frame, Matrix, NamedVector, Vector
+from rmodels.printing.containers import Array, Frame, Matrix, NamedList, NamedVector, Vector
 from rmodels.printing.result import Result, prints_if_unused
 from rmodels.verbs import shapes
 
@@ -174,8 +175,18 @@ def weights(object: Any, /, *args: Any, **options: Any) -> Any:
     return _method_or_field("get_weights", "weights", object, args, options)
 
 
+@overload
+def predict(
+    object: HasLinearPredictor, /, newdata: Data | None = None, *, type: Literal["link", "response"] = ...
+) -> NamedVector: ...
+@overload
+def predict(
+    object: HasLinearPredictor, /, newdata: Data | None = None, *, se_fit: Literal[True], **options: object
+) -> NamedList: ...
+@overload
+def predict(object: shapes.HasPredict[P, T], /, *args: P.args, **options: P.kwargs) -> T: ...
 @verb
-def predict(object: shapes.HasPredict[P, T], /, *args: P.args, **options: P.kwargs) -> T:
+def predict(object: Any, /, *args: Any, **options: Any) -> Any:
     """Predictions for `newdata`, or for the fitted rows (R's `predict`).
 
     Args:
@@ -265,6 +276,7 @@ def deviance(object: Any, /, *args: Any, **options: Any) -> Any:
 
     Args:
         object: The fit.
+        *args, **options: What its kind takes, as listed below.
 
     >>> rprint(deviance(lm("dist ~ speed", data=data("cars"))))
     [1] 11353.52
@@ -278,6 +290,7 @@ def sigma(object: shapes.HasSigma[P, T], /, *args: P.args, **options: P.kwargs) 
 
     Args:
         object: The fit.
+        *args, **options: What its kind takes, as listed below.
 
     >>> rprint(sigma(lm("dist ~ speed", data=data("cars"))))
     [1] 15.37959
@@ -295,6 +308,7 @@ def nobs(object: Any, /, *args: Any, **options: Any) -> Any:
 
     Args:
         object: The fit.
+        *args, **options: What its kind takes, as listed below.
 
     >>> nobs(lm("Ozone ~ Wind", data=data("airquality")))
     116
