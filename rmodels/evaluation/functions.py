@@ -5,7 +5,6 @@ Arguments arrive as values. A parameter annotated `bool`, `int`, `float` or `str
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,19 +19,6 @@ from rmodels.values.inputs import Table, to_value
 from rmodels.values.kinds import Columns, Factor, Logical, Value, length, missing_rows, numbers, take, to_factor
 from rmodels.values.mathematics import elementwise, reduction, statistic
 from rmodels.values.operators import binary, scalar, sequence
-
-
-def _cut(
-    x: Value,
-    breaks: Value,
-    labels: Value | None = None,
-    include_lowest: bool = False,
-    right: bool = True,
-    dig_lab: int = 3,
-    ordered_result: bool = False,
-) -> Value:
-    names = bool(labels.values.all()) if isinstance(labels, Logical) else labels
-    return factors.cut(x, breaks, names, include_lowest, right, dig_lab, ordered_result)
 
 
 def _average_by_group(x: Value, by: Value) -> Floats:
@@ -125,7 +111,7 @@ FUNCTIONS: dict[str, Callable[..., object]] = {
     "interaction": factors.interaction,
     "reorder": factors.reorder,
     "ave": _average_by_group,
-    "cut": _cut,
+    "cut": factors.cut,
 }
 
 FALLBACKS: dict[str, Callable[..., Value]] = {}
@@ -138,12 +124,12 @@ _VERB_METHODS = {
 VERBS = {name: partial(call_verb, method) for name, method in _VERB_METHODS.items()}
 """These take a fitted model, and are called as the caller's own functions are."""
 
-NUMPY_ONLY: dict[str, Callable[..., Any]] = {
+NUMPY_ONLY: dict[str, Callable[..., Value]] = {
     "square": elementwise("square", np.square),
     "cbrt": elementwise("cbrt", np.cbrt),
     "power": lambda x, y: binary("^", x, y),
     "var": lambda x, ddof=0: np.atleast_1d(numbers(x, "np.var()").var(ddof=scalar(to_value(ddof, "ddof"), "'ddof'"))),
-    "std": lambda x, ddof=0: np.sqrt(NUMPY_ONLY["var"](x, ddof)),
+    "std": lambda x, ddof=0: np.sqrt(numbers(NUMPY_ONLY["var"](x, ddof))),
     "unique": lambda x: np.unique(numbers(x, "np.unique()")),
 }
 """numpy's functions that R lacks, or gives another meaning. Its variance divides by n."""

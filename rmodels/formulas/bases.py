@@ -98,8 +98,7 @@ def _place_knots(
         inside = present[(present >= low) & (present <= high)]
         if count > 0 and not len(inside):
             raise DataError(f"no value of 'x' lies between the boundary knots {low:g} and {high:g}")
-        knots = np.array(quantiles(inside, probabilities))
-        knots = _off_the_boundary(knots, low, high)
+        knots = _off_the_boundary(np.array(quantiles(inside, probabilities)), low, high)
     check_shape(len(x), len(knots) + spent)
     return np.sort(knots), np.array([low, high])
 

@@ -69,17 +69,15 @@ def stray_cells(text: Factor, rows: RowLabels) -> str:
 def check_new_columns(label: str, names: Sequence[str], new: Environment, old: Environment) -> None:
     """A variable must come from the new data. R would go on with the old values, and predict those."""
     assert new.table is not None
-    if not (absent := [name for name in names if name not in new.table]):
-        return
-    for name in absent:
-        if old.table is not None and name in old.table and len(absent) < len(names):
-            raise DataError(f"object '{name}' not found in 'newdata'{suggestion(name, new.table.names)}")
-    if len(absent) == len(names):
-        if "$" in label or "[" in label:
-            raise DataError(
-                f"'newdata' had no variable {label}, and the variables found have the fitted rows: "
-                "refit with bare column names and data="
-            )
+    absent = [name for name in names if name not in new.table]
+    if len(absent) < len(names):  # the rest may be constants from outside the data
+        absent = [name for name in absent if name in (old.table or ())]
+    elif absent and ("$" in label or "[" in label):
+        raise DataError(
+            f"'newdata' had no variable {label}, and the variables found have the fitted rows: "
+            "refit with bare column names and data="
+        )
+    if absent:
         raise DataError(f"object '{absent[0]}' not found in 'newdata'{suggestion(absent[0], new.table.names)}")
 
 

@@ -228,10 +228,10 @@ def _row_labels(environment: Environment, values: Mapping[str, Value]) -> RowLab
     rows = None if table is None else table.rows
     if not values:  # a formula such as ~ 1
         return rows or RowLabels(index=(pd.DataFrame() if table is None else table.frame()).index)
-    count = length(next(iter(values.values())))
+    first = next(iter(values))
+    count = length(values[first])
     for label, value in values.items():
         if length(value) != count:
-            first = next(iter(values))
             raise DataError(
                 f"variable lengths differ (found for '{label}'): it has {length(value)} values, "
                 f"and '{first}' has {count}"

@@ -54,10 +54,6 @@ def _scale(x: Value | Table, center: Value | None = None, scale: Value | None = 
     return bases.scaled(matrix.values, matrix.names, setting(center), setting(scale))
 
 
-def _center(x: Value | Table) -> Columns:
-    return _scale(x, scale=Logical.of([False]))
-
-
 def _cr(
     x: Value,
     df: int | None = None,
@@ -75,5 +71,5 @@ def _cr(
     )
 
 
-FALLBACKS.update({"center": _center, "cr": _cr})
+FALLBACKS.update({"center": lambda x: _scale(x, scale=Logical.of([False])), "cr": _cr})
 FUNCTIONS.update({"C": with_contrast, "scale": _scale, "poly": _poly, "polym": _poly, "bs": _bs, "ns": _ns})

@@ -28,7 +28,6 @@ from rmodels.numerics.rows import Rows
 from rmodels.printing.containers import Matrix
 from rmodels.values.inputs import snapshot
 from rmodels.values.kinds import Columns, Factor, Logical, Value, logical_factor, missing_rows, numbers, to_factor
-from rmodels.values.times import Times
 
 if TYPE_CHECKING:
     from scipy.sparse import coo_array, csc_array, csr_array
@@ -96,7 +95,7 @@ def build_design(
         if label == OFFSET or label in frame.terms.offsets or any(label in term for term in terms):
             checks.check_finite("x", label, numbers(frame.values[label]), frame.rows)
     factors = _factors(frame, terms)
-    chosen = _chosen_contrasts(frame, factors, contrasts)
+    chosen = _chosen_contrasts(frame, factors, {} if contrasts is None else contrasts)
     codings = list(_uses_contrasts(terms, factors, frame.terms.intercept))
     _check_size(frame, factors, codings, sparse)
     names = [INTERCEPT] if frame.terms.intercept else []
@@ -139,8 +138,6 @@ def _factors(frame: ModelFrame, terms: Sequence[Term]) -> dict[str, Factor]:
 
 
 def _chosen_contrasts(frame: ModelFrame, factors: Mapping[str, Factor], given: object) -> dict[str, object]:
-    if given is None:
-        return {label: default_contrast(factor) for label, factor in factors.items()}
     if not isinstance(given, Mapping):
         raise ArgumentError('\'contrasts\' must be a dict, such as {"group": "contr.sum"}')
     labels = {frame.terms.plain_name(label): label for label in frame.terms.variables}
@@ -161,14 +158,12 @@ def _uses_contrasts(terms: Sequence[Term], factors: Mapping[str, Factor], interc
     containing: dict[str, set[int]] = {}
     for number, term in enumerate(terms):
         uses = dict.fromkeys(term, True)
-        if factors:
-            for label in term:
-                if label in factors:
-                    holders = [containing.get(other, set()) for other in term if other != label]
-                    uses[label] = intercept and (not holders or bool(set.intersection(*holders)))
-                    intercept = True
-            for label in term:
-                containing.setdefault(label, set()).add(number)
+        for label in (each for each in term if each in factors):
+            holders = [containing.get(other, set()) for other in term if other != label]
+            uses[label] = intercept and (not holders or bool(set.intersection(*holders)))
+            intercept = True
+        for label in term:
+            containing.setdefault(label, set()).add(number)
         yield uses
 
 
@@ -219,15 +214,11 @@ class DesignMatrix(Rows):
     def _columns(self, part: Part, rows: slice) -> Floats:
         """One variable's columns, as the rows of an array."""
         value = self.frame.values[part.label]
-        if isinstance(value, np.ndarray):
-            return value[None, rows]
-        if isinstance(value, Times):
-            return value.values[None, rows]
         if part.lookup is None:
-            return numbers(value)[rows].T
+            return np.atleast_2d(numbers(value)[rows].T)
         if isinstance(value, Factor):
             return part.lookup.take(value.codes[rows], axis=1)
-        return part.lookup.take(logical_factor(Logical(values=value.values[rows])).codes, axis=1)
+        return part.lookup.take(logical_factor(Logical(values=numbers(value)[rows])).codes, axis=1)
 
     def sparse(self) -> "csc_array":
         """The whole matrix as a scipy.sparse array. The frame must have no missing values."""

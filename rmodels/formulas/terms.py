@@ -105,7 +105,7 @@ def _expand(formula: Formula, columns: tuple[str, ...] | None, bars: bool) -> tu
     response = frozenset[int]() if formula.response is None else algebra.variable(formula.response)
     found = algebra.terms(formula.predictors, True)
     labels = list(algebra.nodes)
-    offsets = {number for number, node in enumerate(algebra.nodes.values()) if _is_offset(node)}
+    offsets = {at for at, node in enumerate(algebra.nodes.values()) if getattr(node, "function", "") == "offset"}
     kept = sorted((term for term in found if term.isdisjoint(offsets)), key=len)
 
     # R lists last the bare names that follow a dot and are not among its columns.
@@ -124,10 +124,6 @@ def _expand(formula: Formula, columns: tuple[str, ...] | None, bars: bool) -> tu
         removed=labelled(set(range(len(labels))).difference(response, offsets, *kept)),
     )
     return terms, kept.index(response) + 1 if response in kept else 0
-
-
-def _is_offset(node: Node) -> bool:
-    return isinstance(node, Apply) and node.function == "offset"
 
 
 def _without_dot(node: Node, columns: list[Node], enclose: bool = False) -> Node:

@@ -9,18 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from rmodels.language.digits import number_as_text
-from rmodels.language.nodes import (
-    ATOM,
-    POWER,
-    PREFIX,
-    Apply,
-    Chain,
-    Constant,
-    Name,
-    Node,
-    Unary,
-    precedence,
-)
+from rmodels.language.nodes import ATOM, POWER, PREFIX, Apply, Chain, Constant, Name, Node, Unary, precedence
 from rmodels.language.parser import NAME_PATTERN
 
 CUTOFF = 60

@@ -11,21 +11,16 @@ from collections.abc import Sequence
 def number_pattern(finite: Sequence[float], digits: int, scipen: int = 0, nsmall: int = 0) -> tuple[str, int]:
     """The %-pattern that suits all of these finite numbers, and the width of the widest."""
     scientific = f"%.{digits - 1}e"
-    sizes = set(map(abs, finite))
-    sizes.discard(0)
-    if not sizes:
-        sizes.add(1)  # zero is laid out as one is
+    sizes = set(map(abs, finite)) - {0} or {1}  # zero is laid out as one is
     decimals, most_significant, settled = 0, 1, math.inf
     for size in sizes:
         if size < settled:
             mantissa, _, power = (scientific % size).partition("e")
             significant = len(mantissa.rstrip("0")) - 1 or 1
-            if (needed := significant - int(power) - 1) > decimals:
-                decimals = needed
-            if significant >= most_significant:
-                most_significant = significant
-                if significant == digits:  # now only a smaller number can need more decimals
-                    settled = 10.0 ** (digits - 1 - decimals)
+            decimals = max(decimals, significant - int(power) - 1)
+            most_significant = max(most_significant, significant)
+            if significant == digits:  # now only a smaller number can need more decimals
+                settled = 10.0 ** (digits - 1 - decimals)
     lowest, largest = min(finite) if finite else 0, max(sizes)
     left = _whole_places(largest, digits)
     if -lowest == largest or (lowest < 0 and _whole_places(-lowest, digits) == left):
@@ -44,8 +39,6 @@ def _whole_places(size: float, digits: int) -> int:
     """The places before the point, once a positive number is rounded to `digits`."""
     if size < 1:
         return 1
-    if size < 1e15 and (whole := str(int(size)))[0] != "9":  # rounding cannot add a place
-        return len(whole)
     exponent = int(f"{size:.{digits - 1}e}".partition("e")[2])
     # 99999.7 rounds up to 1e+05, yet takes five places before the point in fixed notation.
     return exponent + 1 - (0 < exponent <= 22 and size < 10.0**exponent - 0.5 / 10.0 ** max(0, digits - exponent))
@@ -53,8 +46,8 @@ def _whole_places(size: float, digits: int) -> int:
 
 def number_as_text(value: float) -> str:
     """A number as R's `as.character` writes it, with up to 15 significant digits."""
-    if value != value:
+    if math.isnan(value):
         return "NA"
-    if value - value != 0:
+    if math.isinf(value):
         return "Inf" if value > 0 else "-Inf"
     return number_pattern((value,), 15)[0] % (value + 0.0)

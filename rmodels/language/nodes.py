@@ -93,16 +93,19 @@ def rewritten(node: Node, change: Callable[[Node], Node | None]) -> Node:
     return node
 
 
+def _walk(node: Node, fields: bool = True) -> Iterator[Node]:
+    yield node
+    if isinstance(node, Apply):
+        for _, argument in node.arguments if fields or node.function != "$" else node.arguments[:1]:
+            yield from _walk(argument, fields)
+    elif isinstance(node, Unary | Chain):
+        for operand in node.operands if isinstance(node, Chain) else (node.operand,):
+            yield from _walk(operand, fields)
+
+
 def functions_in(node: Node) -> set[str]:
     """The names of the functions that an expression calls."""
-    called = set()
-
-    def note(each: Node) -> None:
-        if isinstance(each, Apply):
-            called.add(each.function)
-
-    rewritten(node, note)
-    return called
+    return {each.function for each in _walk(node) if isinstance(each, Apply)}
 
 
 def names_in(node: Node, fields: bool = True) -> Iterator[str]:
@@ -110,14 +113,4 @@ def names_in(node: Node, fields: bool = True) -> Iterator[str]:
 
     `fields` says whether the x of `d$x` counts.
     """
-    match node:
-        case Name(name) if name:
-            yield name
-        case Unary(_, operand):
-            yield from names_in(operand, fields)
-        case Chain(operands):
-            for operand in operands:
-                yield from names_in(operand, fields)
-        case Apply(function, arguments):
-            for _, argument in arguments if fields or function != "$" else arguments[:1]:
-                yield from names_in(argument, fields)
+    return (each.name for each in _walk(node, fields) if isinstance(each, Name) and each.name)

@@ -149,14 +149,11 @@ class _Parser:
 
     def atom(self) -> Node:
         kind, text, _ = self.token
-        if self.accept("("):
+        if text in ("(", "{"):  # braces are formulaic's spelling of I()
+            self.advance()
             inner = self.expression()
-            self.expect(")")
-            return Unary("(", inner)
-        if self.accept("{"):  # formulaic's spelling of I()
-            inner = self.expression()
-            self.expect("}")
-            return Apply("I", ((None, inner),))
+            self.expect(")" if text == "(" else "}")
+            return Unary("(", inner) if text == "(" else Apply("I", ((None, inner),))
         if kind not in _KINDS:
             self.refuse()
         token = self.advance()

@@ -77,10 +77,8 @@ def spell_source(source: ast.expr) -> Node:
             return Apply("list", tuple(zip(names, map(spell_source, values))))
         case ast.UnaryOp(operator, operand):
             return Unary(PYTHON_OPERATORS[type(operator)], spell_source(operand))
-        case ast.BinOp(left, symbol, right) if type(symbol) in PYTHON_OPERATORS:
+        case ast.BinOp(left, symbol, right) | ast.Compare(left, [symbol], [right]) if type(symbol) in PYTHON_OPERATORS:
             return joined(PYTHON_OPERATORS[type(symbol)], map(spell_source, (left, right)))
-        case ast.Compare(left, [comparison], [right]) if type(comparison) in PYTHON_OPERATORS:
-            return joined(PYTHON_OPERATORS[type(comparison)], map(spell_source, (left, right)))
         case ast.BoolOp(connective, values):
             return joined(PYTHON_OPERATORS[type(connective)], map(spell_source, values))
         case ast.Subscript(target, index):

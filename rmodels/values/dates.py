@@ -6,20 +6,13 @@ from rmodels.core.arguments import choose
 from rmodels.errors import DataError
 from rmodels.values.kinds import Factor, Value, numbers, on_clock, on_one_clock, to_factor
 from rmodels.values.operators import recycled
-from rmodels.values.times import DATE, DAYS, MOMENT, SECONDS, Clock, Times, difference
+from rmodels.values.times import DATE, DAYS, MOMENT, SECONDS, Times, difference
 
 _PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 
 
-def _read(x: Value, format: str | None, clock: Clock) -> Times:
-    if isinstance(x, Factor) and format is not None:
-        spelt = Times.of_text(np.array(x.levels, dtype=object), format)
-        x = spelt.replace(values=x.per_level(spelt.values.tolist()))
-    return on_clock(x, clock)
-
-
 def as_date(x: Value, format: str | None = None, origin: Value | None = None) -> Times:
-    days = _read(x, format, DATE).values
+    days = on_clock(x, DATE, format).values
     return Times(values=np.floor(days) + (0 if origin is None else on_clock(origin, DATE).values), clock=DATE)
 
 
@@ -28,7 +21,7 @@ def as_time(x: Value, tz: str | None = None, format: str | None = None) -> Times
     from zoneinfo import ZoneInfo
 
     own = x.clock.zone if isinstance(x, Times) else None
-    return _read(x, format, MOMENT._replace(zone=ZoneInfo(tz) if tz else own))
+    return on_clock(x, MOMENT._replace(zone=ZoneInfo(tz) if tz else own), format)
 
 
 def in_units(x: Times, units: str) -> Times:

@@ -9,7 +9,7 @@ from rmodels.core.arguments import check_count
 from rmodels.core.limits import MAX_COLUMNS, check_size
 from rmodels.errors import DataError, some_of
 from rmodels.values.dates import cut_times
-from rmodels.values.kinds import Factor, Value, numbers, to_factor
+from rmodels.values.kinds import Factor, Logical, Value, numbers, to_factor
 from rmodels.values.operators import crossed, scalar
 from rmodels.values.times import Times
 
@@ -100,6 +100,8 @@ def cut(
     dig_lab: int = 3,
     ordered_result: bool = False,
 ) -> Value:
+    if isinstance(labels, Logical) and len(labels.values) == 1:
+        labels = bool(labels.values.all())
     if isinstance(x, Times) and not x.clock.is_difference:
         periods = cut_times(x, breaks).replace(ordered=ordered_result)
         return periods if labels is None or isinstance(labels, bool) else _labelled(periods, texts(labels))

@@ -12,7 +12,7 @@ import pandas as pd
 from rmodels.errors import DataError, suggestion
 from rmodels.numerics import Booleans, Floats
 from rmodels.printing.render import column_values, has_numbered_columns, is_numbering, label_text
-from rmodels.values.kinds import Columns, Factor, Logical, Value
+from rmodels.values.kinds import Columns, Factor, Logical, Value, numbers
 from rmodels.values.labels import RowLabels
 from rmodels.values.times import DAYS, Times
 
@@ -77,10 +77,6 @@ def _from_numbers(x: np.ndarray) -> Floats | Factor:
     return values
 
 
-def _fit_int64(integers: np.ndarray) -> bool:
-    return bool(len(integers)) and -(2**63) <= integers.min() <= integers.max() < 2**63
-
-
 def _as_typed(values: Floats) -> Floats:
     """Single-precision numbers as the short decimals that they stand for: 0.2, and not 0.200000003.
 
@@ -110,7 +106,8 @@ def _from_cells(cells: Any, name: str) -> Value:
         present = ~np.asarray(pd.isna(cells))
         values = np.full(len(cells), np.nan)
         given = np.asarray(cells[present], dtype=getattr(cells.dtype, "numpy_dtype", None))
-        found = _from_numbers(given.astype(np.int64) if kind == "integer" and _fit_int64(given) else given)
+        fits_int64 = kind == "integer" and len(given) and -(2**63) <= given.min() <= given.max() < 2**63
+        found = _from_numbers(given.astype(np.int64) if fits_int64 else given)
         if isinstance(found, Factor):
             values[present] = found.codes
             return found.replace(codes=np.nan_to_num(values, nan=-1).astype(np.intp))
@@ -284,7 +281,7 @@ class Table:
                 raise DataError(f"'{name}' must be numeric, but its column '{column}' holds text or a factor")
             if isinstance(value, Times) and not value.clock.is_difference:
                 raise DataError(f"'{name}' must be numeric, but its column '{column}' holds dates: choose their unit")
-            columns.append(value if isinstance(value, np.ndarray) else value.values)
+            columns.append(numbers(value))
         if len({len(column) for column in columns}) != 1:
             raise DataError(f"the columns of '{name}' must be at least one, and of one length")
         return Columns(values=np.column_stack(columns), names=tuple(self.names))

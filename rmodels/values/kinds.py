@@ -12,7 +12,7 @@ from rmodels.core.records import Record
 from rmodels.errors import DataError, some_of
 from rmodels.language.digits import number_as_text
 from rmodels.numerics import Booleans, Floats, Integers
-from rmodels.values.times import Clock, Times, finest
+from rmodels.values.times import Clock, Times
 
 # Spaces and signs sort before digits, in the order of the Unicode collation algorithm.
 _SIGNS = "\t\n _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
@@ -87,9 +87,7 @@ Value = Floats | Logical | Factor | Columns | Times
 
 def length(value: Value) -> int:
     """The number of rows."""
-    if isinstance(value, np.ndarray):
-        return len(value)
-    return len(value.codes if isinstance(value, Factor) else value.values)
+    return len(value.codes if isinstance(value, Factor) else numbers(value))
 
 
 def take(value: Value, rows: Integers | Booleans | slice) -> Value:
@@ -121,10 +119,10 @@ def numbers(value: object, use: str = "this use") -> Floats:
     raise DataError(f"non-numeric argument to {use}: it holds text{' such as ' + some_of(words, 3) if words else ''}")
 
 
-def on_clock(value: Value, clock: Clock) -> Times:
+def on_clock(value: Value, clock: Clock, format: str | None = None) -> Times:
     """Times, text that spells them, or numbers in the clock's own unit, as times on that clock."""
     if isinstance(value, Factor):
-        spelt = Times.of_text(np.array(value.levels, dtype=object))
+        spelt = Times.of_text(value.levels, format)
         value = spelt.replace(values=value.per_level(spelt.values.tolist()))
     return value.on(clock) if isinstance(value, Times) else Times(values=numbers(value).ravel(), clock=clock)
 
@@ -134,7 +132,8 @@ def on_one_clock(*values: Value) -> tuple[Clock | None, Sequence[Value]]:
     if not (clocks := [each.clock for each in values if isinstance(each, Times)]):
         return None, values
     texts = (each for each in values if isinstance(each, Factor))
-    clock = finest(clocks + [Times.of_text(np.array(each.levels, dtype=object)).clock for each in texts])
+    clocks += [Times.of_text(each.levels).clock for each in texts]
+    clock = min(clocks, key=lambda each: (each.unit, each.zone is None))
     return clock, [on_clock(each, clock) for each in values]
 
 

@@ -52,8 +52,9 @@ class Times(Record):
             return cls.of(pd.DatetimeIndex(pd.to_datetime(np.asarray(cells), utc=True)))
 
     @classmethod
-    def of_text(cls, texts: np.ndarray, format: str | None = None) -> "Times":
+    def of_text(cls, spelt: tuple[str, ...], format: str | None = None) -> "Times":
         """Without a `format`, the year must come first. With one, text that does not fit it is missing."""
+        texts = np.array(spelt, dtype=object)
         if format is not None:
             return cls.of(pd.DatetimeIndex(pd.to_datetime(texts, format=_spelt_out(format), errors="coerce")))
         stamps = pd.DatetimeIndex(pd.to_datetime(texts, format="ISO8601", errors="coerce"))
@@ -92,11 +93,6 @@ class Times(Record):
 
 def _spelt_out(format: str) -> str:
     return format.replace("%F", "%Y-%m-%d").replace("%T", "%H:%M:%S")
-
-
-def finest(clocks: list[Clock]) -> Clock:
-    """The clock on which several times meet."""
-    return min(clocks, key=lambda clock: (clock.unit, clock.zone is None))
 
 
 def difference(clock: Clock, first: Floats, second: Floats) -> Times:

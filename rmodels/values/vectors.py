@@ -1,7 +1,6 @@
 """R's functions that make, convert and rearrange vectors and matrices, on values."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -83,7 +82,7 @@ def as_matrix(x: Value | Table) -> Columns:
     return x if isinstance(x, Columns) else Columns(values=numbers(x, "as.matrix()")[:, None])
 
 
-def bind_columns(named: list[tuple[str, Any]]) -> Columns:
+def bind_columns(named: list[tuple[str, Value | Table]]) -> Columns:
     """R's `cbind`, given a name, which may be empty, with each argument."""
     parts = [as_matrix(as_numeric(x) if isinstance(x, Factor) and not x.is_text else x) for _, x in named]
     arrays = recycled(*(part.values for part in parts))
