@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from rmodels.cli.check import differences
-from rmodels.cli.script import printed_lines, run_script, saving_figures
+from rmodels.cli.script import printed_lines, run_statements, saving_figures
 from rmodels.errors import RModelsError
 from rmodels.language.call import Call
 from rmodels.language.formula import to_formula
@@ -30,7 +30,7 @@ _DIFFERENT, _FAILED = 1, 2
 
 def _run(arguments: argparse.Namespace) -> int:
     with saving_figures(Path("Rplots.pdf")):
-        run_script(arguments.script, arguments.arguments, arguments.echo)
+        list(run_statements(arguments.script, arguments.arguments, arguments.echo))
     return 0
 
 

@@ -44,17 +44,12 @@ def saving_figures(path: Path | None) -> Iterator[None]:
             pyplot.close("all")
 
 
-def run_script(path: Path, arguments: Sequence[str], echo: bool = False) -> None:
-    for _ in _statements(path, arguments, echo):
-        pass
-
-
 def printed_lines(path: Path, arguments: Sequence[str]) -> list[PrintedLine]:
     """The script's output, each line with the number of the statement's first line that printed it."""
     lines: list[PrintedLine] = []
     unfinished, number = "", 1
     with contextlib.redirect_stdout(io.StringIO()) as output:
-        for number in _statements(path, arguments, echo=False):
+        for number in run_statements(path, arguments, echo=False):
             *whole, unfinished = (unfinished + output.getvalue()).split("\n")
             lines += [PrintedLine(text, number) for text in whole]
             output.seek(0)
@@ -62,7 +57,7 @@ def printed_lines(path: Path, arguments: Sequence[str]) -> list[PrintedLine]:
     return [*lines, PrintedLine(unfinished, number)] if unfinished else lines
 
 
-def _statements(path: Path, arguments: Sequence[str], echo: bool) -> Iterator[int]:
+def run_statements(path: Path, arguments: Sequence[str], echo: bool) -> Iterator[int]:
     """Run the script's statements, and yield the line number of each once it has run."""
     with tokenize.open(path) as file:
         source = file.read()

@@ -76,7 +76,15 @@ def t_test(
         tested = "difference in means" + (" between group {} and group {}".format(*groups) if groups else "")
         labels = [f"mean in group {group}" for group in groups] or ["mean of x", "mean of y"]
         estimates = dict(zip(labels, (centre, other_centre)))
-        variance, df = _difference_variance(squares, len(first), other_squares, len(second), pooled)
+        m, n = len(first), len(second)
+        if m + n < 3:
+            raise DataError("not enough observations: a pooled variance needs three")
+        if pooled:
+            variance, df = (squares + other_squares) / (m + n - 2) * (1 / m + 1 / n), m + n - 2
+        else:
+            own = squares / (m - 1) / m
+            variance = own + other_squares / (n - 1) / n
+            df = float(1 / ((own / variance) ** 2 / (m - 1) + (1 - own / variance) ** 2 / (n - 1)))
     error = math.sqrt(variance)
     if error <= 10 * sys.float_info.epsilon * max(map(abs, estimates.values())):
         raise DataError("data are essentially constant")
@@ -107,14 +115,3 @@ def _moments(values: Floats, name: str, fewest: int) -> tuple[float, float]:
         raise DataError(f"'{name}' holds an infinite value")
     deviations = values - centre
     return centre, deviations.dot(deviations)
-
-
-def _difference_variance(squares: float, m: int, other_squares: float, n: int, pooled: bool) -> tuple[float, float]:
-    """The variance of a difference of means, and its degrees of freedom."""
-    if pooled:
-        if m + n < 3:
-            raise DataError("not enough observations: a pooled variance needs three")
-        return (squares + other_squares) / (m + n - 2) * (1 / m + 1 / n), m + n - 2
-    first, second = squares / (m - 1) / m, other_squares / (n - 1) / n
-    share = first / (first + second)
-    return first + second, float(1 / (share**2 / (m - 1) + (1 - share) ** 2 / (n - 1)))

@@ -3,14 +3,13 @@
 import numpy as np
 
 from rmodels.models.aov.tukey import TukeyIntervals
-from rmodels.plots.device import style_of, unechoed
+from rmodels.plots.device import style_of
 from rmodels.plots.panel import draw_segments, name_ticks, open_panel
 from rmodels.plots.style import Axes, line_look
 from rmodels.plots.verb import plots
 
 
 @plots.register(TukeyIntervals)
-@unechoed
 def _plot(intervals: TukeyIntervals, **options: object) -> list[Axes]:
     style = style_of(options, "plot").over(main=f"{100 * intervals.conf_level:g}% family-wise confidence level")
     style.check_room(len(intervals.comparisons), ", and the intervals have one for each term")

@@ -9,11 +9,11 @@ from rmodels.core.limits import check_size
 from rmodels.core.types import VectorLike
 from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, warn
+from rmodels.language.call import Call
 from rmodels.models.components.prcomp import PrincipalComponents
 from rmodels.models.components.princomp import EigenComponents
 from rmodels.numerics import Floats
-from rmodels.plots.coordinates import as_written
-from rmodels.plots.device import drawing, style_of, text_scale, unechoed
+from rmodels.plots.device import drawing, style_of, text_scale
 from rmodels.plots.distributions import bars
 from rmodels.plots.panel import draw, draw_text, dress_axis, name_ticks, open_panel, scatter, span
 from rmodels.plots.style import Axes, Style, colour, recycled
@@ -32,7 +32,7 @@ def _scree(function: str, x: object, npcs: int | None, kind: str, options: dict[
         raise ArgumentError(f"'npcs' must be from 1 to {count}, not {npcs!r}")
     variances = np.square(x.deviations[: int(npcs or 10)])
     names = x.component_names[: len(variances)] if isinstance(x, EigenComponents) else None
-    style = style_of(options, function).over(main=as_written(function, x=x)[0], ylab="Variances")
+    style = style_of(options, function).over(main=Call.leading(function, {"x": x})[0], ylab="Variances")
     if choose(kind, ("barplot", "lines"), "type") == "barplot":
         return bars(variances, names, style)
     places = np.arange(1.0, len(variances) + 1)
@@ -58,7 +58,6 @@ def screeplot(x: Components, npcs: int | None = None, type: str = "barplot", **o
 
 
 @plots.register(PrincipalComponents, EigenComponents)
-@unechoed
 def _plot(x: object, npcs: int | None = None, type: str = "barplot", **options: object) -> Axes:
     return _scree("plot", x, npcs, type, options)
 

@@ -47,11 +47,6 @@ def is_formula(x: object) -> bool:
     return isinstance(x, Formula) or (isinstance(x, str) and "~" in x)
 
 
-def as_written(function: str, **given: object) -> list[str]:
-    """The leading arguments of the user's call, in R's spelling."""
-    return Call.leading(function, given)
-
-
 def columns_in(x: Any) -> list[Variable] | None:
     """The columns of a table or a matrix, or None for a vector."""
     if isinstance(x, pd.DataFrame | Mapping) or (is_foreign(x) and hasattr(x, "schema")):
@@ -114,7 +109,7 @@ def against_index(y: Variable) -> tuple[Variable, Variable]:
 
 def coordinates(function: str, x: Any, y: Any, labelled: bool = False) -> tuple[Variable, Variable]:
     """R's `xy.coords`. Labels need the caller's source, so they are read only if `labelled`."""
-    x_text, y_text = as_written(function, x=x, y=y) if labelled else ("x", "y")
+    x_text, y_text = Call.leading(function, {"x": x, "y": y}) if labelled else ("x", "y")
     if y is not None:
         pair = [Variable(x_text, to_value(x, "x")), Variable(y_text, to_value(y, "y"))]
     elif isinstance(x, Result) and not {"x", "y"} <= set(x.field_names()):

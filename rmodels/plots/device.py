@@ -16,7 +16,7 @@ from rmodels.core.arguments import choose
 from rmodels.core.boundary import has_effects, public
 from rmodels.core.matching import passes_on
 from rmodels.errors import ArgumentError, suggestion
-from rmodels.plots.style import PARAMETERS, Axes, Style, Supply, checked_style
+from rmodels.plots.style import PARAMETERS, Axes, Style, Supply
 from rmodels.printing.containers import NamedList
 from rmodels.printing.invisible import Invisible, display_if_named
 
@@ -144,8 +144,12 @@ def current_panel(ax: Axes | Supply | None = None) -> Axes:
 
 def style_of(options: Mapping[str, object], function: str) -> Style:
     """A call's graphical parameters, over those set by `par`."""
+    for name in options:
+        if name not in PARAMETERS:
+            raise ArgumentError(f"unused argument '{name}' in {function}(){suggestion(name, PARAMETERS)}")
     standing = {name: value for name, value in device().parameters.items() if name in PARAMETERS and name != "bg"}
-    return checked_style(options, function).over(**standing)
+    style = Style(**standing | {name: value for name, value in options.items() if value is not None})
+    return style.replace(ax=Supply(style.ax)) if isinstance(style.ax, list | tuple | np.ndarray) else style
 
 
 class InvisibleList(Invisible, NamedList):

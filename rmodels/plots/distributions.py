@@ -12,17 +12,18 @@ from rmodels.core.arguments import choose
 from rmodels.core.limits import check_size
 from rmodels.core.types import ArrayLike, Data, MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, DataError
+from rmodels.language.call import Call
 from rmodels.language.formula import Formula
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
-from rmodels.plots.coordinates import Variable, as_written, columns_in, formula_variables, is_formula
+from rmodels.plots.coordinates import Variable, columns_in, formula_variables, is_formula
 from rmodels.plots.device import InvisibleList, current_panel, drawing, style_of
 from rmodels.plots.panel import draw, draw_line, draw_rule, draw_segments, name_ticks, open_panel, pretty, scatter
 from rmodels.plots.style import Axes, Style, colour, recycled
 from rmodels.printing.containers import Array, NamedList
 from rmodels.printing.render import index_text, is_numbering, label_text
 from rmodels.values.inputs import to_value
-from rmodels.values.kinds import Factor, numbers, to_factor
+from rmodels.values.kinds import numbers, to_factor
 
 MAX_BARS = 100_000
 
@@ -175,7 +176,7 @@ def hist(
     >>> hist(data("mtcars")["mpg"]).counts
     [1]  6 12  8  2  4
     """
-    bins, (name,) = histogram(_sample(x, "x"), breaks, right), as_written("hist", x=x)
+    bins, (name,) = histogram(_sample(x, "x"), breaks, right), Call.leading("hist", {"x": x})
     widths = np.diff(bins["breaks"])
     is_even = bool(np.ptp(widths) < 1e-7 * widths.sum())
     found = {key: values.view(Array) for key, values in bins.items()} | {"xname": name, "equidist": is_even}
@@ -217,7 +218,7 @@ def barplot(height: VectorLike, names_arg: VectorLike | None = None, **options: 
     return bars(heights, names, style_of(options, "barplot"))
 
 
-def _boxes(samples: Sequence[Floats], names: Sequence[str], style: Style) -> Axes:
+def boxes(samples: Sequence[Floats], names: Sequence[str], style: Style) -> Axes:
     """Tukey's hinges, with whiskers to the last values within 1.5 times their distance."""
     ax = open_panel([0.5, len(samples) + 0.5], np.concatenate(samples), style)
     name_ticks(ax.xaxis, range(1, len(names) + 1), names)
@@ -236,10 +237,6 @@ def _boxes(samples: Sequence[Floats], names: Sequence[str], style: Style) -> Axe
             draw_segments(ax, at - 0.2, ends, at + 0.2, ends, Style())
             draw(ax, np.full(count, at)[~inside], values[~inside], Style(pch=style.pch, cex=style.cex))
     return ax
-
-
-def boxes_by_group(values: Floats, groups: Factor, style: Style) -> Axes:
-    return _boxes([values[groups.codes == code] for code in range(len(groups.levels))], groups.levels, style)
 
 
 @drawing
@@ -278,4 +275,4 @@ def boxplot(
         columns = columns_in(x) or list(loose)
     names = [each.label for each in columns] if names is None else names
     labels = [label_text(name) for name in recycled(names, len(columns))]
-    return _boxes([each.positions for each in columns], labels, style)
+    return boxes([each.positions for each in columns], labels, style)

@@ -12,10 +12,10 @@ from rmodels.models.kernel.regression import KernelRegression
 from rmodels.models.kernel.smoother import Smoother
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
-from rmodels.plots.device import own_grid, style_of, unechoed
+from rmodels.plots.device import own_grid, style_of
 from rmodels.plots.panel import draw, draw_line, draw_segments, name_ticks, open_panel, surface
 from rmodels.plots.style import Axes, Style
-from rmodels.plots.times import mark_axes, with_time_limits
+from rmodels.plots.times import mark_axes, open_panel_for
 from rmodels.plots.verb import plots
 from rmodels.values.kinds import to_factor
 
@@ -46,8 +46,7 @@ def _panel(bws: Bandwidths, at: int, x: Floats, band: Floats, heights: Floats, s
     label = bws.smoother.x.labels[at]
     style = style.over(xlab=bws.frame.terms.plain_name(label))
     if at in bws.smoother.x.continuous:
-        value = bws.frame.values[label]
-        ax = mark_axes(open_panel(x, heights, with_time_limits(style, value)), value)
+        ax = open_panel_for(x, heights, style, bws.frame.values[label])
         draw(ax, x, band[0], style.over(type="l"))
         for limit in band[1:]:
             draw_line(ax, x, limit, style.col, 2, style.lwd)
@@ -62,7 +61,6 @@ def _panel(bws: Bandwidths, at: int, x: Floats, band: Floats, heights: Floats, s
 
 
 @plots.register(KernelRegression, Bandwidths)
-@unechoed
 def _plot(
     fit: KernelRegression | Bandwidths,
     *,

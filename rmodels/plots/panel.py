@@ -252,12 +252,3 @@ def surface(x: Floats, y: Floats, z: Floats, zlab: str, theta: float, phi: float
     ax.grid(False)
     add_titles(ax, style)
     return ax
-
-
-def chosen_panels(which: object, count: int, argument: str, style: Style) -> list[int]:
-    """The numbers, from 1, of the panels to draw."""
-    numbers = each(list(which) if isinstance(which, range) else which)
-    if not all(number in range(1, count + 1) for number in numbers):
-        raise ArgumentError(f"'{argument}' must be in 1:{count}, not {which!r}")
-    style.check_room(len(set(numbers)), f": give an array of them, or choose one with '{argument}'")
-    return sorted({int(number) for number in numbers})

@@ -9,8 +9,8 @@ from rmodels.errors import ArgumentError, warn
 from rmodels.models.glmnet.cross_validation import CrossValidatedNet
 from rmodels.models.glmnet.fit import ElasticNet
 from rmodels.models.ridge.fit import RidgeModel
-from rmodels.numerics import Floats
-from rmodels.plots.device import style_of, unechoed
+from rmodels.numerics import Floats, Integers
+from rmodels.plots.device import style_of
 from rmodels.plots.panel import draw, draw_segments, draw_text, dress_axis, name_ticks, open_panel
 from rmodels.plots.scatters import draw_columns
 from rmodels.plots.style import Axes, Style, line_look
@@ -25,7 +25,7 @@ def _log_lambda(lambdas: Any, sign: int) -> tuple[Floats, str]:
     return sign * np.log(np.asarray(lambdas)), "Log(λ)" if sign > 0 else "−Log(λ)"
 
 
-def _counts_on_top(ax: Axes, places: Floats, counts: Any, style: Style) -> Any:
+def _counts_on_top(ax: Axes, places: Floats, counts: Integers, style: Style) -> Any:
     """How many coefficients are not zero."""
     top = ax.secondary_xaxis("top").xaxis
     dress_axis(ax, top, style)
@@ -34,7 +34,6 @@ def _counts_on_top(ax: Axes, places: Floats, counts: Any, style: Style) -> Any:
 
 
 @plots.register(ElasticNet)
-@unechoed
 def _plot_path(
     fit: ElasticNet, xvar: str = "lambda", label: bool = False, sign_lambda: int = -1, **options: object
 ) -> Any:
@@ -66,7 +65,6 @@ def _plot_path(
 
 
 @plots.register(CrossValidatedNet)
-@unechoed
 def _plot_errors(fit: CrossValidatedNet, sign_lambda: int = -1, **options: object) -> Axes:
     (x, xlab), (errors, lower, upper) = _log_lambda(fit.lambda_, sign_lambda), np.array([fit.cvm, fit.cvlo, fit.cvup])
     style = style_of(options, "plot").over(xlab=xlab, ylab=fit.name.iloc[0], pch=20, col="red")
@@ -83,7 +81,6 @@ def _plot_errors(fit: CrossValidatedNet, sign_lambda: int = -1, **options: objec
 
 
 @plots.register(RidgeModel)
-@unechoed
 def _plot_ridge(fit: RidgeModel, **options: object) -> Axes:
     style = style_of(options, "plot").over(type="l", xlab="x$lambda", ylab="t(x$coef)")
     return draw_columns(open_panel(fit.penalties, fit.scaled, style), fit.penalties[:, None], fit.scaled, style)

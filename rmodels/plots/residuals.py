@@ -14,20 +14,9 @@ from rmodels.inference.deletion import Deletion
 from rmodels.inference.refitting import Refittable
 from rmodels.inference.regression import HasWorkingRegression
 from rmodels.numerics import Floats
-from rmodels.plots.device import device, style_of, unechoed
+from rmodels.plots.device import device, style_of
 from rmodels.plots.distributions import expected_scores, quartile_line
-from rmodels.plots.panel import (
-    chosen_panels,
-    draw_line,
-    draw_rule,
-    draw_segments,
-    draw_text,
-    font,
-    name_ticks,
-    pretty,
-    scatter,
-    span,
-)
+from rmodels.plots.panel import draw_line, draw_rule, draw_segments, draw_text, font, name_ticks, pretty, scatter, span
 from rmodels.plots.scatters import draw_smooth
 from rmodels.plots.style import Axes, Style, each, line_look
 from rmodels.plots.verb import plots
@@ -74,10 +63,6 @@ class Panels(Record):
     @cached_property
     def standardized(self) -> Floats:
         return self.rows.standardized("pearson")
-
-    @cached_property
-    def cooks(self) -> Floats:
-        return self.rows.cooks_distance()
 
     def _scatter(
         self, x: Floats, y: Floats, sizes: Floats, smooth: bool = True, pos: int | None = None, **defaults: object
@@ -129,7 +114,7 @@ class Panels(Record):
         return self._scatter(self.predicted, y, y, xlab=xlab, ylab=ylab, ylim=(0, span(y)[1]))
 
     def distances(self) -> Axes:
-        x, y = np.arange(1.0, len(self.cooks) + 1), self.cooks
+        x, y = np.arange(1.0, len(self.rows.hat) + 1), self.rows.cooks_distance()
         ylim = (0, span(y)[1] * 1.075)
         return self._scatter(x, y, y, False, pos=3, type="h", xlab="Obs. number", ylab="Cook's distance", ylim=ylim)
 
@@ -137,8 +122,8 @@ class Panels(Record):
         hat, y = np.where(self.rows.hat < 1, self.rows.hat, np.nan), self.standardized
         if np.ptp(self.rows.hat) <= 1e-10 * self.rows.hat.mean():
             return self._by_factor_levels()
-        xlim, ylim = (0, span(hat)[1]), self._roomy(y)
-        ax = self._scatter(hat, y, self.cooks, xlab="Leverage", ylab=self._standardized_name, xlim=xlim, ylim=ylim)
+        xlim, ylim, cooks = (0, span(hat)[1]), self._roomy(y), self.rows.cooks_distance()
+        ax = self._scatter(hat, y, cooks, xlab="Leverage", ylab=self._standardized_name, xlim=xlim, ylim=ylim)
         draw_rule(ax, _GUIDE, 0, 0)
         ax.axvline(0, **line_look("gray", 3, 1))
         # Cook's distance is r^2 h / (p (1 - h)), for the standardised residual r.
@@ -182,7 +167,7 @@ class Panels(Record):
     def distance_by_leverage(self) -> Axes:
         """Against h / (1 - h), rows with the same size of standardised residual lie on a ray."""
         hat = np.where(self.rows.hat < 1, self.rows.hat, np.nan)
-        odds, y = hat / (1 - hat), self.cooks
+        odds, y = hat / (1 - hat), self.rows.cooks_distance()
         xlim, ylim = (0, span(odds)[1]), (0, span(y)[1] * 1.025)
         ax = self._scatter(odds, y, y, xlab="Leverage hᵢᵢ", ylab="Cook's distance", xlim=xlim, ylim=ylim)
         right, top = ax.get_xlim()[1], ax.get_ylim()[1] * 1.025 / 1.04  # just short of the frame
@@ -203,7 +188,6 @@ _PANELS = (
 
 
 @plots.register(HasWorkingRegression)
-@unechoed
 def _plot_fit(
     fit: HasWorkingRegression,
     which: int | Sequence[int] = (1, 2, 3, 5),
@@ -221,7 +205,7 @@ def _plot_fit(
     **options: object,
 ) -> Axes | list[Axes] | None:
     rows, style = Deletion(fit, "plot"), style_of(options, "plot")
-    chosen = chosen_panels(which, len(_CAPTIONS), "which", style)
+    chosen = style.chosen_panels(which, len(_CAPTIONS), "which")
     if (id_n or 0) not in range(len(rows.frame) + 1) and id_n != 3:
         raise ArgumentError(f"'id_n' must be in {{1,..,{len(rows.frame)}}}, or 0, not {id_n!r}")
     if labels_id is not None and len(labels_id) != len(rows.frame):
@@ -263,7 +247,6 @@ def _add_caption(ax: Axes, caption: str, style: Style) -> None:
 
 
 @plots.register(BoxCoxProfile)
-@unechoed
 def _plot_profile(profile: BoxCoxProfile, **options: object) -> Axes:
     order = np.argsort(profile.x)
     x, y = np.asarray(profile.x)[order], np.asarray(profile.y)[order]

@@ -12,24 +12,17 @@ from rmodels.core.types import Data, MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.evaluation.environment import Environment
 from rmodels.evaluation.evaluate import evaluate
+from rmodels.language.call import Call
 from rmodels.language.formula import Formula
 from rmodels.language.parser import parse
 from rmodels.models.smoothers.scatter import lowess
 from rmodels.numerics import Floats
-from rmodels.plots.coordinates import (
-    Variable,
-    against_index,
-    as_written,
-    columns_in,
-    coordinates,
-    formula_variables,
-    is_formula,
-)
-from rmodels.plots.device import current_panel, device, drawing, panel_in, style_of, unechoed
-from rmodels.plots.distributions import bars, boxes_by_group
+from rmodels.plots.coordinates import Variable, against_index, columns_in, coordinates, formula_variables, is_formula
+from rmodels.plots.device import current_panel, device, drawing, panel_in, style_of
+from rmodels.plots.distributions import bars, boxes
 from rmodels.plots.panel import draw, draw_line, font, open_panel, scatter
 from rmodels.plots.style import Axes, Style, recycled
-from rmodels.plots.times import along, mark_axes, mark_times, with_time_limits
+from rmodels.plots.times import along, mark_times, open_panel_for
 from rmodels.plots.verb import plots
 from rmodels.printing.containers import Matrix
 from rmodels.values.inputs import to_value
@@ -39,7 +32,6 @@ MAX_PAIRED_COLUMNS = 30
 
 
 @plots.register(object)
-@unechoed
 def _plot(x: Any, y: Any = None, type: Any = None, *, data: Any = None, subset: Any = None, **options: object) -> Any:
     style = style_of(options | {"type": type}, "plot")
     if is_formula(x):
@@ -73,9 +65,10 @@ def _plot_columns(columns: list[Variable], style: Style) -> Axes | np.ndarray:
 
 def _plot_pair(x: Variable, y: Variable, style: Style) -> Axes:
     style = style.over(xlab=x.label, ylab=y.label)
+    across, up = x.positions, y.positions
     if isinstance(x.value, Factor) and not isinstance(y.value, Factor):
-        return boxes_by_group(y.positions, x.value, style)
-    return mark_axes(scatter(x.positions, y.positions, with_time_limits(style, x.value, y.value)), x.value, y.value)
+        return boxes([up[x.value.codes == code] for code in range(len(x.value.levels))], x.value.levels, style)
+    return draw(open_panel_for(across, up, style, x.value, y.value), across, up, style)
 
 
 @drawing
@@ -227,7 +220,7 @@ def matplot(
     >>> len(matplot(x, bs(x, df=6), type="l").lines)
     6
     """
-    style, texts = style_of(options | {"type": type}, "matplot"), as_written("matplot", x=x, y=y)
+    style, texts = style_of(options | {"type": type}, "matplot"), Call.leading("matplot", {"x": x, "y": y})
     style = style.over(ylab=texts[0]) if y is None else style.over(xlab=texts[0], ylab=texts[1])
     if add:
         return _add_columns(x, y, style)

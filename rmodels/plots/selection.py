@@ -8,7 +8,7 @@ import numpy as np
 from rmodels.core.arguments import choose
 from rmodels.errors import ArgumentError, FitError
 from rmodels.numerics import Floats
-from rmodels.plots.device import device, new_panel, panel_in, style_of, unechoed
+from rmodels.plots.device import device, new_panel, panel_in, style_of
 from rmodels.plots.panel import draw, draw_text, font, name_ticks, open_panel, span
 from rmodels.plots.style import Axes, Style, colour, each
 from rmodels.plots.verb import plots
@@ -81,7 +81,6 @@ def _steps_panel(
 
 
 @plots.register(StepwiseSelection)
-@unechoed
 def _plot_steps(
     search: StepwiseSelection, print_plot: bool = True, details: bool = True, digits: int = 3, ax: Axes | None = None
 ) -> Axes | list[Axes]:
@@ -100,7 +99,6 @@ def _plot_steps(
 
 
 @plots.register(AllSubsets, BestSubsets)
-@unechoed
 def _plot_subsets(search: AllSubsets | BestSubsets, print_plot: bool = True) -> list[Axes]:
     is_all, sizes = isinstance(search, AllSubsets), np.count_nonzero(search.members >= 0, axis=1).astype(float)
     panels = list(_pages("All Possible Regression" if is_all else "Best Subset Regression", len(_SUBSET_MEASURES)))
@@ -125,7 +123,6 @@ def _mark_best(ax: Axes, sizes: Floats, values: Floats, sign: int) -> None:
 
 
 @plots.register(SubsetSearch)
-@unechoed
 def _plot_table(
     search: SubsetSearch,
     labels: Sequence[str] | None = None,

@@ -15,10 +15,9 @@ from rmodels.models.gam.curves import SmoothCurve, smooth_curve
 from rmodels.models.gam.fit import AdditiveModel
 from rmodels.numerics import Booleans, Floats
 from rmodels.plots.coordinates import Variable
-from rmodels.plots.device import device, own_grid, style_of, unechoed
+from rmodels.plots.device import device, own_grid, style_of
 from rmodels.plots.distributions import draw_histogram, expected_scores, histogram, quartile_line
 from rmodels.plots.panel import (
-    chosen_panels,
     draw,
     draw_line,
     draw_rug,
@@ -26,14 +25,13 @@ from rmodels.plots.panel import (
     draw_segments,
     font,
     name_ticks,
-    open_panel,
     pretty,
     scatter,
     span,
     surface,
 )
 from rmodels.plots.style import Axes, Style, colour, each, line_look
-from rmodels.plots.times import mark_axes, with_time_limits
+from rmodels.plots.times import mark_axes, open_panel_for
 from rmodels.plots.verb import plots
 from rmodels.values.kinds import Columns, Factor, Value
 
@@ -60,10 +58,8 @@ class Painter(Record):
     def _tail(self, usual: float) -> float:
         return (1 - (usual if self.se >= 1 else self.se)) / 2
 
-    def _open(self, labels: Sequence[str], x: Floats, y: object, style: Style) -> Axes:
-        """A panel whose first axes show these variables."""
-        values = [self.variables[label] for label in labels]
-        return mark_axes(open_panel(x, y, with_time_limits(style, *values)), *values)
+    def _shown_on_axes(self, curve: SmoothCurve) -> list[Value]:
+        return [self.variables[label] for label in curve.variables]
 
     def band(self, values: Floats, errors: Floats, usual: float) -> Floats:
         """The lower limit, the estimate and the upper limit."""
@@ -80,7 +76,7 @@ class Painter(Record):
     def curve(self, curve: SmoothCurve, ylim: list[float], is_shaded: bool) -> Axes:
         x, (lower, middle, upper) = curve.axes[0], self.band(curve.values, curve.errors, _CURVE_LEVEL)
         style = self.style.over(xlab=curve.variables[0], ylab=curve.title)
-        ax = self._open(curve.variables, x, ylim or self.extent(curve), style)
+        ax = open_panel_for(x, ylim or self.extent(curve), style, *self._shown_on_axes(curve))
         if self.se and is_shaded:
             ax.fill_between(x, lower, upper, color=colour(self.shade_col), linewidth=0)
         draw(ax, x, middle, style.replace(type="l"))
@@ -106,9 +102,9 @@ class Painter(Record):
         lower, middle, upper = np.where(self._too_far(curve), np.nan, band)
         if scheme == 1:
             ax = surface(x, y, middle, curve.title, self.theta, self.phi, style)
-            return mark_axes(ax, *(self.variables[label] for label in curve.variables))
+            return mark_axes(ax, *self._shown_on_axes(curve))
         has_limits = bool(self.se) and not scheme
-        ax = self._open(curve.variables, x, y, style if has_limits else style.over(main=curve.title))
+        ax = open_panel_for(x, y, style if has_limits else style.over(main=curve.title), *self._shown_on_axes(curve))
         layers = [(middle, curve.title, line_look(4 if scheme == 2 else 1, 1, 1 + has_limits))]
         if has_limits:
             tail = self._tail(_SURFACE_LEVEL)
@@ -143,7 +139,7 @@ class Painter(Record):
         x, first = np.unique(variable.positions, return_index=True)
         band, is_factor = self.band(values[first], errors[first], _TWO_ERRORS_LEVEL), isinstance(variable.value, Factor)
         style = self.style.over(xlab=variable.label, ylab=f"Partial for {variable.label}")
-        ax = self._open([variable.label], np.array([0.5, x[-1] + 0.5]) if is_factor else x, band, style)
+        ax = open_panel_for([0.5, x[-1] + 0.5] if is_factor else x, band, style, variable.value)
         lower, middle, upper = band
         limits = [(lower, Style(lty=2)), (upper, Style(lty=2))] if self.se else []
         for heights, look in [(middle, Style(lwd=1.5)), *limits]:
@@ -159,7 +155,6 @@ class Painter(Record):
 
 
 @plots.register(AdditiveModel)
-@unechoed
 def _plot_terms(
     fit: AdditiveModel,
     residuals: bool = False,
@@ -205,7 +200,7 @@ def _plot_terms(
         raise ArgumentError(
             "No terms to plot - nothing for plot.gam() to do. For parametric terms, pass all_terms=True"
         )
-    chosen = chosen_panels(range(1, count + 1) if select is None else select, count, "select", painter.style)
+    chosen = painter.style.chosen_panels(range(1, count + 1) if select is None else select, count, "select")
     curves = {
         at: smooth_curve(fit, at, int(n if len(smooth.term) == 1 else n2), None, seWithMean, unconditional)
         for at, smooth in enumerate(smooths)
@@ -235,7 +230,6 @@ def _plot_terms(
 
 
 @plots.register(AdditiveCheck)
-@unechoed
 def _plot_check(check: AdditiveCheck, **options: object) -> list[Axes]:
     style, fit, residuals = style_of(options, "plot"), check.fit, check.residuals
     style.check_room(4, ", and the check has four")

@@ -1,7 +1,6 @@
 """R's graphical parameters, and what its colours, symbols and line types are in matplotlib."""
 
 import re
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -91,20 +90,20 @@ class Style:
         if panels > 1 and self.ax is not None and not isinstance(self.ax, Supply):
             raise ArgumentError(f"'ax' holds one panel{reason}")
 
+    def chosen_panels(self, which: object, count: int, argument: str) -> list[int]:
+        """The numbers, from 1, of the panels to draw."""
+        numbers = each(list(which) if isinstance(which, range) else which)
+        if not all(number in range(1, count + 1) for number in numbers):
+            raise ArgumentError(f"'{argument}' must be in 1:{count}, not {which!r}")
+        self.check_room(len(set(numbers)), f": give an array of them, or choose one with '{argument}'")
+        return sorted({int(number) for number in numbers})
+
     def over(self, **defaults: object) -> "Style":
         """This style, with these values for whatever the caller did not set."""
         return Style(**(defaults | vars(self)))
 
 
 PARAMETERS = tuple(Style.__annotations__)
-
-
-def checked_style(options: Mapping[str, object], function: str) -> Style:
-    for name in options:
-        if name not in PARAMETERS:
-            raise ArgumentError(f"unused argument '{name}' in {function}(){suggestion(name, PARAMETERS)}")
-    style = Style(**{name: value for name, value in options.items() if value is not None})
-    return style.replace(ax=Supply(style.ax)) if isinstance(style.ax, list | tuple | np.ndarray) else style
 
 
 def each(values: object) -> list[Any]:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from rmodels.plots.panel import open_panel
 from rmodels.plots.style import Axes, Style
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import Factor, Value, numbers, on_clock
@@ -35,14 +36,12 @@ def mark_axes(ax: Axes, x: Value, y: Value | None = None) -> Axes:
     return ax
 
 
-def with_time_limits(style: Style, x: Value, y: Value | None = None) -> Style:
-    """The style, with the limits of an axis of times as numbers in their unit."""
-    limits = {
-        name: numbers(on_clock(to_value(given, name), value.clock))
-        for name, given, value in (("xlim", style.xlim, x), ("ylim", style.ylim, y))
-        if given is not None and isinstance(value, Times)
-    }
-    return style.replace(**limits)
+def open_panel_for(x: object, y: object, style: Style, *shown: Value) -> Axes:
+    """Start a plot whose axes show these variables. An axis of times may have dates as its limits."""
+    for name, given, value in zip(("xlim", "ylim"), (style.xlim, style.ylim), shown):
+        if given is not None and isinstance(value, Times):
+            style = style.replace(**{name: numbers(on_clock(to_value(given, name), value.clock))})
+    return mark_axes(open_panel(x, y, style), *shown)
 
 
 def along(axis: "Axis", value: Value) -> Value:

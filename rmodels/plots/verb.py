@@ -9,6 +9,7 @@ from rmodels.inference.regression import HasWorkingRegression
 from rmodels.models.aov.tukey import TukeyIntervals
 from rmodels.models.gam.checking import AdditiveCheck
 from rmodels.models.gam.fit import AdditiveModel
+from rmodels.plots.device import unechoed
 from rmodels.plots.style import Axes
 from rmodels.selection.olsrr.subsets import Subsets
 
@@ -116,4 +117,4 @@ def plot(x: object, *args: object, **options: object) -> object:
     >>> plot("dist ~ speed", data=data("cars")).get_xlabel()
     'speed'
     """
-    return plots.call(x, args, options)
+    return unechoed(plots.call)(x, args, options)
