@@ -30,7 +30,7 @@ _DIFFERENT, _FAILED = 1, 2
 
 def _run(arguments: argparse.Namespace) -> int:
     with saving_figures(Path("Rplots.pdf")):
-        list(run_statements(arguments.script, arguments.arguments, arguments.echo))
+        list(run_statements(arguments.script, arguments.arguments, arguments.echo))  # each runs as it is reached
     return 0
 
 

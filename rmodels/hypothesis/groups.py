@@ -47,7 +47,7 @@ def _between_and_within(values: Floats, codes: Integers, sizes: Integers) -> tup
     return sizes @ (means - values.mean()) ** 2, residuals.dot(residuals)
 
 
-def _listed_samples(x: Any) -> list[Floats]:
+def _listed_samples(x: object) -> list[Floats]:
     """The samples in a table, a dict or a list of vectors."""
     if isinstance(x, Mapping | pd.DataFrame):
         return [sample(x[key]) for key in x]

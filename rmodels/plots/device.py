@@ -26,6 +26,7 @@ _DEFAULTS: dict[str, Any] = (
     _LAYOUT | {name: getattr(Style, name) for name in PARAMETERS if name not in _PER_CALL} | {"ask": False}
 )
 Setting: TypeAlias = str | float | tuple[float, ...] | None
+Margins: TypeAlias = tuple[float, ...]
 P = ParamSpec("P")
 T = TypeVar("T")
 _INCHES_PER_LINE = 0.2
@@ -62,8 +63,11 @@ class Device:
         return figure
 
     def next_cell(self) -> Axes:
+        from matplotlib import pyplot
+
         rows, columns = self["mfrow"]
-        if not (0 < self.cells_used < rows * columns and _is_open(self.pages[-1])):
+        page = self.pages[-1] if 0 < self.cells_used < rows * columns else None
+        if not (page and pyplot.fignum_exists(page.number) and pyplot.figure(page.number) is page):  # full, or closed
             self.new_page()
         row, column = divmod(self.cells_used, rows)[::-1] if self["mfcol"] else divmod(self.cells_used, columns)
         self.cells_used += 1
@@ -88,14 +92,8 @@ def own_grid(count: int) -> Iterator[None]:
         par(old)
 
 
-def _is_open(figure: Any) -> bool:
-    from matplotlib import pyplot
-
-    return pyplot.fignum_exists(figure.number) and pyplot.figure(figure.number) is figure
-
-
 def panel_in(
-    figure: Any, grid: tuple[int, int], cell: tuple[int, int], mar: Any, oma: Any, square: bool = False
+    figure: Any, grid: tuple[int, int], cell: tuple[int, int], mar: Margins, oma: Margins, square: bool = False
 ) -> Axes:
     """The axes of one cell. Margins are in lines of text: below, left, above and right."""
     scale = 0.66 if max(grid) > 2 else 0.83 if grid == (2, 2) else 1.0

@@ -117,7 +117,7 @@ def _breaks(values: Floats, given: object) -> Floats:
     return pretty(values.min(), values.max(), int(breaks[0])) if len(breaks) == 1 else breaks
 
 
-def histogram(values: Floats, breaks: object = "Sturges", right: bool = True) -> dict[str, Any]:
+def histogram(values: Floats, breaks: object = "Sturges", right: bool = True) -> dict[str, np.ndarray]:
     values = values[np.isfinite(values)]
     edges = _breaks(values, breaks)
     widths = np.diff(edges)
@@ -138,7 +138,9 @@ def _draw_bars(ax: Axes, lefts: Floats, rights: Floats, heights: Floats, col: ob
     return ax
 
 
-def draw_histogram(bins: dict[str, Any], freq: bool, style: Style, border: object = 1, add: bool = False) -> Axes:
+def draw_histogram(
+    bins: dict[str, np.ndarray], freq: bool, style: Style, border: object = 1, add: bool = False
+) -> Axes:
     edges, heights = bins["breaks"], bins["counts" if freq else "density"]
     style = style.over(col="lightgray", ylab="Frequency" if freq else "Density", frame_plot=False)
     ax = current_panel(style.ax) if add else open_panel(edges, [0, heights.max()], style)

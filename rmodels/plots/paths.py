@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rmodels.core.arguments import choose
 from rmodels.errors import ArgumentError, warn
@@ -19,7 +20,7 @@ from rmodels.plots.verb import plots
 _MOST_COUNTS = 16
 
 
-def _log_lambda(lambdas: Any, sign: int) -> tuple[Floats, str]:
+def _log_lambda(lambdas: ArrayLike, sign: int) -> tuple[Floats, str]:
     if sign not in (-1, 1):
         raise ArgumentError(f"'sign_lambda' must be -1 or 1, not {sign!r}")
     return sign * np.log(np.asarray(lambdas)), "Log(λ)" if sign > 0 else "−Log(λ)"
@@ -36,11 +37,12 @@ def _counts_on_top(ax: Axes, places: Floats, counts: Integers, style: Style) -> 
 @plots.register(ElasticNet)
 def _plot_path(
     fit: ElasticNet, xvar: str = "lambda", label: bool = False, sign_lambda: int = -1, **options: object
-) -> Any:
+) -> Axes | list[Axes] | None:
     xvar, style = choose(xvar, ("lambda", "norm", "dev"), "xvar"), style_of(options, "plot").over(type="l", lty=1)
     slopes, is_multinomial = fit.path.values[:, :, 1:], fit.family == "multinomial"
     if not slopes.any():
-        return warn("No plot produced since all coefficients zero")
+        warn("No plot produced since all coefficients zero")
+        return None
     style.check_room(slopes.shape[1], ", and a multinomial fit has one for each class")
     x, xlab = _log_lambda(fit.path.lambdas, sign_lambda)
     if xvar == "norm":
