@@ -112,10 +112,6 @@ class Solution(NamedTuple):
         root[self.kept] = invert_triangle(self.r)
         return root
 
-    def unscaled_variances(self) -> Floats:
-        """The diagonal of `unscaled_covariance`."""
-        return np.add.reduce(np.square(invert_triangle(self.r)), axis=1)
-
     def unscaled_covariance(self) -> Floats:
         """The inverse of X'WX over the kept columns."""
         inverse = invert_triangle(self.r)

@@ -32,7 +32,7 @@ def _method_or_field(name: str, field: str, x: object, args: tuple[object, ...],
     """As in R, a result with no method of its own gives its field."""
     if method_of(x, name) is None and isinstance(x, Result) and not (args or options):
         with suppress(FieldError):
-            return x[field]
+            return getattr(x, field)
     return call_verb(name, x, *args, **options)
 
 
@@ -266,54 +266,43 @@ def extractAIC(object: shapes.HasExtractAIC[P, T], /, *args: P.args, **options: 
     return call_verb("extractAIC", object, *args, **options)
 
 
-@overload
-def deviance(object: shapes.HasDeviance[P, T], /, *args: P.args, **options: P.kwargs) -> T: ...
-@overload
-def deviance(object: Result, /) -> float: ...
 @verb
-def deviance(object: Any, /, *args: Any, **options: Any) -> Any:
+def deviance(object: Result, /) -> float:
     """The deviance, which for `lm` is the residual sum of squares (R's `deviance`).
 
     Args:
         object: The fit.
-        *args, **options: What its kind takes, as listed below.
 
     >>> rprint(deviance(lm("dist ~ speed", data=data("cars"))))
     [1] 11353.52
     """
-    return _method_or_field("get_deviance", "deviance", object, args, options)
+    return _method_or_field("get_deviance", "deviance", object, (), {})
 
 
 @verb
-def sigma(object: shapes.HasSigma[P, T], /, *args: P.args, **options: P.kwargs) -> T:
+def sigma(object: Result, /) -> float:
     """The residual standard deviation (R's `sigma`).
 
     Args:
         object: The fit.
-        *args, **options: What its kind takes, as listed below.
 
     >>> rprint(sigma(lm("dist ~ speed", data=data("cars"))))
     [1] 15.37959
     """
-    return call_verb("get_sigma", object, *args, **options)
+    return call_verb("get_sigma", object)
 
 
-@overload
-def nobs(object: shapes.HasNobs[P, T], /, *args: P.args, **options: P.kwargs) -> T: ...
-@overload
-def nobs(object: Result, /) -> int: ...
 @verb
-def nobs(object: Any, /, *args: Any, **options: Any) -> Any:
+def nobs(object: Result, /) -> int:
     """The number of rows that the fit used, less those of zero weight (R's `nobs`).
 
     Args:
         object: The fit.
-        *args, **options: What its kind takes, as listed below.
 
     >>> nobs(lm("Ozone ~ Wind", data=data("airquality")))
     116
     """
-    return _method_or_field("get_nobs", "nobs", object, args, options)
+    return _method_or_field("get_nobs", "nobs", object, (), {})
 
 
 @overload

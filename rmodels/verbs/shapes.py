@@ -54,18 +54,6 @@ class HasExtractAIC(Protocol[P, T_co]):
     def extractAIC(self, *args: P.args, **options: P.kwargs) -> T_co: ...
 
 
-class HasDeviance(Protocol[P, T_co]):
-    def get_deviance(self, *args: P.args, **options: P.kwargs) -> T_co: ...
-
-
-class HasSigma(Protocol[P, T_co]):
-    def get_sigma(self, *args: P.args, **options: P.kwargs) -> T_co: ...
-
-
-class HasNobs(Protocol[P, T_co]):
-    def get_nobs(self, *args: P.args, **options: P.kwargs) -> T_co: ...
-
-
 class HasModelFrame(Protocol[P, T_co]):
     def model_frame(self, *args: P.args, **options: P.kwargs) -> T_co: ...
 

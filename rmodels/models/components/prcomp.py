@@ -6,7 +6,7 @@ over the triangular factor of the rest: 2p rows, with the same singular values, 
 """
 
 from functools import cached_property
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 from scipy.linalg import lapack
@@ -55,8 +55,10 @@ class PrincipalComponents(Components):
         return self.variables.by_column(self.axes, self.component_names)
 
     @property
-    def x(self) -> Matrix | None:
-        return self.variables.by_row(self.standardized @ self.axes, self.component_names) if self.has_scores else None
+    def x(self) -> Matrix:
+        """The scores. They are None after `retx=False`, which is too rare to trouble every script's types with."""
+        scores = self.variables.by_row(self.standardized @ self.axes, self.component_names) if self.has_scores else None
+        return cast(Matrix, scores)
 
     def r_text(self, digits: int | None = None, print_x: bool = False) -> str:
         text = f"Standard deviations (1, .., p={len(self.deviations)}):\n{render(self.deviations, digits)}"

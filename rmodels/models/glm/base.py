@@ -99,11 +99,6 @@ class FamilyModel(FormulaModel, HasLinearPredictor, HasLikelihood):
         return np.copysign(np.sqrt(np.maximum(self.family.dev_resids(y, mu, weights), 0.0)), y - mu)
 
     @public
-    def get_nobs(self) -> int:
-        """The number of rows that the fit used, less those of zero weight."""
-        return self.nobs
-
-    @public
     def extractAIC(self, scale: float = 0, k: float = 2) -> Array:
         """The degrees of freedom and the AIC that `step` uses.
 

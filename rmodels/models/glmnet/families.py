@@ -13,7 +13,7 @@ _LINKS = {"gaussian": "identity", "binomial": "logit", "poisson": "log"}
 _MOST_NEWTON_STEPS = 200
 
 
-def family_name(family: FamilyLike) -> str:
+def family_name(family: FamilyLike | list[str]) -> str:
     """A name, or one of `glm`'s families with its usual link."""
     if not (callable(family) or isinstance(family, Family)):
         return choose(family, FAMILIES, "family")

@@ -154,7 +154,7 @@ def glmnet(
     /,
     x: Predictors | FormulaLike,
     y: MatrixLike | None = None,
-    family: FamilyLike = "gaussian",
+    family: FamilyLike | list[str] = "gaussian",
     weights: VectorLike | None = None,
     offset: MatrixLike | None = None,
     alpha: float = 1,

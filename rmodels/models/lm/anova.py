@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
 from rmodels.core.arguments import check_number, choose
 from rmodels.errors import warn
 from rmodels.inference.comparison import changes, models_heading, tests_of_changes
+from rmodels.numerics import Floats
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import undefined
 
@@ -49,3 +51,9 @@ def comparison_table(fits: Sequence["LinearModel"], scale: float, test: str | No
         test = choose(test, ("F", "Chisq", "LRT", "Cp"), "test")
         columns |= tests_of_changes(test, df, rss, columns["Sum of Sq"], scale, largest.df_residual, len(largest.frame))
     return AnovaTable.of(columns, None, models_heading("Analysis of Variance Table", fits))
+
+
+def selection_criterion(rss: Floats | float, rank: ArrayLike, rows: int, scale: float, k: float) -> Floats:
+    """The AIC that `step` uses for linear models, or Mallows' Cp when `scale` is the error variance."""
+    misfit = rss / scale - rows if scale > 0 else rows * np.log(rss / rows)
+    return misfit + np.multiply(k, rank)

@@ -89,11 +89,6 @@ class NumericModel(FormulaModel, HasEstimates, Generic[Values]):
         """The weights, or None if the fit has none."""
         return None if self.weights is None else np.array(self.frame.padded(self.weights)).view(Array)
 
-    @public
-    def get_nobs(self) -> int:
-        """The number of rows that the fit used, not counting those of zero weight."""
-        return self.nobs
-
 
 class LeastSquaresModel(NumericModel[Values]):
     """What `lm` gives for one response or several."""

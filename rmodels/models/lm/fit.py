@@ -20,12 +20,11 @@ from rmodels.inference.likelihood import HasLikelihood, LogLikelihood, normal_lo
 from rmodels.inference.prediction import HasLinearPredictor, linear_prediction, term_prediction
 from rmodels.inference.regression import HasWorkingRegression, Regression
 from rmodels.language.call import Call
-from rmodels.models.lm.anova import comparison_table, sequential_table
+from rmodels.models.lm.anova import comparison_table, selection_criterion, sequential_table
 from rmodels.models.lm.base import LeastSquaresModel
 from rmodels.models.lm.multivariate import multivariate_table
 from rmodels.models.lm.prediction import labelled_prediction, prediction_noise
 from rmodels.models.lm.summary import LinearSummary, SummaryList, summarize, summarize_each
-from rmodels.models.lm.verbs import selection_criterion
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution, reduce_rows, refined, row_space, solve_reduced
 from rmodels.printing.containers import AnovaTable, Array, Matrix, NamedList, NamedVector, named
@@ -155,11 +154,6 @@ class LinearModel(LeastSquaresModel[NamedVector], HasLinearPredictor, HasLikelih
         """
         fits = comparable((self, *others), LinearModel)
         return sequential_table(self) if len(fits) == 1 else comparison_table(fits, scale, test)
-
-    @public
-    def get_deviance(self) -> float:
-        """The residual sum of squares."""
-        return self.deviance
 
     @public
     def get_sigma(self) -> float:

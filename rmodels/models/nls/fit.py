@@ -236,11 +236,6 @@ class NonlinearModel(Refittable, HasEstimates, HasLikelihood):
         return None if self.weights is None else self.weights.view(Array)
 
     @public
-    def get_nobs(self) -> int:
-        """The number of rows that the fit used, less those of zero weight."""
-        return self.nobs
-
-    @public
     def get_sigma(self) -> float:
         """The residual standard deviation."""
         return undefined(math.sqrt(self.dispersion))

@@ -7,8 +7,8 @@ import numpy as np
 from rmodels.formulas.matrix import build_design
 from rmodels.formulas.terms import Term, Terms
 from rmodels.language.nodes import Node
+from rmodels.models.lm.anova import selection_criterion
 from rmodels.models.lm.fit import LinearModel
-from rmodels.models.lm.verbs import selection_criterion
 from rmodels.selection.pool import ColumnPool
 from rmodels.selection.regressions import Fits
 from rmodels.selection.steps import stage
