@@ -119,15 +119,13 @@ class Bandwidths(Plotted):
         return f"\nRegression Data ({self.nobs} observations, {self.ndim} variable(s)):\n"
 
     def method_text(self) -> str:
-        lines = [
-            f"Regression Type: {ESTIMATORS[self.regtype]}",
-            f"Bandwidth Selection Method: {_CRITERIA[self.method] if self.history else 'Manual'}",
-            *([f"Formula: {self.formula}"] if self.formula else []),
-            "Bandwidth Type: Fixed",
-        ]
-        if self.history:
-            lines.append(f"Objective Function Value: {format_number(self.fval)} (achieved on multistart {self.ifval})")
-        return "\n" + "\n".join(lines) + "\n"
+        selection = _CRITERIA[self.method] if self.history else "Manual"
+        formula = f"Formula: {self.formula}\n" if self.formula else ""
+        objective = f"Objective Function Value: {format_number(self.fval)} (achieved on multistart {self.ifval})\n"
+        return (
+            f"\nRegression Type: {ESTIMATORS[self.regtype]}\nBandwidth Selection Method: {selection}\n"
+            f"{formula}Bandwidth Type: Fixed\n{objective if self.history else ''}"
+        )
 
     def r_text(self, digits: int | None = None) -> str:
         return f"{self.heading_text()}\n{self.table_text(digits)}{self.method_text()}{self.kernels_text()}\n"

@@ -36,12 +36,17 @@ class Predictors(Record):
 
     @classmethod
     def of(cls, frame: ModelFrame) -> "Predictors":
-        labels = predictor_labels(frame)
-        kinds = [_kind(frame.values[label]) for label in labels]
+        terms = frame.terms
+        if not terms.terms or terms.offsets or any(len(term) > 1 for term in terms.terms):
+            raise FormulaError(
+                f"a kernel regression takes predictors joined by '+', not {terms.formula}: "
+                "it has no offsets, and finds interactions by itself"
+            )
+        kinds = [_kind(frame.values[label]) for label in terms.labels]
         order = np.argsort(kinds, kind="stable")
-        labels = [labels[at] for at in order]
+        labels = [terms.labels[at] for at in order]
         first, second = kinds.count(_CONTINUOUS), len(kinds) - kinds.count(_ORDERED)
-        values = _rows(frame, labels)
+        values = rows_of(frame, labels)
         for label, row in zip(labels, values):
             if isinstance(value := frame.values[label], Factor):
                 checks.check_not_mostly_numbers(label, value, frame.rows)
@@ -58,10 +63,6 @@ class Predictors(Record):
             places=np.argsort(order),
         )
 
-    def points(self, frame: ModelFrame) -> Floats:
-        """The same predictors on the rows of another frame, with a row for each point."""
-        return _rows(frame, self.labels).T.copy()
-
     def reference_widths(self) -> Floats:
         """For each continuous predictor, the bandwidth at a scale factor of 1: a robust spread times n^(-1/(4+q))."""
         spreads = [_spread(self.values[at]) for at in self.continuous]
@@ -76,23 +77,14 @@ class Predictors(Record):
         return self.levels[at][counts.argmax() if at in self.unordered else (2 * counts.cumsum() >= len(row)).argmax()]
 
 
-def predictor_labels(frame: ModelFrame) -> list[str]:
-    terms = frame.terms
-    if not terms.terms or terms.offsets or any(len(term) > 1 for term in terms.terms):
-        raise FormulaError(
-            f"a kernel regression takes predictors joined by '+', not {terms.formula}: "
-            "it has no offsets, and finds interactions by itself"
-        )
-    return terms.labels
-
-
 def _kind(value: Value) -> int:
     if isinstance(value, Factor) and value.ordered:
         return _ORDERED
     return _UNORDERED if isinstance(value, Factor | Logical) else _CONTINUOUS
 
 
-def _rows(frame: ModelFrame, labels: list[str]) -> Floats:
+def rows_of(frame: ModelFrame, labels: list[str]) -> Floats:
+    """These predictors as numbers, with a row for each."""
     rows = np.empty((len(labels), len(frame)))
     for row, label in zip(rows, labels):
         value = frame.values[label]

@@ -12,7 +12,8 @@ from rmodels.core.verbs import no_method
 from rmodels.errors import DataError, warn
 from rmodels.formulas.frame import ModelFrame
 from rmodels.models.kernel.kernels import ESTIMATORS
-from rmodels.models.kernel.predictors import columns_of
+from rmodels.models.kernel.predictors import columns_of, rows_of
+from rmodels.models.smoothers.points import copy_of
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Frame, NamedList, NamedVector, Vector
 from rmodels.printing.numbers import format_number, undefined
@@ -50,9 +51,7 @@ class KernelRegression(Plotted):
         "nobs", "ntrain", "ndim", "xnames", "ynames", "trainiseval",
     )  # fmt: skip
 
-    @property
-    def bw(self) -> Array:
-        return self.bws.bw
+    bw = copy_of("bws.bw")
 
     @property
     def xnames(self) -> list[str]:
@@ -187,7 +186,7 @@ def evaluate(bws: "Bandwidths", newdata: MatrixLike | None = None, observed: Flo
         frame, points, observed = bws.frame, smoother.points, bws.response
     else:
         frame = bws.frame.for_new_data(columns_of(newdata, bws.xnames), smoother.x.labels)
-        points = smoother.x.points(frame)
+        points = rows_of(frame, smoother.x.labels).T.copy()
     if observed is not None and len(observed) != len(points):
         raise DataError(f"'eydat' has {len(observed)} values for {len(points)} evaluation points")
     is_complete = np.all(np.isfinite(points), axis=1)

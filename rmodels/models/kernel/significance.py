@@ -23,6 +23,7 @@ from rmodels.models.kernel.bandwidth import Bandwidths, bandwidths_for, npregbw
 from rmodels.models.kernel.regression import KernelRegression
 from rmodels.models.kernel.search import find_bandwidths
 from rmodels.models.kernel.smoother import Smoother
+from rmodels.models.smoothers.points import copy_of
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import Array
 from rmodels.printing.numbers import format_p_values
@@ -57,13 +58,8 @@ class SignificanceTest(Plotted):
 
     r_fields = ("In", "In_bootstrap", "P", "ixvar", "bws", "pmethod", "ptype", "pivot", "joint", "boot_num")
 
-    @property
-    def In(self) -> Array:
-        return self.statistics.copy().view(Array)
-
-    @property
-    def In_bootstrap(self) -> Array:
-        return self.replications.copy().view(Array)
+    In = copy_of("statistics")
+    In_bootstrap = copy_of("replications")
 
     @property
     def P(self) -> Array:

@@ -120,10 +120,8 @@ def bs(
     [1] 62.66667 67.33333
     """
     df, knots, boundary = _spline_arguments(x, df, knots, Boundary_knots)
-    columns = bases.b_spline(
-        as_vector(x, "x"), df, knots, int(check_number(degree, "degree")), bool(intercept), boundary
-    )
-    return _spline_matrix(columns, x, "bs")
+    degree = int(check_number(degree, "degree"))
+    return _spline_matrix(bases.b_spline(as_vector(x, "x"), df, knots, degree, bool(intercept), boundary), x, "bs")
 
 
 @public

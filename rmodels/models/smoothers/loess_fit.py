@@ -12,7 +12,7 @@ from rmodels.core.limits import check_repeats
 from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, Selection, VectorLike
 from rmodels.errors import ArgumentError, DataError, FitError, FormulaError, warn
 from rmodels.formulas import checks
-from rmodels.formulas.frame import ModelFrame, build_frame
+from rmodels.formulas.frame import build_frame
 from rmodels.formulas.matrix import build_design
 from rmodels.inference.comparison import comparable
 from rmodels.inference.refitting import FormulaModel
@@ -23,7 +23,7 @@ from rmodels.models.smoothers import loess_freedom
 from rmodels.models.smoothers.loess_local import LocalRegression
 from rmodels.models.smoothers.loess_tree import build_tree
 from rmodels.models.smoothers.loess_verbs import comparison, prediction, predictors_of
-from rmodels.models.smoothers.points import unnamed
+from rmodels.models.smoothers.points import copy_of, unnamed
 from rmodels.models.smoothers.robustness import bisquare_weights, outlier_limit
 from rmodels.numerics import Booleans, Floats
 from rmodels.printing.containers import AnovaTable, Array, Matrix, NamedList, NamedVector, Vector
@@ -57,6 +57,10 @@ class Loess(FormulaModel):
         "call", "terms", "xnames", "x", "y", "weights",
     )  # fmt: skip
 
+    weights = copy_of("prior_weights")
+    robust = copy_of("robustness")
+    divisor = copy_of("divisors")
+
     @property
     def enp(self) -> float:
         return self.one_delta + 2 * self.trace_hat - self.n
@@ -80,18 +84,6 @@ class Loess(FormulaModel):
     @property
     def xnames(self) -> NamedVector:
         return NamedVector(self.names, index=self.names)
-
-    @property
-    def weights(self) -> Array:
-        return self.prior_weights.copy().view(Array)
-
-    @property
-    def robust(self) -> Array:
-        return self.robustness.copy().view(Array)
-
-    @property
-    def divisor(self) -> Array:
-        return self.divisors.copy().view(Array)
 
     @property
     def pars(self) -> NamedList:
@@ -269,7 +261,10 @@ def loess(
     family = choose(family, ("gaussian", "symmetric"), "family")
     frame = build_frame(formula, data, subset, weights, None, na_action)
     y, (x, names) = numeric_response(frame), predictors_of(frame)
-    _check_variables(frame, y, x, names)
+    if y.ndim > 1 or frame.terms.offsets:
+        raise FormulaError("loess takes one response and no offset")
+    for name, column in zip(names, x.T):
+        checks.check_finite("x", name, column, frame.rows)
     is_parametric, drops_square = _marked(parametric, names, "parametric"), _marked(drop_square, names, "drop_square")
     _check_polynomial(degree, is_parametric, drops_square)
     span = _span(span, enp_target, math.comb(len(names) + int(degree), len(names)) - int(drops_square.sum()))
@@ -306,13 +301,6 @@ def loess(
         prior_weights=prior,
         **_estimate(regression, y, prior, parameters["iterations"], control),
     )
-
-
-def _check_variables(frame: ModelFrame, y: Floats, x: Floats, names: tuple[str, ...]) -> None:
-    if y.ndim > 1 or frame.terms.offsets:
-        raise FormulaError("loess takes one response and no offset")
-    for name, column in zip(names, x.T):
-        checks.check_finite("x", name, column, frame.rows)
 
 
 def _marked(given: Selection | None, names: tuple[str, ...], argument: str) -> Booleans:

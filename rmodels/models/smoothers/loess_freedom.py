@@ -7,8 +7,6 @@ output of R's fits, and checks the knots.
 """
 
 import math
-from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 
@@ -38,14 +36,9 @@ _VALUES = (
 _SLOPES = (4.4844, -0.7978, -0.7286, -0.4457, -0.3495, 0.032813, 0.1611, 0.335, -0.041032, -0.7736)
 
 
-@cache
-def _spline() -> Callable[[float], Floats]:
+def approximate_deltas(trace: float, count: int, dimensions: int, coefficients: int) -> tuple[float, float]:
     from scipy.interpolate import CubicHermiteSpline
 
-    return CubicHermiteSpline(KNOTS, _VALUES, _SLOPES)
-
-
-def approximate_deltas(trace: float, count: int, dimensions: int, coefficients: int) -> tuple[float, float]:
     floor = math.sqrt(coefficients / count)
     z = (math.sqrt(coefficients / trace) - floor) / (1 - floor) if floor != 1 else 0.0
     if not 0 <= z <= 1:
@@ -54,8 +47,9 @@ def approximate_deltas(trace: float, count: int, dimensions: int, coefficients: 
             'statistics="exact"'
         )
     z = min(1.0, max(0.0, z))
+    correction = math.exp(CubicHermiteSpline(KNOTS, _VALUES, _SLOPES)(z))
     # The share is 0 for a local plane and 1 for a full quadratic. Fits that drop squares lie between.
-    share, correction = (coefficients - dimensions - 1) / math.comb(dimensions + 1, 2), math.exp(_spline()(z))
+    share = (coefficients - dimensions - 1) / math.comb(dimensions + 1, 2)
 
     def delta(which: int) -> float:
         shapes = (by_dimensions[dimensions - 1] for by_dimensions in _SHAPES[which])

@@ -1,7 +1,8 @@
 """The points that smoothers take, and the forms in which they give values back."""
 
 from collections.abc import Mapping
-from typing import Any
+from operator import attrgetter
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from rmodels.core.pairing import check_pairing
 from rmodels.errors import DataError
 from rmodels.numerics import Floats
-from rmodels.printing.containers import Vector
+from rmodels.printing.containers import Array, Vector
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import numbers, on_clock, on_one_clock
 from rmodels.values.times import Clock
@@ -60,6 +61,11 @@ def as_points(x: object, y: object) -> tuple[Floats, Floats]:
 def in_order(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     order = np.argsort(x, kind="stable")
     return x[order], y[order]
+
+
+def copy_of(path: str) -> Array:
+    """A field that gives users a copy of the array at this path, so that they cannot change the result."""
+    return cast(Array, property(lambda result: attrgetter(path)(result).copy().view(Array)))
 
 
 def unnamed(values: Floats, index: pd.Index) -> Vector:

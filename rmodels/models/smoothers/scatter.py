@@ -95,7 +95,6 @@ def ksmooth(
     is_box = choose(kernel, ("box", "normal"), "kernel") == "box"
     deviation = np.inf if is_box else _NORMAL_DEVIATION_PER_BANDWIDTH * bandwidth
     reach = bandwidth / 2 if is_box else 4 * deviation
-    starts, stops = np.searchsorted(x, targets - reach), np.searchsorted(x, targets + reach, "right")
     averages = np.full(len(targets), np.nan)
-    stoppable(len(x) * len(targets), partial(kernel_averages, x, y, targets, starts, stops, deviation, averages))
+    stoppable(len(x) * len(targets), partial(kernel_averages, x, y, targets, reach, deviation, averages))
     return NamedList(x=targets.view(Array), y=averages.view(Array))

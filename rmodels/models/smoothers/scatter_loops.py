@@ -2,7 +2,9 @@
 
 import math
 
-from rmodels.numerics import Booleans, Floats, Integers
+import numpy as np
+
+from rmodels.numerics import Booleans, Floats
 from rmodels.numerics.compiled import compiled
 
 
@@ -55,22 +57,15 @@ def local_lines(
 
 @compiled()
 def kernel_averages(
-    x: Floats,
-    y: Floats,
-    targets: Floats,
-    starts: Integers,
-    stops: Integers,
-    deviation: float,
-    averages: Floats,
-    halt: Booleans,
+    x: Floats, y: Floats, targets: Floats, reach: float, deviation: float, averages: Floats, halt: Booleans
 ) -> None:
-    """Average y over each target's rows, with normal weights, or equal ones if `deviation` is infinite."""
+    """Average y within `reach` of each target, with normal weights, or equal ones if `deviation` is infinite."""
     rate = -0.5 / deviation**2
     for at in range(len(targets)):
         if halt[0]:
             return
         total = level = 0.0
-        for row in range(starts[at], stops[at]):
+        for row in range(np.searchsorted(x, targets[at] - reach), np.searchsorted(x, targets[at] + reach, "right")):
             weight = math.exp(rate * (x[row] - targets[at]) ** 2) if rate else 1.0
             total += weight
             level += weight * y[row]

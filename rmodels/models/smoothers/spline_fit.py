@@ -11,7 +11,7 @@ from rmodels.core.pairing import check_pairing
 from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, FitError, suggestion, warn
 from rmodels.language.call import Call
-from rmodels.models.smoothers.points import as_points, as_vector, clock_of, unnamed
+from rmodels.models.smoothers.points import as_points, as_vector, clock_of, copy_of, unnamed
 from rmodels.models.smoothers.spline_points import Pooled, knot_sequence, pool, scaled_weights
 from rmodels.numerics import Floats
 from rmodels.numerics.minimum import lowest_between
@@ -54,25 +54,11 @@ class SmoothingSpline(Plotted):
         "lambda_", "fit", "call",
     )  # fmt: skip
 
-    @property
-    def x(self) -> Array:
-        return self.pooled.x.copy().view(Array)
-
-    @property
-    def y(self) -> Array:
-        return self.curve.copy().view(Array)
-
-    @property
-    def w(self) -> Array:
-        return self.pooled.weights.copy().view(Array)
-
-    @property
-    def yin(self) -> Array:
-        return self.pooled.y.copy().view(Array)
-
-    @property
-    def lev(self) -> Array:
-        return self.leverages.copy().view(Array)
+    x = copy_of("pooled.x")
+    y = copy_of("curve")
+    w = copy_of("pooled.weights")
+    yin = copy_of("pooled.y")
+    lev = copy_of("leverages")
 
     @property
     def data(self) -> NamedList:
@@ -213,8 +199,6 @@ def smooth_spline(
         check_pairing({"x": index, "w": w})
     rows = {"x": x.copy(), "y": y.copy(), "w": scaled_weights(w, len(x))}
     pooled = pool(rows["x"], rows["y"], rows["w"], tol)
-    if not pd.api.types.is_scalar(cv):
-        raise ArgumentError(f"'cv' must be True, False or None, not {cv!r}")
     cv = None if pd.isna(cv) else bool(cv)
     df_offset, penalty = check_number(df_offset, "df_offset"), check_number(penalty, "penalty")
     df = _checked_choices(pooled, df, spar, lambda_, cv)
