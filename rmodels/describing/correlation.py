@@ -105,11 +105,7 @@ def sd(x: VectorLike, na_rm: bool = False) -> float:
     >>> sd([2, 4, 6, None], na_rm=True)
     2.0
     """
-    values = sample(x, na_rm=na_rm)
-    if len(values) < 2 or np.isnan(values).any():
-        return np.nan
-    centred = _centred(values, "pearson")
-    return undefined(math.sqrt(centred.dot(centred) / (len(values) - 1)))
+    return math.sqrt(var(sample(x, na_rm=na_rm)))
 
 
 def _association(

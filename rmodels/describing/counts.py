@@ -21,7 +21,7 @@ from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import undefined
 from rmodels.printing.render import format_cells, index_text
 from rmodels.printing.result import prints_if_unused
-from rmodels.printing.text import widest
+from rmodels.printing.text import justified
 from rmodels.values.factors import texts
 from rmodels.values.inputs import as_table, is_foreign, snapshot, to_value
 from rmodels.values.kinds import Factor, Value, to_factor
@@ -76,9 +76,8 @@ def packed(values: np.ndarray, axes: Sequence[pd.Index]) -> Counts | CrossTable:
 
 def _cells(values: np.ndarray, digits: int | None) -> list[str]:
     """Cells of one width, blank where undefined."""
-    cells = format_cells(values, digits)[0]
-    cell_width = widest(cells)
-    return ["" if gone else cell.rjust(cell_width) for cell, gone in zip(cells, pd.isna(values).tolist())]
+    cells, _ = justified(format_cells(values, digits)[0])
+    return ["" if gone else cell for cell, gone in zip(cells, pd.isna(values).tolist())]
 
 
 def _pages_text(values: np.ndarray, axes: Sequence[pd.Index], digits: int | None) -> str:

@@ -1,6 +1,5 @@
 """Factors and their contrasts, as users call them outside a formula."""
 
-from collections.abc import Sequence
 from typing import Any, TypeAlias, overload
 
 import numpy as np
@@ -11,17 +10,13 @@ from rmodels.core.boundary import public
 from rmodels.core.limits import MAX_COLUMNS, check_size
 from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, DataError
-from rmodels.formulas.contrasts import Coding, coding, default_contrast, indicators
+from rmodels.formulas.contrasts import coding, default_contrast, indicators
 from rmodels.printing.containers import Array, Matrix, Vector
 from rmodels.values import factors
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import Factor, Logical, Value, logical_factor, to_factor, to_python
 
 FactorLike: TypeAlias = pd.Categorical | Vector
-
-
-def _value(x: object, name: str) -> Value | None:
-    return None if x is None else to_value(x, name)
 
 
 def like_input(value: Value, x: object) -> FactorLike:
@@ -51,8 +46,9 @@ def factor(
     [1] 10 2  10
     Levels: 2 10
     """
-    given = _value(levels, "levels"), _value(labels, "labels"), _value(exclude, "exclude")
-    return like_input(factors.factor(to_value(x, "x"), *given, ordered), x)
+    optional = {"levels": levels, "labels": labels, "exclude": exclude}
+    given = {name: to_value(each, name) for name, each in optional.items() if each is not None}
+    return like_input(factors.factor(to_value(x, "x"), **given, ordered=ordered), x)
 
 
 @public
@@ -179,12 +175,6 @@ def nlevels(x: VectorLike) -> int:
     return 0 if found is None else len(found)
 
 
-def _labelled(coded: Coding, names: Sequence[str], kind: object) -> Matrix:
-    if kind == "contr.poly":
-        return Matrix(coded.values, columns=coded.suffixes).without_row_names()
-    return Matrix(coded.values, index=names, columns=None if kind in ("contr.sum", "contr.helmert") else coded.suffixes)
-
-
 @public
 def contrasts(x: VectorLike) -> Matrix:
     """The coding that a model would give to a factor (R's `contrasts`).
@@ -219,7 +209,10 @@ def _contrast_matrix(kind: object, n: VectorLike) -> Matrix:
     names = _level_names(n)
     if len(names) < 2:
         raise DataError("contrasts can be applied only to factors with 2 or more levels")
-    return _labelled(coding(kind, names), names, kind)
+    coded = coding(kind, names)
+    if kind == "contr.poly":
+        return Matrix(coded.values, columns=coded.suffixes).without_row_names()
+    return Matrix(coded.values, index=names, columns=None if kind in ("contr.sum", "contr.helmert") else coded.suffixes)
 
 
 @public
@@ -238,7 +231,8 @@ def contr_treatment(n: VectorLike, base: int = 1) -> Matrix:
     names = _level_names(n)
     if base not in range(1, len(names) + 1):
         raise ArgumentError("baseline group number out of range")
-    return _labelled(indicators(names, base - 1), names, "contr.treatment")
+    coded = indicators(names, base - 1)
+    return Matrix(coded.values, index=names, columns=coded.suffixes)
 
 
 @public

@@ -18,7 +18,7 @@ from rmodels.printing.numbers import format_numbers, round_significant, zap_smal
 from rmodels.printing.result import Printed, match_field
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells
-from rmodels.printing.text import pad_left, pad_right, widest, width
+from rmodels.printing.text import justified, pad_right, widest, width
 from rmodels.values.inputs import as_table, is_foreign, snapshot, to_value
 from rmodels.values.kinds import Factor, Logical, numbers
 
@@ -106,8 +106,7 @@ class FrameSummary(Printed, Exported):
         for name, entries in self._columns.items():
             cells, label_width = _cells(entries, digits or self._digits), widest(entries)
             if "Min." not in entries or all(isinstance(value, int) for value in entries.values()):
-                pad = pad_left if isinstance(next(iter(entries.values()), 0), int) else pad_right
-                cells = [pad(cell, widest(cells)) for cell in cells]
+                cells, _ = justified(cells, right=isinstance(next(iter(entries.values()), 0), int))
             lines = [f"{pad_right(label, label_width)}:{cell}  " for label, cell in zip(entries, cells)]
             names.append(" " * int(label_width - width(name) / 2) + name)
             columns.append(lines + [""] * (height - len(lines)))

@@ -58,7 +58,12 @@ def _evaluated(compute: Callable[[Law, Floats], Floats], make: MakeLaw, argument
     law = make(*parameters)
     values = np.where(law.is_valid(), compute(law, points), np.nan) + 0.0
     if any(np.isnan(array).any() for array in (values, *flat)):
-        values = _with_gaps(values, flat)
+        # A missing argument gives a missing value. Any other gap is R's NaN, with a warning.
+        if (np.isnan(values) & ~np.isnan(np.broadcast_arrays(*flat)).any(axis=0)).any():
+            warn("NaNs produced")
+            values = undefined(values)
+        for array in flat:
+            values = np.where(np.isnan(array), array, values)
     longest = sizes.index(max(sizes))
     given = list(arguments.values())[longest]
     values = values.reshape(arrays[longest].shape, order="F")
@@ -66,14 +71,3 @@ def _evaluated(compute: Callable[[Law, Floats], Floats], make: MakeLaw, argument
         return type(given)(values, *given.axes).__finalize__(given)
     is_single = values.size == 1 and not any(map(np.ndim, arguments.values()))
     return values.item() if is_single else values.view(Array)
-
-
-def _with_gaps(values: Floats, arguments: list[Floats]) -> Floats:
-    """A missing argument gives a missing value. Any other gap is R's NaN, with a warning."""
-    is_missing = np.isnan(np.broadcast_arrays(*arguments)).any(axis=0)
-    if (np.isnan(values) & ~is_missing).any():
-        warn("NaNs produced")
-        values = undefined(values)
-    for array in arguments:
-        values = np.where(np.isnan(array), array, values)
-    return values

@@ -49,13 +49,9 @@ def _tabulated(cells: Cells, style: str, escape: Callable[[str], str], index: bo
     )
 
 
-def _latex(text: str) -> str:
-    return text.translate(_LATEX_SIGNS)
-
-
 _STYLES: dict[str, tuple[str, Callable[[str], str]]] = {
     "to_markdown": ("pipe", _markdown),
-    "to_latex": ("latex_raw", _latex),
+    "to_latex": ("latex_raw", lambda text: text.translate(_LATEX_SIGNS)),
     "to_html": ("unsafehtml", html.escape),
 }
 

@@ -64,9 +64,8 @@ def format_p_values(values: Iterable[float], digits: int, eps: float = sys.float
     widest = 0
     for fixed in (True, False):
         group = [at for at, value in enumerate(numbers) if value >= eps and (value >= smallest_fixed) == fixed]
-        if group:
-            for at, text in zip(group, format_numbers([numbers[at] for at in group], digits)):
-                texts[at] = text
+        for at, text in zip(group, format_numbers([numbers[at] for at in group], digits)):
+            texts[at] = text
             widest = max(widest, len(text))
     if tiny := [at for at, value in enumerate(numbers) if value < eps]:
         digits = max(1, digits - 2)

@@ -227,8 +227,7 @@ def bracketed_rows(numbers: Sequence[int]) -> list[str]:
 
 
 def _shown_rows(x: pd.DataFrame) -> int:
-    rows, columns = x.shape
-    return min(rows, settings["max_print"] // max(1, columns))
+    return min(len(x), settings["max_print"] // max(1, len(x.columns)))
 
 
 def table_text(x: pd.DataFrame, row_names: Sequence[str] | None, digits: int | None, quote: bool = True) -> str:

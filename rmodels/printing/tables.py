@@ -18,7 +18,7 @@ from rmodels.printing.numbers import (
     zap_small,
 )
 from rmodels.printing.settings import fewer_digits, settings
-from rmodels.printing.text import single_quoted, wrap
+from rmodels.printing.text import justified, single_quoted, wrap
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
 
@@ -100,19 +100,16 @@ def coefficient_cells(
     wanted = settings["show_signif_stars"] if signif_stars is None else signif_stars
     if not (wanted and any(value < 0.1 for value in p_values)):
         return Cells(row_names, column_names, columns)
-    marks = [stars(value) for value in p_values]
-    mark_width = max(map(len, marks))
-    return Cells(row_names, [*column_names, ""], [*columns, [mark.ljust(mark_width) for mark in marks]], True)
+    marks, _ = justified([stars(value) for value in p_values], right=False)
+    return Cells(row_names, [*column_names, ""], [*columns, marks], True)
 
 
 def _format_together(
     numbers: list[list[float]], chosen: Sequence[int], decimals: int, digits: int
 ) -> dict[int, list[str]]:
-    if not chosen:
-        return {}
     rounded = [round_decimals(value, decimals) for column in chosen for value in numbers[column]]
-    cells, rows = format_numbers(rounded, digits), len(numbers[0])
-    return {column: cells[at * rows : (at + 1) * rows] for at, column in enumerate(chosen)}
+    cells = iter(format_numbers(rounded, digits))
+    return {column: [next(cells) for _ in numbers[column]] for column in chosen}
 
 
 def _restore_vanished(
