@@ -59,6 +59,10 @@ class HasLinearPredictor(HasEstimates):
     design: Design
 
     @property
+    def coefficients(self) -> NamedVector:
+        return named(self.estimates.values, self.estimates.names)
+
+    @property
     def link(self) -> Link:
         return IDENTITY
 

@@ -98,10 +98,28 @@ def _current_data(frame: ModelFrame, change: Any, new: Formula, changes: dict[st
     return environment.for_new_call([node for name, node in texts.items() if name in changes], kept)
 
 
-class FormulaModel(Refittable):
-    """A model of a formula's terms."""
+class FrameModel(Refittable):
+    """A model that keeps the variables of its formula."""
 
     frame: ModelFrame
+
+    @property
+    def source_frame(self) -> ModelFrame:
+        return self.frame
+
+    @property
+    def model(self) -> Frame:
+        return self.frame.table()
+
+    @public
+    def model_frame(self) -> Frame:
+        """The variables of the fit, on the rows that it used."""
+        return self.frame.table()
+
+
+class FormulaModel(FrameModel):
+    """A model of a formula's terms."""
+
     design: Design
     search_path: Any = None
     """The moves that led here, if `step` made the fit."""
@@ -118,10 +136,6 @@ class FormulaModel(Refittable):
         return list(self.search_kept)
 
     @property
-    def source_frame(self) -> ModelFrame:
-        return self.frame
-
-    @property
     def anova(self) -> Frame:
         if self.search_path is None:
             raise FieldError("only the result of step() has the field 'anova': call anova(fit)")
@@ -134,10 +148,6 @@ class FormulaModel(Refittable):
     @property
     def formula(self) -> Formula:
         return placed(self.frame.terms.formula, self.frame.environment.place())
-
-    @property
-    def model(self) -> Frame:
-        return self.frame.table()
 
     @property
     def contrasts(self) -> NamedList | None:
@@ -163,11 +173,6 @@ class FormulaModel(Refittable):
     def rows(self) -> DesignMatrix:
         """The design matrix of the fitted rows."""
         return self.design.on(self.frame)
-
-    @public
-    def model_frame(self) -> Frame:
-        """The variables of the fit, on the rows that it used."""
-        return self.frame.table()
 
     @public
     def model_matrix(self, data: Data | None = None) -> Matrix:

@@ -98,10 +98,6 @@ class AdditiveModel(FamilyModel):
         return self.frame.padded(values) if is_named else Vector(self.frame.padded(values), name=self.terms.response)
 
     @property
-    def coefficients(self) -> NamedVector:
-        return named(self.estimate.coefficients, self.layout.names)
-
-    @property
     def hat(self) -> Vector:
         return self.by_row(self.estimate.working_weights * self.rows_on(self.frame).squared_norms(self.estimate.root))
 
@@ -308,16 +304,6 @@ class AdditiveModel(FamilyModel):
         if kind == "scaled.pearson":
             return self.padded(self.residuals_of("pearson") / math.sqrt(self.scale), from_fit=True)
         return self.padded(self.residuals_of(kind), from_fit=kind != "working")
-
-    @public
-    def get_weights(self, type: str = "prior") -> Vector | NamedVector:
-        """The weights of the rows.
-
-        Args:
-            type: Either "prior" or "working".
-        """
-        is_prior = choose(type, ("prior", "working"), "type") == "prior"
-        return self.padded(self.response.weights if is_prior else self.estimate.working_weights)
 
     @public
     def get_sigma(self) -> float:

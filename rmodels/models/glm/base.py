@@ -1,10 +1,10 @@
 """What the fits of `glm` and `gam` share: a family, and the vectors that follow from its means."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from rmodels.core.arguments import check_number
+from rmodels.core.arguments import check_number, choose
 from rmodels.core.boundary import public
 from rmodels.inference.likelihood import HasLikelihood
 from rmodels.inference.links import Link
@@ -24,6 +24,9 @@ class FamilyModel(FormulaModel, HasLinearPredictor, HasLikelihood):
 
     def by_row(self, values: Floats) -> NamedVector | Vector:
         return self.frame.rows.vector(values)
+
+    def padded(self, values: Floats) -> NamedVector | Vector:
+        return cast(NamedVector, self.frame.padded(values))
 
     @property
     def family(self) -> Family:
@@ -97,6 +100,16 @@ class FamilyModel(FormulaModel, HasLinearPredictor, HasLikelihood):
         if kind == "pearson":
             return (y - mu) * np.sqrt(weights) / np.sqrt(self.family.variance(mu))
         return np.copysign(np.sqrt(np.maximum(self.family.dev_resids(y, mu, weights), 0.0)), y - mu)
+
+    @public
+    def get_weights(self, type: str = "prior") -> NamedVector | Vector:
+        """The weights of the rows.
+
+        Args:
+            type: It is "prior" for those given, or "working" for those of the last step.
+        """
+        is_prior = choose(type, ("prior", "working"), "type") == "prior"
+        return self.padded(self.response.weights if is_prior else self.estimate.working_weights)
 
     @public
     def extractAIC(self, scale: float = 0, k: float = 2) -> Array:

@@ -30,11 +30,11 @@ from rmodels.models.glm.irls import Control, Estimate, chunks, irls
 from rmodels.models.glm.response import prepare_response, starting_means
 from rmodels.models.glm.summary import GeneralizedSummary, chosen_dispersion
 from rmodels.models.glm.working import WorkingRegression
+from rmodels.models.lm.base import SolvedModel
 from rmodels.models.lm.fit import LinearModel
 from rmodels.numerics import Floats
-from rmodels.numerics.least_squares import Solution, row_space
 from rmodels.numerics.rows import DenseRows, Rows
-from rmodels.printing.containers import AnovaTable, Array, Frame, Matrix, NamedList, NamedVector, named
+from rmodels.printing.containers import AnovaTable, Frame, Matrix, NamedList, NamedVector
 from rmodels.printing.layout import coefficients_text
 from rmodels.printing.numbers import format_number, round_significant, undefined
 from rmodels.printing.result import prints_if_unused
@@ -43,12 +43,14 @@ from rmodels.values.inputs import snapshot, to_value
 from rmodels.values.kinds import numbers
 
 
-class GeneralizedModel(FamilyModel, HasWorkingRegression):
+class GeneralizedModel(SolvedModel, FamilyModel, HasWorkingRegression):
     """The result of `glm`."""
 
     estimate: Estimate
     iteration_control: Control
     null_deviance: float
+    iter: int
+    boundary: bool
     method = "glm.fit"
 
     r_fields = (
@@ -64,9 +66,6 @@ class GeneralizedModel(FamilyModel, HasWorkingRegression):
             names=self.design.names, values=values, root=root, scale=self.dispersion, residual_df=self.df_residual
         )
 
-    def row_space(self) -> Floats:
-        return row_space(self.triangle, self.solution)
-
     def working_regression(self) -> Regression:
         return WorkingRegression(self)
 
@@ -74,19 +73,6 @@ class GeneralizedModel(FamilyModel, HasWorkingRegression):
     def log_likelihood(self) -> LogLikelihood:
         parameters = self.rank + self.family.estimates_dispersion
         return LogLikelihood.of(parameters - self.aic / 2, parameters, len(self.frame))
-
-    @property
-    def triangle(self) -> Floats:
-        """The weighted design and working response of the last step, reduced by `reduce_rows`."""
-        return self.estimate.triangle
-
-    @property
-    def solution(self) -> Solution:
-        return self.estimate.solution
-
-    @property
-    def coefficients(self) -> NamedVector:
-        return named(self.solution.coefficients, self.design.names)
 
     @property
     def R(self) -> Matrix:
@@ -99,14 +85,6 @@ class GeneralizedModel(FamilyModel, HasWorkingRegression):
         return None if table is None else Frame(table.frame(), copy=True)
 
     @property
-    def x(self) -> Matrix:
-        return self.rows.labelled()
-
-    @property
-    def rank(self) -> int:
-        return self.solution.rank
-
-    @property
     def df_residual(self) -> int:
         return self.estimate.df_residual
 
@@ -115,20 +93,8 @@ class GeneralizedModel(FamilyModel, HasWorkingRegression):
         return self.estimate.aic
 
     @property
-    def iter(self) -> int:
-        return self.estimate.iterations
-
-    @property
-    def boundary(self) -> bool:
-        return self.estimate.boundary
-
-    @property
     def control(self) -> NamedList:
         return NamedList(self.iteration_control._asdict())
-
-    @property
-    def offset(self) -> Array | None:
-        return None if self.frame.offset is None else self.frame.offset.view(Array)
 
     @cached_property
     def dispersion(self) -> float:
@@ -261,16 +227,6 @@ class GeneralizedModel(FamilyModel, HasWorkingRegression):
             return self.frame.padded(self.residuals_of(kind))
         terms = term_prediction(self, self.frame)
         return terms.labelled(terms.values + self.estimate.working_residuals[:, None])
-
-    @public
-    def get_weights(self, type: str = "prior") -> NamedVector | Matrix:
-        """The weights of the rows.
-
-        Args:
-            type: It is "prior" for those given, or "working" for those of the last step.
-        """
-        is_prior = choose(type, ("prior", "working"), "type") == "prior"
-        return self.frame.padded(self.response.weights if is_prior else self.estimate.working_weights)
 
     @public
     def get_sigma(self) -> float:
@@ -446,6 +402,10 @@ def glm(
         fitter=glm,
         settings=settings | {"family": family, "control": limits._asdict(), "singular_ok": singular_ok},
         estimate=estimate,
+        triangle=estimate.triangle,
+        solution=estimate.solution,
+        iter=estimate.iterations,
+        boundary=estimate.boundary,
         iteration_control=limits,
         null_deviance=_null_deviance(estimate, design.intercept, frame.offset, limits),
     )

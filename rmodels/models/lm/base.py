@@ -1,5 +1,6 @@
-"""What the fits of `lm`, to one response or several, share with each other and with those of `rlm`."""
+"""What the fits of `lm`, to one response or several, share with each other and with those of `rlm`, `nls` and `glm`."""
 
+import math
 from functools import cached_property
 from typing import Generic, TypeVar, cast
 
@@ -11,12 +12,14 @@ from rmodels.core.boundary import public
 from rmodels.core.types import Selection
 from rmodels.errors import warn
 from rmodels.inference.estimates import HasEstimates
+from rmodels.inference.likelihood import HasLikelihood, LogLikelihood, normal_log_likelihood
 from rmodels.inference.prediction import HasLinearPredictor, term_prediction
-from rmodels.inference.refitting import FormulaModel
+from rmodels.inference.refitting import FormulaModel, FrameModel
 from rmodels.numerics import Floats, Integers
-from rmodels.numerics.least_squares import Solution
+from rmodels.numerics.least_squares import Solution, row_space
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector
 from rmodels.printing.layout import coefficients_text
+from rmodels.printing.numbers import undefined
 from rmodels.printing.settings import fewer_digits
 from rmodels.values.kinds import Columns
 
@@ -24,11 +27,15 @@ Values = TypeVar("Values", bound=NamedVector | Matrix)
 """What holds a value for each row and response."""
 
 
-class NumericModel(FormulaModel, HasEstimates, Generic[Values]):
+class ResidualModel(FrameModel, HasEstimates):
     """A fit whose residuals are the response less the fitted values. Arrays have a column for each of several."""
 
     response: Floats
     nobs: int
+
+    @property
+    def rank(self) -> int:
+        raise NotImplementedError
 
     @cached_property
     def fitted_array(self) -> Floats:
@@ -42,6 +49,42 @@ class NumericModel(FormulaModel, HasEstimates, Generic[Values]):
     def weighted_residuals(self) -> Floats:
         weights = self.frame.weights
         return self.residual_array if weights is None else (self.residual_array.T * np.sqrt(weights)).T
+
+    @property
+    def weights(self) -> Array | None:
+        return None if self.frame.weights is None else self.frame.weights.copy().view(Array)
+
+    @property
+    def df_residual(self) -> int:
+        return self.nobs - self.rank
+
+
+class NormalModel(ResidualModel, HasLikelihood):
+    """A fit to one response, whose likelihood is that of normal errors."""
+
+    @property
+    def deviance(self) -> float:
+        """The residual sum of squares, in which outliers count in full."""
+        return float(self.weighted_residuals @ self.weighted_residuals)
+
+    @property
+    def log_likelihood(self) -> LogLikelihood:
+        value = normal_log_likelihood(self.deviance, self.nobs, self.frame.weights)
+        return LogLikelihood.of(undefined(value), self.rank + 1, self.nobs)
+
+    @property
+    def dispersion(self) -> float:
+        """The estimate of the error variance."""
+        return self.deviance / (self.nobs - self.rank) if self.nobs > self.rank else undefined(np.nan)
+
+    @public
+    def get_sigma(self) -> float:
+        """The residual standard error, from the deviance."""
+        return undefined(math.sqrt(self.dispersion))
+
+
+class NumericModel(FormulaModel, ResidualModel, Generic[Values]):
+    """A fit of a formula's terms, whose residuals and fitted values carry the rows' names."""
 
     @property
     def response_names(self) -> list[str] | None:
@@ -59,10 +102,6 @@ class NumericModel(FormulaModel, HasEstimates, Generic[Values]):
     @property
     def fitted_values(self) -> Values:
         return self._by_row(self.fitted_array)
-
-    @property
-    def weights(self) -> Array | None:
-        return None if self.frame.weights is None else self.frame.weights.copy().view(Array)
 
     @public
     def get_fitted(self) -> Values:
@@ -90,25 +129,36 @@ class NumericModel(FormulaModel, HasEstimates, Generic[Values]):
         return None if self.weights is None else np.array(self.frame.padded(self.weights)).view(Array)
 
 
-class LeastSquaresModel(NumericModel[Values]):
-    """What `lm` gives for one response or several."""
+class SolvedModel(FormulaModel):
+    """A fit that ends in a least-squares solution: that of `lm`, or the last step of `glm`."""
 
     triangle: Floats
     """The weighted design and response, less any offset, reduced by `reduce_rows`."""
     solution: Solution
-
-    r_fields = (
-        "coefficients", "residuals", "effects", "rank", "fitted_values", "assign", "df_residual", "weights",
-        "offset", "contrasts", "xlevels", "call", "terms", "model", "na_action", "x", "y", "qr",
-    )  # fmt: skip
 
     @property
     def rank(self) -> int:
         return self.solution.rank
 
     @property
-    def df_residual(self) -> int:
-        return self.nobs - self.rank
+    def x(self) -> Matrix:
+        return self.rows.labelled()
+
+    @property
+    def offset(self) -> Array | None:
+        return None if self.frame.offset is None else self.frame.offset.view(Array)
+
+    def row_space(self) -> Floats:
+        return row_space(self.triangle, self.solution)
+
+
+class LeastSquaresModel(SolvedModel, NumericModel[Values]):
+    """What `lm` gives for one response or several."""
+
+    r_fields = (
+        "coefficients", "residuals", "effects", "rank", "fitted_values", "assign", "df_residual", "weights",
+        "offset", "contrasts", "xlevels", "call", "terms", "model", "na_action", "x", "y", "qr",
+    )  # fmt: skip
 
     @cached_property
     def fitted_array(self) -> Floats:
@@ -120,10 +170,6 @@ class LeastSquaresModel(NumericModel[Values]):
             used = slice(None) if weights is None else weights > 0
             values[used] = self.response[used]
         return values
-
-    @property
-    def x(self) -> Matrix:
-        return self.rows.labelled()
 
     @property
     def y(self) -> Values:
@@ -152,10 +198,6 @@ class LeastSquaresModel(NumericModel[Values]):
     @property
     def assign(self) -> Array:
         return self.design.assign.copy().view(Array)
-
-    @property
-    def offset(self) -> Array | None:
-        return None if self.frame.offset is None else self.frame.offset.view(Array)
 
     def coefficient_text(self, digits: int) -> str:
         return coefficients_text(self.design.names, self.solution.coefficients, digits)

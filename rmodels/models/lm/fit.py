@@ -16,17 +16,17 @@ from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.formulas.matrix import DesignMatrix, build_design
 from rmodels.inference.comparison import comparable
 from rmodels.inference.estimates import Estimates
-from rmodels.inference.likelihood import HasLikelihood, LogLikelihood, normal_log_likelihood
+from rmodels.inference.likelihood import LogLikelihood, normal_log_likelihood
 from rmodels.inference.prediction import HasLinearPredictor, linear_prediction, term_prediction
 from rmodels.inference.regression import HasWorkingRegression, Regression
 from rmodels.language.call import Call
 from rmodels.models.lm.anova import comparison_table, selection_criterion, sequential_table
-from rmodels.models.lm.base import LeastSquaresModel
+from rmodels.models.lm.base import LeastSquaresModel, NormalModel
 from rmodels.models.lm.multivariate import multivariate_table
 from rmodels.models.lm.prediction import labelled_prediction, prediction_noise
 from rmodels.models.lm.summary import LinearSummary, SummaryList, summarize, summarize_each
 from rmodels.numerics import Floats
-from rmodels.numerics.least_squares import Solution, reduce_rows, refined, row_space, solve_reduced
+from rmodels.numerics.least_squares import Solution, reduce_rows, refined, solve_reduced
 from rmodels.printing.containers import AnovaTable, Array, Matrix, NamedList, NamedVector, named
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, undefined
@@ -35,7 +35,7 @@ from rmodels.values.inputs import snapshot
 from rmodels.values.kinds import Factor, text_as_number
 
 
-class LinearModel(LeastSquaresModel[NamedVector], HasLinearPredictor, HasLikelihood, HasWorkingRegression):
+class LinearModel(LeastSquaresModel[NamedVector], NormalModel, HasLinearPredictor, HasWorkingRegression):
     """The result of `lm`."""
 
     @cached_property
@@ -46,15 +46,8 @@ class LinearModel(LeastSquaresModel[NamedVector], HasLinearPredictor, HasLikelih
             scale=self.dispersion, df=df, residual_df=df, joint_test="F",
         )  # fmt: skip
 
-    def row_space(self) -> Floats:
-        return row_space(self.triangle, self.solution)
-
     def working_regression(self) -> Regression:
         return Regression(self)
-
-    @property
-    def log_likelihood(self) -> LogLikelihood:
-        return self.logLik()
 
     def is_perfect(self, tolerance: float) -> bool:
         """Whether the error variance is below `tolerance` times the mean square of the fitted values."""
@@ -62,17 +55,8 @@ class LinearModel(LeastSquaresModel[NamedVector], HasLinearPredictor, HasLikelih
         return self.dispersion < tolerance * float(effects @ effects) / self.nobs
 
     @property
-    def coefficients(self) -> NamedVector:
-        return named(self.solution.coefficients, self.design.names)
-
-    @property
     def deviance(self) -> float:
         return float(self.solution.rss) if self.df_residual else 0.0
-
-    @property
-    def dispersion(self) -> float:
-        """The estimate of the error variance."""
-        return self.deviance / self.df_residual if self.df_residual else undefined(np.nan)
 
     @property
     def effects(self) -> NamedVector:
@@ -156,22 +140,17 @@ class LinearModel(LeastSquaresModel[NamedVector], HasLinearPredictor, HasLikelih
         return sequential_table(self) if len(fits) == 1 else comparison_table(fits, scale, test)
 
     @public
-    def get_sigma(self) -> float:
-        """The residual standard error."""
-        return undefined(math.sqrt(self.dispersion))
-
-    @public
     def logLik(self, REML: bool = False) -> LogLikelihood:
         """The log-likelihood: a float with the attributes `df` and `nobs`.
 
         Args:
             REML: Whether to give the restricted likelihood, which is that of the residuals alone.
         """
-        count = self.df_residual if REML else self.nobs
-        value = normal_log_likelihood(self.deviance, count, self.frame.weights)
-        if REML:
-            value -= np.log(np.abs(self.solution.r.diagonal())).sum()
-        return LogLikelihood.of(undefined(value), self.rank + 1, count)
+        if not REML:
+            return self.log_likelihood
+        value = normal_log_likelihood(self.deviance, self.df_residual, self.frame.weights)
+        value -= np.log(np.abs(self.solution.r.diagonal())).sum()
+        return LogLikelihood.of(undefined(value), self.rank + 1, self.df_residual)
 
     @public
     def extractAIC(self, scale: float = 0, k: float = 2) -> Array:

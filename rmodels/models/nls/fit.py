@@ -16,14 +16,13 @@ from rmodels.formulas import checks
 from rmodels.formulas.frame import ModelFrame
 from rmodels.inference.coefficients import CoefficientTable
 from rmodels.inference.comparison import changes
-from rmodels.inference.estimates import Estimates, HasEstimates
-from rmodels.inference.likelihood import HasLikelihood, LogLikelihood, normal_log_likelihood
-from rmodels.inference.refitting import Refittable
+from rmodels.inference.estimates import Estimates
 from rmodels.language.call import Call
 from rmodels.language.deparser import deparse, deparse_lines
 from rmodels.language.formula import Formula, to_formula
 from rmodels.language.nodes import DOT, Constant, Node, Unary, rewritten
 from rmodels.models.glm.fit import control_entries
+from rmodels.models.lm.base import NormalModel
 from rmodels.models.nls.expression import Expression, Start, parameters_of, variables_frame
 from rmodels.models.nls.gauss_newton import (
     Control,
@@ -39,16 +38,16 @@ from rmodels.models.nls.intervals import profile_intervals
 from rmodels.models.nls.summary import NonlinearSummary
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution
-from rmodels.printing.containers import AnovaTable, Array, Frame, Matrix, NamedList, NamedVector, UnnamedRows, named
+from rmodels.printing.containers import AnovaTable, Array, Matrix, NamedList, NamedVector, UnnamedRows, named
 from rmodels.printing.layout import named_vector_text
-from rmodels.printing.numbers import format_number, format_numbers, undefined
+from rmodels.printing.numbers import format_number, format_numbers
 from rmodels.printing.result import prints_if_unused
 from rmodels.printing.settings import fewer_digits
 from rmodels.values.inputs import snapshot, to_value
 from rmodels.values.kinds import Columns, numbers
 
 
-class NonlinearModel(Refittable, HasEstimates, HasLikelihood):
+class NonlinearModel(NormalModel):
     """The result of `nls`."""
 
     formula: Formula
@@ -62,12 +61,6 @@ class NonlinearModel(Refittable, HasEstimates, HasLikelihood):
     """Rows of lower and upper bounds, for the "port" algorithm only."""
 
     r_fields = ("coefficients", "call", "formula", "convInfo", "control", "weights", "model", "deviance", "df_residual")
-
-    @property
-    def frame(self) -> ModelFrame:
-        return self.expression.frame
-
-    source_frame = frame
 
     def changed_formula(self, change: Formula | None) -> Formula:
         """The formula is arithmetic, so its dots are filled in, and nothing is simplified."""
@@ -83,15 +76,6 @@ class NonlinearModel(Refittable, HasEstimates, HasLikelihood):
         return Estimates(names=self.names, values=values, root=root, scale=self.dispersion, df=df, residual_df=df)
 
     @property
-    def log_likelihood(self) -> LogLikelihood:
-        value = normal_log_likelihood(self.deviance, self.nobs, self.frame.weights)
-        return LogLikelihood.of(value, len(self.names) + 1, self.nobs)
-
-    @property
-    def model(self) -> Frame:
-        return self.frame.table()
-
-    @property
     def coefficients(self) -> NamedVector:
         return named(self.point.estimates, self.names)
 
@@ -104,24 +88,12 @@ class NonlinearModel(Refittable, HasEstimates, HasLikelihood):
         return NamedList(self.iteration_control._asdict())
 
     @property
-    def weights(self) -> Floats | None:
-        return snapshot(self.frame.weights)
-
-    @property
-    def nobs(self) -> int:
-        return len(self.frame) if self.frame.weights is None else int(np.count_nonzero(self.frame.weights))
-
-    @property
-    def df_residual(self) -> int:
-        return self.nobs - len(self.names)
+    def rank(self) -> int:
+        return len(self.names)
 
     @property
     def deviance(self) -> float:
         return self.point.deviance
-
-    @property
-    def dispersion(self) -> float:
-        return self.deviance / self.df_residual if self.df_residual > 0 else undefined(math.nan)
 
     def predictions(self, expression: Expression) -> Floats:
         parameters, linear = self.point.parameters, self.point.linear
@@ -130,15 +102,6 @@ class NonlinearModel(Refittable, HasEstimates, HasLikelihood):
     @cached_property
     def fitted_array(self) -> Floats:
         return self.predictions(self.expression)
-
-    @property
-    def residual_array(self) -> Floats:
-        return self.problem.y - self.fitted_array
-
-    @property
-    def weighted_residuals(self) -> Floats:
-        weights = self.frame.weights
-        return self.residual_array if weights is None else self.residual_array * np.sqrt(weights)
 
     @cached_property
     def solution(self) -> Solution:
@@ -233,17 +196,7 @@ class NonlinearModel(Refittable, HasEstimates, HasLikelihood):
     @public
     def get_weights(self) -> Array | None:
         """The weights, or None if the fit has none."""
-        return None if self.weights is None else self.weights.view(Array)
-
-    @public
-    def get_sigma(self) -> float:
-        """The residual standard deviation."""
-        return undefined(math.sqrt(self.dispersion))
-
-    @public
-    def model_frame(self) -> Frame:
-        """The variables of the fit, on the rows that it used."""
-        return self.model
+        return self.weights
 
     def convergence_text(self, digits: int) -> str:
         converged, iterations, offset, _, message = self.convergence
@@ -392,7 +345,10 @@ def nls(
     kept = {"start": start, "control": control, "algorithm": algorithm, "lower": lower, "upper": upper}
     return NonlinearModel(
         call=call,
+        frame=frame,
         fitter=nls,
+        response=y,
+        nobs=len(frame) if frame.weights is None else int(np.count_nonzero(frame.weights)),
         formula=formula,
         expression=expression,
         names=names,

@@ -15,12 +15,11 @@ from rmodels.errors import ArgumentError, DataError, FitError, suggestion, warn
 from rmodels.formulas.frame import build_frame
 from rmodels.formulas.matrix import build_design
 from rmodels.inference.estimates import Estimates
-from rmodels.inference.likelihood import HasLikelihood, LogLikelihood, normal_log_likelihood
 from rmodels.inference.prediction import HasLinearPredictor, linear_prediction
 from rmodels.language.call import Call
 from rmodels.models.glm.fit import starting_coefficients
 from rmodels.models.glm.irls import held
-from rmodels.models.lm.base import NumericModel
+from rmodels.models.lm.base import NormalModel, NumericModel
 from rmodels.models.lm.fit import numeric_response
 from rmodels.models.lm.prediction import labelled_prediction
 from rmodels.models.rlm.high_breakdown import TUNING, s_estimate
@@ -29,9 +28,9 @@ from rmodels.models.rlm.psi import psi_bisquare, psi_hampel, psi_huber
 from rmodels.models.rlm.summary import RobustSummary, summarize
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution
-from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, UnnamedRows, named
+from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, UnnamedRows
 from rmodels.printing.layout import named_vector_text
-from rmodels.printing.numbers import format_number, format_numbers, round_significant, undefined
+from rmodels.printing.numbers import format_number, format_numbers, round_significant
 from rmodels.printing.result import prints_if_unused
 from rmodels.values.inputs import snapshot
 
@@ -46,7 +45,7 @@ _OPTIONS = {
 _AFTER_OPTIONS = ("subset", "na_action", "method", "wt_method", "contrasts")
 
 
-class RobustModel(NumericModel[NamedVector], HasLinearPredictor, HasLikelihood):
+class RobustModel(NumericModel[NamedVector], NormalModel, HasLinearPredictor):
     """The result of `rlm`."""
 
     sample: Sample
@@ -59,7 +58,8 @@ class RobustModel(NumericModel[NamedVector], HasLinearPredictor, HasLikelihood):
         "coefficients", "residuals", "wresid", "rank", "fitted_values", "df_residual", "w", "s", "psi", "weights",
         "conv", "converged", "call", "terms", "xlevels", "model",
     )  # fmt: skip
-    df_residual = math.nan  # as in R, so that nothing mistakes this for a least-squares fit
+    # As in R, so that nothing mistakes this for a least-squares fit.
+    df_residual = math.nan  # type: ignore[assignment]
 
     @cached_property
     def estimates(self) -> Estimates:
@@ -70,20 +70,11 @@ class RobustModel(NumericModel[NamedVector], HasLinearPredictor, HasLikelihood):
         )  # fmt: skip
 
     @property
-    def log_likelihood(self) -> LogLikelihood:
-        value = normal_log_likelihood(self.get_deviance(), self.nobs, self.frame.weights)
-        return LogLikelihood.of(value, self.rank + 1, self.nobs)
-
-    @property
     def call_text(self) -> str:
         """R shows the options of the iteration before `subset` and the arguments after it."""
         arguments = self.call.arguments
         order = sorted(arguments, key=lambda name: _AFTER_OPTIONS.index(name) if name in _AFTER_OPTIONS else -1)
         return repr(Call("rlm", {name: arguments[name] for name in order}))
-
-    @property
-    def coefficients(self) -> NamedVector:
-        return named(self.estimate.coefficients, self.design.names)
 
     @property
     def rank(self) -> int:
@@ -196,16 +187,6 @@ class RobustModel(NumericModel[NamedVector], HasLinearPredictor, HasLikelihood):
             k: It changes nothing.
         """
         return np.full(2, np.nan).view(Array)
-
-    @public
-    def get_deviance(self) -> float:
-        """The residual sum of squares, in which outliers count in full."""
-        return float(self.weights @ np.square(self.residual_array))
-
-    @public
-    def get_sigma(self) -> float:
-        """The residual standard error from the deviance. The robust scale is the field `s`."""
-        return undefined(math.sqrt(np.divide(self.get_deviance(), self.nobs - self.rank)))
 
 
 def _method(options: Mapping[str, object], is_mm: bool) -> Method:
