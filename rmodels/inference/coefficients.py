@@ -75,16 +75,6 @@ def correlation_of(covariance: Floats) -> Floats:
     return covariance / np.outer(spread, spread)
 
 
-def correlation_text(names: Sequence[str], correlation: Floats, digits: int) -> str:
-    """The lower triangle of the coefficients' correlations, or nothing for a single coefficient."""
-    size = len(names)
-    if size < 2:
-        return ""
-    cells = format_numbers([round_decimals(value, 2) for value in correlation.ravel().tolist()], digits, nsmall=2)
-    columns = [[cells[i * size + j] if i > j else "" for i in range(1, size)] for j in range(size - 1)]
-    return "\nCorrelation of Coefficients:\n" + matrix_text(names[1:], names[:-1], columns, right=False)
-
-
 class RegressionSummary(Result):
     """What the summaries of `lm` and `glm` share."""
 
@@ -123,6 +113,11 @@ class RegressionSummary(Result):
         return self.table.cells(digits or fewer_digits(), signif_stars)
 
     def correlation_text(self, digits: int) -> str:
-        if not self.shows_correlation:
+        """The lower triangle of the coefficients' correlations, or nothing for a single coefficient."""
+        names, size = self.table.kept_names, len(self.table.kept)
+        if not self.shows_correlation or size < 2:
             return ""
-        return correlation_text(self.table.kept_names, self.correlation.to_numpy(), digits)
+        rounded = [round_decimals(value, 2) for value in self.correlation.to_numpy().ravel().tolist()]
+        cells = format_numbers(rounded, digits, nsmall=2)
+        columns = [[cells[i * size + j] if i > j else "" for i in range(1, size)] for j in range(size - 1)]
+        return "\nCorrelation of Coefficients:\n" + matrix_text(names[1:], names[:-1], columns, right=False)

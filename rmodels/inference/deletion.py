@@ -118,13 +118,10 @@ class Deletion:
     def standardized(self, kind: str = "deviance") -> Floats:
         return _defined(self.residuals(kind) / np.sqrt(self.model.dispersion * self.spare))
 
-    def externally_standardized(self) -> Floats:
-        return _defined(self.errors / (self.sigma * np.sqrt(self.spare)))
-
     def studentized(self) -> Floats:
         """For a glm, Williams' (1987) approximation to the signed root of the fall in deviance."""
         if self.model.is_linear:
-            return self.externally_standardized()
+            return _defined(self.errors / (self.sigma * np.sqrt(self.spare)))
         fall = np.square(self.errors) + self.hat * np.square(self.residuals("pearson")) / self.spare
         roots = np.sign(self.errors) * np.sqrt(fall)
         return _defined(roots if self.model.has_unit_dispersion else roots / self.sigma)

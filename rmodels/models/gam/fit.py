@@ -39,6 +39,10 @@ class AdditiveModel(FamilyModel):
 
     layout: Layout
     estimate: Estimate
+    method: str
+    optimizer: str
+    scale_estimated: bool
+    nsdf: int
 
     compares_with_any = True
     """`anova` of an `lm` or a `glm` accepts it as another model."""
@@ -127,10 +131,6 @@ class AdditiveModel(FamilyModel):
     sig2 = dispersion = scale
 
     @property
-    def scale_estimated(self) -> bool:
-        return self.estimate.scale_is_estimated
-
-    @property
     def edf(self) -> NamedVector:
         return named(self.estimate.edf, self.layout.names)
 
@@ -173,10 +173,6 @@ class AdditiveModel(FamilyModel):
         return named(values, [each.name for each in penalties.each])
 
     @property
-    def nsdf(self) -> int:
-        return len(self.design.names)
-
-    @property
     def gcv_ubre(self) -> NamedVector:
         return named([self.estimate.score], [self.settings["method"]])
 
@@ -192,14 +188,6 @@ class AdditiveModel(FamilyModel):
     @property
     def rank(self) -> int:
         return self.estimate.root.shape[1]
-
-    @property
-    def method(self) -> str:
-        return self.estimate.method
-
-    @property
-    def optimizer(self) -> str:
-        return self.estimate.optimizer
 
     @property
     def outer_info(self) -> NamedList | None:

@@ -112,6 +112,10 @@ def gam(
         settings=settings | {"knots": snapshot(knots), "sp": snapshot(sp), "drop_unused_levels": drop_unused_levels},
         layout=layout,
         estimate=found,
+        method=found.method,
+        optimizer=found.optimizer,
+        scale_estimated=found.scale_is_estimated,
+        nsdf=len(design.names),
     )
 
 

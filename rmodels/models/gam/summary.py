@@ -40,6 +40,14 @@ class AdditiveSummary(Result):
     """The residual degrees of freedom of F and t tests, or None where the scale is known."""
     r_sq: float
     dev_expl: float
+    dispersion: float
+    family: Family
+    method: str
+    residual_df: float
+    m: int
+    n: int
+    rank: int
+    np: int
 
     _aligned: ClassVar[tuple[int, ...]] = (0,)
     """The columns of the table of smooths that share their decimals."""
@@ -132,44 +140,12 @@ class AdditiveSummary(Result):
         return Matrix(self.cov_scaled / self.scale)
 
     @property
-    def dispersion(self) -> float:
-        return self.scale
-
-    @property
-    def residual_df(self) -> float:
-        return self.fit.df_residual
-
-    @property
-    def m(self) -> int:
-        return len(self.fit.layout.smooths)
-
-    @property
-    def n(self) -> int:
-        return len(self.fit.frame)
-
-    @property
-    def family(self) -> Family:
-        return self.fit.family
-
-    @property
     def formula(self) -> Formula:
         return self.fit.formula
 
     @property
-    def method(self) -> str:
-        return f"-{self.fit.method}" if self.fit.method in ("REML", "ML") else self.fit.method
-
-    @property
     def sp_criterion(self) -> NamedVector:
         return self.fit.gcv_ubre
-
-    @property
-    def rank(self) -> int:
-        return self.fit.rank
-
-    @property
-    def np(self) -> int:
-        return len(self.fit.layout.names)
 
     def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
         return self.table.cells(digits or fewer_digits(), signif_stars)
@@ -259,6 +235,14 @@ def summarize(fit: "AdditiveModel", dispersion: float | None, freq: bool, re_tes
         test_df=test_df,
         r_sq=_adjusted_r_squared(fit),
         dev_expl=undefined(1 - np.divide(fit.deviance, fit.null_deviance)),
+        dispersion=scale,
+        family=fit.family,
+        method=f"-{fit.method}" if fit.method in ("REML", "ML") else fit.method,
+        residual_df=fit.df_residual,
+        m=len(smooths),
+        n=len(fit.frame),
+        rank=fit.rank,
+        np=len(fit.layout.names),
     )
 
 

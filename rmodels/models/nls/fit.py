@@ -38,7 +38,7 @@ from rmodels.models.nls.intervals import profile_intervals
 from rmodels.models.nls.summary import NonlinearSummary
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution
-from rmodels.printing.containers import AnovaTable, Array, Matrix, NamedList, NamedVector, UnnamedRows, named
+from rmodels.printing.containers import AnovaTable, Matrix, NamedList, NamedVector, UnnamedRows, named
 from rmodels.printing.layout import named_vector_text
 from rmodels.printing.numbers import format_number, format_numbers
 from rmodels.printing.result import prints_if_unused
@@ -125,8 +125,9 @@ class NonlinearModel(NormalModel):
         """
         found = self.estimates
         table = CoefficientTable.of(self.names, found.kept, found.values, found.errors(), self.df_residual)
-        sigma = self.get_sigma()
-        return self.recast(NonlinearSummary, fit=self, table=table, sigma=sigma, shows_correlation=correlation)
+        return self.recast(
+            NonlinearSummary, fit=self, table=table, sigma=self.get_sigma(), shows_correlation=correlation
+        )
 
     @public
     def confint(self, parm: Selection | None = None, level: float = 0.95) -> Matrix | NamedVector:
@@ -192,11 +193,6 @@ class NonlinearModel(NormalModel):
         if choose(type, ("response", "pearson"), "type") == "response":
             return _by_row(self.frame, self.residual_array, label="Residuals")
         return _by_row(self.frame, self.weighted_residuals / self.get_sigma(), label="Standardized residuals")
-
-    @public
-    def get_weights(self) -> Array | None:
-        """The weights, or None if the fit has none."""
-        return self.weights
 
     def convergence_text(self, digits: int) -> str:
         converged, iterations, offset, _, message = self.convergence
