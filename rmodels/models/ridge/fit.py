@@ -85,6 +85,11 @@ class RidgeModel(FormulaModel):
     def r_text(self, digits: int | None = None) -> str:
         return render(self.coefficients, digits)
 
+    @public
+    def get_coef(self) -> NamedVector | Matrix:
+        """The coefficients on the predictors' own scales, with a row for each penalty if there are several."""
+        return self.coefficients
+
 
 @records_call
 def lm_ridge(
