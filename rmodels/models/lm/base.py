@@ -64,7 +64,6 @@ class NormalModel(ResidualModel, HasLikelihood):
 
     @property
     def deviance(self) -> float:
-        """The residual sum of squares, in which outliers count in full."""
         return float(self.weighted_residuals @ self.weighted_residuals)
 
     @property
@@ -76,6 +75,11 @@ class NormalModel(ResidualModel, HasLikelihood):
     def dispersion(self) -> float:
         """The estimate of the error variance."""
         return self.deviance / (self.nobs - self.rank) if self.nobs > self.rank else undefined(np.nan)
+
+    @public
+    def get_deviance(self) -> float:
+        """The residual sum of squares."""
+        return self.deviance
 
     @public
     def get_sigma(self) -> float:
