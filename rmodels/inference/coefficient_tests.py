@@ -94,9 +94,8 @@ def coeftest(
     df = math.inf if df in (0, math.inf) else check_number(df, "df", above=0)
     covariance = supplied_covariance(x, vcov(x, **vcov_options) if callable(vcov) else vcov)
     errors = found.errors()[found.kept] if covariance is None else np.sqrt(covariance.diagonal())
-    table = CoefficientTable.of(
-        found.names, found.kept, found.values[found.kept], errors, None if df == math.inf else df
-    )
+    values = found.values[found.kept]
+    table = CoefficientTable.of(found.names, found.kept, values, errors, None if df == math.inf else df)
     tests = CoefficientTests(table.values, index=table.kept_names, columns=table.columns, copy=False)
     if covariance is None and found.is_aliased:  # R's own covariance has rows of NA for these
         tests = CoefficientTests(tests.reindex(found.names))

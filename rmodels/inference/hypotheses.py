@@ -72,9 +72,8 @@ def linearHypothesis(
     count, df = len(matrix), found.residual_df
     columns: dict[str, Sequence[float | None]] = {} if df is None else {"Res.Df": [df + count, df]}
     if regression is not None and supplied is None:
-        squares = wald * regression.dispersion
-        columns |= {"RSS": [regression.fit.deviance + squares, regression.fit.deviance], "Df": [None, count]}
-        columns["Sum of Sq"] = [None, squares]
+        rss, squares = regression.fit.deviance, wald * regression.dispersion
+        columns |= {"RSS": [rss + squares, rss], "Df": [None, count], "Sum of Sq": [None, squares]}
     else:
         columns["Df"] = [None, count]
     if test == "F":

@@ -42,7 +42,9 @@ class AdditiveSummary(Result):
     dev_expl: float
     dispersion: float
     family: Family
+    formula: Formula
     method: str
+    sp_criterion: NamedVector
     residual_df: float
     m: int
     n: int
@@ -139,14 +141,6 @@ class AdditiveSummary(Result):
     def cov_unscaled(self) -> Matrix:
         return Matrix(self.cov_scaled / self.scale)
 
-    @property
-    def formula(self) -> Formula:
-        return self.fit.formula
-
-    @property
-    def sp_criterion(self) -> NamedVector:
-        return self.fit.gcv_ubre
-
     def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
         return self.table.cells(digits or fewer_digits(), signif_stars)
 
@@ -238,6 +232,8 @@ def summarize(fit: "AdditiveModel", dispersion: float | None, freq: bool, re_tes
         dispersion=scale,
         family=fit.family,
         method=f"-{fit.method}" if fit.method in ("REML", "ML") else fit.method,
+        formula=fit.formula,
+        sp_criterion=fit.gcv_ubre,
         residual_df=fit.df_residual,
         m=len(smooths),
         n=len(fit.frame),

@@ -130,7 +130,7 @@ class GeneralizedModel(SolvedModel, FamilyModel, HasWorkingRegression):
         df = self.df_residual if dispersion is None and self.family.estimates_dispersion else None
         found = self.estimates.replace(scale=chosen_dispersion(self, dispersion))
         table = CoefficientTable.of(found.names, found.kept, found.values[found.kept], found.errors()[found.kept], df)
-        names = ("call", "family", "deviance", "null_deviance", "aic", "df_residual", "df_null", "iter")
+        names = ("call", "family", "contrasts", "deviance", "null_deviance", "aic", "df_residual", "df_null", "iter")
         copied = {name: self[name] for name in names}
         return GeneralizedSummary(
             fit=self, table=table, dispersion=found.scale, shows_correlation=correlation, **copied

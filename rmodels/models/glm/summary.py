@@ -20,6 +20,7 @@ class GeneralizedSummary(RegressionSummary):
 
     fit: "GeneralizedModel"
     family: Family
+    contrasts: NamedList | None
     dispersion: float
     deviance: float
     null_deviance: float
@@ -32,10 +33,6 @@ class GeneralizedSummary(RegressionSummary):
         "call", "terms", "family", "deviance", "aic", "contrasts", "df_residual", "null_deviance", "df_null", "iter",
         "deviance_resid", "coefficients", "aliased", "dispersion", "df", "cov_unscaled", "cov_scaled", "correlation",
     )  # fmt: skip
-
-    @property
-    def contrasts(self) -> NamedList | None:
-        return self.fit.contrasts
 
     @property
     def deviance_resid(self) -> NamedVector | Matrix:

@@ -125,8 +125,8 @@ class NonlinearModel(NormalModel):
         """
         found = self.estimates
         table = CoefficientTable.of(self.names, found.kept, found.values, found.errors(), self.df_residual)
-        sigma = self.get_sigma()
-        return self.recast(NonlinearSummary, fit=self, table=table, sigma=sigma, shows_correlation=correlation)
+        copied = {"sigma": self.get_sigma(), "convInfo": self.convInfo}
+        return self.recast(NonlinearSummary, fit=self, table=table, shows_correlation=correlation, **copied)
 
     @public
     def confint(self, parm: Selection | None = None, level: float = 0.95) -> Matrix | NamedVector:

@@ -20,6 +20,7 @@ class NonlinearSummary(RegressionSummary):
     fit: "NonlinearModel"
     formula: Formula
     sigma: float
+    convInfo: NamedList
 
     r_fields = (
         "formula", "residuals", "sigma", "df", "cov_unscaled", "correlation", "call", "convInfo", "coefficients",
@@ -35,10 +36,6 @@ class NonlinearSummary(RegressionSummary):
     @property
     def df(self) -> Array:
         return np.array([len(self.fit.names), self.fit.df_residual]).view(Array)
-
-    @property
-    def convInfo(self) -> NamedList:
-        return self.fit.convInfo
 
     def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
         digits, fit = digits or fewer_digits(), self.fit

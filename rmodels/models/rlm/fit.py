@@ -53,6 +53,8 @@ class RobustModel(NumericModel[NamedVector], NormalModel, HasLinearPredictor):
     least_squares: Solution
     estimate: Estimate
     psi: partial[Floats]
+    s: float
+    converged: bool
 
     r_fields = (
         "coefficients", "residuals", "wresid", "rank", "fitted_values", "df_residual", "w", "s", "psi", "weights",
@@ -96,20 +98,12 @@ class RobustModel(NumericModel[NamedVector], NormalModel, HasLinearPredictor):
         return weights if self.psi.func is psi_hampel else UnnamedRows(weights)
 
     @property
-    def s(self) -> float:
-        return self.estimate.scale
-
-    @property
     def weights(self) -> Array:
         return (np.ones(len(self.frame)) if self.frame.weights is None else self.frame.weights.copy()).view(Array)
 
     @property
     def conv(self) -> Array:
         return np.array(self.estimate.changes).view(Array)
-
-    @property
-    def converged(self) -> bool:
-        return self.estimate.converged
 
     def r_text(self, digits: int | None = None) -> str:
         steps, rows, note = len(self.estimate.changes), len(self.frame), self.frame.deleted_note
@@ -270,6 +264,7 @@ def rlm(
         choose(init, ("ls",), "init")
     else:
         start = starting_coefficients(cast(VectorLike, getattr(init, "coefficients", init)), design.names)
+    estimate = m_estimate(sample, start, chosen, scale)
     kept = options | {"method": method, "wt_method": wt_method, "contrasts": contrasts}
     return RobustModel(
         call=call,
@@ -281,6 +276,8 @@ def rlm(
         response=response,
         nobs=len(frame) if frame.weights is None else int(np.count_nonzero(frame.weights)),
         least_squares=least_squares,
-        estimate=m_estimate(sample, start, chosen, scale),
+        estimate=estimate,
+        s=estimate.scale,
+        converged=estimate.converged,
         psi=chosen.psi,
     )
