@@ -54,9 +54,4 @@ if not TYPE_CHECKING:  # an editor finds the same names from the imports
         for name, value in globals().items()
         if not (name.startswith("_") or name in _TOO_COMMON or isinstance(value, _ModuleType))
     ]
-
-    _public = [globals()[name] for name in __all__]
-    _add_methods_to_help(
-        {each for each in _public if getattr(each, "is_verb", False)},
-        [each for each in _public if isinstance(each, type)],
-    )
+    _add_methods_to_help([globals()[name] for name in __all__])

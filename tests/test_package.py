@@ -7,9 +7,9 @@ import pickle
 import pkgutil
 import pydoc
 import re
-import typing
 import subprocess
 import sys
+import typing
 
 import pytest
 

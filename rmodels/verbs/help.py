@@ -2,15 +2,15 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 
-def add_methods_to_help(verbs: Iterable[Callable[..., object]], kinds: Iterable[type]) -> None:
+def add_methods_to_help(public: list[Callable[..., object]]) -> None:
     methods: dict[str, dict[Callable[..., object], list[str]]] = {}
-    for kind in kinds:
+    for kind in (each for each in public if isinstance(each, type)):
         for name, method in _methods_of(kind):
             methods.setdefault(name.removeprefix("get_"), {}).setdefault(method, []).append(kind.__name__)
-    for verb in verbs:
+    for verb in {each for each in public if hasattr(each, "is_verb")}:
         sections = [inspect.cleandoc(verb.__doc__ or "")]
         for method, owners in methods.get(verb.__name__, {}).items():
             if arguments := (method.__doc__ or "").partition("Args:\n")[2].partition("\n\n")[0]:
