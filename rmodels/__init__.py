@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 # First, because OpenBLAS's threads spin for a while after loading: numpy's have stopped by the time scipy's start.
 import pandas as _pandas  # noqa: F401
 
+from rmodels.comparisons import *
 from rmodels.describing import *
 from rmodels.diagnostics import *
 from rmodels.distributions import *
@@ -16,13 +17,16 @@ from rmodels.evaluation.environment import detach as detach
 from rmodels.hypothesis import *
 from rmodels.inference import *
 from rmodels.models.aov import *
+from rmodels.models.categorical import *
 from rmodels.models.components import *
 from rmodels.models.gam import *
 from rmodels.models.glm import *
 from rmodels.models.glmnet import *
 from rmodels.models.kernel import *
 from rmodels.models.lm import *
+from rmodels.models.mixed import *
 from rmodels.models.nls import *
+from rmodels.models.pls import *
 from rmodels.models.ridge import *
 from rmodels.models.rlm import *
 from rmodels.models.smoothers import *
@@ -38,6 +42,7 @@ from rmodels.printing.render import rprint as rprint
 from rmodels.printing.settings import getOption as getOption
 from rmodels.printing.settings import options as options
 from rmodels.reading import *
+from rmodels.resampling import *
 from rmodels.selection import *
 from rmodels.tidying import *
 from rmodels.verbs import *

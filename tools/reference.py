@@ -14,7 +14,8 @@ PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
 AREAS = {
     "models.glm.famil": "Families", "models.smoothers": "Smoothers", "models.kernel": "Smoothers",
     "models.components": "Principal components", "models": "Models", "verbs": "Verbs", "tidying": "Verbs",
-    "inference": "Inference and influence", "selection": "Selection", "diagnostics": "Diagnostics", "plots": "Plots",
+    "inference": "Inference and influence", "comparisons": "Comparisons", "resampling": "Resampling",
+    "selection": "Selection", "diagnostics": "Diagnostics", "plots": "Plots",
     "hypothesis": "Tests", "distributions": "Probability", "printing": "Printing", "": "Data",
 }  # fmt: skip
 HEADING = """# Reference

@@ -1,0 +1,1 @@
+"""All of rmodels giving R's values, and R's base functions."""

@@ -1,0 +1,3 @@
+"""Linear and generalized linear mixed models."""
+
+__all__: list[str] = []

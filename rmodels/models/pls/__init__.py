@@ -1,0 +1,3 @@
+"""Principal component regression and partial least squares."""
+
+__all__: list[str] = []

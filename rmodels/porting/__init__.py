@@ -1,0 +1,1 @@
+"""R scripts to Python."""

@@ -1,0 +1,3 @@
+"""The bootstrap, and simulation from a fit."""
+
+__all__: list[str] = []
