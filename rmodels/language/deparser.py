@@ -10,12 +10,9 @@ from collections.abc import Sequence
 
 from rmodels.language.digits import number_as_text
 from rmodels.language.nodes import ATOM, POWER, PREFIX, Apply, Chain, Constant, Name, Node, Unary, precedence
-from rmodels.language.parser import NAME_PATTERN
+from rmodels.language.tokens import NAME_PATTERN, RESERVED
 
 CUTOFF = 60
-RESERVED = frozenset(
-    ("if", "else", "repeat", "while", "function", "for", "in", "next", "break", "TRUE", "FALSE", "NULL")
-)
 _UNSPACED = frozenset(("/", "^", ":", "%%", "%/%"))
 _SYNTACTIC = re.compile(f"{NAME_PATTERN}(::{NAME_PATTERN})?")
 _ESCAPES = str.maketrans({"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"})

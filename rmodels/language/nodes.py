@@ -1,7 +1,11 @@
-"""The parse tree of an R expression."""
+"""The parse tree of R text.
+
+As in R, a statement is a call: `x <- 1` applies `<-`, and `if`, `for`, `while` and `repeat` take their parts in the
+order written. `function` takes its parameters as named arguments, with their defaults, and then its body.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +51,39 @@ class Apply:
 
 Node = Name | Constant | Unary | Chain | Apply
 
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """An expression of a script with its place, or a comment on a line of its own, which has no node."""
+
+    node: Node | None
+    line: int = 0
+    source: str = ""
+    comment: str = ""
+    follows_blank: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Block(Apply):
+    """A script, or what stands in braces: a call of `{` that remembers its lines and comments."""
+
+    statements: tuple[Statement, ...] = field(compare=False)
+
+    @classmethod
+    def of(cls, statements: Iterable[Statement]) -> "Block":
+        kept = tuple(statements)
+        return cls("{", tuple((None, each.node) for each in kept if each.node is not None), kept)
+
+
+CALL = "()"
+"""The function of a call such as `f(1)(2)`, whose first argument gives what is called."""
 EMPTY = Name("")
 DOT = Name(".")
 INDEXERS = ("[", "[[", "$")
 
 # Binding strengths, from R's help page `Syntax`.
 _BINARY = {"~": 1, "|": 2, "||": 2, "&": 3, "&&": 3, "+": 6, "-": 6, "*": 7, "/": 7, ":": 9, "^": 11}
-_BINARY |= dict.fromkeys(("==", "!=", "<", ">", "<=", ">="), 5)
+_BINARY |= {"|>": 8} | dict.fromkeys(("==", "!=", "<", ">", "<=", ">="), 5)
 PREFIX = {"~": 1, "!": 4, "+": 10, "-": 10}
 COMPARISON, SPECIAL, POWER, ATOM = 5, 8, 11, 12
 
@@ -88,24 +118,27 @@ def rewritten(node: Node, change: Callable[[Node], Node | None]) -> Node:
             return Unary(operator, rewritten(operand, change))
         case Chain(operands, operators):
             return Chain(tuple(rewritten(operand, change) for operand in operands), operators)
+        case Block(statements=statements):
+            return Block.of(replace(each, node=each.node and rewritten(each.node, change)) for each in statements)
         case Apply(function, arguments):
             return Apply(function, tuple((name, rewritten(value, change)) for name, value in arguments))
     return node
 
 
-def _walk(node: Node, fields: bool = True) -> Iterator[Node]:
+def walk(node: Node, fields: bool = True) -> Iterator[Node]:
+    """The node and all within it. `fields` says whether the x of `d$x` counts."""
     yield node
     if isinstance(node, Apply):
         for _, argument in node.arguments if fields or node.function != "$" else node.arguments[:1]:
-            yield from _walk(argument, fields)
+            yield from walk(argument, fields)
     elif isinstance(node, Unary | Chain):
         for operand in node.operands if isinstance(node, Chain) else (node.operand,):
-            yield from _walk(operand, fields)
+            yield from walk(operand, fields)
 
 
 def functions_in(node: Node) -> set[str]:
     """The names of the functions that an expression calls."""
-    return {each.function for each in _walk(node) if isinstance(each, Apply)}
+    return {each.function for each in walk(node) if isinstance(each, Apply)}
 
 
 def names_in(node: Node, fields: bool = True) -> Iterator[str]:
@@ -113,4 +146,4 @@ def names_in(node: Node, fields: bool = True) -> Iterator[str]:
 
     `fields` says whether the x of `d$x` counts.
     """
-    return (each.name for each in _walk(node, fields) if isinstance(each, Name) and each.name)
+    return (each.name for each in walk(node, fields) if isinstance(each, Name) and each.name)
