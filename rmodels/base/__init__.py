@@ -1,1 +1,8 @@
-"""All of rmodels giving R's values, and R's base functions."""
+"""All of rmodels giving R's values, and R's base functions. Start with `from rmodels.base import *`."""
+
+# Importing a module registers its functions.
+import rmodels.evaluation.functions  # noqa: F401
+from rmodels.values.calling import R_FUNCTIONS, named
+
+globals().update(R_FUNCTIONS)
+__all__ = ["named", *R_FUNCTIONS]

@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from numbers import Real
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -28,7 +28,7 @@ _NUMBER = (Real, np.bool_), "a number"
 _TEXT = (str, list, tuple), "text"
 _KINDS: dict[object, tuple[tuple[type, ...], str]] = {bool: _FLAG, int: _NUMBER, float: _NUMBER, str: _TEXT}
 _KINDS |= {kind | None: ((*types, type(None)), words) for kind, (types, words) in _KINDS.items()}  # type: ignore[operator]
-_MISTAKES = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError, StopIteration)
+MISTAKES = (RModelsError, TypeError, ValueError, AttributeError, LookupError, ArithmeticError, StopIteration)
 _LIBRARIES = sys.stdlib_module_names | {"scipy", "matplotlib", "numba", "formulaic", "narwhals", "pyarrow", "dateutil"}
 
 
@@ -75,11 +75,16 @@ def enter(function: Callable[..., T], name: str, args: Sequence[object], kwargs:
             leading.insert(0, Call.capture(name, _in_order(parameters, given), places))
         with np.errstate(all="ignore"), Work(name):
             return function(*leading, **named)
-    except (RModelsError, *_MISTAKES) as error:
-        if _passed_through_users_code(error):
-            raise
-        ours = error if isinstance(error, RModelsError) else _as_our_error(error, name, args, kwargs)
-        raise ours.with_traceback(None) from None
+    except MISTAKES as error:
+        raise_for_user(error, name, args, kwargs)
+
+
+def raise_for_user(error: Exception, name: str, args: Sequence[object], kwargs: Mapping[str, object]) -> NoReturn:
+    __tracebackhide__ = True
+    if _passed_through_users_code(error):
+        raise error
+    ours = error if isinstance(error, RModelsError) else _as_our_error(error, name, args, kwargs)
+    raise ours.with_traceback(None) from None
 
 
 def matched_keywords(function: Callable[..., object], given: Mapping[str, Any], where: str = "") -> dict[str, Any]:

@@ -14,6 +14,21 @@ from rmodels.language.spelling import r_name, spell_source, spell_value
 # Strings given for these arguments are R expressions, and so are shown without quotes.
 _R_TEXT = frozenset(("formula", "subset", "weights", "offset", "scope"))
 _LITERAL = (str, int, float, type(None))
+_written: dict[object, list[Node] | None] = {}  # by call site, because such calls sit in loops
+
+
+def written_arguments(function: str, values: Sequence[object]) -> list[Node | None]:
+    """What the user wrote for each positional argument of the current call, or else the name that it has there."""
+    frame = user_frame()
+    key = (frame.f_code, frame.f_lasti, function)
+    if key not in _written:
+        source = Site.of(frame).source(function)
+        is_plain = source is not None and not any(isinstance(each, ast.Starred) for each in source.args)
+        _written[key] = list(map(spell_source, source.args)) if source and is_plain else None
+    if (nodes := _written[key]) is not None and len(nodes) == len(values):
+        return list(nodes)
+    names = (None if isinstance(value, _LITERAL) else Place.here().name_of(value) for value in values)
+    return [None if name is None else spell_source(ast.Name(name)) for name in names]
 
 
 class Call:

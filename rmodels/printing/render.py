@@ -200,10 +200,13 @@ def column_values(x: pd.DataFrame, position: int) -> np.ndarray | pd.api.extensi
     return series_values(x.iloc[:, position])
 
 
-def series_text(x: pd.Series, digits: int | None = None, quote: bool = True) -> str:
+def shows_names(x: pd.Series) -> bool:
     """A column of a table has no names, as in R. Any other Series with labels shows them."""
-    is_named = not is_numbering(x.index) and (x.name is None or x.index.name is not None)
-    return values_text(series_values(x), index_text(x.index) if is_named else None, digits, quote)
+    return not is_numbering(x.index) and (x.name is None or x.index.name is not None)
+
+
+def series_text(x: pd.Series, digits: int | None = None, quote: bool = True) -> str:
+    return values_text(series_values(x), index_text(x.index) if shows_names(x) else None, digits, quote)
 
 
 def array_text(x: Any, digits: int | None = None, quote: bool = True) -> str:

@@ -12,8 +12,10 @@ import pandas as pd
 from rmodels.errors import DataError, suggestion
 from rmodels.numerics import Booleans, Floats
 from rmodels.printing.render import column_values, has_numbered_columns, is_numbering, label_text
+from rmodels.values import rvector
 from rmodels.values.kinds import Columns, Factor, Logical, Value, numbers
 from rmodels.values.labels import RowLabels
+from rmodels.values.rvector import RVector
 from rmodels.values.times import DAYS, Times
 
 PANDAS_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
@@ -24,6 +26,8 @@ _NUMERIC_KINDS = ("floating", "integer", "mixed-integer-float", "decimal", "inte
 
 def to_value(x: object, name: str) -> Value:
     """Any vector or matrix as a value. The result may share memory with `x`: see `snapshot`."""
+    if isinstance(x, RVector):
+        return rvector.conversion.as_value(x, name)
     if isinstance(x, float):
         return np.array([x])
     if isinstance(x, pd.Series | pd.Index):

@@ -1,0 +1,264 @@
+"""R's values to and from Python's, pandas' and the model frame's."""
+
+from collections.abc import Mapping
+from datetime import date, timedelta
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rmodels.errors import DataError
+from rmodels.printing import containers, render
+from rmodels.printing.containers import Array, Frame, Matrix, NamedList, NamedVector, Vector
+from rmodels.values.coercion import LARGEST_INTEGER, cells_as, common_kind, texts_of, times_of
+from rmodels.values.inputs import Table, is_foreign, snapshot, to_value
+from rmodels.values.kinds import Columns, Factor, Logical, Value
+from rmodels.values.rvector import RVector, character, double, factor_of, frame_of, logical, null, objects, r_list
+from rmodels.values.times import SECONDS, Times
+
+_CELLS = (bool, int, float, str, np.generic, date, timedelta, type(None), type(pd.NA))
+_PLAIN = (Array, Frame, Matrix, NamedList, NamedVector, Vector)
+
+
+def as_r(x: Any) -> Any:
+    """Anything as an R value. None, and what R has no vector for, such as a fit or a function, stay as they are."""
+    kind = type(x)
+    if kind is RVector or x is None:
+        return x
+    if kind is float or kind is int:  # as in R, a bare 1 is a double
+        return RVector(np.array([x], dtype=float), "double")
+    if kind is str:
+        return character(x)
+    if kind is bool:
+        return logical(x)
+    value = _converted(x)
+    if value is not x and hasattr(kind, "r_text") and kind not in _PLAIN:
+        value.origin = x
+    return value
+
+
+def as_vector(x: object) -> RVector:
+    """Like `as_r`, where nothing but a vector will do. None gives an empty one."""
+    value = null() if x is None else as_r(x)
+    if not isinstance(value, RVector):
+        raise DataError(f"a vector is needed here, not a {'function' if callable(x) else type(x).__name__}")
+    return value
+
+
+def _converted(x: Any) -> Any:
+    if isinstance(x, Logical | Factor | Columns | Times):
+        return from_value(x)
+    if isinstance(x, Table):
+        names = None if x.rows is None or isinstance(x.rows.index, pd.RangeIndex) else x.rows.names()
+        return frame_of([_column(x.raw(name)) for name in x.names], x.names, names)
+    if isinstance(x, pd.Series):
+        return _from_series(x)
+    if isinstance(x, pd.DataFrame):
+        return _from_matrix(x) if isinstance(x, Matrix) else _from_frame(x)
+    if isinstance(x, np.ndarray) and x.ndim > 1:
+        return _column(x.flatten("F")).replace(dim=x.shape)
+    if isinstance(x, range):
+        return _column(np.arange(x.start, x.stop, x.step))
+    if isinstance(x, np.ndarray | np.generic):
+        return _column(np.array(x, ndmin=1))
+    if isinstance(x, pd.Index | pd.api.extensions.ExtensionArray):
+        return _column(x.copy())
+    if isinstance(x, Mapping):
+        return r_list(x.values(), names=map(str, x))
+    if isinstance(x, list | tuple):
+        return _from_sequence(x)
+    if isinstance(x, _CELLS):
+        return _column(objects([x]))
+    if is_foreign(x):
+        columns = snapshot(x)
+        return _from_frame(pd.DataFrame(columns)) if isinstance(columns, dict) else as_r(columns)
+    return x
+
+
+def _from_sequence(x: list[object] | tuple[object, ...]) -> RVector:
+    """Single values make a vector, with None for NA. Anything else makes a list."""
+    if all(type(cell) in (int, float) for cell in x):
+        return double(x)  # type: ignore[arg-type]
+    cells = [logical(np.nan) if cell is None else as_r(cell) for cell in x]
+    if not all(isinstance(cell, RVector) and len(cell) == 1 and not cell.is_list for cell in cells):
+        return r_list(x)
+    if any(cell.classes for cell in cells):
+        return _column(objects(to_pandas(cell).tolist()[0] for cell in cells))
+    kind = common_kind(cells)
+    return RVector(np.concatenate([cells_as(cell, kind) for cell in cells]), kind)
+
+
+def _column(cells: Any) -> RVector:
+    if isinstance(cells, RVector) or not hasattr(cells, "dtype"):
+        return as_vector(cells)
+    if cells.dtype == object and cells.ndim == 1:
+        if any(isinstance(cell, list | tuple | dict | np.ndarray | RVector) for cell in objects(cells)[:1]):
+            return r_list(cells)
+        if len(cells) and pd.isna(cells).all():
+            return logical(np.full(len(cells), np.nan))
+    value = from_value(to_value(cells, "the value"))
+    is_whole = cells.dtype.kind in "iu" or (cells.dtype == object and pd.api.types.infer_dtype(cells) == "integer")
+    if is_whole and value.kind == "double" and not (np.abs(value.array) > LARGEST_INTEGER).any():
+        value.kind = "integer"
+    return value
+
+
+def from_value(x: Value) -> RVector:
+    """A variable of a model frame as an R value. Numbers are not copied."""
+    if isinstance(x, np.ndarray):
+        return RVector(x, "double")
+    if isinstance(x, Logical):
+        return RVector(x.values, "logical")
+    if isinstance(x, Columns):
+        return double(x.values, dim=x.values.shape, dimnames=(None, x.names))
+    if isinstance(x, Factor):
+        if x.is_text:
+            return character(x.per_level(x.levels, None))
+        return factor_of(x.codes, x.levels, x.ordered, attributes=x.contrast is not None and {"contrasts": x.contrast})
+    if x.clock.is_difference:
+        units = next(name for name, seconds in SECONDS.items() if seconds == x.clock.unit)
+        return double(x.values, classes=("difftime",), attributes={"units": character(units)})
+    if x.clock.kind == "Date":
+        return double(x.values, classes=("Date",))
+    return double(x.values, classes=("POSIXct", "POSIXt"), attributes={"tzone": character(str(x.clock.zone or ""))})
+
+
+def _attributes(x: pd.Series | pd.DataFrame) -> dict[str, object]:
+    return {name: as_r(value) for name, value in getattr(x, "_attributes", {}).items()}
+
+
+def _from_series(x: pd.Series) -> RVector:
+    if hasattr(type(x), "unpacked"):
+        return _from_table(x)
+    value = _column(snapshot(x))
+    if isinstance(x, NamedVector):
+        value = value.replace(names=x.row_names())
+    elif not isinstance(x, containers.UnnamedRows) and render.shows_names(x):
+        value = value.replace(names=render.index_text(x.index))
+    return value.replace(attributes={**value.attributes, **_attributes(x)})
+
+
+def _from_table(x: Any) -> RVector:
+    grid, axes = x.unpacked()
+    names = [[None if name == "<NA>" else name for name in render.index_text(axis)] for axis in axes]
+    titles = [str(axis.name or "") for axis in axes]
+    return _column(grid.flatten("F")).replace(dim=grid.shape, dimnames=names, titles=titles, classes=("table",))
+
+
+def _from_matrix(x: Matrix) -> RVector:
+    if hasattr(type(x), "unpacked"):
+        return _from_table(x)
+    rows = None if x._bracketed and render.is_numbering(x.index) else x.row_names()
+    columns = None if render.has_numbered_columns(x) else render.index_text(x.columns)
+    titles = None if x.columns.name is None else (str(x.index.name or ""), str(x.columns.name))
+    cells = _column(x.to_numpy().flatten("F"))
+    return cells.replace(dim=x.shape, dimnames=(rows, columns), titles=titles, attributes=_attributes(x))
+
+
+def _from_frame(x: pd.DataFrame) -> RVector:
+    x = snapshot(x)
+    numbering = render.numbering_of(x)
+    is_automatic = x.shape[1] and render.is_numbering(x.index) and x.index.equals(pd.RangeIndex(len(x)))
+    rows = None if is_automatic and numbering is None else render.index_text(x.index, numbering)
+    return frame_of([_column(column) for _, column in x.items()], Table(x).names, rows)
+
+
+def as_value(x: RVector, name: str = "x") -> Value:
+    """An R value as a variable of a model frame. Numbers are not copied."""
+    if x.is_frame:
+        return Table(dict(x.items())).matrix(name)
+    if x.is_list or x.kind == "NULL":
+        raise DataError(f"invalid type ({x.kind}) for variable '{name}'")
+    if x.levels is not None:
+        levels = tuple("NA" if level is None else level for level in x.levels)
+        return Factor(codes=x.codes, levels=levels, ordered=x.is_ordered, contrast=x.attributes.get("contrasts"))
+    if x.is_time:
+        return times_of(x)
+    if x.dim is not None and len(x.dim) > 1 and (x.kind != "logical" or x.ncol > 1):
+        value = to_value(x.grid, name)
+        names = x.dimnames and x.dimnames[1]
+        return value if names is None else value.replace(names=tuple(names))  # type: ignore[union-attr]
+    if x.kind == "character":
+        codes, distinct = pd.factorize(x.array)
+        return Factor.of_text(codes, list(distinct))
+    return Logical(values=x.array) if x.kind == "logical" else x.array
+
+
+def to_numpy(x: RVector) -> np.ndarray:
+    """The cells in numpy's own types, and in their shape. Integers and truth values with NA stay doubles."""
+    if x.is_frame:
+        return to_pandas(x).to_numpy()
+    cells = x.array
+    if x.levels is not None:
+        cells = texts_of(x)
+    elif x.is_time:
+        cells = times_of(x).stamps().to_numpy()
+    elif x.kind in ("logical", "integer") and not np.isnan(cells).any():
+        cells = cells.astype(bool if x.kind == "logical" else np.int64)
+    return cells.reshape(x.dim or -1, order="F")
+
+
+def pandas_cells(x: RVector) -> Any:
+    """The cells as a flat array of numpy or pandas, which keeps their type and their levels."""
+    if x.levels is not None:
+        return pd.Categorical.from_codes(x.codes, _labels(objects(x.levels)), x.is_ordered)
+    if x.is_time:
+        return times_of(x).stamps().array
+    if x.kind in ("logical", "integer") and np.isnan(x.array).any():
+        return pd.array(x.array, dtype="boolean" if x.kind == "logical" else "Int64")
+    return to_numpy(x).ravel("F")
+
+
+def _labels(names: np.ndarray) -> list[str]:
+    return ["<NA>" if name is None else name for name in names]
+
+
+def to_index(names: np.ndarray | None, count: int, title: str | None = None) -> pd.Index:
+    return pd.RangeIndex(count) if names is None else pd.Index(_labels(names), name=title)
+
+
+def to_pandas(x: Any) -> Any:
+    """An R value as the pandas or numpy object that prints the same. Anything else stays as it is."""
+    if not isinstance(x, RVector):
+        return x
+    if x.origin is not None:
+        return snapshot(x.origin) if isinstance(x.origin, pd.Series | pd.DataFrame) else x.origin
+    if x.kind == "NULL":
+        return None
+    if x.is_frame:
+        return _to_frame(x)
+    if x.is_list:
+        elements = map(to_pandas, x.array)
+        return list(elements) if x.names is None else NamedList(zip(x.names, elements))
+    if x.is_matrix:
+        rows, columns = map(to_index, x.dimnames or (None, None), x.dim or (), x.titles or (None, None))
+        matrix = Matrix(to_numpy(x), index=rows, columns=columns, copy=True)
+        return matrix.without_row_names() if render.is_numbering(rows) else matrix
+    if x.dim is not None and len(x.dim) > 2:
+        return to_numpy(x).copy().view(Array)
+    if x.names is None:
+        return Vector(pandas_cells(x), copy=True)
+    return NamedVector(pandas_cells(x), index=to_index(x.names, len(x)), copy=True)
+
+
+def flat_columns(x: RVector) -> list[tuple[str, RVector]]:
+    """A data frame's columns, with those of any matrix or data frame in it as `name.column`."""
+    flat = []
+    for name, column in x.items():
+        if column.is_frame:
+            flat += [(f"{name}.{inner}", each) for inner, each in flat_columns(column)]
+        elif column.is_matrix:
+            labels = column.dimnames and column.dimnames[1]
+            for at, cells in enumerate(column.grid.T):
+                label = name if column.ncol == 1 else f"{name}.{at + 1 if labels is None else labels[at]}"
+                flat.append((label, RVector(cells, column.kind)))
+        else:
+            flat.append((name, column))
+    return flat
+
+
+def _to_frame(x: RVector) -> Frame:
+    columns = flat_columns(x)
+    frame = Frame({at: pandas_cells(column) for at, (_, column) in enumerate(columns)}, index=pd.RangeIndex(x.nrow))
+    frame.columns, frame.index = pd.Index([name for name, _ in columns]), to_index(x.row_names, x.nrow)
+    return frame
