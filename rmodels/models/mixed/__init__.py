@@ -1,3 +1,12 @@
 """Linear and generalized linear mixed models."""
 
-__all__: list[str] = []
+from rmodels.models.mixed.accessors import REMLcrit, VarCorr, fixef, isSingular, ngrps, ranef
+from rmodels.models.mixed.base import MixedModel
+from rmodels.models.mixed.control import glmerControl, lmerControl
+from rmodels.models.mixed.linear import LinearMixedModel, lmer
+from rmodels.models.mixed.summary import MixedSummary
+
+__all__ = [
+    "LinearMixedModel", "MixedModel", "MixedSummary", "REMLcrit", "VarCorr", "fixef", "glmerControl", "isSingular",
+    "lmer", "lmerControl", "ngrps", "ranef",
+]  # fmt: skip

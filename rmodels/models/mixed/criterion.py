@@ -1,0 +1,69 @@
+"""The deviance and the REML criterion of a linear mixed model, with exact gradients."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rmodels.models.mixed.cholesky import Cholesky, Modes
+from rmodels.models.mixed.effects import RandomEffects
+from rmodels.models.mixed.products import cross_products, project
+from rmodels.models.mixed.search import Minimum, minimize
+from rmodels.numerics import Floats
+
+
+class Point(NamedTuple):
+    """The model at one theta."""
+
+    factor: Cholesky
+    modes: Modes
+    squares: float
+    """The penalized sum of squares."""
+    variance: float
+    deviance: float
+
+
+class Criterion:
+    """It reads the rows once. Coefficients are counted from `origin`, those of least squares, to save digits."""
+
+    def __init__(self, random: RandomEffects, x: Floats, y: Floats, weights: Floats | None) -> None:
+        self.random, self.origin, self.count = random, x @ y / len(y), len(y)
+        left = y - self.origin @ x
+        weighted = left if weights is None else left * weights
+        self.products, self.target = cross_products(random, x, weights), project(random, x, weighted)
+        self.total = float(weighted @ left)
+        self.constant = 0.0 if weights is None else -float(np.log(weights).sum())
+
+    def df(self, reml: bool) -> int:
+        return self.count - reml * len(self.origin)
+
+    def at(self, theta: Floats, reml: bool, sigma: float | None = None, beta: Floats | None = None) -> Point:
+        """Sigma and beta take their best values unless they are given."""
+        factor = Cholesky(self.random, self.products, theta)
+        modes = factor.solve(self.target, None if beta is None else beta - self.origin)
+        squares, df = self.total - modes.explained, self.df(reml)
+        if not squares > 0:
+            raise np.linalg.LinAlgError("the model fits the response exactly")
+        variance = squares / df if sigma is None else sigma**2
+        determinants = factor.log_determinant + reml * factor.fixed_log_determinant
+        deviance = determinants + self.constant + df * math.log(2 * math.pi * variance) + squares / variance
+        return Point(factor, modes, squares, variance, deviance)
+
+    def gradient(self, point: Point, reml: bool) -> Floats:
+        """In theta, then log sigma, then beta."""
+        modes, weight = point.modes, 2 / point.variance
+        slopes = (point.factor.with_beta if reml else point.factor.given_beta).slopes()
+        slopes = [each - weight * scores @ u.T for each, scores, u in zip(slopes, modes.scores, modes.spherical)]
+        in_sigma = 2 * self.df(reml) - weight * point.squares
+        return np.concatenate((self.random.gathered(slopes), [in_sigma], -weight * modes.beta_scores))
+
+    def search(self, reml: bool, most: int) -> Minimum:
+        """Find theta."""
+        scaling = self.random.scaling
+
+        def objective(scaled: Floats) -> tuple[float, Floats]:
+            point = self.at(scaling @ scaled, reml)
+            return point.deviance, self.gradient(point, reml)[: len(scaled)] @ scaling
+
+        found = minimize(objective, self.random.start, most)
+        return found._replace(at=self.random.settled(found.at))
