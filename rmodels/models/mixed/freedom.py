@@ -168,7 +168,9 @@ def _marginal_products(criterion: Criterion, point: Point) -> Floats:
     (own, across, rest), blocks = criterion.products, criterion.random.blocks
     mixed = np.vstack([dense(each) for each in across])
     products = np.block([[np.block([[np.diag(cells) for cells in row] for row in own]), mixed], [mixed.T, rest]])
-    templates = (sparse.kron(each, sparse.identity(block.shape[1])) for each, block in zip(point.factor.templates, blocks))
+    templates = (
+        sparse.kron(each, sparse.identity(block.shape[1])) for each, block in zip(point.factor.templates, blocks)
+    )
     transposed = sparse.block_diag(list(templates), "csr").T
     size = transposed.shape[0]
     scaled = transposed @ products[:size]

@@ -33,7 +33,9 @@ def prepare(
             cause = f"{block.name} is '{block.factor.levels[0]}' in every row used"
             _report(control, "check_nlev_gtr_1", f"grouping factors must have > 1 sampled level: {cause}")
         if has_scale and block.shape[1] >= rows:
-            problem = f"number of levels of each grouping factor must be < number of observations (problems: {block.name})"
+            problem = (
+                f"number of levels of each grouping factor must be < number of observations (problems: {block.name})"
+            )
             _report(control, "check_nobs_vs_nlev", f"{problem}: every row is a group of its own")
     for term in random.terms:
         if (effects := len(term.design.names) * random.blocks[term.block].shape[1]) + has_scale > rows:

@@ -56,7 +56,9 @@ def cross_products(random: RandomEffects, x: Floats, weights: Floats | None) -> 
         for at, column in enumerate(weighted_x, further):
             rest[at, :further] += np.bincount(columns, values * column, further)
         for other_columns, others in entries:
-            np.add.at(rest.ravel(), columns * size + other_columns, values * others * (1 if weights is None else weights))
+            np.add.at(
+                rest.ravel(), columns * size + other_columns, values * others * (1 if weights is None else weights)
+            )
     rest[:further, further:] = rest[further:, :further].T
     return Products(own, [_across(random, entries, x, values) for values in weighted], rest)
 

@@ -15,6 +15,7 @@ Objective: TypeAlias = Callable[[Floats], tuple[float, Floats]]
 """It gives a deviance and its gradient."""
 
 _SMALLEST_GAIN = 1e-10
+_LONGEST_STEP = 0.7  # a whole one would lead from the start to exactly zero, where every gradient vanishes
 _HARMLESS_GAIN = 1e-4  # a hundredth of a standard error from the minimum
 
 
@@ -54,7 +55,7 @@ def minimize(objective: Objective, start: Floats, most: int = 10_000, curvature:
         step = -inverse @ gradient
         if (gain := -step @ gradient) < _SMALLEST_GAIN:
             return Minimum(at + step, value, count)
-        step /= max(1.0, np.abs(step).max() / max(1.0, np.abs(at).max()))
+        step /= max(1.0, np.abs(step).max() / (_LONGEST_STEP * max(1.0, np.abs(at).max())))
         if (found := _descend(counted, at, value, gradient, step)) is None:
             if is_fresh:  # rounding hides any further gain
                 return Minimum(at, value, count, "" if gain < _HARMLESS_GAIN else "no step lowers the deviance")

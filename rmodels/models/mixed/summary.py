@@ -83,7 +83,9 @@ class MixedSummary(Result):
             estimates=range(ratios), statistics=(ratios,), has_p_value=len(headings) > 3,
         )  # fmt: skip
 
-    def r_text(self, digits: int | None = None, correlation: bool | None = None, signif_stars: bool | None = None) -> str:
+    def r_text(
+        self, digits: int | None = None, correlation: bool | None = None, signif_stars: bool | None = None
+    ) -> str:
         fit, digits = self.fit, digits or fewer_digits()
         scaled = fit.residual_array("pearson") / fit.sigma
         text = (
