@@ -15,7 +15,9 @@ import numpy as np
 from rmodels.core.arguments import choose
 from rmodels.core.boundary import has_effects, public
 from rmodels.core.matching import passes_on
+from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, suggestion
+from rmodels.numerics import Floats
 from rmodels.plots.style import PARAMETERS, Axes, Style, Supply
 from rmodels.printing.containers import NamedList
 from rmodels.printing.invisible import Invisible, display_if_named
@@ -23,7 +25,7 @@ from rmodels.printing.invisible import Invisible, display_if_named
 _LAYOUT = {"mfrow": (1, 1), "mfcol": None, "mar": (5.1, 4.1, 4.1, 2.1), "oma": (0, 0, 0, 0), "pty": "m"}
 _PER_CALL = ("type", "main", "sub", "xlab", "ylab", "xlim", "ylim", "log", "asp", "axes", "frame_plot", "ax")
 _DEFAULTS: dict[str, Any] = (
-    _LAYOUT | {name: getattr(Style, name) for name in PARAMETERS if name not in _PER_CALL} | {"ask": False}
+    _LAYOUT | {name: getattr(Style, name, None) for name in PARAMETERS if name not in _PER_CALL} | {"ask": False, "new": False}
 )
 Setting: TypeAlias = str | float | tuple[float, ...] | None
 Margins: TypeAlias = tuple[float, ...]
@@ -36,7 +38,7 @@ _MOST_CELLS_ACROSS = 30
 class Device:
     """Where plots go: the screen or a notebook, or a file until `dev_off`."""
 
-    is_pdf = False
+    format = "png"
 
     def __init__(
         self, path: Path | None = None, inches: tuple[float, float] | None = None, dpi: float | None = None
@@ -46,6 +48,8 @@ class Device:
         self.pages: list[Any] = []
         self.cells_used = 0
         """On the last page. Zero starts a new one."""
+        self.regions: list[Floats] = []
+        """Those of `layout`: the left, bottom, width and height of each, as shares of the page."""
 
     def __getitem__(self, name: str) -> Any:
         return self.parameters.get(name, _DEFAULTS[name])
@@ -66,12 +70,19 @@ class Device:
         from matplotlib import pyplot
 
         rows, columns = self["mfrow"]
-        page = self.pages[-1] if 0 < self.cells_used < rows * columns else None
+        is_overlaid = self.parameters.pop("new", False) and self.cells_used > 0
+        page = self.pages[-1] if is_overlaid or 0 < self.cells_used < (len(self.regions) or rows * columns) else None
         if not (page and pyplot.fignum_exists(page.number) and pyplot.figure(page.number) is page):  # full, or closed
             self.new_page()
+        elif is_overlaid:
+            self.cells_used -= 1
+        region = self.regions[self.cells_used] if self.regions else None
         row, column = divmod(self.cells_used, rows)[::-1] if self["mfcol"] else divmod(self.cells_used, columns)
         self.cells_used += 1
-        return panel_in(self.pages[-1], (rows, columns), (row, column), self["mar"], self["oma"], self["pty"] == "s")
+        margins = self["mar"], self["oma"]
+        ax = panel_in(self.pages[-1], (rows, columns), (row, column), *margins, self["pty"] == "s", region)
+        ax.patch.set_visible(not is_overlaid)
+        return ax
 
 
 _devices = [Device()]
@@ -93,16 +104,18 @@ def own_grid(count: int) -> Iterator[None]:
 
 
 def panel_in(
-    figure: Any, grid: tuple[int, int], cell: tuple[int, int], mar: Margins, oma: Margins, square: bool = False
+    figure: Any, grid: tuple[int, int], cell: tuple[int, int], mar: Margins, oma: Margins, square: bool = False, region: Floats | None = None
 ) -> Axes:
-    """The axes of one cell. Margins are in lines of text: below, left, above and right."""
+    """The axes of one cell, or of a `region` of the page. Margins are in lines of text: below, left, above and right."""
     scale = 0.66 if max(grid) > 2 else 0.83 if grid == (2, 2) else 1.0
     line = _INCHES_PER_LINE * scale / figure.get_size_inches()
     corner = line * (oma[1], oma[0])
-    size = (1 - corner - line * (oma[3], oma[2])) / grid[::-1]
+    if region is None:
+        region = np.array([cell[1], grid[0] - 1 - cell[0], 1, 1]) / np.tile(grid[::-1], 2)
+    offset, size = region.reshape(2, 2) * (1 - corner - line * (oma[3], oma[2]))
     margins = line * (mar[1] + mar[3], mar[0] + mar[2])
     squeeze = np.minimum(1, 0.7 * size / np.maximum(margins, 1e-9))  # where R would say "figure margins too large"
-    start = corner + size * (cell[1], grid[0] - 1 - cell[0]) + squeeze * line * (mar[1], mar[0])
+    start = corner + offset + squeeze * line * (mar[1], mar[0])
     ax = figure.add_axes((*start, *(size - squeeze * margins)), box_aspect=1 if square else None)
     ax.rmodels_text_scale = scale
     return ax
@@ -202,6 +215,9 @@ def par(*given: str | Mapping[str, object], no_readonly: bool = False, **changes
         mfrow, mfcol: A page has this many rows and columns of panels, filled by rows or by columns.
         mar, oma: The margins of a panel and of the page are in lines of text: below, left, above and right.
         pty: "s" makes the panels square.
+        mai, omi: These are the same margins in inches.
+        new: True draws the next plot over the current one.
+        usr: These are the ends of the current plot's axes: left, right, bottom and top.
         ask: It is accepted as in R, but nothing ever waits.
 
     Graphical parameters, for `par` or for any function that draws:
@@ -217,7 +233,13 @@ def par(*given: str | Mapping[str, object], no_readonly: bool = False, **changes
         las: Tick labels run along the axis (0), level (1), across the axis (2) or upright (3).
         cex_axis, cex_lab, cex_main: They scale the tick labels, the axis labels and the title.
         col_lab, col_main: They colour the axis labels and the title.
-        font_main: The title is plain (1) or bold (2).
+        cex_sub, col_sub, col_axis: They scale and colour the line below the plot, and colour the tick labels.
+        font, font_main, font_lab: Added text, the title and the axis labels are plain (1), bold, italic or both (4).
+        adj, srt: Added text starts (0), is centred (0.5) or ends (1) at its point, and is turned by `srt` degrees.
+        ann: False leaves out the titles and the axis labels.
+        xpd: True lets polygons and rectangles pass the frame.
+        family, fg, font_axis, font_sub, lab, lend, lheight, ljoin, mex, mgp, ps, tck, tcl, xaxp, yaxp: They are
+            accepted as in R, and change nothing.
 
     Graphical parameters for one call only:
         type: It draws points ("p"), lines ("l"), both ("b", "o"), spikes ("h"), steps ("s", "S") or nothing ("n").
@@ -239,6 +261,18 @@ def par(*given: str | Mapping[str, object], no_readonly: bool = False, **changes
         if not isinstance(values, str | Mapping):
             raise ArgumentError("par() takes keywords, the names of parameters, or what an earlier par() returned")
         changes = ({} if isinstance(values, str) else dict(values)) | changes
+    if asked == ["usr"] or "usr" in changes:
+        ax = current_panel()
+        ends = (*map(float, ax.get_xlim()), *map(float, ax.get_ylim()))
+        if asked:
+            logs = np.repeat([ax.get_xscale() == "log", ax.get_yscale() == "log"], 2)
+            return tuple(np.where(logs, np.log10(ends), ends).tolist())
+        ax.axis(tuple(np.asarray(changes.pop("usr"), dtype=float)))
+        return InvisibleList(usr=ends, **(par(**changes) if changes else {}))  # type: ignore[arg-type]
+    changes = {name.replace(".", "_"): value for name, value in changes.items()}
+    for inches, lines in (("mai", "mar"), ("omi", "oma")):
+        if inches in changes:
+            changes[lines] = np.asarray(changes.pop(inches)) / _INCHES_PER_LINE
     for name in (*asked, *changes):
         if name not in _DEFAULTS:
             raise ArgumentError(f'"{name}" is not a graphical parameter{suggestion(name, _DEFAULTS)}')
@@ -248,7 +282,7 @@ def par(*given: str | Mapping[str, object], no_readonly: bool = False, **changes
         name = "mfcol" if changes.get("mfcol") is not None else "mfrow"
         grid = tuple(int(count) for count in _measures(changes.get(name), name, 2, 1))
         changes |= {"mfrow": grid, "mfcol": grid if name == "mfcol" else None}
-        current.cells_used = 0
+        current.cells_used, current.regions = 0, []
     changes |= {name: _measures(changes[name], name, 4, 0) for name in ("mar", "oma") if name in changes}
     old = InvisibleList({name: current[name] for name in changes or _DEFAULTS})
     current.parameters |= changes
@@ -264,6 +298,31 @@ def _measures(given: object, name: str, count: int, least: int) -> tuple[float, 
     if not (is_numbers and least <= values.min() <= values.max() <= _MOST_CELLS_ACROSS):
         raise ArgumentError(f"'{name}' must be {count} numbers from {least} to {_MOST_CELLS_ACROSS}, not {given!r}")
     return tuple(values.tolist())
+
+
+@has_effects
+@public
+def layout(mat: MatrixLike, widths: VectorLike = 1, heights: VectorLike = 1, respect: bool = False) -> None:
+    """Divide the next pages into panels of different sizes (R's `layout`). `par(mfrow=)` ends that.
+
+    Args:
+        mat: Each cell of this matrix holds the number of the plot that covers it, or 0.
+        widths, heights: These are the relative sizes of its columns and its rows.
+        respect: It is accepted as in R, but the panels always fill the page.
+
+    >>> layout(np.array([[1, 1], [2, 3]]), heights=[2, 1]); dev_off()
+    """
+    cells = np.asarray(mat, dtype=float)
+    cells = cells.reshape(-1, 1) if cells.ndim < 2 else cells
+    numbers = np.unique(cells[cells != 0])
+    if not (len(numbers) and np.array_equal(numbers, np.arange(1, len(numbers) + 1))):
+        raise ArgumentError("layout matrix must contain at least one reference to each of the values {1 ... n}")
+    sizes = [np.append(np.asarray(given, dtype=float), np.ones(n))[:n] for given, n in zip((heights, widths), cells.shape)]
+    down, across = (np.append(0, np.cumsum(size)) / size.sum() for size in sizes)
+    par(mfrow=cells.shape)
+    for rows, columns in (np.nonzero(cells == number) for number in numbers):
+        left, bottom = across[columns.min()], down[rows.max() + 1]
+        device().regions.append(np.array([left, 1 - bottom, across[columns.max() + 1] - left, bottom - down[rows.min()]]))
 
 
 def _open_file(file: str | Path, width: float, height: float, dpi: float) -> None:
@@ -288,7 +347,7 @@ def pdf(file: str | Path = "Rplots.pdf", width: float = 7, height: float = 7) ->
     >>> pdf("cars.pdf"); plot(data("cars")); dev_off()  # doctest: +SKIP
     """
     _open_file(file, width, height, 200)
-    device().is_pdf = True
+    device().format = "pdf"
 
 
 @has_effects
@@ -313,6 +372,39 @@ def png(
 
 @has_effects
 @public
+def jpeg(
+    filename: str | Path = "Rplot%03d.jpeg", width: float = 480, height: float = 480, units: str = "px", res: float = 72
+) -> None:
+    """Send the next plots to JPEG files, as `png` does (R's `jpeg`).
+
+    Args:
+        filename: This is the file's name.
+        width, height: This is the size of a page.
+        units: The size is in "px", "in", "cm" or "mm".
+        res: This is the number of pixels in an inch.
+
+    >>> jpeg("cars.jpeg"); plot(data("cars")); dev_off()  # doctest: +SKIP
+    """
+    png(filename, width, height, units, res)
+    device().format = "jpeg"
+
+
+@has_effects
+@public
+def dev_new(width: float = 7, height: float = 7) -> None:
+    """Put the next plot on a new page, and reset `par` (R's `dev.new`, and its `x11`, `windows` and `quartz`).
+
+    Args:
+        width, height: They are accepted as in R, but the page keeps its size.
+
+    >>> dev_new()
+    """
+    current = device()
+    current.parameters, current.cells_used, current.regions = {}, 0, []
+
+
+@has_effects
+@public
 def dev_off() -> None:
     """Write and close the file that `pdf` or `png` began, or else just reset `par` (R's `dev.off`).
 
@@ -330,14 +422,14 @@ def _write(closing: Device, path: Path) -> None:
     from matplotlib import pyplot
     from matplotlib.backends.backend_pdf import PdfPages
 
-    if closing.is_pdf:
+    if closing.format == "pdf":
         with PdfPages(path) as file:
             for page in closing.pages:
                 file.savefig(page, dpi=closing.dpi)
     else:
         for number, page in enumerate(closing.pages, 1):
             name = re.sub(r"%\d*d", lambda mark: mark[0] % number, path.name)  # noqa: B023 (it is used at once)
-            page.savefig(path.with_name(name), dpi=closing.dpi, format="png")
+            page.savefig(path.with_name(name), dpi=closing.dpi, format=closing.format)
     for page in closing.pages:
         pyplot.close(page)
 

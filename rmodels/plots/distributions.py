@@ -1,4 +1,4 @@
-"""Pictures of a distribution: normal quantiles, histograms, boxes and bars."""
+"""Pictures of a distribution: normal quantiles and histograms."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
 from rmodels.plots.coordinates import Variable, columns_in, formula_variables, is_formula
 from rmodels.plots.device import InvisibleList, current_panel, drawing, style_of
-from rmodels.plots.panel import draw, draw_line, draw_rule, draw_segments, name_ticks, open_panel, pretty, scatter
+from rmodels.plots.panel import draw_boxes, draw_text, draw, draw_line, draw_rule, draw_segments, name_ticks, open_panel, pretty, scatter
 from rmodels.plots.style import Axes, Style, colour, recycled
 from rmodels.printing.containers import Array, NamedList
 from rmodels.printing.render import index_text, is_numbering, label_text
@@ -129,22 +129,13 @@ def histogram(values: Floats, breaks: object = "Sturges", right: bool = True) ->
     return {"breaks": edges, "counts": counts, "density": density, "mids": edges[:-1] + widths / 2}
 
 
-def _draw_bars(ax: Axes, lefts: Floats, rights: Floats, heights: Floats, col: object, border: object = 1) -> Axes:
-    from matplotlib.collections import PolyCollection
-
-    corners = np.array([(lefts, lefts, rights, rights), (0 * heights, heights, heights, 0 * heights)]).T
-    fills = [colour(each) for each in recycled(col, len(heights))]
-    ax.add_collection(PolyCollection(list(corners), facecolors=fills, edgecolors=colour(border), linewidths=0.75))
-    return ax
-
-
 def draw_histogram(
     bins: dict[str, np.ndarray], freq: bool, style: Style, border: object = 1, add: bool = False
 ) -> Axes:
     edges, heights = bins["breaks"], bins["counts" if freq else "density"]
     style = style.over(col="lightgray", ylab="Frequency" if freq else "Density", frame_plot=False)
     ax = current_panel(style.ax) if add else open_panel(edges, [0, heights.max()], style)
-    return _draw_bars(ax, edges[:-1], edges[1:], heights, style.col, border)
+    return draw_boxes(ax, edges[:-1], 0 * heights, edges[1:], heights, style, border)
 
 
 @drawing
@@ -156,6 +147,9 @@ def hist(
     *,
     prob: bool | None = None,
     right: bool = True,
+    nclass: int | None = None,
+    include_lowest: bool = True,
+    labels: bool = False,
     border: str | int | None = 1,
     plot: bool = True,
     add: bool = False,
@@ -170,6 +164,9 @@ def hist(
         probability: True shows densities.
         prob: It is short for `probability`.
         right: True counts a value on a break in the bar to its left.
+        nclass: It is another name for a count of `breaks`.
+        include_lowest: It is accepted as in R, but a value on the outermost break always counts.
+        labels: True writes each bar's height above it.
         border: This is the colour of the bars' edges.
         plot: False only counts.
         add: True adds to the current plot.
@@ -178,7 +175,7 @@ def hist(
     >>> hist(data("mtcars")["mpg"]).counts
     [1]  6 12  8  2  4
     """
-    bins, (name,) = histogram(_sample(x, "x"), breaks, right), Call.leading("hist", {"x": x})
+    bins, (name,) = histogram(_sample(x, "x"), nclass or breaks, right), Call.leading("hist", {"x": x})
     widths = np.diff(bins["breaks"])
     is_even = bool(np.ptp(widths) < 1e-7 * widths.sum())
     found = {key: values.view(Array) for key, values in bins.items()} | {"xname": name, "equidist": is_even}
@@ -186,95 +183,7 @@ def hist(
     if not plot:
         return NamedList(found)
     freq = is_even and not (probability or prob) if freq is None else freq
-    return InvisibleList(found, ax=draw_histogram(bins, freq, style, border, add))
-
-
-def bars(heights: Any, names: Sequence[str] | None, style: Style) -> Axes:
-    """Bars one unit wide and a fifth apart, as R places them."""
-    rights: Any = 1.2 * np.arange(1, len(heights) + 1)
-    style = style.over(col="gray", frame_plot=False, yaxs="i")
-    ax = open_panel([0.2, rights[-1]], [0, *heights], style)
-    name_ticks(ax.xaxis, rights - 0.5 if names else [], names or [])
-    ax.tick_params("x", length=0)
-    ax.spines["bottom"].set_visible(False)
-    return _draw_bars(ax, rights - 1, rights, np.asarray(heights, dtype=float), style.col)
-
-
-@drawing
-def barplot(height: VectorLike, names_arg: VectorLike | None = None, **options: object) -> Axes:
-    """A bar for each number, under its name (R's `barplot` of a vector).
-
-    Args:
-        height: These are the heights.
-        names_arg: These go under the bars in place of the heights' own names.
-        **options: These are graphical parameters, which `help(par)` explains.
-
-    >>> ax = barplot(vif(lm("mpg ~ wt + hp + qsec", data=data("mtcars"))), main="VIF")
-    """
-    heights = Variable("'height'", to_value(height, "height")).positions
-    if not len(heights):
-        raise DataError("'height' has no values")
-    names = None if names_arg is None else [label_text(name) for name in recycled(np.asarray(names_arg), len(heights))]
-    if names is None and isinstance(height, pd.Series) and not is_numbering(height.index):
-        names = index_text(height.index)
-    return bars(heights, names, style_of(options, "barplot"))
-
-
-def boxes(samples: Sequence[Floats], names: Sequence[str], style: Style) -> Axes:
-    """Tukey's hinges, with whiskers to the last values within 1.5 times their distance."""
-    ax = open_panel([0.5, len(samples) + 0.5], np.concatenate(samples), style)
-    name_ticks(ax.xaxis, range(1, len(names) + 1), names)
-    fills = recycled(style.over(col="lightgray").col, len(samples))
-    for at, (sample, fill) in enumerate(zip(samples, fills), 1):
-        if count := len(values := np.sort(sample[np.isfinite(sample)])):
-            depth = (count + 3) // 2 / 2
-            depths = np.array([depth, (count + 1) / 2, count + 1 - depth]) - 1
-            low, middle, high = (values[np.floor(depths).astype(int)] + values[np.ceil(depths).astype(int)]) / 2
-            inside = (values >= low - 1.5 * (high - low)) & (values <= high + 1.5 * (high - low))
-            ends = values[inside][[0, -1]]
-            sides = [at - 0.4, at - 0.4, at + 0.4, at + 0.4]
-            ax.fill(sides, [low, high, high, low], facecolor=colour(fill), edgecolor=colour(1), linewidth=0.75)
-            draw_line(ax, [at - 0.4, at + 0.4], [middle, middle], lwd=3)
-            draw_segments(ax, at, ends, at, [low, high], Style(lty=2))
-            draw_segments(ax, at - 0.2, ends, at + 0.2, ends, Style())
-            draw(ax, np.full(count, at)[~inside], values[~inside], Style(pch=style.pch, cex=style.cex))
-    return ax
-
-
-@drawing
-def boxplot(
-    x: MatrixLike | Formula,
-    *others: MatrixLike,
-    data: Data | None = None,
-    subset: VectorLike | None = None,
-    names: VectorLike | None = None,
-    **options: object,
-) -> Axes:
-    """Boxes for a formula's groups, a table's columns, or several samples (R's `boxplot`).
-
-    Args:
-        x: Give a formula such as "y ~ group", a table or a sample.
-        *others: These are further samples.
-        data: This table holds the variables of a formula.
-        subset: It chooses a formula's rows: give a condition as R text, or a vector.
-        names: These go under the boxes.
-        **options: These are graphical parameters, which `help(par)` explains.
-
-    >>> [label.get_text() for label in boxplot("len ~ supp", data=data("ToothGrowth")).get_xticklabels()]
-    ['OJ', 'VC']
-    """
-    style = style_of(options, "boxplot")
-    if is_formula(x):
-        (response, *factors), _, style = formula_variables(x, others[0] if others else data, subset, style)
-        samples, labels = [np.ones(len(values := response.positions), dtype=bool)], [""]
-        for factor in (to_factor(each.value) for each in factors):
-            samples = [rows & (factor.codes == code) for code in range(len(factor.levels)) for rows in samples]
-            labels = [f"{label}.{level}" if label else level for level in factor.levels for label in labels]
-        columns = [Variable(label, values[rows]) for label, rows in zip(labels, samples)]
-        style = style.over(xlab=" : ".join(each.label for each in factors), ylab=response.label)
-    else:
-        loose = (Variable(str(at) if others else "", to_value(each, "x")) for at, each in enumerate((x, *others), 1))
-        columns = columns_in(x) or list(loose)
-    names = [each.label for each in columns] if names is None else names
-    labels = [label_text(name) for name in recycled(names, len(columns))]
-    return boxes([each.positions for each in columns], labels, style)
+    ax = draw_histogram(bins, freq, style, border, add)
+    for middle, height in zip(bins["mids"], bins["counts" if freq else "density"]) if labels else ():
+        draw_text(ax, middle, height, round(height, 3), 3)
+    return InvisibleList(found, ax=ax)

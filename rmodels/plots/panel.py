@@ -1,6 +1,6 @@
 """One panel in R's manner: its frame, axes and titles, and the marks that go in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,8 @@ from rmodels.core.arguments import choose
 from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.numerics import Floats
 from rmodels.plots.device import new_panel, text_scale
+from rmodels.plots.notation import typeset
 from rmodels.plots.style import Axes, Style, colour, each, line_look, recycled, size, symbol
-from rmodels.printing.render import label_text
 
 _FONT_ENLARGEMENT = 1.1
 _SYMBOL_POINTS = 5.4
@@ -30,6 +30,17 @@ def font(ax: Axes, cex: float = 1.0) -> dict[str, Any]:
     from matplotlib import rcParams
 
     return {"fontsize": _FONT_ENLARGEMENT * rcParams["font.size"] * text_scale(ax) * cex, "parse_math": False}
+
+
+def _face(number: int) -> dict[str, Any]:
+    return {"weight": "bold" if number in (2, 4) else "normal", "style": "italic" if number in (3, 4) else "normal"}
+
+
+def text_look(ax: Axes, style: Style, is_math: bool) -> dict[str, Any]:
+    """matplotlib's keywords for added text. `adj` runs from 0 to 1, across and then upwards."""
+    across, up = (round(2 * min(max(0.5 if share is None else share, 0), 1)) for share in [*each(style.adj), None][:2])
+    place = {"ha": ("left", "center", "right")[across], "va": ("bottom", "center", "top")[up], "rotation": style.srt}
+    return font(ax, style.cex) | _face(each(style.font)[0]) | place | {"color": colour(style.col), "parse_math": is_math}
 
 
 def span(values: object, extend: float = 0.0) -> tuple[float, float]:
@@ -86,19 +97,20 @@ def open_panel(x: object, y: object, style: Style) -> Axes:
     boxed = (style.axes if style.frame_plot is None else style.frame_plot) and style.bty != "n"
     for side, spine in ax.spines.items():
         spine.set(linewidth=0.75, visible=style.axes if side in ("left", "bottom") else boxed and style.bty != "l")
-    add_titles(ax, style)
+    if style.ann:
+        add_titles(ax, style)
     return ax
 
 
-def dress_axis(ax: Axes, axis: Any, style: Style, shown: bool = True) -> None:
+def dress_axis(ax: Axes, axis: Any, style: Style, shown: bool = True, like: Any = None) -> None:
     from matplotlib import ticker
 
     is_x = axis.axis_name == "x"
     points = font(ax, style.cex_axis)["fontsize"]
     if not shown:
         axis.set_ticks([])
-    elif axis.get_scale() == "log":
-        decades = np.ptp(np.log10(axis.get_view_interval()))
+    elif (like or axis).get_scale() == "log":
+        decades = np.ptp(np.log10((like or axis).get_view_interval()))
         axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if decades < 3 else (1,)))
         axis.set_major_formatter("{x:g}")
     else:  # the steps of R's `pretty`, and fewer of them where their labels would collide
@@ -110,31 +122,47 @@ def dress_axis(ax: Axes, axis: Any, style: Style, shown: bool = True) -> None:
     upright = style.las in ((0, 1) if is_x else (1, 2))
     angle = 0 if upright else 90
     axis.set_tick_params(labelsize=points, labelrotation=angle, length=0.55 * points, width=0.75, pad=0.5 * points)
+    axis.set_tick_params(labelcolor=colour(style.col_axis))
     if not (is_x or upright):
         axis.majorTicks[0].label1.set_verticalalignment("center")  # later ticks copy the first
         axis.majorTicks[0].label2.set_verticalalignment("center")
 
 
-def name_ticks(axis: Any, places: Any, names: Sequence[str]) -> None:
-    axis.set_ticks(places, names, parse_math=False)
+def name_ticks(axis: Any, places: Any, names: Iterable[object]) -> None:
+    words, is_math = typeset(names)
+    axis.set_ticks(places, words, parse_math=is_math)
 
 
-def _lines_of(text: object) -> str:
-    return "\n".join(label_text(line) for line in each(text) if line is not None)
+def name_axis(ax: Axes, upright: bool, places: Any, names: Iterable[object], style: Style, line: bool = True) -> None:
+    """Put names in place of an axis's numbers, unless the style leaves that axis out."""
+    axis, kind = (ax.yaxis, style.yaxt) if upright else (ax.xaxis, style.xaxt)
+    if kind != "n" and (style.axes or not line):
+        limits = axis.get_view_interval().copy()
+        name_ticks(axis, places, names)
+        axis.set_view_interval(*limits, ignore=True)
+        axis.set_tick_params(labelsize=font(ax, style.cex_axis)["fontsize"])
+    if not line:
+        axis.set_tick_params(length=0)
+        ax.spines["left" if upright else "bottom"].set_visible(False)
+
+
+def title_look(ax: Axes, text: object, cex: float, col: object, face: int) -> tuple[str, dict[str, Any]]:
+    lines, is_math = typeset(line for line in each(text) if line is not None)
+    return "\n".join(lines), font(ax, cex) | _face(face) | {"color": colour(col), "parse_math": is_math}
 
 
 def add_titles(ax: Axes, style: Style) -> None:
     gap = font(ax)["fontsize"]
     if style.main is not None:
-        weight = "bold" if style.font_main in (2, 4) else "normal"
-        look: dict[str, Any] = dict(font(ax, style.cex_main), weight=weight, color=colour(style.col_main))
-        ax.set_title(_lines_of(style.main), pad=1.8 * gap, **look)
+        words, look = title_look(ax, style.main, style.cex_main, style.col_main, style.font_main)
+        ax.set_title(words, pad=1.8 * gap, **look)
     for label, setter in ((style.xlab, ax.set_xlabel), (style.ylab, ax.set_ylabel)):
         if label is not None:
-            setter(_lines_of(label), labelpad=gap, color=colour(style.col_lab), **font(ax, style.cex_lab))
+            words, look = title_look(ax, label, style.cex_lab, style.col_lab, style.font_lab)
+            setter(words, labelpad=gap, **look)
     if style.sub is not None:
-        below = (0, -5.7 * gap)
-        ax.annotate(_lines_of(style.sub), (0.5, 0), below, "axes fraction", "offset points", ha="center", **font(ax))
+        words, look = title_look(ax, style.sub, style.cex_sub, style.col_sub, 1)
+        ax.annotate(words, (0.5, 0), (0, -5.7 * gap), "axes fraction", "offset points", ha="center", **look)
 
 
 def draw(ax: Axes, x: Floats, y: Floats, style: Style) -> Axes:
@@ -161,6 +189,32 @@ def draw_segments(ax: Axes, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: Arr
     for each_colour in dict.fromkeys(colours):
         x, y = (np.column_stack((*ends, gaps))[colours == each_colour].ravel() for ends in ((x0, x1), (y0, y1)))
         ax.plot(x, y, solid_capstyle="butt", **line_look(each_colour, style.lty, style.lwd))
+
+
+def draw_areas(
+    ax: Axes, outlines: Sequence[Floats], style: Style, border: object = 1, density: object = None, angle: object = 45
+) -> Axes:
+    """Polygons filled by `col` or, with a positive `density`, shaded by lines at the nearest multiple of 45 degrees."""
+    from matplotlib.collections import PolyCollection
+
+    edges = [1 if one is True else None if one is False else one for one in each(border)]
+    look = line_look(1, style.lty, style.lwd) | {"clip_on": style.xpd is False}
+    del look["color"]
+    if density is None:
+        fills, edges = ([colour(one) for one in colours] for colours in (each(style.col), edges))
+        ax.add_collection(PolyCollection(outlines, facecolors=fills, edgecolors=edges, **look), autolim=False)
+        return ax
+    for outline, col, lines, turn in zip(outlines, *(recycled(one, len(outlines)) for one in (style.col, density, angle))):
+        hatch = "-/|\\"[round(turn / 45) % 4] * int(np.clip(np.ceil((lines or 0) / 8), 0, 8))
+        ax.fill(*outline.T, fill=False, hatch=hatch, edgecolor=colour(col or 1), **look)
+    return ax
+
+
+def draw_boxes(
+    ax: Axes, left: Floats, bottom: Floats, right: Floats, top: Floats, style: Style, *edges_and_shading: object
+) -> Axes:
+    corners = np.array([(left, left, right, right), (bottom, top, top, bottom)]).T
+    return draw_areas(ax, list(corners), style, *edges_and_shading)
 
 
 def marker_look(ax: Axes, pch: Any, col: object, bg: object, cex: object, hollow: str = "none") -> dict[str, Any]:
@@ -199,19 +253,22 @@ def draw_text(
     ax: Axes,
     x: float,
     y: float,
-    text: str,
+    text: object,
     pos: int | None = None,
     cex: float = 1.0,
     col: object = 1,
     offset: float = 0.5,
+    style: Style | None = None,
 ) -> None:
     """Text on a point or, with `pos` from 1 to 4, below, left of, above or right of it."""
     if pos not in _PLACES:
         raise ArgumentError(f"invalid 'pos' value {pos!r}: give 1, 2, 3 or 4")
     across, up, horizontal, vertical = _PLACES[pos]
     gap = offset * font(ax)["fontsize"]
-    look: dict[str, Any] = dict(font(ax, cex), ha=horizontal, va=vertical, color=colour(col))
-    ax.annotate(text, (x, y), (across * gap, up * gap), textcoords="offset points", annotation_clip=False, **look)
+    (words,), is_math = typeset([text])
+    look = text_look(ax, (style or Style()).replace(cex=cex, col=col), is_math)
+    look |= {"ha": horizontal, "va": vertical} if pos else {"rotation_mode": "anchor"}
+    ax.annotate(words, (x, y), (across * gap, up * gap), textcoords="offset points", annotation_clip=False, **look)
 
 
 def draw_rule(ax: Axes, style: Style, intercept: float, slope: float) -> None:
@@ -235,7 +292,7 @@ def scatter(x: Floats, y: Floats, style: Style) -> Axes:
     return draw(open_panel(x, y, style), x, y, style)
 
 
-def surface(x: Floats, y: Floats, z: Floats, zlab: str, theta: float, phi: float, style: Style) -> Axes:
+def surface(x: Floats, y: Floats, z: Floats, zlab: str, theta: float, phi: float, style: Style, border: object = 1, shade: bool = False) -> Axes:
     """A perspective view of heights `z[i, j]`, from the direction that R's `persp` would take."""
     ax: Any = new_panel(style.ax)  # matplotlib's Axes3D has no types
     if ax.name != "3d":
@@ -245,7 +302,7 @@ def surface(x: Floats, y: Floats, z: Floats, zlab: str, theta: float, phi: float
         ax.rmodels_text_scale = text_scale(flat)
         flat.remove()
     fill = colour(each(style.over(col="paper").col)[0])
-    ax.plot_surface(*np.meshgrid(x, y, indexing="ij"), z, color=fill, edgecolor=colour(1), linewidth=0.3, shade=False)
+    ax.plot_surface(*np.meshgrid(x, y, indexing="ij"), z, color=fill, edgecolor=colour(each(border)[0]), linewidth=0.3, shade=shade)
     ax.view_init(phi, -90 - theta)
     ax.set_zlabel(zlab, **font(ax))
     ax.tick_params(labelsize=font(ax, 0.8)["fontsize"])

@@ -19,8 +19,10 @@ from rmodels.models.smoothers.scatter import lowess
 from rmodels.numerics import Floats
 from rmodels.plots.coordinates import Variable, against_index, columns_in, coordinates, formula_variables, is_formula
 from rmodels.plots.device import current_panel, device, drawing, panel_in, style_of
-from rmodels.plots.distributions import bars, boxes
-from rmodels.plots.panel import draw, draw_line, font, open_panel, scatter
+from rmodels.plots.bars import bars, spines
+from rmodels.plots.distributions import histogram
+from rmodels.plots.groups import boxplot
+from rmodels.plots.panel import draw, draw_line, font, open_panel, scatter, title_look
 from rmodels.plots.style import Axes, Style, recycled
 from rmodels.plots.times import along, mark_times, open_panel_for
 from rmodels.plots.verb import plots
@@ -40,7 +42,7 @@ def _plot(x: Any, y: Any = None, type: Any = None, *, data: Any = None, subset: 
             return _plot_columns(variables, style)
         response, *predictors = variables
         style.check_room(len(predictors), ", and the formula has several predictors")
-        panels = [_plot_pair(predictor, response, style) for predictor in predictors]
+        panels = [_plot_pair(predictor, response, style, True) for predictor in predictors]
         return panels if len(panels) > 1 else panels[0]
     if data is not None or subset is not None:
         raise ArgumentError("'data' and 'subset' need a formula, such as plot(\"y ~ x\", data=d)")
@@ -63,11 +65,18 @@ def _plot_columns(columns: list[Variable], style: Style) -> Axes | np.ndarray:
     return _plot_pair(*against_index(columns[0]), style)
 
 
-def _plot_pair(x: Variable, y: Variable, style: Style) -> Axes:
+def _plot_pair(x: Variable, y: Variable, style: Style, is_response: bool = False) -> Axes:
     style = style.over(xlab=x.label, ylab=y.label)
     across, up = x.positions, y.positions
-    if isinstance(x.value, Factor) and not isinstance(y.value, Factor):
-        return boxes([up[x.value.codes == code] for code in range(len(x.value.levels))], x.value.levels, style)
+    if isinstance(y.value, Factor) and not y.value.is_text:
+        if isinstance(x.value, Factor):
+            return spines(x.value, y.value, style)
+        if is_response:
+            edges = histogram(across)["breaks"]
+            codes = np.where(np.isfinite(across), np.searchsorted(edges[1:-1], across), -1)
+            return spines(Factor(codes=codes, levels=tuple(f"{edge:g}-" for edge in edges[:-1])), y.value, style)
+    elif isinstance(x.value, Factor) and not isinstance(y.value, Factor):
+        return boxplot({level: up[x.value.codes == code] for code, level in enumerate(x.value.levels)}, **vars(style))
     return draw(open_panel_for(across, up, style, x.value, y.value), across, up, style)
 
 
@@ -150,7 +159,8 @@ def _scatter_matrix(columns: list[Variable], style: Style, lower: Any = True, up
         else:
             painter(values[column], values[row], **marks)
     if style.main is not None:
-        figure.suptitle(style.main, weight="bold", parse_math=False)
+        words, look = title_look(panels[0, 0], style.main, 1.8, style.col_main, style.font_main)
+        figure.suptitle(words, **look)
     return panels
 
 

@@ -1,12 +1,14 @@
 """R's graphical parameters, and what its colours, symbols and line types are in matplotlib."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from rmodels.core.types import VectorLike
 from rmodels.errors import ArgumentError, suggestion
+from rmodels.plots.notation import Expression
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes as Axes
@@ -17,6 +19,9 @@ else:
 
 
 PALETTE = ("ink", "#DF536B", "#61D04F", "#2297E6", "#28E2E5", "#CD0BBC", "#F5C710", "#9E9E9E")
+current_palette = list(PALETTE)
+SIDES = ("bottom", "left", "top", "right")
+Labels: TypeAlias = VectorLike | Expression
 # R's names are X11's, which these CSS names differ from or lack.
 _COLOURS = {
     "green": "#00FF00", "gray": "#BEBEBE", "purple": "#A020F0", "maroon": "#B03060", "navyblue": "navy",
@@ -77,6 +82,15 @@ class Style:
     col_main: Any = 1
     col_lab: Any = 1
     font_main: int = 2
+    cex_sub: float = 1.0
+    col_sub: Any = 1
+    col_axis: Any = 1
+    font: int = 1
+    font_lab: int = 1
+    adj: Any = None
+    srt: float = 0.0
+    ann: bool = True
+    xpd: Any = False
     ax: Any = None
 
     def __init__(self, **given: object) -> None:
@@ -103,7 +117,17 @@ class Style:
         return Style(**(defaults | vars(self)))
 
 
-PARAMETERS = tuple(Style.__annotations__)
+# R's finer points of spacing and type, which matplotlib decides here.
+_UNUSED = (
+    "family", "fg", "font_axis", "font_sub", "lab", "lend", "lheight", "ljoin", "mex", "mgp", "ps", "tck", "tcl", "xaxp", "yaxp",
+)  # fmt: skip
+PARAMETERS = (*Style.__annotations__, *_UNUSED)
+
+
+def side_name(side: float) -> str:
+    if side not in (1, 2, 3, 4):
+        raise ArgumentError(f"'side' must be 1, 2, 3 or 4, not {side!r}")
+    return SIDES[int(side) - 1]
 
 
 def each(values: object) -> list[Any]:
@@ -128,7 +152,7 @@ def colour(value: Any) -> Any:
     if not isinstance(value, str) or value.isdigit():
         if not isinstance(value, str | int | float) or not 0 <= float(value) < np.inf:
             raise ArgumentError(f"a colour is a name or a number from 0, not {value!r}")
-        value = PALETTE[(int(value) - 1) % len(PALETTE)] if int(value) else "none"
+        value = current_palette[(int(value) - 1) % len(current_palette)] if int(value) else "none"
     if value in ("ink", "paper"):
         return rcParams["text.color" if value == "ink" else "axes.facecolor"]
     if value.startswith("#") and colors.is_color_like(value):
@@ -168,6 +192,8 @@ def symbol(pch: Any) -> tuple[str, float, str]:
         return "none", 0.0, ""
     if pch in (".", 46):
         return "s", 0.08, "col"
+    if isinstance(pch, int | float) and 32 < pch < 128:
+        pch = chr(int(pch))
     if isinstance(pch, str):
         return (f"${pch[0]}$" if pch[0].isalnum() else {"*": "*", "-": "_", "|": "|"}.get(pch[0], "+")), 1.2, "col"
     if pch not in range(len(_MARKERS)):

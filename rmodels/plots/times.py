@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from rmodels.numerics import Floats
 from rmodels.plots.panel import open_panel
 from rmodels.plots.style import Axes, Style
 from rmodels.values.inputs import to_value
@@ -49,3 +50,15 @@ def along(axis: "Axis", value: Value) -> Value:
     clock = getattr(axis, "rmodels_clock", None)
     is_time = isinstance(value, Times) or (isinstance(value, Factor) and value.is_text)
     return on_clock(value, clock) if clock and is_time else value
+
+
+def places_along(given: object, name: str, axis: "Axis | None" = None) -> Floats:
+    value = to_value(given, name)
+    return numbers(value if axis is None else along(axis, value), f"'{name}'").flatten()
+
+
+def corners_along(ax: Axes, name: str, x0: object, y0: object, x1: object, y1: object) -> list[Floats]:
+    """Two points for each shape, recycled. The second shares with the first whatever it leaves out."""
+    given = (x0, y0, x0 if x1 is None else x1, y0 if y1 is None else y1)
+    ends = [places_along(places, name, axis) for places, axis in zip(given, (ax.xaxis, ax.yaxis) * 2)]
+    return [np.resize(values, max(map(len, ends))) for values in ends]
