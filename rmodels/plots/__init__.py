@@ -1,15 +1,40 @@
 """R's plots, on matplotlib, which loads with the first of them."""
 
 from rmodels.plots import comparisons, kernels, paths, residuals, selection, smooths  # noqa: F401 (they register)
-from rmodels.plots.additions import abline, legend, lines, points, rug, segments, text, title
+from rmodels.plots.additions import abline, identify, legend, lines, points, rug, segments, text, title
+from rmodels.plots.bars import barplot, dotchart, mosaicplot, pie
+from rmodels.plots.colours import (
+    adjustcolor,
+    col2rgb,
+    colorRampPalette,
+    gray,
+    gray_colors,
+    grey,
+    heat_colors,
+    hsv,
+    palette,
+    rainbow,
+    rgb,
+    terrain_colors,
+    topo_colors,
+)
 from rmodels.plots.components import biplot, screeplot
-from rmodels.plots.device import dev_off, graphics_off, par, pdf, png
-from rmodels.plots.distributions import barplot, boxplot, hist, qqline, qqnorm
+from rmodels.plots.conditioning import coplot
+from rmodels.plots.device import dev_new, dev_off, graphics_off, jpeg, layout, par, pdf, png
+from rmodels.plots.distributions import hist, qqline, qqnorm
+from rmodels.plots.grids import contour, image, persp
+from rmodels.plots.groups import boxplot, stripchart
+from rmodels.plots.margins import axis, box, grid, mtext, plot_new
+from rmodels.plots.notation import Expression, bquote, expression
 from rmodels.plots.scatters import curve, matlines, matplot, pairs, panel_smooth
+from rmodels.plots.shapes import arrows, polygon, rect
 from rmodels.plots.verb import plot
 
 __all__ = [
-    "abline", "barplot", "biplot", "boxplot", "curve", "dev_off", "graphics_off", "hist", "legend", "lines", "matlines",
-    "matplot", "pairs", "panel_smooth", "par", "pdf", "plot", "png", "points", "qqline", "qqnorm", "rug", "screeplot",
-    "segments", "text", "title",
+    "Expression", "abline", "adjustcolor", "arrows", "axis", "barplot", "biplot", "box", "boxplot", "bquote", "col2rgb",
+    "colorRampPalette", "contour", "coplot", "curve", "dev_new", "dev_off", "dotchart", "expression", "graphics_off",
+    "gray", "gray_colors", "grey", "grid", "heat_colors", "hist", "hsv", "identify", "image", "jpeg", "layout",
+    "legend", "lines", "matlines", "matplot", "mosaicplot", "mtext", "pairs", "palette", "panel_smooth", "par", "pdf",
+    "persp", "pie", "plot", "plot_new", "png", "points", "polygon", "qqline", "qqnorm", "rainbow", "rect", "rgb", "rug",
+    "screeplot", "segments", "stripchart", "terrain_colors", "text", "title", "topo_colors",
 ]  # fmt: skip

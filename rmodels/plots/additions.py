@@ -12,15 +12,22 @@ from rmodels.language.nodes import Node
 from rmodels.numerics import Floats
 from rmodels.plots.coordinates import Places, Points, against_index, coordinates, formula_variables, is_formula
 from rmodels.plots.device import current_panel, drawing, style_of
-from rmodels.plots.panel import add_titles, draw, draw_rug, draw_rule, draw_segments, draw_text, font, marker_look, title_look
 from rmodels.plots.notation import typeset
-from rmodels.plots.style import Axes, Labels, side_name, Style, colour, each, line_look, recycled
+from rmodels.plots.panel import (
+    add_titles,
+    draw,
+    draw_rug,
+    draw_rule,
+    draw_segments,
+    draw_text,
+    font,
+    marker_look,
+    title_look,
+)
+from rmodels.plots.style import Axes, Labels, Style, colour, each, line_look, recycled, side_name
 from rmodels.plots.times import along, corners_along, places_along
-from rmodels.printing.render import label_text
 from rmodels.printing.containers import Array
 from rmodels.printing.result import Result
-from rmodels.values.inputs import to_value
-from rmodels.values.kinds import numbers
 
 if TYPE_CHECKING:
     from matplotlib.legend import Legend
@@ -360,7 +367,10 @@ def legend(
     place |= {"ncols": len(names) if horiz else int(ncol), "borderaxespad": 0, "handlelength": seg_len}
     place |= {"handletextpad": 0.8 * x_intersp, "labelspacing": y_intersp - 0.5}
     frame: dict[str, Any] = {"frameon": style.bty != "n", "fancybox": False, "framealpha": 1}
-    frame |= {"edgecolor": colour(each(box_col)[0] if box_lty else None), "facecolor": colour(options.get("bg", "paper"))}
+    frame |= {
+        "edgecolor": colour(each(box_col)[0] if box_lty else None),
+        "facecolor": colour(options.get("bg", "paper")),
+    }
     box = legends.Legend(ax, keys, names, title=heading, fontsize=points, title_fontsize=points, **frame, **place)
     for label, col in zip((box.get_title(), *box.get_texts()), (1, *recycled(text_col, len(names)))):
         label.set(parse_math=is_math, color=colour(col))

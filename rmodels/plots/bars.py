@@ -14,7 +14,7 @@ from rmodels.language.formula import Formula
 from rmodels.numerics import Floats
 from rmodels.plots.additions import legend
 from rmodels.plots.colours import gray_colors
-from rmodels.plots.coordinates import Variable, formula_variables, is_formula
+from rmodels.plots.coordinates import formula_variables, is_formula
 from rmodels.plots.device import current_panel, drawing, style_of
 from rmodels.plots.panel import draw, draw_areas, draw_boxes, draw_line, draw_text, font, name_axis, open_panel
 from rmodels.plots.style import Axes, Labels, Style, each, recycled
@@ -125,7 +125,11 @@ def barplot(
 
 @drawing
 def dotchart(
-    x: MatrixLike, labels: Labels | None = None, groups: VectorLike | None = None, color: VectorLike = 1, **options: object
+    x: MatrixLike,
+    labels: Labels | None = None,
+    groups: VectorLike | None = None,
+    color: VectorLike = 1,
+    **options: object,
 ) -> Axes:
     """Cleveland's dot plot, with a row for each number (R's `dotchart`).
 
@@ -152,9 +156,9 @@ def dotchart(
         codes, headings = np.resize(factor.codes, values.size), list(factor.levels)
     # The first group is on top, and each has two spare rows for its heading.
     heights = np.argsort(np.argsort(-codes, kind="stable")) + 1.0 + 2 * (codes.max() - codes)
-    ax = open_panel(values, [0, heights.max() + 1 + bool(headings)], style.over(yaxs="i"))
+    ax = open_panel(values, [0, heights.max() + 1 + bool(headings)], style.replace(yaxs="i", las=1))
     titled = {heights[codes == code].max() + 1: name for code, name in enumerate(headings) if code in codes}
-    name_axis(ax, True, [*heights, *titled], [*words, *titled.values()], style.replace(las=1))
+    name_axis(ax, True, [*heights, *titled], [*words, *titled.values()], style)
     for heading in ax.get_yticklabels()[len(heights) :]:
         heading.set_fontweight("bold")
     ax.tick_params("y", length=0)
@@ -246,12 +250,14 @@ def mosaicplot(
         raise DataError("a mosaic needs counts that are not missing, negative or all zero")
     fills = gray_colors(counts.shape[-1]) if color is True else "gray" if color is None or color is False else color
     fills = _shades(counts) if shade else recycled(fills, counts.shape[-1])
-    style = style.over(cex_axis=0.66, col=fills, **dict(zip(("xlab", "ylab"), titles)))
+    style = style.over(cex_axis=0.66, xpd=True, col=fills, **dict(zip(("xlab", "ylab"), titles)))
     ax = open_panel([0, 1], [0, 1], style.replace(axes=False, xaxs="i", yaxs="i"))
     tiles = _tiles(counts, np.array([[0.0, 1.0], [1.0, 0.0]]), 0)
     draw_boxes(ax, *tiles.reshape(-1, 4).T[[0, 2, 1, 3]], style)
     for depth, levels in enumerate(names[:4]):  # along the top, the left, the bottom and the right
-        outermost = tuple(slice(None) if at == depth else -(depth == 3 or (at, depth) == (1, 2)) for at in range(depth + 1))
+        outermost = tuple(
+            slice(None) if at == depth else -(depth == 3 or (at, depth) == (1, 2)) for at in range(depth + 1)
+        )
         ends = tiles[outermost][..., depth % 2, :].reshape(counts.shape[depth], -1)
         for level, middle in zip(levels, (ends.min(axis=1) + ends.max(axis=1)) / 2):
             spot = ((middle, 1.025), (-0.025, middle), (middle, -0.025), (1.025, middle))[depth]
@@ -302,5 +308,6 @@ def spines(groups: Factor, y: Factor, style: Style) -> Axes:
     style = style.over(col=gray_colors(len(y.levels), rev=True), xaxs="i", yaxs="i", frame_plot=False)
     ax = open_panel([0, 1], [0, 1], style)
     name_axis(ax, False, tiles[:, 0, 0].mean(axis=1), groups.levels, style, False)
-    name_axis(ax, True, tiles[0, :, 1].mean(axis=1), y.levels, style, False)
+    shares = counts.sum(axis=0) / counts.sum()
+    name_axis(ax, True, 1 - np.cumsum(shares) + shares / 2, y.levels, style, False)
     return draw_boxes(ax, *tiles.reshape(-1, 4).T[[0, 2, 1, 3]], style.replace(col=recycled(style.col, len(y.levels))))

@@ -13,8 +13,8 @@ from rmodels.language.call import Call
 from rmodels.models.components.prcomp import PrincipalComponents
 from rmodels.models.components.princomp import EigenComponents
 from rmodels.numerics import Floats
+from rmodels.plots.bars import bars
 from rmodels.plots.device import drawing, style_of, text_scale
-from rmodels.plots.distributions import bars
 from rmodels.plots.panel import draw, draw_text, dress_axis, name_ticks, open_panel, scatter, span
 from rmodels.plots.style import Axes, Style, colour, recycled
 from rmodels.plots.verb import plots

@@ -60,7 +60,7 @@ def coplot(
     >>> [ax.get_title() for ax in coplot("len ~ dose | supp", data=data("ToothGrowth"))]
     ['supp: OJ', 'supp: VC']
     """
-    response, right = (parsed := to_formula(formula)).lhs, parsed.rhs
+    response, right = (parsed := to_formula(formula)).response, parsed.predictors
     if response is None or not (isinstance(right, Chain) and right.operators == ("|",)):
         raise ArgumentError('invalid conditioning formula: give "y ~ x | a" or "y ~ x | a * b"')
     plain = Formula(response, Chain(right.operands, ("+",)))

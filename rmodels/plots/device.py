@@ -25,7 +25,9 @@ from rmodels.printing.invisible import Invisible, display_if_named
 _LAYOUT = {"mfrow": (1, 1), "mfcol": None, "mar": (5.1, 4.1, 4.1, 2.1), "oma": (0, 0, 0, 0), "pty": "m"}
 _PER_CALL = ("type", "main", "sub", "xlab", "ylab", "xlim", "ylim", "log", "asp", "axes", "frame_plot", "ax")
 _DEFAULTS: dict[str, Any] = (
-    _LAYOUT | {name: getattr(Style, name, None) for name in PARAMETERS if name not in _PER_CALL} | {"ask": False, "new": False}
+    _LAYOUT
+    | {name: getattr(Style, name, None) for name in PARAMETERS if name not in _PER_CALL}
+    | {"ask": False, "new": False}
 )
 Setting: TypeAlias = str | float | tuple[float, ...] | None
 Margins: TypeAlias = tuple[float, ...]
@@ -104,9 +106,15 @@ def own_grid(count: int) -> Iterator[None]:
 
 
 def panel_in(
-    figure: Any, grid: tuple[int, int], cell: tuple[int, int], mar: Margins, oma: Margins, square: bool = False, region: Floats | None = None
+    figure: Any,
+    grid: tuple[int, int],
+    cell: tuple[int, int],
+    mar: Margins,
+    oma: Margins,
+    square: bool = False,
+    region: Floats | None = None,
 ) -> Axes:
-    """The axes of one cell, or of a `region` of the page. Margins are in lines of text: below, left, above and right."""
+    """The axes of one cell, or of a `region` of the page. Margins are in lines: below, left, above and right."""
     scale = 0.66 if max(grid) > 2 else 0.83 if grid == (2, 2) else 1.0
     line = _INCHES_PER_LINE * scale / figure.get_size_inches()
     corner = line * (oma[1], oma[0])
@@ -317,12 +325,16 @@ def layout(mat: MatrixLike, widths: VectorLike = 1, heights: VectorLike = 1, res
     numbers = np.unique(cells[cells != 0])
     if not (len(numbers) and np.array_equal(numbers, np.arange(1, len(numbers) + 1))):
         raise ArgumentError("layout matrix must contain at least one reference to each of the values {1 ... n}")
-    sizes = [np.append(np.asarray(given, dtype=float), np.ones(n))[:n] for given, n in zip((heights, widths), cells.shape)]
+    sizes = [
+        np.append(np.asarray(given, dtype=float), np.ones(n))[:n] for given, n in zip((heights, widths), cells.shape)
+    ]
     down, across = (np.append(0, np.cumsum(size)) / size.sum() for size in sizes)
     par(mfrow=cells.shape)
     for rows, columns in (np.nonzero(cells == number) for number in numbers):
         left, bottom = across[columns.min()], down[rows.max() + 1]
-        device().regions.append(np.array([left, 1 - bottom, across[columns.max() + 1] - left, bottom - down[rows.min()]]))
+        device().regions.append(
+            np.array([left, 1 - bottom, across[columns.max() + 1] - left, bottom - down[rows.min()]])
+        )
 
 
 def _open_file(file: str | Path, width: float, height: float, dpi: float) -> None:

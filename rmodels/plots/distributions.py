@@ -2,28 +2,31 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, overload
+from typing import Literal, overload
 
 import numpy as np
-import pandas as pd
 from scipy import special
 
 from rmodels.core.arguments import choose
 from rmodels.core.limits import check_size
-from rmodels.core.types import ArrayLike, Data, MatrixLike, VectorLike
+from rmodels.core.types import ArrayLike, VectorLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.language.call import Call
-from rmodels.language.formula import Formula
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
-from rmodels.plots.coordinates import Variable, columns_in, formula_variables, is_formula
 from rmodels.plots.device import InvisibleList, current_panel, drawing, style_of
-from rmodels.plots.panel import draw_boxes, draw_text, draw, draw_line, draw_rule, draw_segments, name_ticks, open_panel, pretty, scatter
-from rmodels.plots.style import Axes, Style, colour, recycled
+from rmodels.plots.panel import (
+    draw_boxes,
+    draw_rule,
+    draw_text,
+    open_panel,
+    pretty,
+    scatter,
+)
+from rmodels.plots.style import Axes, Style
 from rmodels.printing.containers import Array, NamedList
-from rmodels.printing.render import index_text, is_numbering, label_text
 from rmodels.values.inputs import to_value
-from rmodels.values.kinds import numbers, to_factor
+from rmodels.values.kinds import numbers
 
 MAX_BARS = 100_000
 

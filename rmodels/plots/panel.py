@@ -40,7 +40,9 @@ def text_look(ax: Axes, style: Style, is_math: bool) -> dict[str, Any]:
     """matplotlib's keywords for added text. `adj` runs from 0 to 1, across and then upwards."""
     across, up = (round(2 * min(max(0.5 if share is None else share, 0), 1)) for share in [*each(style.adj), None][:2])
     place = {"ha": ("left", "center", "right")[across], "va": ("bottom", "center", "top")[up], "rotation": style.srt}
-    return font(ax, style.cex) | _face(each(style.font)[0]) | place | {"color": colour(style.col), "parse_math": is_math}
+    return (
+        font(ax, style.cex) | _face(each(style.font)[0]) | place | {"color": colour(style.col), "parse_math": is_math}
+    )
 
 
 def span(values: object, extend: float = 0.0) -> tuple[float, float]:
@@ -156,10 +158,11 @@ def add_titles(ax: Axes, style: Style) -> None:
     if style.main is not None:
         words, look = title_look(ax, style.main, style.cex_main, style.col_main, style.font_main)
         ax.set_title(words, pad=1.8 * gap, **look)
-    for label, setter in ((style.xlab, ax.set_xlabel), (style.ylab, ax.set_ylabel)):
+    for label, axis in ((style.xlab, ax.xaxis), (style.ylab, ax.yaxis)):
         if label is not None:
             words, look = title_look(ax, label, style.cex_lab, style.col_lab, style.font_lab)
-            setter(words, labelpad=gap, **look)
+            axis.set_label_text(words, **look)
+            axis.labelpad = gap * (1 if len(axis.get_ticklocs()) else 3)  # room for what `axis` may add
     if style.sub is not None:
         words, look = title_look(ax, style.sub, style.cex_sub, style.col_sub, 1)
         ax.annotate(words, (0.5, 0), (0, -5.7 * gap), "axes fraction", "offset points", ha="center", **look)
@@ -204,7 +207,9 @@ def draw_areas(
         fills, edges = ([colour(one) for one in colours] for colours in (each(style.col), edges))
         ax.add_collection(PolyCollection(outlines, facecolors=fills, edgecolors=edges, **look), autolim=False)
         return ax
-    for outline, col, lines, turn in zip(outlines, *(recycled(one, len(outlines)) for one in (style.col, density, angle))):
+    for outline, col, lines, turn in zip(
+        outlines, *(recycled(one, len(outlines)) for one in (style.col, density, angle))
+    ):
         hatch = "-/|\\"[round(turn / 45) % 4] * int(np.clip(np.ceil((lines or 0) / 8), 0, 8))
         ax.fill(*outline.T, fill=False, hatch=hatch, edgecolor=colour(col or 1), **look)
     return ax
@@ -292,7 +297,17 @@ def scatter(x: Floats, y: Floats, style: Style) -> Axes:
     return draw(open_panel(x, y, style), x, y, style)
 
 
-def surface(x: Floats, y: Floats, z: Floats, zlab: str, theta: float, phi: float, style: Style, border: object = 1, shade: bool = False) -> Axes:
+def surface(
+    x: Floats,
+    y: Floats,
+    z: Floats,
+    zlab: str,
+    theta: float,
+    phi: float,
+    style: Style,
+    border: object = 1,
+    shade: bool = False,
+) -> Axes:
     """A perspective view of heights `z[i, j]`, from the direction that R's `persp` would take."""
     ax: Any = new_panel(style.ax)  # matplotlib's Axes3D has no types
     if ax.name != "3d":
@@ -302,7 +317,9 @@ def surface(x: Floats, y: Floats, z: Floats, zlab: str, theta: float, phi: float
         ax.rmodels_text_scale = text_scale(flat)
         flat.remove()
     fill = colour(each(style.over(col="paper").col)[0])
-    ax.plot_surface(*np.meshgrid(x, y, indexing="ij"), z, color=fill, edgecolor=colour(each(border)[0]), linewidth=0.3, shade=shade)
+    ax.plot_surface(
+        *np.meshgrid(x, y, indexing="ij"), z, color=fill, edgecolor=colour(each(border)[0]), linewidth=0.3, shade=shade
+    )
     ax.view_init(phi, -90 - theta)
     ax.set_zlabel(zlab, **font(ax))
     ax.tick_params(labelsize=font(ax, 0.8)["fontsize"])

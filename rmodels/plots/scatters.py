@@ -17,9 +17,9 @@ from rmodels.language.formula import Formula
 from rmodels.language.parser import parse
 from rmodels.models.smoothers.scatter import lowess
 from rmodels.numerics import Floats
+from rmodels.plots.bars import bars, spines
 from rmodels.plots.coordinates import Variable, against_index, columns_in, coordinates, formula_variables, is_formula
 from rmodels.plots.device import current_panel, device, drawing, panel_in, style_of
-from rmodels.plots.bars import bars, spines
 from rmodels.plots.distributions import histogram
 from rmodels.plots.groups import boxplot
 from rmodels.plots.panel import draw, draw_line, font, open_panel, scatter, title_look

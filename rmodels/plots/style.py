@@ -119,7 +119,8 @@ class Style:
 
 # R's finer points of spacing and type, which matplotlib decides here.
 _UNUSED = (
-    "family", "fg", "font_axis", "font_sub", "lab", "lend", "lheight", "ljoin", "mex", "mgp", "ps", "tck", "tcl", "xaxp", "yaxp",
+    "family", "fg", "font_axis", "font_sub", "lab", "lend", "lheight", "ljoin", "mex", "mgp", "ps", "tck", "tcl",
+    "xaxp", "yaxp",
 )  # fmt: skip
 PARAMETERS = (*Style.__annotations__, *_UNUSED)
 

@@ -1,20 +1,24 @@
-"""A path, address or open file as text."""
+"""A path, address or open file as bytes or text."""
 
 import importlib
+import io
 import os
 import re
 import unicodedata
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, TypeAlias
 
+from rmodels.core.limits import check_size
 from rmodels.errors import ArgumentError, DataError, suggestion, warn
+
+File: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
 _COMPRESSED = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _OTHER_FORMATS = {
-    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a workbook or a zip archive: save it as CSV, or use pd.read_excel",
-    (b"X\n\0\0", b"RDX2\n", b"RDX3\n"): "R's own format (.rds or .RData): save it from R with write.csv",
-    (b"<stata_dta>", *(bytes((release, 2, 1, 0)) for release in range(108, 116))): "Stata's: use pd.read_stata",
-    (b"$FL2",): "SPSS's: use pd.read_spss",
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a workbook or a zip archive: use read_excel, or unpack it",
+    (b"X\n\0\0", b"RDX2\n", b"RDX3\n"): "R's own format (.rds or .RData): use readRDS or load",
+    (b"<stata_dta>", *(bytes((release, 2, 1, 0)) for release in range(108, 116))): "Stata's: use read_dta",
+    (b"$FL2",): "SPSS's: use read_sav",
     (b"PAR1",): "Parquet: use pd.read_parquet",
 }
 _ENCODINGS = (
@@ -55,14 +59,31 @@ def _content(file: Any) -> bytes | str:
                 content = response.read()
         else:
             content = Path(file).expanduser().read_bytes()
-        module = next((name for start, name in _COMPRESSED.items() if content.startswith(start)), None)
-        return importlib.import_module(module).decompress(content) if module else content
     except FileNotFoundError:
         path = Path(file).expanduser()
         near = suggestion(path.name, os.listdir(path.parent)) if path.parent.is_dir() else ""
         raise DataError(f"cannot open file '{file}': No such file or directory{near}") from None
-    except Exception as failure:  # each of the disk, the network and the decompressors has errors of its own
+    except Exception as failure:  # the disk and the network each have errors of their own
         raise DataError(f"cannot open file '{str(file)[:200]}': {failure}") from None
+    return unpacked(content, file)
+
+
+def unpacked(content: bytes, file: object, most: int | None = None) -> bytes:
+    """The content without any packing by gzip, bzip2 or xz. It may be limited to `most` bytes."""
+    if (module := next((name for start, name in _COMPRESSED.items() if content.startswith(start)), None)) is None:
+        return content
+    try:
+        content = importlib.import_module(module).open(io.BytesIO(content)).read(-1 if most is None else most + 1)
+    except Exception as failure:  # each decompressor has errors of its own
+        raise DataError(f"cannot open file '{str(file)[:200]}': {failure}") from None
+    check_size(f"the unpacked size in bytes of '{file}'", len(content), most or len(content))
+    return content
+
+
+def read_bytes(file: File) -> bytes:
+    if isinstance(content := _content(file), str):
+        raise ArgumentError('the file is open as text: open it with "rb", or give its path')
+    return content
 
 
 def _decoded(content: bytes, given: str | None) -> str:

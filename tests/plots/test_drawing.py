@@ -103,7 +103,7 @@ def test_pairs_sets_each_row_against_each_column():
 
 def test_a_box_has_tukeys_hinges():
     ax = r.boxplot([1, 2, 3, 4, 5, 6, 7, 30])
-    assert set(ax.patches[0].get_xy()[:, 1]) == {2.5, 6.5}
+    assert set(ax.collections[0].get_paths()[0].vertices[:, 1]) == {2.5, 6.5}
     assert ax.lines[-1].get_ydata().tolist() == [30]
 
 
@@ -164,7 +164,7 @@ def test_bootstrap_bands_surround_the_kernel_estimate():
         (lambda: r.plot([1, 2], [1, 2, 3]), "lengths differ"),
         (lambda: r.plot(CARS, xlabel="x"), "did you mean 'xlab'"),
         (lambda: r.plot(CARS, col="bleu"), "invalid color name 'bleu'"),
-        (lambda: r.plot(CARS, pch=99), "'pch' must be"),
+        (lambda: r.plot(CARS, pch=26), "'pch' must be"),
         (lambda: r.plot(CARS, type="l", lty="dashy"), "invalid line type"),
         (lambda: r.plot(CARS, xlim=3), "invalid 'xlim'"),
         (lambda: r.plot([np.nan]), "need finite 'ylim'"),
