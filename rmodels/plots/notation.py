@@ -39,7 +39,7 @@ _FONTS = {"plain": "mathrm", "bold": "mathbf", "italic": "mathit", "bolditalic":
 _LARGE = {"sum": r"\sum", "prod": r"\prod", "integral": r"\int", "lim": r"\lim"}
 _ESCAPES = str.maketrans(
     {mark: "\\" + mark for mark in " $%#_{}"}
-    | {"\\": r"\backslash ", "^": "ˆ", "~": "∼", "-": "‐", "'": "’", "`": "‘", '"': "”", "&": "＆", "\n": r"\ ", "\t": r"\ "}
+    | {"\\": r"\backslash ", "^": "ˆ", "~": "∼", "-": "‐", "'": "’", "`": "‘", '"': "”", "\n": r"\ ", "\t": r"\ "}
 )
 
 

@@ -24,10 +24,10 @@ def plot(x: AdditiveModel, *args: object, select: int, **options: object) -> Axe
 @overload
 def plot(x: _WithPanels, *args: object, **options: object) -> list[Axes]: ...  # type: ignore[overload-overlap]
 @overload
-def plot(x: object = None, *args: object, **options: object) -> Axes: ...
+def plot(x: object, *args: object, **options: object) -> Axes: ...
 @has_effects
 @verb
-def plot(x: object = None, *args: object, **options: object) -> object:
+def plot(x: object, *args: object, **options: object) -> object:
     """Draw a result, a formula or points (R's `plot`).
 
     It returns the matplotlib `Axes`, or several for a plot with several panels.
@@ -119,4 +119,4 @@ def plot(x: object = None, *args: object, **options: object) -> object:
     >>> plot("dist ~ speed", data=data("cars")).get_xlabel()
     'speed'
     """
-    return unechoed(plots.call)(options.pop("formula", None) if x is None else x, args, options)
+    return unechoed(plots.call)(x, args, options)

@@ -2,29 +2,21 @@
 
 import io
 import json
-from collections.abc import Callable
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 import pandas as pd
 
 from rmodels.core.boundary import has_effects, public
 from rmodels.errors import ArgumentError, DataError, suggestion
-from rmodels.printing.containers import NamedList
 from rmodels.reading.packages import FOLDER, LAZY_DATA, MAX_UNPACKED_BYTES, objects_of, package_files
-from rmodels.reading.r_files import Converter, as_pandas, converted, data_among
+from rmodels.reading.r_files import as_data, as_plain, data_among
 from rmodels.reading.readers import read_table
 from rmodels.reading.serialized import Saved
 from rmodels.reading.source import unpacked
+from rmodels.values.conversion import as_r
+from rmodels.values.rvector import r_list
 
 _SIMULATED = {"lbwi": "Birth weights (simulated)", "gnp": "National product (simulated)"}
-
-
-class Reading(NamedTuple):
-    """What the data become: pandas objects here, and R's values in `rmodels.base`."""
-
-    convert: Converter
-    read_table: Callable[..., Any]
-    integers_with_na: str
 
 
 def _catalogue() -> dict[str, Any]:
@@ -40,14 +32,15 @@ def _not_found(name: str, known: list[str], package: str | None) -> NoReturn:
     raise ArgumentError(f"data set ‘{name}’ not found{f' in package ‘{package}’' if package else ''}{hint}")
 
 
-def _chosen(name: str, objects: dict[str, Saved], reading: Reading) -> Any:
+def _chosen(name: str, objects: dict[str, Saved]) -> Any:
     """The object of that name, or all that a file of that name holds."""
     if name in objects or len(objects) == 1:
-        return converted(objects.get(name) or next(iter(objects.values())), name, reading.convert)
-    return NamedList(data_among(objects, reading.convert))
+        return as_data(objects.get(name, next(iter(objects.values()))), name)
+    found = data_among(objects)
+    return r_list(found.values(), names=found)
 
 
-def _shipped(name: str, reading: Reading) -> Any:
+def _shipped(name: str) -> Any:
     if name in _SIMULATED:
         return pd.read_csv(FOLDER / f"{name}.csv")
     catalogue = _catalogue()
@@ -55,44 +48,46 @@ def _shipped(name: str, reading: Reading) -> Any:
     if (entry := catalogue.get(name) or files.get(name)) is None:
         _not_found(name, [*catalogue, *_SIMULATED], None)
     if "file" in entry:
-        return _chosen(name, objects_of(name, (FOLDER / f"{entry['file']}.rda").read_bytes()), reading)
+        return _chosen(name, objects_of(name, (FOLDER / f"{entry['file']}.rda").read_bytes()))
     factors = entry["factors"] or {}
     types = {column: pd.CategoricalDtype(each["levels"], each["ordered"]) for column, each in factors.items()}
     types |= dict.fromkeys(entry["doubles"], float) | {"Unnamed: 0": str}
-    types |= dict.fromkeys(entry["integers_with_na"], reading.integers_with_na)
+    types |= dict.fromkeys(entry["integers_with_na"], "Int64")
     table = pd.read_csv(FOLDER / f"{name}.csv", dtype=types, keep_default_na=False, na_values="NA")
     return table.set_index("Unnamed: 0").rename_axis(None) if entry["named_rows"] else table
 
 
-def _from_package(name: str, package: str, reading: Reading) -> Any:
+def _from_package(name: str, package: str) -> Any:
     files = package_files(package)
     if name not in files:  # it may share a file that has another name
         for file, (form, content) in files.items():
             if form in ("rda", "rdata") and name.encode() in unpacked(content, file, MAX_UNPACKED_BYTES):
                 objects = objects_of(file, content)
                 if name in objects:
-                    return _chosen(name, objects, reading)
+                    return _chosen(name, objects)
         _not_found(name, list(files), package)
     form, content = files[name]
     if form == "r":
         raise DataError(f"‘{package}’ makes ‘{name}’ with R code, which is never run: save it from R with saveRDS()")
     if form in ("rda", "rdata"):
-        return _chosen(name, objects_of(name, content), reading)
+        return _chosen(name, objects_of(name, content))
     text = io.BytesIO(unpacked(content, name, MAX_UNPACKED_BYTES))
-    return reading.read_table(text, header=True, sep=";" if form == "csv" else "", stringsAsFactors=True)
+    read = vars(read_table)["keeping_integers"]
+    return read(text, header=True, sep=";" if form == "csv" else "", stringsAsFactors=True)
 
 
-def find_data(name: str | None, package: str | None, reading: Reading) -> Any:
+def find_data(name: str | None, package: str | None) -> Any:
+    """An R value, or a DataFrame whose integers stay integers where some are missing."""
     if not (isinstance(name, str | None) and isinstance(package, str | None)):
         raise ArgumentError("data() takes the name of one data set, and of one package")
     if package not in (None, "datasets"):
         if name is None:
             return pd.DataFrame({"Item": sorted(package_files(package), key=str.casefold)})
-        return _from_package(name, package, reading)
+        return _from_package(name, package)
     if name is None:
         titles = {item: entry["title"] for item, entry in _catalogue().items()} | _SIMULATED
         return pd.DataFrame(sorted(titles.items(), key=lambda row: row[0].casefold()), columns=["Item", "Title"])
-    return _shipped(name, reading)
+    return _shipped(name)
 
 
 @has_effects
@@ -110,4 +105,4 @@ def data(name: str | None = None, package: str | None = None) -> pd.DataFrame:
     >>> data("mtcars").shape
     (32, 11)
     """
-    return find_data(name, package, Reading(as_pandas, read_table, "float64"))
+    return as_plain(find_data(name, package))

@@ -110,4 +110,4 @@ def package_files(package: str) -> dict[str, tuple[str, bytes]]:
 
 def objects_of(name: str, content: bytes) -> dict[str, Saved]:
     objects = saved_objects(unpacked(content, name, MAX_UNPACKED_BYTES), name)
-    return {name: objects} if isinstance(objects, Saved) else objects
+    return objects if isinstance(objects, dict) else {name: objects}

@@ -17,7 +17,7 @@ from rmodels.core.types import Selection, VectorLike
 from rmodels.errors import ArgumentError, DataError, suggestion
 from rmodels.printing.render import label_text
 from rmodels.reading import doubts
-from rmodels.reading.columns import Spelling, TextColumn, column_classes, syntactic_names
+from rmodels.reading.columns import Spelling, TextColumn, column_classes, narrowed, syntactic_names
 from rmodels.reading.layout import WHITESPACE, Layout, decimal_mark, find_layout, lines_of
 from rmodels.reading.source import read_text
 from rmodels.values.inputs import to_value
@@ -33,6 +33,7 @@ P = ParamSpec("P")
 def _read(
     usual_sep: str,
     usual_dec: str,
+    keeps_integers: bool,
     /,
     file: str | os.PathLike[str] | IO[str] | IO[bytes] | None = None,
     header: bool | None = True,
@@ -125,6 +126,8 @@ def _read(
     has_numbers = any(column.dtype.kind in "fi" and len(column) and column[0] == column[0] for column in columns)
     doubts.check_text(stayed, layout, len(columns), has_numbers or skip is not None or dec is not None)
 
+    if keeps_integers:
+        columns = parser.with_r_types(columns, classes)
     index = _row_index(columns[labels_at[0]] if labels_at else row_names, len(columns[0]))
     kept = [at for at in range(len(names)) if at not in labels_at and classes.get(at) != "NULL"]
     table = pd.DataFrame({at: columns[at] for at in kept}, index=index, copy=False)
@@ -133,22 +136,28 @@ def _read(
 
 
 def _reads_as(
-    read: Callable[Concatenate[str, str, P], pd.DataFrame], sep: str, dec: str, **defaults: object
+    read: Callable[Concatenate[str, str, bool, P], pd.DataFrame], sep: str, dec: str, **defaults: object
 ) -> Callable[[Callable[[], None]], Callable[P, pd.DataFrame]]:
     """The decorated function gives only a name and help to `read`, which expects these marks and has these defaults."""
-    expecting: Callable[..., pd.DataFrame] = partial(read, sep, dec)
-    signature = inspect.signature(expecting)
+    signature = inspect.signature(partial(read, sep, dec, False))  # type: ignore[call-arg]
     shown = [each.replace(default=defaults.get(each.name, each.default)) for each in signature.parameters.values()]
 
     def declare(named: Callable[[], None]) -> Callable[P, pd.DataFrame]:
-        def reader(*args: P.args, **options: P.kwargs) -> pd.DataFrame:
-            return expecting(**defaults | signature.bind(*args, **options).arguments)
-
         summary, _, example = (inspect.getdoc(named) or "").partition("\n\n")
-        reader.__doc__ = f"{summary}\n\n{inspect.getdoc(read)}\n\n{example}"
-        reader.__name__ = reader.__qualname__ = named.__name__
-        vars(reader)["__signature__"] = signature.replace(parameters=shown)
-        return has_effects(public(reader))
+
+        def made(keeps_integers: bool) -> Callable[P, pd.DataFrame]:
+            def reader(*args: P.args, **options: P.kwargs) -> pd.DataFrame:
+                given = defaults | signature.bind(*args, **options).arguments
+                return read(sep, dec, keeps_integers, **given)  # type: ignore[call-arg, arg-type]
+
+            reader.__doc__ = f"{summary}\n\n{inspect.getdoc(read)}\n\n{example}"
+            reader.__name__ = reader.__qualname__ = named.__name__
+            vars(reader)["__signature__"] = signature.replace(parameters=shown)
+            return has_effects(public(reader))
+
+        plain = made(False)
+        vars(plain)["keeping_integers"] = made(True)  # for rmodels.base
+        return plain
 
     return declare
 
@@ -231,6 +240,21 @@ class _Parser:
             cells = self._parse(dtype=object, na_filter=False, usecols=again if is_even else None)
             found |= zip(again, cells if len(cells) == len(again) else [cells[at] for at in again])
         return {at: TextColumn(column, self.spelling) for at, column in found.items()}
+
+    def with_r_types(self, columns: list[Any], classes: Mapping[int, str]) -> list[Any]:
+        """pandas has floats where values are missing. R has integers if so spelt, and an empty column is logical."""
+        gaps = {at: pd.isna(column) for at, column in enumerate(columns) if column.dtype.kind == "f"}
+        whole = [
+            at
+            for at, gone in gaps.items()
+            if gone.any() and classes.get(at, "integer") == "integer" and narrowed(columns[at][~gone]).dtype.kind == "i"
+        ]
+        kinds = {}
+        for at, text in self.texts([np.empty(0, bool)] * len(columns), set(whole)).items():
+            cells = [cell for cell in text.cells if cell]
+            if at in classes or all(re.fullmatch(r"\s*[-+]?\d+\s*", cell) for cell in cells):
+                kinds[at] = "Int64" if cells or at in classes else "boolean"
+        return [pd.array(column, kinds[at]) if at in kinds else column for at, column in enumerate(columns)]
 
 
 def _column_names(layout: Layout, columns: list[Any], given: Any) -> tuple[list[str], bool]:
