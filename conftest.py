@@ -12,6 +12,13 @@ import rmodels
 os.environ["MPLBACKEND"] = "agg"
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _no_downloads(tmp_path_factory):
+    """No test reaches CRAN or the user's cache, even from a process of its own."""
+    folder = tmp_path_factory.mktemp("packages")
+    os.environ.update(RMODELS_CRAN=(folder / "no-mirror").as_uri(), RMODELS_CACHE=str(folder / "cache"))
+
+
 @pytest.fixture(autouse=True)
 def _clean_state(doctest_namespace):
     doctest_namespace.update({name: getattr(rmodels, name) for name in rmodels.__all__}, np=np, pd=pd)

@@ -79,7 +79,7 @@ def boxplot(
     at: VectorLike | None = None,
     plot: bool = True,
     **options: object,
-) -> Any:
+) -> Axes | NamedList:
     """Boxes for a formula's groups, a table's columns, or several samples (R's `boxplot`).
 
     R's list of `stats`, `n`, `conf`, `out`, `group` and `names` is the `statistics` of the axes that it returns.

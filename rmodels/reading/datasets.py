@@ -13,7 +13,6 @@ from rmodels.reading.r_files import as_data, as_plain, data_among
 from rmodels.reading.readers import read_table
 from rmodels.reading.serialized import Saved
 from rmodels.reading.source import unpacked
-from rmodels.values.conversion import as_r
 from rmodels.values.rvector import r_list
 
 _SIMULATED = {"lbwi": "Birth weights (simulated)", "gnp": "National product (simulated)"}
@@ -28,7 +27,9 @@ def _not_found(name: str, known: list[str], package: str | None) -> NoReturn:
     hint = "; try " + " or ".join(f'data("{name}", package="{each}")' for each in others) if others else ""
     hint = hint or suggestion(name, known)
     if package is None:
-        hint = hint or '; data() lists those that ship, and package= fetches others, such as "MASS", "ISLR" or "faraway"'
+        hint = (
+            hint or '; data() lists those that ship, and package= fetches others, such as "MASS", "ISLR" or "faraway"'
+        )
     raise ArgumentError(f"data set ‘{name}’ not found{f' in package ‘{package}’' if package else ''}{hint}")
 
 

@@ -40,7 +40,9 @@ def _sheet(path: File, sheet: Any) -> pd.DataFrame:
         names = book.sheet_names
         if sheet not in (*names, *range(1, len(names) + 1)):
             raise ArgumentError(f"Sheet '{sheet}' not found among {some_of(names)}{suggestion(str(sheet), names)}")
-        return book.parse(sheet if sheet in names else int(sheet) - 1, header=None, dtype=object, na_filter=False)
+        return pd.read_excel(
+            book, sheet if sheet in names else int(sheet) - 1, header=None, dtype=object, na_filter=False
+        )
 
 
 def _within(cells: pd.DataFrame, corners: str) -> pd.DataFrame:

@@ -87,7 +87,11 @@ def test_a_damaged_archive_is_not_kept(archive):
 
 @pytest.mark.parametrize(
     ("limit", "value", "message"),
-    [("MAX_ARCHIVE_BYTES", 200, "size in bytes"), ("MAX_UNPACKED_BYTES", 600, "unpacked"), ("SECONDS_IN_ALL", -1, "took")],
+    [
+        ("MAX_ARCHIVE_BYTES", 200, "size in bytes"),
+        ("MAX_UNPACKED_BYTES", 600, "unpacked"),
+        ("SECONDS_IN_ALL", -1, "took"),
+    ],
 )
 def test_limits(archive, monkeypatch, limit, value, message):
     monkeypatch.setattr(packages, limit, value)

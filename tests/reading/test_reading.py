@@ -196,7 +196,7 @@ def test_as_is_picks_columns(as_is):
     assert [column.dtype == "category" for _, column in table.items()] == [False, True]
 
 
-@pytest.mark.parametrize(("method", "words"), [("to_stata", "read_stata"), ("to_parquet", "read_parquet")])
+@pytest.mark.parametrize(("method", "words"), [("to_stata", "read_dta"), ("to_parquet", "read_parquet")])
 def test_other_formats_are_named(method, words, tmp_path):
     getattr(TABLE[["dose"]], method)(tmp_path / "d")
     with pytest.raises(DataError, match=words):
