@@ -3,10 +3,11 @@
 from rmodels.models.mixed.accessors import REMLcrit, VarCorr, fixef, isSingular, ngrps, ranef
 from rmodels.models.mixed.base import MixedModel
 from rmodels.models.mixed.control import glmerControl, lmerControl
+from rmodels.models.mixed.generalized import GeneralizedMixedModel, glmer
 from rmodels.models.mixed.linear import LinearMixedModel, lmer
 from rmodels.models.mixed.summary import MixedSummary
 
 __all__ = [
-    "LinearMixedModel", "MixedModel", "MixedSummary", "REMLcrit", "VarCorr", "fixef", "glmerControl", "isSingular",
-    "lmer", "lmerControl", "ngrps", "ranef",
+    "GeneralizedMixedModel", "LinearMixedModel", "MixedModel", "MixedSummary", "REMLcrit", "VarCorr", "fixef", "glmer",
+    "glmerControl", "isSingular", "lmer", "lmerControl", "ngrps", "ranef",
 ]  # fmt: skip

@@ -1,13 +1,18 @@
 """What the fits of `lmer` and `glmer` share."""
 
+from collections.abc import Sequence
 from typing import ClassVar, Self
 
 import numpy as np
 
-from rmodels.core.arguments import check_number
-from rmodels.core.boundary import public
-from rmodels.errors import FormulaError
-from rmodels.formulas.terms import update_formula
+from rmodels.core.arguments import check_level, check_number, choose, chosen_positions
+from rmodels.core.boundary import has_effects, public
+from rmodels.core.limits import MAX_CELLS, check_repeats, check_size
+from rmodels.core.types import Data, Selection
+from rmodels.distributions import set_seed
+from rmodels.errors import ArgumentError, FitError, FormulaError
+from rmodels.formulas.terms import Term, update_formula
+from rmodels.inference.estimates import interval_table
 from rmodels.inference.likelihood import HasLikelihood, LogLikelihood
 from rmodels.inference.prediction import HasLinearPredictor
 from rmodels.inference.refitting import FormulaModel
@@ -15,15 +20,21 @@ from rmodels.language.call import Call
 from rmodels.language.formula import Formula, placed
 from rmodels.language.nodes import joined
 from rmodels.models.mixed.cholesky import Cholesky
+from rmodels.models.mixed.comparison import comparison_table, deletion_table, sequential_table
 from rmodels.models.mixed.components import ConditionalModes, GroupCoefficients, VarianceComponents
 from rmodels.models.mixed.effects import RandomEffects
 from rmodels.models.mixed.fixed import FixedEffects
+from rmodels.models.mixed.prediction import RandomPart, chosen_terms, mixed_prediction, simulated_predictors
 from rmodels.models.mixed.preparation import NO_BARS, SINGULAR_BELOW
+from rmodels.models.mixed.profile import Likelihood, Profile, quantities
 from rmodels.models.mixed.specification import specify
 from rmodels.models.mixed.summary import MixedSummary, fit_text
 from rmodels.numerics import Floats
-from rmodels.printing.containers import Array, Frame, Matrix, NamedVector, named
+from rmodels.printing.containers import AnovaTable, Array, Frame, Matrix, NamedList, NamedVector, named
 from rmodels.printing.result import prints_if_unused
+from rmodels.printing.text import tell
+
+RESIDUAL_KINDS = ("response", "deviance", "pearson", "working")
 
 
 class MixedModel(FormulaModel, HasLinearPredictor, HasLikelihood):
@@ -96,6 +107,24 @@ class MixedModel(FormulaModel, HasLinearPredictor, HasLikelihood):
     def coefficient_columns(self) -> dict[str, Floats]:
         """The table of the summary."""
         raise NotImplementedError
+
+    def likelihood(self) -> Likelihood:
+        """The deviance in all the parameters."""
+        raise NotImplementedError
+
+    def drawn(self, eta: Floats) -> Frame:
+        """Random responses, for linear predictors with a row for each simulation."""
+        raise NotImplementedError
+
+    def simulation_table(self, rows: np.ndarray, suffixes: Sequence[str] = ("",)) -> Frame:
+        names = [f"sim_{at + 1}{suffix}" for at in range(len(rows) // len(suffixes)) for suffix in suffixes]
+        return Frame(rows.T, index=self.frame.rows.index, columns=names).numbered_by(self.frame.rows.numbered_by)
+
+    def deletions(self, terms: Sequence[Term], k: float, test: str, ddf: str | None) -> AnovaTable:
+        """The table of `drop1`."""
+        if ddf is not None:
+            raise ArgumentError("'ddf' needs lmerTest's fit: run `from rmodels.lmerTest import *` before lmer()")
+        return deletion_table(self, terms, k, choose(test, ("none", "Chisq"), "test") == "Chisq")
 
     def by_likelihood(self) -> Self:
         """The fit by maximum likelihood."""
@@ -233,3 +262,102 @@ class MixedModel(FormulaModel, HasLinearPredictor, HasLikelihood):
             k: The penalty for each parameter.
         """
         return HasLikelihood.extractAIC(self.by_likelihood(), scale, k)
+
+    @public
+    def get_anova(
+        self,
+        *others: FormulaModel,
+        refit: bool = True,
+        model_names: Sequence[str] | None = None,
+        test: str | None = None,
+    ) -> AnovaTable:
+        """The sequential table of the fixed terms, or likelihood ratio tests of several fits.
+
+        Args:
+            *others: More fits, to compare with this one. They may come from `lm` and `glm` too.
+            refit: Whether fits by REML are first refitted by maximum likelihood.
+            model_names: The names of the fits. The default is how the call wrote them.
+            test: It changes nothing, as in R.
+        """
+        return comparison_table(self, others, refit, model_names) if others else sequential_table(self)
+
+    @public
+    def confint(
+        self,
+        parm: Selection | None = None,
+        level: float = 0.95,
+        method: str = "profile",
+        *,
+        quiet: bool = False,
+        oldNames: bool = True,
+        signames: bool = True,
+    ) -> Matrix:
+        """Intervals for the standard deviations, the correlations and the fixed effects.
+
+        Args:
+            parm: Names, numbers from 1, "theta_" for the random part, or "beta_" for the fixed effects.
+            level: The confidence level.
+            method: "profile" uses the likelihood. "Wald" is quick, but serves only the fixed effects.
+            quiet: Whether to leave out the message that profiling has begun.
+            oldNames: The older spelling of `signames`.
+            signames: False gives names such as `sd_x|g` in place of `.sig01`.
+        """
+        is_wald, level = choose(method, ("profile", "Wald"), "method") == "Wald", check_level(level)
+        likelihood = self.likelihood()
+        found = quantities(self, likelihood.unit, signames and oldNames)
+        names, varying = [each.name for each in found], len(found) - len(self.beta)
+        parts = {"theta_": names[:varying], "beta_": names[varying:]}
+        chosen = chosen_positions(names, parts.get(parm, parm) if isinstance(parm, str) else parm)
+        if is_wald:
+            fixed = self.estimates.intervals(None, level).to_numpy()[self.fixed.kept]
+            limits = np.vstack((np.full((varying, 2), np.nan), fixed))[chosen]
+        else:
+            if not self.converged:
+                raise FitError(f"a profile needs a fit that converged. {self.notes[0]}")
+            if not quiet:
+                tell("Computing profile confidence intervals ...")
+            profile = Profile(likelihood, self.random, level)
+            limits = np.array([profile.limits(found[at]) for at in chosen]).reshape(-1, 2)
+        return interval_table([names[at] for at in chosen], limits[:, 0], limits[:, 1], level)
+
+    @public
+    def predict(  # type: ignore[override]
+        self,
+        newdata: Data | None = None,
+        *,
+        re_form: RandomPart = None,
+        type: str = "link",
+        allow_new_levels: bool = False,
+        se_fit: bool = False,
+    ) -> NamedVector | Matrix | NamedList:
+        """Predict for new rows, or for the fitted ones.
+
+        Args:
+            newdata: A table with the predictors, and the groupings whose effects are used.
+            re_form: The random effects to include: all by default, none with "~0" or NA, or some, as in "~ (1 | g)".
+            type: The scale: "link" or "response".
+            allow_new_levels: Whether a level that the fit did not see gets effects of zero, and is not refused.
+            se_fit: Whether to give a list with standard errors too, which take the variances as known.
+        """
+        found = mixed_prediction(self, newdata, chosen_terms(self.random, re_form), allow_new_levels, se_fit)
+        found = found.through(self.link) if choose(type, ("link", "response"), "type") == "response" else found
+        return NamedList({"fit": found.labelled(), "se.fit": found.labelled_errors()}) if se_fit else found.labelled()
+
+    @has_effects
+    @public
+    def simulate(
+        self, nsim: int = 1, seed: int | None = None, use_u: bool = False, re_form: RandomPart = "~0"
+    ) -> Frame:
+        """New responses for the fitted rows, a column for each simulation.
+
+        Args:
+            nsim: The number of simulations.
+            seed: It is passed to `set_seed` first.
+            use_u: Whether to keep all the fitted random effects, and not draw new ones.
+            re_form: The random effects to keep, as in `predict`. By default all are drawn anew.
+        """
+        count = check_repeats(nsim, "nsim")
+        check_size("the number of simulated values", count * self.nobs, MAX_CELLS // 10)
+        if seed is not None:
+            set_seed(seed)
+        return self.drawn(simulated_predictors(self, count, chosen_terms(self.random, None if use_u else re_form)))

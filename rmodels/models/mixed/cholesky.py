@@ -132,7 +132,7 @@ class Uncertainty:
         self.rest_half = factor._scaled(inverse, transposed=False)
         self.rest = factor._scaled(self.rest_half.T, transposed=False)
         """H, the covariance of the rest's coefficients, over sigma^2."""
-        across = factor.products.across
+        self.products = across = factor.products.across
         self.across: list[Across] = [sampled_product(b, self.rest) for b in across]
         """BH."""
         self.passed = np.array([[(a * b).sum(axis=1) for b in across] for a in self.across])
@@ -156,13 +156,15 @@ class Uncertainty:
 
     def leverages(self, x: Floats, rows: RandomEffects | None = None) -> Floats:
         """The variance of each row's linear predictor, over sigma^2. The rows are the fitted ones unless given."""
+        # Other rows may pair levels that the fitted ones did not, and so need all of BH.
+        passed = self.across if rows is None else [b @ self.rest for b in self.products]
         rows = rows or self.random
         codes, values = rows.blocks[0].factor.codes, rows.blocks[0].values
         total = np.einsum("an,abn,bn->n", values, self.variances()[0].take(codes, axis=2), values)
         entries = further_entries(rows) + [(np.full(len(codes), at), x) for at, x in enumerate(x, rows.further_size)]
         shrunk = np.einsum("abn,bn->an", self.shrinkage.take(codes, axis=2), values) if entries else values
         for columns, entry in entries:
-            total -= 2 * entry * sum(weight * across[codes, columns] for weight, across in zip(shrunk, self.across))
+            total -= 2 * entry * sum(weight * across[codes, columns] for weight, across in zip(shrunk, passed))
             total += entry * sum(other * self.rest[columns, others] for others, other in entries)
         return total
 

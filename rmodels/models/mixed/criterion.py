@@ -7,6 +7,7 @@ import numpy as np
 
 from rmodels.models.mixed.cholesky import Cholesky, Modes
 from rmodels.models.mixed.effects import RandomEffects
+from rmodels.models.mixed.fixed import FixedEffects
 from rmodels.models.mixed.products import cross_products, project
 from rmodels.models.mixed.search import Minimum, minimize
 from rmodels.numerics import Floats
@@ -26,13 +27,16 @@ class Point(NamedTuple):
 class Criterion:
     """It reads the rows once. Coefficients are counted from `origin`, those of least squares, to save digits."""
 
-    def __init__(self, random: RandomEffects, x: Floats, y: Floats, weights: Floats | None) -> None:
+    def __init__(self, random: RandomEffects, fixed: FixedEffects, y: Floats, weights: Floats | None) -> None:
+        x = fixed.x
         self.random, self.origin, self.count = random, x @ y / len(y), len(y)
         left = y - self.origin @ x
         weighted = left if weights is None else left * weights
         self.products, self.target = cross_products(random, x, weights), project(random, x, weighted)
         self.total = float(weighted @ left)
         self.constant = 0.0 if weights is None else -float(np.log(weights).sum())
+        # REML's determinant is that of the columns as they were given.
+        self.units = -2 * float(np.log(np.abs(fixed.to_coefficients.diagonal())).sum())
 
     def df(self, reml: bool) -> int:
         return self.count - reml * len(self.origin)
@@ -45,7 +49,7 @@ class Criterion:
         if not squares > 0:
             raise np.linalg.LinAlgError("the model fits the response exactly")
         variance = squares / df if sigma is None else sigma**2
-        determinants = factor.log_determinant + reml * factor.fixed_log_determinant
+        determinants = factor.log_determinant + reml * (factor.fixed_log_determinant + self.units)
         deviance = determinants + self.constant + df * math.log(2 * math.pi * variance) + squares / variance
         return Point(factor, modes, squares, variance, deviance)
 

@@ -8,25 +8,26 @@ import numpy as np
 from rmodels.core.arguments import choose
 from rmodels.core.boundary import public, records_call
 from rmodels.core.types import Contrasts, Data, FormulaLike, NaAction, VectorLike
+from rmodels.distributions.draws import rnorm
 from rmodels.errors import DataError, FitError, warn
 from rmodels.formulas import checks
 from rmodels.formulas.matrix import build_design
 from rmodels.inference.estimates import Estimates
 from rmodels.language.call import Call
 from rmodels.models.lm.fit import numeric_response
-from rmodels.models.mixed.base import MixedModel
+from rmodels.models.mixed.base import RESIDUAL_KINDS, MixedModel
 from rmodels.models.mixed.cholesky import Cholesky
 from rmodels.models.mixed.control import MixedControl, lmerControl
 from rmodels.models.mixed.criterion import Criterion
-from rmodels.models.mixed.fixed import FixedEffects, build_fixed
+from rmodels.models.mixed.fixed import build_fixed
 from rmodels.models.mixed.freedom import SmallSample, kenward_roger, satterthwaite
 from rmodels.models.mixed.preparation import convergence_notes, prepare
+from rmodels.models.mixed.profile import Likelihood
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import invert_triangle
+from rmodels.printing.containers import Frame
 from rmodels.values.inputs import snapshot
 from rmodels.values.kinds import Factor
-
-RESIDUAL_KINDS = ("response", "deviance", "pearson", "working")
 
 
 class LinearMixedModel(MixedModel):
@@ -58,8 +59,24 @@ class LinearMixedModel(MixedModel):
     def by_likelihood(self) -> Self:
         if not self.by_reml:
             return self
-        found = estimate(self.criterion, self.fixed, False, self.settings["control"])
+        found = estimate(self.criterion, False, self.settings["control"])
         return self.replace(settings=self.settings | {"REML": False}, **found)
+
+    def likelihood(self) -> Likelihood:
+        scaling, size, unit = self.random.scaling, len(self.theta), self.sigma
+
+        def objective(at: Floats) -> tuple[float, Floats]:
+            point = self.criterion.at(scaling @ at[:size], False, unit * np.exp(at[-1]), unit * at[size:-1])
+            slopes = self.criterion.gradient(point, False)
+            return point.deviance, np.concatenate((slopes[:size] @ scaling, unit * slopes[size + 1 :], [slopes[size]]))
+
+        return Likelihood(
+            objective, np.concatenate((np.linalg.solve(scaling, self.theta), self.beta / unit, [0])), unit
+        )
+
+    def drawn(self, eta: Floats) -> Frame:
+        noise = np.asarray(rnorm(eta.size)).reshape(eta.shape)
+        return self.simulation_table(eta + self.sigma * noise / np.sqrt(self.prior_weights))
 
     def small_sample(self, method: str) -> SmallSample:
         """Degrees of freedom and F tests by "Satterthwaite" or "Kenward-Roger"."""
@@ -99,18 +116,16 @@ class Estimated(TypedDict):
     evaluations: int
 
 
-def estimate(criterion: Criterion, fixed: FixedEffects, reml: bool, control: MixedControl) -> Estimated:
+def estimate(criterion: Criterion, reml: bool, control: MixedControl) -> Estimated:
     found = criterion.search(reml, control.most_evaluations)
     point = criterion.at(found.at, reml)
     failure = "the residual variance is all but zero" if point.squares < 1e-11 * criterion.total else found.failure
-    # REML's determinant is that of the columns as they were given.
-    units = -2 * reml * np.log(np.abs(fixed.to_coefficients.diagonal())).sum()
     return Estimated(
         theta=found.at,
         beta=criterion.origin + point.modes.beta,
         effects=point.modes.effects,
         factor=point.factor,
-        criterion_value=float(point.deviance + units),
+        criterion_value=float(point.deviance),
         sigma=point.variance**0.5,
         by_reml=reml,
         converged=not failure,
@@ -162,7 +177,7 @@ def lmer(
         where = checks.rows_at(frame.rows, frame.weights == 0)
         raise DataError(f"a weight of zero makes the likelihood infinite: leave out {where} with 'subset'")
     fixed, target = build_fixed(design.on(frame), y), y if known is None else y - known
-    criterion = Criterion(random, fixed.x, target, frame.weights)
+    criterion = Criterion(random, fixed, target, frame.weights)
     if criterion.total <= 1e-26 * (target @ (target if frame.weights is None else target * frame.weights)):
         raise FitError(f"the fixed effects fit {frame.terms.response} exactly, so no variance is left to estimate")
     return LinearMixedModel(
@@ -176,5 +191,5 @@ def lmer(
         random=random,
         y=y,
         criterion=criterion,
-        **estimate(criterion, fixed, bool(REML and len(fixed.kept)), control),
+        **estimate(criterion, bool(REML and len(fixed.kept)), control),
     )

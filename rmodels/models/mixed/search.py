@@ -47,11 +47,11 @@ def minimize(objective: Objective, start: Floats, most: int = 10_000, curvature:
         return objective(at)
 
     at, (value, gradient) = start, counted(start)
-    inverse = None if curvature is None else _positive_inverse(curvature)
+    inverse = None if curvature is None else positive_inverse(curvature)
     while count < most:
         is_fresh = inverse is None
         if inverse is None:
-            inverse = _positive_inverse(hessian(counted, at, gradient))
+            inverse = positive_inverse(hessian(counted, at, gradient))
         step = -inverse @ gradient
         if (gain := -step @ gradient) < _SMALLEST_GAIN:
             return Minimum(at + step, value, count)
@@ -68,7 +68,7 @@ def minimize(objective: Objective, start: Floats, most: int = 10_000, curvature:
     return Minimum(at, value, count, f"it stopped after {count} evaluations")
 
 
-def _positive_inverse(curvature: Floats) -> Floats:
+def positive_inverse(curvature: Floats) -> Floats:
     """With every eigenvalue made positive, so that a step leads down and away from a saddle."""
     values, vectors = np.linalg.eigh(curvature)
     return vectors / np.maximum(np.abs(values), 1e-10 * np.abs(values).max() + 1e-12) @ vectors.T
