@@ -42,7 +42,15 @@ class Changes(NamedTuple):
     amounts: Floats
 
 
-def _tested_terms(design: Design, kind: str, with_intercept: bool) -> Iterator[Tested]:
+class HasTermTests:
+    """A model for which car has a table of its own."""
+
+    def term_tests(self, kind: str, test: str | None, covariance: Floats | None, response: str) -> AnovaTable:
+        """`kind` is "II" or "III", and `response` is the heading's last line."""
+        raise NotImplementedError
+
+
+def tested_terms(design: Design, kind: str, with_intercept: bool) -> Iterator[Tested]:
     none = np.arange(0)
     if kind == "III" and with_intercept and design.intercept:
         yield Tested(INTERCEPT, np.arange(1), none)
@@ -53,11 +61,11 @@ def _tested_terms(design: Design, kind: str, with_intercept: bool) -> Iterator[T
         yield Tested(label, own, np.concatenate([none, *relatives]))
 
 
-def _wald_changes(fit: HasLinearPredictor, kind: str, covariance: Floats) -> Changes:
+def wald_changes(fit: HasLinearPredictor, kind: str, covariance: Floats) -> Changes:
     """Each term's Wald statistic, after that of its relatives."""
     place, kept = np.full(len(fit.estimates.names), -1), fit.estimates.kept
     place[kept] = np.arange(len(kept))
-    terms, estimates, found = list(_tested_terms(fit.design, kind, True)), fit.estimates.values[kept], []
+    terms, estimates, found = list(tested_terms(fit.design, kind, True)), fit.estimates.values[kept], []
     for term in terms:
         own, both = place[term.columns], place[np.concatenate((term.relatives, term.columns))]
         df, both = np.count_nonzero(own >= 0), both[both >= 0]
@@ -69,7 +77,7 @@ def _wald_changes(fit: HasLinearPredictor, kind: str, covariance: Floats) -> Cha
 def _deviance_changes(model: Regression, kind: str) -> Changes:
     """The rise in deviance, or in the residual sum of squares, when each term is left out."""
     every = np.arange(len(model.names))
-    terms, found = list(_tested_terms(model.fit.design, kind, False)), []
+    terms, found = list(tested_terms(model.fit.design, kind, False)), []
     for term in terms:
         larger = np.delete(every, term.relatives)
         rank, deviance = model.on_columns(larger) if len(term.relatives) else (model.solution.rank, model.fit.deviance)
@@ -124,6 +132,8 @@ def Anova(
         mod.estimates.refuse_aliased("use type II tests, or pass singular_ok=True")
     covariance = supplied_covariance(mod, vcov, white_adjust)
     response = f"Response: {mod.frame.terms.plain_name(mod.frame.terms.response)}\n"
+    if isinstance(mod, HasTermTests):
+        return mod.term_tests(kind, test_statistic or test, covariance, response)
     if not isinstance(mod, HasWorkingRegression):
         return wald_anova(mod, kind, test_statistic or test, covariance, response)
     model = mod.working_regression()
@@ -161,7 +171,7 @@ def _linear_table(model: Regression, kind: str, source: Regression, heading: str
         tell("Note: model has aliased coefficients\n      sums of squares computed by model comparison")
         changes = _deviance_changes(model, kind)
     else:
-        changes = _wald_changes(model.fit, kind, model.solution.unscaled_covariance())
+        changes = wald_changes(model.fit, kind, model.solution.unscaled_covariance())
     name = "F values" if is_aliased and kind == "III" else "F value"
     return _f_table(changes, source.fit.deviance, source.fit.df_residual, name, heading)
 
@@ -184,7 +194,7 @@ def wald_anova(
     if len(fit.term_spans) > len(fit.design.terms):
         tell("Note: smooth terms are left out, because anova() has a better test for them")
     found, heading = fit.estimates, f"Analysis of Deviance Table (Type {kind} tests)\n\n{response}"
-    labels, df, amounts = _wald_changes(fit, kind, found.covariance() if covariance is None else covariance)
+    labels, df, amounts = wald_changes(fit, kind, found.covariance() if covariance is None else covariance)
     if chosen_test(found, test) == "Chisq" or (error_df := found.residual_df) is None:
         return AnovaTable.of({"Df": df, "Chisq": amounts, "Pr(>Chisq)": special.chdtrc(df, amounts)}, labels, heading)
     p_values = special.fdtrc(df, error_df, amounts / df)

@@ -1,12 +1,12 @@
 """Plots of a mixed model's residuals and of its random effects."""
 
 import numpy as np
-from scipy import special
 
 from rmodels.errors import ArgumentError
 from rmodels.models.mixed.base import MixedModel
 from rmodels.models.mixed.components import ConditionalModes
 from rmodels.plots.device import drawing, own_grid, style_of
+from rmodels.plots.distributions import expected_scores
 from rmodels.plots.panel import draw, draw_segments, name_ticks, open_panel, scatter
 from rmodels.plots.style import Axes, Style, line_look
 from rmodels.plots.verb import plots
@@ -29,9 +29,7 @@ def _effects(modes: ConditionalModes, **options: object) -> list[Axes]:
     for group, table in modes.items():
         names, values = list(table.columns), table.to_numpy().T
         if len(names) == 1:
-            shift = 3 / 8 if len(table) <= 10 else 1 / 2
-            normal = special.ndtri((np.arange(1, len(table) + 1) - shift) / (len(table) + 1 - 2 * shift))
-            panels.append((normal, np.sort(values[0]), style.over(main=group, xlab="qnorm", ylab=names[0])))
+            panels.append((expected_scores(values[0]), values[0], style.over(main=group, xlab="qnorm", ylab=names[0])))
         for a, b in zip(*np.triu_indices(len(names), 1)):
             panels.append((values[b], values[a], style.over(main=group, xlab=names[b], ylab=names[a])))
     with own_grid(len(panels)):

@@ -114,7 +114,8 @@ def plot(x: object, *args: object, **options: object) -> object:
         npcs: This many components are shown.
         type: It is "barplot" or "lines".
 
-    The results of `TukeyHSD`, `boxcox`, `gam_check` and `lm_ridge` take only graphical parameters.
+    The results of `TukeyHSD`, `boxcox`, `gam_check`, `lm_ridge`, `lmer`, `glmer` and `ranef` take only graphical
+    parameters.
 
     >>> plot("dist ~ speed", data=data("cars")).get_xlabel()
     'speed'

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Literal, ParamSpec, TypeVar, overload
 
-from rmodels.core.boundary import public
+from rmodels.core.boundary import has_effects, public
 from rmodels.core.types import Contrasts, Data, Formulaic, FormulaLike, MatrixLike, NaAction, VectorLike
 from rmodels.core.verbs import call_verb, method_of, verb
 from rmodels.describing import summaries
@@ -19,9 +19,9 @@ from rmodels.printing.result import Result, prints_if_unused
 from rmodels.verbs import shapes
 
 __all__ = [
-    "anova", "as_formula", "coef", "coefficients", "confint", "deviance", "df_residual", "extractAIC", "fitted",
-    "fitted_values", "formula", "logLik", "model_frame", "model_matrix", "nobs", "predict", "resid", "residuals",
-    "sigma", "summary", "update", "vcov", "weights",
+    "anova", "as_data_frame", "as_formula", "coef", "coefficients", "confint", "deviance", "df_residual", "extractAIC",
+    "fitted", "fitted_values", "formula", "logLik", "model_frame", "model_matrix", "nobs", "predict", "resid",
+    "residuals", "sigma", "simulate", "summary", "update", "vcov", "weights",
 ]  # fmt: skip
 
 P = ParamSpec("P")
@@ -385,6 +385,35 @@ def formula(x: FormulaLike, /) -> Formula:
     dist ~ speed
     """
     return placed(to_formula(x), place_of(x))
+
+
+@has_effects
+@verb
+def simulate(object: shapes.HasSimulate[P, T], /, *args: P.args, **options: P.kwargs) -> T:
+    """New responses drawn from a fit, a column for each simulation (R's `simulate`).
+
+    Args:
+        object: The fit.
+        *args: The arguments that its kind takes, as listed below.
+        **options: The same, by name.
+
+    >>> simulate(lmer("extra ~ group + (1 | ID)", data=data("sleep")), nsim=3).shape
+    (20, 3)
+    """
+    return call_verb("simulate", object, *args, **options)
+
+
+@verb
+def as_data_frame(x: object, /) -> Frame:
+    """A result as a table, such as that of `VarCorr` or `ranef` (R's `as.data.frame`).
+
+    Args:
+        x: The result.
+
+    >>> as_data_frame(VarCorr(lmer("extra ~ group + (1 | ID)", data=data("sleep"))))["grp"]
+    [1] "ID"       "Residual"
+    """
+    return call_verb("as_data_frame", x)
 
 
 as_formula = formula

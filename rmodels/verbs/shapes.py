@@ -60,3 +60,7 @@ class HasModelFrame(Protocol[P, T_co]):
 
 class HasModelMatrix(Protocol[P, T_co]):
     def model_matrix(self, *args: P.args, **options: P.kwargs) -> T_co: ...
+
+
+class HasSimulate(Protocol[P, T_co]):
+    def simulate(self, *args: P.args, **options: P.kwargs) -> T_co: ...

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar, Self
 
 import numpy as np
+from scipy import special
 
 from rmodels.core.arguments import check_level, check_number, choose, chosen_positions
 from rmodels.core.boundary import has_effects, public
@@ -16,6 +17,7 @@ from rmodels.inference.estimates import interval_table
 from rmodels.inference.likelihood import HasLikelihood, LogLikelihood
 from rmodels.inference.prediction import HasLinearPredictor
 from rmodels.inference.refitting import FormulaModel
+from rmodels.inference.term_tests import HasTermTests, wald_changes
 from rmodels.language.call import Call
 from rmodels.language.formula import Formula, placed
 from rmodels.language.nodes import joined
@@ -37,7 +39,7 @@ from rmodels.printing.text import tell
 RESIDUAL_KINDS = ("response", "deviance", "pearson", "working")
 
 
-class MixedModel(FormulaModel, HasLinearPredictor, HasLikelihood):
+class MixedModel(FormulaModel, HasLinearPredictor, HasLikelihood, HasTermTests):
     """A model with random effects. Its `terms`, `design` and `estimates` are those of the fixed effects."""
 
     written: Formula
@@ -125,6 +127,14 @@ class MixedModel(FormulaModel, HasLinearPredictor, HasLikelihood):
         if ddf is not None:
             raise ArgumentError("'ddf' needs lmerTest's fit: run `from rmodels.lmerTest import *` before lmer()")
         return deletion_table(self, terms, k, choose(test, ("none", "Chisq"), "test") == "Chisq")
+
+    def term_tests(self, kind: str, test: str | None, covariance: Floats | None, response: str) -> AnovaTable:
+        choose(test or "Chisq", ("Chisq",), "test_statistic")
+        labels, df, amounts = wald_changes(
+            self, kind, self.estimates.covariance() if covariance is None else covariance
+        )
+        heading = f"Analysis of Deviance Table (Type {kind} Wald chisquare tests)\n\n{response}"
+        return AnovaTable.of({"Chisq": amounts, "Df": df, "Pr(>Chisq)": special.chdtrc(df, amounts)}, labels, heading)
 
     def by_likelihood(self) -> Self:
         """The fit by maximum likelihood."""

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Self, TypedDict
 
 import numpy as np
+from scipy import special
 
 from rmodels.core.arguments import choose
 from rmodels.core.boundary import public, records_call
@@ -13,6 +14,7 @@ from rmodels.errors import DataError, FitError, warn
 from rmodels.formulas import checks
 from rmodels.formulas.matrix import build_design
 from rmodels.inference.estimates import Estimates
+from rmodels.inference.term_tests import tested_terms
 from rmodels.language.call import Call
 from rmodels.models.lm.fit import numeric_response
 from rmodels.models.mixed.base import RESIDUAL_KINDS, MixedModel
@@ -25,7 +27,7 @@ from rmodels.models.mixed.preparation import convergence_notes, prepare
 from rmodels.models.mixed.profile import Likelihood
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import invert_triangle
-from rmodels.printing.containers import Frame
+from rmodels.printing.containers import AnovaTable, Frame
 from rmodels.values.inputs import snapshot
 from rmodels.values.kinds import Factor
 
@@ -77,6 +79,20 @@ class LinearMixedModel(MixedModel):
     def drawn(self, eta: Floats) -> Frame:
         noise = np.asarray(rnorm(eta.size)).reshape(eta.shape)
         return self.simulation_table(eta + self.sigma * noise / np.sqrt(self.prior_weights))
+
+    def term_tests(self, kind: str, test: str | None, covariance: Floats | None, response: str) -> AnovaTable:
+        if choose(test or "Chisq", ("Chisq", "F"), "test_statistic") == "Chisq":
+            return super().term_tests(kind, None, covariance, response)
+        tests, units, found = self.small_sample("Kenward-Roger"), np.eye(len(self.design.names)), {}
+        root = tests.estimates.root
+        for label, own, relatives in tested_terms(self.design, kind, True):
+            # The part of the term's coefficients that is uncorrelated with those of its relatives.
+            shared = np.linalg.lstsq(root[relatives].T, root[own].T)[0].T
+            found[label] = tests.f_test(units[own] - shared @ units[relatives])
+        statistics, df, denominators = np.array(list(found.values())).T
+        columns = {"F": statistics, "Df": df, "Df.res": denominators}
+        heading = f"Analysis of Deviance Table (Type {kind} Wald F tests with Kenward-Roger df)\n\n{response}"
+        return AnovaTable.of(columns | {"Pr(>F)": special.fdtrc(df, denominators, statistics)}, list(found), heading)
 
     def small_sample(self, method: str) -> SmallSample:
         """Degrees of freedom and F tests by "Satterthwaite" or "Kenward-Roger"."""

@@ -47,6 +47,21 @@ def specify(formula: Formula, columns: tuple[str, ...] | None = None) -> Specifi
     return Specification(whole.formula, fixed, tuple(bar for bars in found for bar in bars))
 
 
+def without_bars(node: Node) -> Node | None:
+    """The fixed part as it was written, or None if there is none."""
+    if isinstance(node, Unary) and node.operator == "(":
+        inside = without_bars(node.operand)
+        return inside and Unary("(", inside)
+    if not (isinstance(node, Chain) and node.operators[0] in "+-"):
+        return None if is_bar(node) else node
+    kept = [(sign, x) for sign, each in zip(("+", *node.operators), node.operands) if (x := without_bars(each))]
+    if kept and kept[0][0] == "-":
+        kept[0] = "+", Unary(*kept[0])
+    if len(kept) < 2:
+        return kept[0][1] if kept else None
+    return Chain(tuple(x for _, x in kept), tuple(sign for sign, _ in kept[1:]))
+
+
 def _uncorrelated(node: Node) -> Node | None:
     """`x || g` as a sum with a bar for each term."""
     match node:

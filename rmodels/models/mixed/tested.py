@@ -12,11 +12,11 @@ from rmodels.formulas.terms import Term
 from rmodels.inference.refitting import FormulaModel
 from rmodels.language.deparser import deparse
 from rmodels.language.formula import Formula
-from rmodels.language.nodes import joined
+from rmodels.language.nodes import Constant, joined
 from rmodels.models.mixed.comparison import refitted
 from rmodels.models.mixed.hypotheses import term_contrasts
 from rmodels.models.mixed.linear import LinearMixedModel
-from rmodels.models.mixed.specification import Bar, specify
+from rmodels.models.mixed.specification import Bar, specify, without_bars
 from rmodels.models.mixed.summary import MixedSummary
 from rmodels.numerics import Floats
 from rmodels.printing.containers import AnovaTable
@@ -114,7 +114,7 @@ def ranova(model: LinearMixedModel, reduce_terms: bool = True) -> AnovaTable:
     """
     if not isinstance(model, LinearMixedModel):
         no_method("ranova", model)
-    bars, fixed = list(specify(model.written).bars), model.terms.formula.predictors
+    bars, fixed = list(specify(model.written).bars), without_bars(model.written.predictors) or Constant(1.0)
 
     def formula_with(bars: Sequence[Bar]) -> Formula:
         return Formula(model.written.response, joined("+", (fixed, *(bar.node for bar in bars))))

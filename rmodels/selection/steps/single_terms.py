@@ -6,11 +6,12 @@ from rmodels.core.arguments import check_number, choose
 from rmodels.core.boundary import has_effects, public
 from rmodels.core.types import Data
 from rmodels.errors import ArgumentError, FormulaError
-from rmodels.formulas.terms import Term
+from rmodels.formulas.terms import Term, Terms
 from rmodels.inference.likelihood import HasLikelihood
 from rmodels.inference.refitting import FormulaModel
 from rmodels.models.glm.fit import GeneralizedModel
 from rmodels.models.lm.fit import LinearModel
+from rmodels.models.mixed.base import MixedModel
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import format_number
 from rmodels.selection.steps.generalized import GeneralizedStage
@@ -45,7 +46,13 @@ def _table(title: str, stage: Stage, terms: Sequence[Term], columns: Columns, re
 @has_effects
 @public
 def drop1(
-    object: FormulaModel, scope: Scope | None = None, scale: float = 0, *, test: str = "none", k: float = 2
+    object: FormulaModel,
+    scope: Scope | None = None,
+    scale: float = 0,
+    *,
+    test: str = "none",
+    k: float = 2,
+    ddf: str | None = None,
 ) -> AnovaTable:
     """What dropping each term would do to a fit (R's `drop1`).
 
@@ -55,18 +62,26 @@ def drop1(
         scale: A known dispersion. With 0 it is estimated.
         test: The test is "none" or "Chisq". An `lm` also has "F", and a `glm` has "F", "LRT" and "Rao".
         k: The AIC's penalty for each degree of freedom. `np.log(n)` gives the BIC.
+        ddf: For lmerTest's fits, "Satterthwaite" (the default) or "Kenward-Roger".
 
     >>> drop1(lm("mpg ~ wt + drat", data=data("mtcars")), test="F")["Pr(>F)"]
     [1]           NA 1.589075e-06 3.308544e-01
     """
+    if isinstance(object, MixedModel):
+        return object.deletions(_to_drop(object.terms, scope), check_number(k, "k", 0), test, ddf)
+    if ddf is not None:
+        raise ArgumentError("'ddf' applies only to a fit by lmerTest's lmer()")
     stage = stage_of(object)
-    request = checked_request(stage, scale, k, test)
-    terms: Sequence[Term] = droppable(stage.terms) if scope is None else scope_terms(stage.terms, scope).terms
-    if strangers := absent(terms, stage.terms.terms):
-        raise FormulaError(f"scope is not a subset of term labels: the model has no {':'.join(strangers[0])}")
-    own = {frozenset(term): term for term in stage.terms.terms}
-    terms = [own[frozenset(term)] for term in terms]
+    request, terms = checked_request(stage, scale, k, test), _to_drop(stage.terms, scope)
     return _table("deletions", stage, terms, stage.deletions(terms, request), request)
+
+
+def _to_drop(model: Terms, scope: Scope | None) -> list[Term]:
+    terms: Sequence[Term] = droppable(model) if scope is None else scope_terms(model, scope).terms
+    if strangers := absent(terms, model.terms):
+        raise FormulaError(f"scope is not a subset of term labels: the model has no {':'.join(strangers[0])}")
+    own = {frozenset(term): term for term in model.terms}
+    return [own[frozenset(term)] for term in terms]
 
 
 @has_effects
