@@ -2,7 +2,9 @@
 
 # Importing a module registers its functions.
 import rmodels.evaluation.functions  # noqa: F401
+from rmodels.base import arrangements, console, factors  # noqa: F401
 from rmodels.values.calling import R_FUNCTIONS, named
+from rmodels.values.constants import CONSTANTS
 
-globals().update(R_FUNCTIONS)
-__all__ = ["named", *R_FUNCTIONS]
+globals().update(R_FUNCTIONS | CONSTANTS)
+__all__ = ["named", *R_FUNCTIONS, *CONSTANTS]

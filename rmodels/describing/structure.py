@@ -36,10 +36,10 @@ def str_(object: object) -> None:
      $ speed: num  4 4 7 7 8 9 10 10 10 11 ...
      $ dist : num  2 10 4 22 16 10 18 26 34 17 ...
     """
-    say(_structure(object, " "))
+    say(structure_text(object))
 
 
-def _structure(x: Any, indent: str, in_table: bool = False) -> str:
+def structure_text(x: Any, indent: str = " ", in_table: bool = False) -> str:
     if is_foreign(x):
         x = snapshot(x)
         x = pd.DataFrame(x) if isinstance(x, dict) else x
@@ -58,7 +58,7 @@ def _structure(x: Any, indent: str, in_table: bool = False) -> str:
         size = f"[{', '.join(f'1:{extent}' for extent in np.shape(x))}] "
         text = _vector(np.asarray(x).ravel("F"), size, indent)
         names = [None if is_numbering(axis) else index_text(axis) for axis in getattr(x, "axes", ())]
-        return text + (f'{indent}- attr(*, "dimnames")={_structure(names, indent + " ..")}' if any(names) else "")
+        return text + (f'{indent}- attr(*, "dimnames")={structure_text(names, indent + " ..")}' if any(names) else "")
     x = [x] if np.isscalar(x) else x
     size = " " if in_table else f"[1:{len(x)}] " if len(x) > 1 else ""
     if isinstance(x, NamedVector) and not in_table:
@@ -70,7 +70,8 @@ def _structure(x: Any, indent: str, in_table: bool = False) -> str:
 def _elements(items: list[tuple[str, Any]], indent: str, in_table: bool = False) -> str:
     name_width = widest(name for name, _ in items)
     return "".join(
-        f"{indent}$ {pad_right(name, name_width)}:{_structure(item, indent + ' ..', in_table)}" for name, item in items
+        f"{indent}$ {pad_right(name, name_width)}:{structure_text(item, indent + ' ..', in_table)}"
+        for name, item in items
     )
 
 

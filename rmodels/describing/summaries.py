@@ -9,7 +9,6 @@ import pandas as pd
 from rmodels.core.arguments import check_count
 from rmodels.core.boundary import public
 from rmodels.core.verbs import no_method
-from rmodels.describing.location import average
 from rmodels.numerics.quantiles import quantiles
 from rmodels.printing.containers import NamedVector
 from rmodels.printing.export import Exported
@@ -21,6 +20,7 @@ from rmodels.printing.tables import Cells
 from rmodels.printing.text import justified, pad_right, widest, width
 from rmodels.values.inputs import as_table, is_foreign, snapshot, to_value
 from rmodels.values.kinds import Factor, Logical, numbers
+from rmodels.values.statistics import trimmed_mean
 
 MISSING = "NA's"
 _NAMES = ("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
@@ -41,7 +41,7 @@ def _entries(x: Any, name: str, maxsum: int, digits: int | None) -> Entries:
         counts = {"FALSE": len(present) - int(present.sum()), "TRUE": int(present.sum()), MISSING: missing}
         return {"Mode": "logical"} | {label: str(count) for label, count in counts.items() if count}
     found: list[Any] = quantiles(present) if len(present) else [np.nan] * 5
-    found.insert(3, average(present))
+    found.insert(3, trimmed_mean(present))
     if is_time(x) and len(present):
         times = pd.DatetimeIndex(x).dropna().tz_localize(None)
         found = [*times.to_series().quantile([0, 0.25, 0.5]), times.mean(), *times.to_series().quantile([0.75, 1])]

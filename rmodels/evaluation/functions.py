@@ -14,7 +14,7 @@ from rmodels.core.verbs import call_verb
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
 from rmodels.numerics.sums import accurate_mean, accurate_sum
-from rmodels.values import dates, factors, mathematics, vectors
+from rmodels.values import comparing, dates, factors, formatting, mathematics, sequences, sets, statistics, vectors  # noqa: F401  # they register their functions
 from rmodels.values.inputs import Table, to_value
 from rmodels.values.kinds import Columns, Factor, Logical, Value, length, missing_rows, numbers, take, to_factor
 from rmodels.values.mathematics import elementwise, reduction, statistic

@@ -8,13 +8,13 @@ from scipy import special
 from rmodels.core.arguments import check_level, check_number
 from rmodels.core.boundary import records_call
 from rmodels.core.types import Data, FormulaLike, MatrixLike, NaAction, VectorLike
-from rmodels.describing.location import average
 from rmodels.errors import DataError
 from rmodels.hypothesis import inputs
 from rmodels.hypothesis.result import HypothesisTest
 from rmodels.language.call import Call
 from rmodels.language.formula import Formula
 from rmodels.numerics import Floats
+from rmodels.values.statistics import trimmed_mean
 
 
 class StudentTest(HypothesisTest):
@@ -110,7 +110,7 @@ def _moments(values: Floats, name: str, fewest: int) -> tuple[float, float]:
     """The mean, and the sum of squares about it."""
     if len(values) < fewest:
         raise DataError(f"not enough '{name}' observations: it has {len(values)} that are not missing")
-    centre = average(values)
+    centre = trimmed_mean(values)
     if not math.isfinite(centre):
         raise DataError(f"'{name}' holds an infinite value")
     deviations = values - centre

@@ -33,11 +33,14 @@ def special_text(value: float, na: str = "NA") -> str:
     return "NaN" if struct.pack("<d", value).startswith(_PAYLOAD) else na
 
 
-def format_numbers(values: Iterable[float], digits: int | None = None, nsmall: int = 0) -> list[str]:
+def format_numbers(
+    values: Iterable[float], digits: int | None = None, nsmall: int = 0, scipen: int | None = None
+) -> list[str]:
     """Numbers with a common notation, decimals and width (R's `format`)."""
     numbers = values.tolist() if isinstance(values, np.ndarray) else list(values)
     finite = list(filter(math.isfinite, numbers))
-    pattern, width = number_pattern(finite, digits or settings["digits"], settings["scipen"], nsmall)
+    scipen = settings["scipen"] if scipen is None else scipen
+    pattern, width = number_pattern(finite, digits or settings["digits"], scipen, nsmall)
     # Adding zero turns -0.0 into 0.0.
     cells = [pattern % (value + 0.0) if math.isfinite(value) else special_text(value) for value in numbers]
     if len(finite) < len(numbers):

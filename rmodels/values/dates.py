@@ -3,9 +3,11 @@
 import numpy as np
 
 from rmodels.core.arguments import choose
+from rmodels.core.limits import check_size, longest_vector
 from rmodels.errors import DataError
 from rmodels.values.kinds import Factor, Value, numbers, on_clock, on_one_clock, to_factor
 from rmodels.values.operators import recycled
+from rmodels.values.rvector import RVector
 from rmodels.values.times import DATE, DAYS, MOMENT, SECONDS, Times, difference
 
 _PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
@@ -52,3 +54,19 @@ def cut_times(x: Times, breaks: Value) -> Factor:
     edges = np.sort(on_clock(breaks, x.clock).values)
     codes = np.searchsorted(edges, x.values, side="right") - 1
     return Factor(codes=np.where(codes < len(edges) - 1, codes, -1), levels=tuple(x.replace(values=edges[:-1]).texts()))
+
+
+def calendar_sequence(start: RVector, stop: float | None, by: str, count: int | None) -> RVector:
+    """Dates a step such as "2 weeks" apart. As in R, a month after 31 January is early in March."""
+    number, _, unit = by.rpartition(" ")
+    steps = {"days": (1, 0), "weeks": (7, 0), "months": (0, 1), "quarters": (0, 3), "years": (0, 12)}
+    days, months = (int(number or 1) * each for each in steps[choose(unit, list(steps), "by")])
+    if "Date" not in start.classes or (stop is None) == (count is None) or not days + months:
+        raise DataError("a sequence by the calendar needs a Date, and exactly one of 'to' and 'length.out'")
+    first = start.item()
+    most = abs(stop - first) // abs(days + 28 * months) + 1 if stop is not None else count or 0
+    check_size("the length of seq()", most, longest_vector.get())
+    month, at = np.datetime64(int(first), "D").astype("M8[M]"), np.arange(int(most))
+    openings = (month + months * at).astype("M8[D]").astype(float)
+    cells = first + days * at + openings - openings[:1]
+    return start.replace(cells if stop is None else cells[(stop - cells) * (days + months) >= 0], names=None)

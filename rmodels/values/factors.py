@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from rmodels.core.arguments import check_count
-from rmodels.core.limits import MAX_COLUMNS, check_size
+from rmodels.core.limits import MAX_COLUMNS, MAX_MADE_LENGTH, check_size
 from rmodels.errors import DataError, some_of
 from rmodels.values.dates import cut_times
 from rmodels.values.kinds import Factor, Logical, Value, numbers, to_factor
@@ -34,11 +34,11 @@ def factor(
     excluded = set() if exclude is None else set(texts(exclude))
     coded = coded.with_levels(level for level in wanted if level not in excluded)
     if labels is not None:
-        coded = _labelled(coded, texts(labels))
+        coded = labelled(coded, texts(labels))
     return coded.replace(ordered=coded.ordered if ordered is None else ordered, contrast=None)
 
 
-def _labelled(coded: Factor, labels: Sequence[str]) -> Factor:
+def labelled(coded: Factor, labels: Sequence[str]) -> Factor:
     count = len(coded.levels)
     if len(labels) == 1 != count:
         labels = [f"{labels[0]}{number + 1}" for number in range(count)]
@@ -49,6 +49,18 @@ def _labelled(coded: Factor, labels: Sequence[str]) -> Factor:
 
 def ordered(x: Value, levels: Value | None = None, labels: Value | None = None) -> Factor:
     return factor(x, levels, labels, ordered=True)
+
+
+def generate_levels(
+    n: int, k: int, length: int | None = None, labels: Value | None = None, ordered: bool = False
+) -> Factor:
+    """R's `gl`."""
+    length = n * k if length is None else length
+    check_size("the length of gl()", max(n, length), MAX_MADE_LENGTH)
+    levels = tuple(map(str, range(1, n + 1)) if labels is None else texts(labels))
+    if len(levels) < n or k < 1:
+        raise DataError("gl() needs a label for each level, and 'k' of at least 1")
+    return Factor(codes=np.arange(length) // k % n, levels=levels, ordered=ordered)
 
 
 def relevel(x: Value, ref: Value) -> Factor:
@@ -104,7 +116,7 @@ def cut(
         labels = bool(labels.values.all())
     if isinstance(x, Times) and not x.clock.is_difference:
         periods = cut_times(x, breaks).replace(ordered=ordered_result)
-        return periods if labels is None or isinstance(labels, bool) else _labelled(periods, texts(labels))
+        return periods if labels is None or isinstance(labels, bool) else labelled(periods, texts(labels))
     dig_lab = min(check_count(dig_lab, "dig_lab"), 22)
     values, edges = numbers(x, "cut()").ravel(), np.sort(numbers(breaks, "'breaks'").ravel())
     edges = _even_edges(values, edges[0]) if len(edges) == 1 else edges[~np.isnan(edges)]
@@ -122,7 +134,7 @@ def cut(
         return coded
     if len(texts(labels)) != len(names):
         raise DataError("number of intervals and length of 'labels' differ")
-    return _labelled(coded, texts(labels))
+    return labelled(coded, texts(labels))
 
 
 def _even_edges(values: np.ndarray, count: float) -> np.ndarray:

@@ -1,0 +1,138 @@
+"""R's functions on factors, as `rmodels.values.factors` has them, but keeping names and the types of R's values."""
+
+import numpy as np
+
+from rmodels.errors import DataError
+from rmodels.values import factors
+from rmodels.values.calling import NO_DOTS, Dots, Function, r_function
+from rmodels.values.coercion import texts_of
+from rmodels.values.conversion import as_value, as_vector, from_value
+from rmodels.values.kinds import Factor, Logical
+from rmodels.values.ordering import order, sort
+from rmodels.values.rvector import RVector, character, double, factor_of, logical, objects
+from rmodels.values.sets import positions_in, unique
+from rmodels.values.statistics import mean
+
+_NA = logical(np.nan)
+
+
+def _coded(x: RVector) -> Factor:
+    coded = as_value(x if x.is_factor else factor(x))
+    assert isinstance(coded, Factor)
+    return coded
+
+
+@r_function
+def factor(
+    x: RVector,
+    levels: RVector | None = None,
+    labels: RVector | None = None,
+    exclude: RVector = _NA,
+    ordered: bool | None = None,
+) -> RVector:
+    """A factor, whose levels are the sorted values unless `levels` gives them. `exclude=None` makes NA a level."""
+    flat = x.replace(dim=None, dimnames=None, names=None)
+    wanted = texts_of(sort(unique(flat), na_last=True) if levels is None else levels)
+    wanted = wanted[positions_in(character(wanted), exclude) < 0].tolist()
+    if levels is not None and (repeats := [at for at, level in enumerate(wanted, 1) if wanted.index(level) + 1 < at]):
+        raise DataError(f"factor level [{repeats[0]}] is duplicated")
+    wanted = list(dict.fromkeys(wanted))
+    coded = Factor(codes=positions_in(character(texts_of(flat)), character(wanted)), levels=tuple(wanted))
+    if labels is not None:
+        coded = factors.labelled(coded, texts_of(labels).tolist())
+    return factor_of(coded.codes, coded.levels, x.is_ordered if ordered is None else ordered, names=x.names)
+
+
+@r_function
+def as_factor(x: RVector) -> RVector:
+    """Like `factor`, but a factor stays as it is."""
+    return x if x.is_factor else factor(x)
+
+
+@r_function
+def ordered(x: RVector, dots: Dots = NO_DOTS) -> RVector:
+    """An ordered factor. It takes the arguments of `factor`."""
+    return dots.call(factor, x).replace(classes=("ordered", "factor"))
+
+
+@r_function
+def as_ordered(x: RVector) -> RVector:
+    """Like `ordered`, but an ordered factor stays as it is."""
+    return x if x.is_ordered else ordered(x)
+
+
+@r_function
+def addNA(x: RVector, ifany: bool = False) -> RVector:
+    """The factor with NA as a level."""
+    x = as_factor(x)
+    return (
+        x
+        if ifany and not x.missing().any()
+        else factor(x, character(dict.fromkeys((*(x.levels or ()), None))), exclude=None)
+    )
+
+
+@r_function
+def droplevels(x: RVector) -> RVector:
+    """A factor, or a data frame's factors, without the unused levels."""
+    if x.is_frame:
+        return x.replace(objects(droplevels(column) if column.is_factor else column for column in x.array))
+    if not x.is_factor:
+        raise DataError("no applicable method for 'droplevels': it takes a factor or a data frame")
+    return factor(x, exclude=None if None in (x.levels or ()) else _NA)
+
+
+@r_function
+def relevel(x: RVector, ref: RVector) -> RVector:
+    """The factor with another level first, as the reference."""
+    if not x.is_factor:
+        raise DataError("'relevel' only for (unordered) factors")
+    return from_value(factors.relevel(as_value(x), as_value(ref))).replace(names=x.names)
+
+
+@r_function
+def reorder(x: RVector, X: RVector, FUN: Function = mean, dots: Dots = NO_DOTS, decreasing: bool = False) -> RVector:
+    """The factor with its levels in the order of a summary of `X`, which is the mean by default."""
+    if len(x) != len(X):
+        raise DataError("arguments must have same length")
+    coded = _coded(x)
+    groups = (np.flatnonzero(coded.codes == code) for code in range(len(coded.levels)))
+    scores = double([float(dots.call(FUN, X.take(rows))) if len(rows) else np.nan for rows in groups])
+    moved = coded.with_levels(coded.levels[at - 1] for at in order(scores, decreasing=decreasing))
+    shown = scores.replace(dim=(len(scores),), dimnames=(coded.levels,))
+    return from_value(moved).replace(names=x.names, attributes={"scores": shown})
+
+
+@r_function
+def interaction(dots: Dots, drop: bool = False, sep: str = ".", lex_order: bool = False) -> RVector:
+    """A factor of the combinations of several, or of those in a list."""
+    given = dots.values[0].array if len(dots) == 1 and dots.values[0].is_list else dots.values
+    return from_value(
+        factors.interaction(*(_coded(as_vector(x)) for x in given), drop=drop, sep=sep, lex_order=lex_order)
+    )
+
+
+@r_function
+def cut(
+    x: RVector,
+    breaks: RVector,
+    labels: RVector | None = None,
+    include_lowest: bool = False,
+    right: bool = True,
+    dig_lab: int = 3,
+    ordered_result: bool = False,
+) -> RVector:
+    """A factor of the intervals that numbers or dates fall in."""
+    if not (x.is_numeric or x.is_time):
+        raise DataError("'x' must be numeric")
+    names = None if labels is None else as_value(labels)
+    found = from_value(
+        factors.cut(as_value(x), as_value(breaks), names, include_lowest, right, dig_lab, ordered_result)
+    )
+    return found.replace(kind="integer") if isinstance(names, Logical) else found
+
+
+@r_function
+def gl(n: int, k: int, length: int | None = None, labels: RVector | None = None, ordered: bool = False) -> RVector:
+    """A factor of `n` levels, each `k` times in a row."""
+    return from_value(factors.generate_levels(n, k, length, None if labels is None else as_value(labels), ordered))
