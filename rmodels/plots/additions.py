@@ -225,7 +225,7 @@ def text(
     >>> text(10, 100, "fast", pos=4).texts[-1].get_text()
     'fast'
     """
-    if labels is None and y is not None and not is_formula(x) and (np.ndim(x) == 2 or _are_words(y)):
+    if labels is None and y is not None and not is_formula(x) and (getattr(x, "ndim", 1) == 2 or _are_words(y)):
         y, labels = None, y  # as in text(xy, names)
     across, up, style = _places("text", x, y, data, None, style_of(options, "text"))
     ax = current_panel(style.ax)

@@ -16,7 +16,7 @@ from rmodels.plots.additions import legend
 from rmodels.plots.colours import gray_colors
 from rmodels.plots.coordinates import formula_variables, is_formula
 from rmodels.plots.device import current_panel, drawing, style_of
-from rmodels.plots.panel import draw, draw_areas, draw_boxes, draw_line, draw_text, font, name_axis, open_panel
+from rmodels.plots.panel import draw, draw_areas, draw_boxes, draw_line, draw_text, font, name_axis, open_panel, turned
 from rmodels.plots.style import Axes, Labels, Style, each, recycled
 from rmodels.plots.verb import plots
 from rmodels.printing.render import index_text, is_numbering
@@ -100,11 +100,11 @@ def barplot(
     tops = np.cumsum(stacks, axis=0)
     floor = np.nanmin(tops) * 0.9 if style.log else 0.0
     bottoms = np.vstack((np.full(len(widths), floor), tops[:-1]))
-    middles, order = rights - widths / 2, -1 if horiz else 1
+    middles = rights - widths / 2
     if add:
         ax = current_panel(style.ax)
     else:
-        extents = ([rights[0] - widths[0], rights[-1]], np.append(tops, floor))[::order]
+        extents = turned(np.array([rights[0] - widths[0], rights[-1]]), np.append(tops, floor), horiz)
         ax = open_panel(*extents, style=style.over(**{"xaxs" if horiz else "yaxs": "i"}))
         labels = names[-1] if names_arg is None else each(names_arg)
         places = middles.reshape(columns, -1).mean(axis=1) if len(labels) == columns else middles
@@ -112,12 +112,17 @@ def barplot(
             raise ArgumentError(f"incorrect number of names: give {columns}, not {len(labels)}")
         name_axis(ax, horiz, places[: len(labels)], labels, style.replace(cex_axis=cex_names or style.cex_axis), False)
     across = (np.repeat(rights - widths, len(stacks)), np.repeat(rights, len(stacks)))
-    (left, right), (bottom, top) = (across, (bottoms.T.ravel(), tops.T.ravel()))[::order]
+    (left, right), (bottom, top) = turned(across, (bottoms.T.ravel(), tops.T.ravel()), horiz)
     fills = recycled(style.col, rows) if len(stacks) > 1 else style.col
     draw_boxes(ax, left, bottom, right, top, style.replace(col=fills), border, density, angle)
     if (keys := names[0] if legend_text is True else each(legend_text)) and keys[0] not in (None, False):
         step = -1 if len(stacks) > 1 and not horiz else 1  # in the order of the stack
-        shown = {"x": "topright", "legend": keys[::step], "fill": recycled(style.col, len(keys))[::step], "ax": ax}
+        shown: dict[str, Any] = {
+            "x": "topright",
+            "legend": keys[::step],
+            "fill": recycled(style.col, len(keys))[::step],
+            "ax": ax,
+        }
         legend(**shown | {name.replace(".", "_"): value for name, value in (args_legend or {}).items()})
     vars(ax)["midpoints"] = middles.reshape(columns, rows).T if grouped else middles
     return ax
@@ -234,8 +239,8 @@ def mosaicplot(
         weights = data if isinstance(data, Counts | CrossTable) else None
         if weights is not None:
             cells, sides = unpacked(weights)
-            data = pd.MultiIndex.from_product([pd.CategoricalIndex(side, side) for side in sides]).to_frame(index=False)
-            data.columns = [side.name for side in sides]
+            ordered = [pd.CategoricalIndex(side, side, name=side.name) for side in sides]
+            data = pd.MultiIndex.from_product(ordered).to_frame(index=False)
         variables, _, style = formula_variables(x, data, None, style)
         factors = [to_factor(variable.value) for variable in variables]
         counts = cross_count(factors)
@@ -263,7 +268,7 @@ def mosaicplot(
             spot = ((middle, 1.025), (-0.025, middle), (middle, -0.025), (1.025, middle))[depth]
             turn = 90 * (style.las not in ((0, 1), (1, 2))[depth % 2])
             across, up = (("center", "bottom"), ("right", "center"), ("center", "top"), ("left", "center"))[depth]
-            ax.text(*spot, level, ha=across, va=up, rotation=turn, **font(ax, style.cex_axis))
+            ax.text(spot[0], spot[1], level, ha=across, va=up, rotation=turn, **font(ax, style.cex_axis))
     return ax
 
 
@@ -293,7 +298,7 @@ def _plot_table(x: Counts | CrossTable, type: str = "h", **options: Any) -> Axes
     counts, (names, *others) = _amounts(x, "x")
     (text,) = Call.leading("plot", {"x": x})
     if others:
-        return mosaicplot(x, **{"main": text} | options)
+        return mosaicplot(x, main=options.pop("main", text), **options)
     places = np.array([text_as_number(name) for name in names])
     places = np.arange(1.0, len(names) + 1) if np.isnan(places).any() else places
     style = style_of(options, "plot").over(type=type, lwd=2, xlab=x.index.name, ylab=text)

@@ -276,7 +276,7 @@ def par(*given: str | Mapping[str, object], no_readonly: bool = False, **changes
             logs = np.repeat([ax.get_xscale() == "log", ax.get_yscale() == "log"], 2)
             return tuple(np.where(logs, np.log10(ends), ends).tolist())
         ax.axis(tuple(np.asarray(changes.pop("usr"), dtype=float)))
-        return InvisibleList(usr=ends, **(par(**changes) if changes else {}))  # type: ignore[arg-type]
+        return InvisibleList(par(changes) if changes else {}, usr=ends)
     changes = {name.replace(".", "_"): value for name, value in changes.items()}
     for inches, lines in (("mai", "mar"), ("omi", "oma")):
         if inches in changes:

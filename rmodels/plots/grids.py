@@ -71,7 +71,7 @@ def image(
     if "col" in options:
         shades = colors.ListedColormap([colour(one) for one in each(style.col)])
     low, high = span(next(given for given in (breaks, zlim, heights) if given is not None))
-    scale = colors.Normalize(low, high) if breaks is None else colors.BoundaryNorm(np.ravel(breaks), shades.N)
+    scale = colors.Normalize(low, high) if breaks is None else colors.BoundaryNorm(np.array(each(breaks)), shades.N)
     ax.pcolormesh(across, up, np.ma.masked_outside(heights.T, low, high), cmap=shades, norm=scale, rasterized=True)
     return ax
 

@@ -12,7 +12,7 @@ from rmodels.language.formula import Formula
 from rmodels.numerics import Floats
 from rmodels.plots.coordinates import Variable, columns_in, formula_variables, is_formula
 from rmodels.plots.device import current_panel, drawing, style_of
-from rmodels.plots.panel import draw, draw_areas, draw_segments, name_axis, open_panel
+from rmodels.plots.panel import draw, draw_areas, draw_segments, name_axis, open_panel, turned
 from rmodels.plots.style import Axes, Labels, Style, recycled
 from rmodels.printing.containers import Array, NamedList
 from rmodels.values.inputs import to_value
@@ -43,7 +43,7 @@ def _samples(
 
 
 def _open(samples: Sequence[Floats], names: Sequence[object], places: Floats, style: Style, level: bool) -> Axes:
-    extents = ([places.min() - 0.5, places.max() + 0.5], np.concatenate(samples))[:: -1 if level else 1]
+    extents = turned(np.array([places.min() - 0.5, places.max() + 0.5]), np.concatenate(samples), level)
     name_axis(ax := open_panel(*extents, style=style), level, places, names, style)
     return ax
 
@@ -119,22 +119,21 @@ def boxplot(
     ax = current_panel(style.ax) if add else _open(samples if outline else fives, labels, places, style, horizontal)
     halves = boxwex / 2 * (np.sqrt(sizes / sizes.max()) if varwidth else np.ones(len(sizes)))
     fills, inks = (recycled(given, len(samples)) for given in (style.over(col="lightgray").col, border))
-    order = -1 if horizontal else 1
     for each in np.flatnonzero(sizes):
         place, half, ink, (first, low, middle, high, last) = places[each], halves[each], inks[each], fives[each]
         waist = half / 2 if notch else half
         heights = [low, notches[0, each], middle, notches[1, each], high] if notch else [low, high]
         side = np.array([half, half, waist, half, half] if notch else [half, half])
-        corners = (np.append(place - side, place + side), [*heights, *heights[::-1]])
-        draw_areas(ax, [np.column_stack(corners[::order])], Style(col=fills[each]), ink)
-        for start, end, look in (
+        corners = turned(np.append(place - side, place + side), np.append(heights, heights[::-1]), horizontal)
+        draw_areas(ax, [np.column_stack(corners)], Style(col=fills[each]), ink)
+        for (x0, y0), (x1, y1), look in (
             ((place - waist, middle), (place + waist, middle), Style(col=ink, lwd=3)),
             ((place, [first, last]), (place, [low, high]), Style(col=ink, lty=2)),
             ((place - half / 2, [first, last]), (place + half / 2, [first, last]), Style(col=ink)),
         ):
-            draw_segments(ax, *start[::order], *end[::order], style=look)
+            draw_segments(ax, *turned(x0, y0, horizontal), *turned(x1, y1, horizontal), look)
         if outline:
-            spots = (np.full(len(beyond[each]), place), beyond[each])[::order]
+            spots = turned(np.full(len(beyond[each]), place), beyond[each], horizontal)
             draw(ax, *spots, style=Style(pch=style.pch, cex=style.cex, col=ink))
     vars(ax)["statistics"] = statistics
     return ax
@@ -177,7 +176,7 @@ def stripchart(
     samples, labels, style = _samples(x, (), data, subset, group_names, style_of(options, "stripchart"), not vertical)
     places = np.arange(1.0, len(samples) + 1) if at is None else np.resize(np.asarray(at, dtype=float), len(samples))
     ax = current_panel(style.ax) if add else _open(samples, labels, places, style, not vertical)
-    line = 0.2 * ax.figure.dpi * (ax.viewLim.size / ax.bbox.size)[int(not vertical)]
+    line = 0.2 * ax.figure.dpi * np.divide(ax.viewLim.size, ax.bbox.size)[int(not vertical)]
     looks = (recycled(given, len(samples)) for given in (style.over(pch=0).pch, style.col))
     for values, place, pch, col in zip(samples, places, *looks):
         shifts = np.zeros(len(values))
@@ -186,5 +185,5 @@ def stripchart(
         elif method == "stack":
             values = np.sort(values)
             shifts = offset * line * (np.arange(len(values)) - np.searchsorted(values, values))
-        draw(ax, *(place + shifts, values)[:: 1 if vertical else -1], style=style.replace(pch=pch, col=col))
+        draw(ax, *turned(place + shifts, values, not vertical), style.replace(pch=pch, col=col))
     return ax

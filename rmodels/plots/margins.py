@@ -7,7 +7,7 @@ from rmodels.errors import ArgumentError
 from rmodels.plots.coordinates import Places
 from rmodels.plots.device import current_panel, device, drawing, style_of
 from rmodels.plots.notation import typeset
-from rmodels.plots.panel import dress_axis, font, name_ticks, open_panel, text_look
+from rmodels.plots.panel import dress_axis, font, name_ticks, open_panel, text_look, turned
 from rmodels.plots.style import SIDES, Axes, Labels, colour, each, line_look, recycled, side_name
 from rmodels.plots.times import places_along
 
@@ -67,7 +67,7 @@ def axis(
     elif not is_flag:
         raise ArgumentError("'labels' is supplied and not 'at'")
     ink = colour(each(style.col)[0])
-    scale.set_tick_params(color=ink, **{name: tick, f"label{name}": words[0] is not False})
+    scale.set_tick_params("major", False, color=ink, **{name: tick, f"label{name}": words[0] is not False})
     added.spines[name].set(visible=tick, color=ink, linewidth=0.75)
     if pos is not None:
         share = (ax.transScale + ax.transLimits).transform((pos, pos))[int(is_level)]
@@ -106,13 +106,13 @@ def mtext(
     count, height = max(len(each(values)) for values in given), 1.3 * font(ax)["fontsize"]
     for word, number, out, place, adj, cex, col in zip(*(recycled(values, count) for values in given)):
         far, adj = side_name(number) in ("top", "right"), 0.5 if adj is None else adj
-        order, sign = 1 if number % 2 else -1, 1 if far else -1
+        upright, sign = number % 2 == 0, 1 if far else -1
         gap = height * (out + 0.2 - (device()["oma"][int(number) - 1] if outer else 0))
         frame = "figure fraction" if outer else "axes fraction"
-        frames = (frame if outer or place is None else "data", frame)[::order]
-        look = text_look(ax, style.replace(cex=cex, col=col, adj=adj, srt=0 if number % 2 else 90), is_math)
+        frames = turned(frame if outer or place is None else "data", frame, upright)
+        look = text_look(ax, style.replace(cex=cex, col=col, adj=adj, srt=90 * upright), is_math)
         look |= {"va": "bottom" if number in (2, 3) else "top", "rotation_mode": "anchor", "annotation_clip": False}
-        spot, shift = (adj if place is None else place, float(far))[::order], (0, sign * gap)[::order]
+        spot, shift = turned(adj if place is None else place, float(far), upright), turned(0, sign * gap, upright)
         ax.annotate(word, spot, shift, frames, "offset points", **look)
     return ax
 

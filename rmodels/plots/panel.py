@@ -1,7 +1,7 @@
 """One panel in R's manner: its frame, axes and titles, and the marks that go in it."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from rmodels.plots.device import new_panel, text_scale
 from rmodels.plots.notation import typeset
 from rmodels.plots.style import Axes, Style, colour, each, line_look, recycled, size, symbol
 
+T = TypeVar("T")
 _FONT_ENLARGEMENT = 1.1
 _SYMBOL_POINTS = 5.4
 _MOST_VECTOR_POINTS = 20_000  # more are stored as an image, which keeps a PDF small and quick
@@ -43,6 +44,10 @@ def text_look(ax: Axes, style: Style, is_math: bool) -> dict[str, Any]:
     return (
         font(ax, style.cex) | _face(each(style.font)[0]) | place | {"color": colour(style.col), "parse_math": is_math}
     )
+
+
+def turned(across: T, up: T, on_its_side: bool) -> tuple[T, T]:
+    return (up, across) if on_its_side else (across, up)
 
 
 def span(values: object, extend: float = 0.0) -> tuple[float, float]:
@@ -139,9 +144,9 @@ def name_axis(ax: Axes, upright: bool, places: Any, names: Iterable[object], sty
     """Put names in place of an axis's numbers, unless the style leaves that axis out."""
     axis, kind = (ax.yaxis, style.yaxt) if upright else (ax.xaxis, style.xaxt)
     if kind != "n" and (style.axes or not line):
-        limits = axis.get_view_interval().copy()
+        low, high = axis.get_view_interval()
         name_ticks(axis, places, names)
-        axis.set_view_interval(*limits, ignore=True)
+        axis.set_view_interval(low, high, ignore=True)
         axis.set_tick_params(labelsize=font(ax, style.cex_axis)["fontsize"])
     if not line:
         axis.set_tick_params(length=0)
@@ -201,7 +206,7 @@ def draw_areas(
     from matplotlib.collections import PolyCollection
 
     edges = [1 if one is True else None if one is False else one for one in each(border)]
-    look = line_look(1, style.lty, style.lwd) | {"clip_on": style.xpd is False}
+    look: dict[str, Any] = line_look(1, style.lty, style.lwd) | {"clip_on": style.xpd is False}
     del look["color"]
     if density is None:
         fills, edges = ([colour(one) for one in colours] for colours in (each(style.col), edges))

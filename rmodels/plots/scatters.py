@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -76,7 +76,8 @@ def _plot_pair(x: Variable, y: Variable, style: Style, is_response: bool = False
             codes = np.where(np.isfinite(across), np.searchsorted(edges[1:-1], across), -1)
             return spines(Factor(codes=codes, levels=tuple(f"{edge:g}-" for edge in edges[:-1])), y.value, style)
     elif isinstance(x.value, Factor) and not isinstance(y.value, Factor):
-        return boxplot({level: up[x.value.codes == code] for code, level in enumerate(x.value.levels)}, **vars(style))
+        samples = {level: up[x.value.codes == code] for code, level in enumerate(x.value.levels)}
+        return cast(Axes, boxplot(samples, **vars(style)))
     return draw(open_panel_for(across, up, style, x.value, y.value), across, up, style)
 
 

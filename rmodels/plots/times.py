@@ -57,8 +57,11 @@ def places_along(given: object, name: str, axis: "Axis | None" = None) -> Floats
     return numbers(value if axis is None else along(axis, value), f"'{name}'").flatten()
 
 
-def corners_along(ax: Axes, name: str, x0: object, y0: object, x1: object, y1: object) -> list[Floats]:
+def corners_along(
+    ax: Axes, name: str, x0: object, y0: object, x1: object, y1: object
+) -> tuple[Floats, Floats, Floats, Floats]:
     """Two points for each shape, recycled. The second shares with the first whatever it leaves out."""
     given = (x0, y0, x0 if x1 is None else x1, y0 if y1 is None else y1)
     ends = [places_along(places, name, axis) for places, axis in zip(given, (ax.xaxis, ax.yaxis) * 2)]
-    return [np.resize(values, max(map(len, ends))) for values in ends]
+    left, low, right, high = (np.resize(values, max(map(len, ends))) for values in ends)
+    return left, low, right, high

@@ -113,7 +113,9 @@ def read_excel(
             rows = rows[header:]  # the lone cells above it are a title
     used = np.flatnonzero(filled[rows].any(axis=0))
     grid = grid[rows, used[0] : used[-1] + 1]
-    given = [None] * grid.shape[1] if col_names is False else grid[0] if col_names is True else np.ravel(col_names)
+    given = (
+        [None] * grid.shape[1] if col_names is False else grid[0] if col_names is True else np.array(col_names, ndmin=1)
+    )
     if len(given) != grid.shape[1]:
         raise ArgumentError(f"the sheet has {grid.shape[1]} columns, but 'col_names' has length {len(given)}")
     words = ["" if name is None else label_text(name) for name in given]

@@ -42,8 +42,7 @@ def as_data(saved: Saved, name: object) -> RVector | None:
     if isinstance(saved, NotData):
         raise DataError(f"cannot read '{name}': it holds {saved.holds}, and rmodels reads only data")
     if saved is not None and "tsp" in saved.attributes:
-        warn(f"'{name}' is a time series, and is read as plain numbers without its times")
-        return saved.replace(classes=None, attributes=None)
+        warn(f"'{name}' is a time series, and rmodels prints and plots it as plain numbers, without its times")
     return saved
 
 
