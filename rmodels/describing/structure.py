@@ -37,7 +37,11 @@ def str_(object: object) -> None:
      $ speed: num  4 4 7 7 8 9 10 10 10 11 ...
      $ dist : num  2 10 4 22 16 10 18 26 34 17 ...
     """
-    say(_structure(_as_described(object), " "))
+    say(structure_text(object))
+
+
+def structure_text(x: object) -> str:
+    return _structure(_as_described(x), " ")
 
 
 def _as_described(x: Any) -> Any:
