@@ -114,7 +114,7 @@ def _vector(x: RVector, indent: str, in_table: bool) -> str:
     prefix += "Named " * (x.names is not None and x.dim is None and not x.is_factor)
 
     def line(kind: str, cells: list[str], most: int) -> str:
-        if not len(x) and size == "":
+        if not len(x) and not in_table and x.dim is None:
             return f" {kind}(0) \n"
         heading = f"{prefix}{kind} {size if cells else ''}"
         if isinstance(period := x.attributes.get("tsp"), RVector):
@@ -129,7 +129,7 @@ def _vector(x: RVector, indent: str, in_table: bool) -> str:
         return f" {x.classes[0]}{'' if in_table else f'[1:{len(x)}]'}, format: {dates}{' ...' * (len(x) > most)}\n"
     if x.kind == "character":
         cells = ["NA" if cell is None else quoted(cell) for cell in first.array]
-        room = settings["width"] - 7 - len(size)
+        room = settings["width"] - 8 - len(size)
         fitting = sum(end < room for end in accumulate(width(cell) + 1 for cell in cells))
         return line("chr", cells, max(1, fitting) if indent == " " else _SHOWN["chr"])
     values = first.array[:10].tolist()
