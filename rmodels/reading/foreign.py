@@ -25,8 +25,8 @@ def _reading(file: File, kind: str) -> Iterator[None]:
     except RModelsError:
         raise
     except ImportError as missing:
-        cure = "xlrd" if "xlrd" in str(missing) else '"rmodels[files]"'
-        raise DataError(f"reading {kind} needs another library: pip install {cure}") from None
+        hint = 'pip install "rmodels[files]" gives those for .xlsx and .sav'
+        raise DataError(f"reading {kind} needs another library ({hint}): {missing}") from None
     except Exception as failure:  # each library has errors of its own
         raise DataError(f"cannot read '{file}' as {kind}: {failure}") from None
 

@@ -1,0 +1,28 @@
+"""The plots whose values scripts go on to use. They give R's values here, in place of their axes."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from rmodels import plots
+from rmodels.printing.invisible import Invisible
+from rmodels.values.calling import R_FUNCTIONS
+from rmodels.values.conversion import as_r, as_vector
+from rmodels.values.rvector import RVector
+
+
+class _Unprinted(Invisible, RVector):
+    pass
+
+
+def _giving(draw: Callable[..., object], field: str) -> Callable[..., object]:
+    @wraps(draw)
+    def drawn(*args: object, **options: object) -> object:
+        if not hasattr(result := draw(*args, **options), "figure"):  # nothing was drawn
+            return as_r(result)
+        value = as_vector(getattr(result, field))
+        return _Unprinted(value.array, value.kind, **value.fields())
+
+    return drawn
+
+
+R_FUNCTIONS.update(barplot=_giving(plots.barplot, "midpoints"), boxplot=_giving(plots.boxplot, "statistics"))

@@ -1,0 +1,8 @@
+"""Plots of R's values."""
+
+from rmodels import base
+
+
+def test_bars_and_boxes_give_rs_values():
+    assert base.barplot([3, 1], space=0).tolist() == [0.5, 1.5]
+    assert dict(base.boxplot([1, 2, 3, 4, 50]).items())["out"].tolist() == [50]
