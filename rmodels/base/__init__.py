@@ -1,9 +1,8 @@
 """All of rmodels giving R's values, and R's base functions. Start with `from rmodels.base import *`."""
 
 # Importing a module registers its functions.
-import rmodels.base.data_files
 import rmodels.evaluation.functions  # noqa: F401
-from rmodels.base import arrangements, console, factors  # noqa: F401
+from rmodels.base import arrangements, console, data_files, factors, graphics  # noqa: F401
 from rmodels.values.calling import R_FUNCTIONS, named
 from rmodels.values.constants import CONSTANTS
 

@@ -40,8 +40,10 @@ def saved_objects(content: bytes, file: object) -> dict[str, Saved] | Saved:
         return _pairs(parsed.object, encoding) if is_workspace else _object(parsed.object, encoding)
     except Exception as failure:  # rdata raises whatever a damaged file leads to
         cause = f"{type(failure).__name__}: {failure}"[:200]
-        raise DataError(f"cannot read '{file}': it is damaged, or holds an object such as a glm ({cause}). Save only the data, "
- "as in save(d, file = \"d.RData\")") from None
+        raise DataError(
+            f"cannot read '{file}': it is damaged, or holds an object such as a glm ({cause}). Save only the data, "
+            'as in save(d, file = "d.RData")'
+        ) from None
 
 
 def _pairs(node: Any, encoding: str) -> dict[str, Saved]:
