@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import socket
 import tarfile
 from pathlib import Path
 
@@ -103,3 +104,12 @@ def test_all_that_is_listed_ships(recwarn):
     assert all(len(r.data(name)) for name in r.data()["Item"])
     assert r.data("Titanic").sum() == 2201
     assert r.data("state")["state.x77"].loc["Alaska", "Income"] == 6315
+
+
+def test_a_silent_server_is_given_up(monkeypatch):
+    monkeypatch.setattr(packages, "SECONDS_OF_SILENCE", 0.05)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        monkeypatch.setenv("RMODELS_CRAN", f"http://127.0.0.1:{server.getsockname()[1]}")
+        with pytest.raises(r.DataError, match="timed out"):
+            r.data("births", "course")
