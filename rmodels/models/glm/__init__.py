@@ -9,6 +9,7 @@ from rmodels.models.glm.families import (
     gaussian,
     inverse_gaussian,
     nb,
+    negative_binomial,
     negbin,
     poisson,
     quasi,
@@ -20,6 +21,6 @@ from rmodels.models.glm.summary import GeneralizedSummary
 
 __all__ = [
     "CountFamily", "Family", "Gamma", "GeneralizedModel", "GeneralizedSummary", "binomial", "cv_glm", "family",
-    "gaussian", "glm", "glm_control", "inverse_gaussian", "nb", "negbin", "poisson", "quasi", "quasibinomial",
-    "quasipoisson",
+    "gaussian", "glm", "glm_control", "inverse_gaussian", "nb", "negative_binomial", "negbin", "poisson", "quasi",
+    "quasibinomial", "quasipoisson",
 ]  # fmt: skip

@@ -42,6 +42,11 @@ class Family(Result):
 
     @property
     def estimates_dispersion(self) -> bool:
+        return self.counts_dispersion
+
+    @property
+    def counts_dispersion(self) -> bool:
+        """Whether `logLik` counts the dispersion among the parameters."""
         return self.is_quasi or self.distribution.has_scale
 
     @property
@@ -231,6 +236,9 @@ class CountFamily(Family):
     estimates_theta: bool
     is_extended: bool
     """mgcv fits `nb` by REML or ML alone, and `negbin` as any other family."""
+    estimates_dispersion: bool = False
+    decimals: int = 3
+    """Those of theta in the family's name."""
 
     r_fields = (*Family.r_fields, "getTheta")
 
@@ -239,7 +247,7 @@ class CountFamily(Family):
         return self.distribution.theta if trans or not self.is_extended else math.log(self.distribution.theta)
 
     def with_theta(self, theta: float) -> "CountFamily":
-        name = f"Negative Binomial({format_number(round_decimals(theta, 3))})"
+        name = f"Negative Binomial({format_number(round_decimals(theta, self.decimals))})"
         return self.replace(family=name, distribution=NegativeBinomial(theta))
 
 
@@ -275,6 +283,22 @@ def negbin(theta: float, link: LinkLike = "log") -> CountFamily:
     12.0
     """
     return _count_family(check_number(theta, "theta", above=0), link, estimates_theta=False, is_extended=False)
+
+
+@public
+def negative_binomial(theta: float, link: LinkLike = "log") -> CountFamily:
+    """The negative binomial family with a known `theta`, for `glm` (MASS's `negative.binomial`).
+
+    As in R, `summary` estimates a dispersion for it unless it is given `dispersion=1`.
+
+    Args:
+        theta: The variance is mu + mu^2 / theta.
+        link: The link function, which is usually "log", "identity" or "sqrt".
+
+    >>> negative_binomial(1.234567).family
+    'Negative Binomial(1.2346)'
+    """
+    return negbin(theta, link).replace(estimates_dispersion=True, decimals=4).with_theta(float(theta))
 
 
 _FAMILIES: dict[str, Callable[[], Family]] = {

@@ -14,7 +14,7 @@ from rmodels.core.types import Contrasts, Data, FormulaLike, NaAction, Selection
 from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, FitError, warn
 from rmodels.formulas.frame import ModelFrame, argument_value, build_frame
-from rmodels.formulas.matrix import build_design
+from rmodels.formulas.matrix import DesignMatrix, build_design
 from rmodels.inference.coefficients import CoefficientTable
 from rmodels.inference.comparison import comparable
 from rmodels.inference.estimates import Estimates
@@ -24,6 +24,7 @@ from rmodels.inference.regression import HasWorkingRegression, Regression
 from rmodels.language.call import Call
 from rmodels.models.glm.anova import deviance_table
 from rmodels.models.glm.base import FamilyModel
+from rmodels.models.glm.distributions import Response
 from rmodels.models.glm.families import Family, FamilyLike, gaussian, to_family
 from rmodels.models.glm.intervals import profile_intervals
 from rmodels.models.glm.irls import Control, Estimate, chunks, irls
@@ -71,7 +72,7 @@ class GeneralizedModel(SolvedModel, FamilyModel, HasWorkingRegression):
 
     @property
     def log_likelihood(self) -> LogLikelihood:
-        parameters = self.rank + self.family.estimates_dispersion
+        parameters = self.rank + self.family.counts_dispersion
         return LogLikelihood.of(parameters - self.aic / 2, parameters, len(self.frame))
 
     @property
@@ -309,7 +310,21 @@ def on_fitted_rows(frame: ModelFrame, given: VectorLike, name: str) -> Floats:
     return values
 
 
-def _null_deviance(estimate: Estimate, intercept: bool, offset: Floats | None, control: Control) -> float:
+def first_estimate(
+    x: DesignMatrix, response: Response, family: Family, control: Control,
+    start: VectorLike | None, etastart: VectorLike | None, mustart: VectorLike | None,
+) -> Estimate:  # fmt: skip
+    """The fit from whichever start the user gave."""
+    first = None if start is None else starting_coefficients(start, x.design.names)
+    eta = None
+    if etastart is not None:
+        eta = on_fitted_rows(x.frame, etastart, "etastart")
+    elif mustart is not None and start is None:
+        eta = family.linkfun(on_fitted_rows(x.frame, mustart, "mustart"))
+    return irls(x, response, family, x.frame.offset, control, start=first, eta=eta)
+
+
+def null_deviance_of(estimate: Estimate, intercept: bool, offset: Floats | None, control: Control) -> float:
     family, response = estimate.family, estimate.response
     count = len(response.y)
     if intercept and offset is not None:
@@ -383,13 +398,7 @@ def glm(
     frame = build_frame(formula, data, subset, weights, offset, na_action)
     response = prepare_response(family, frame)
     design = build_design(frame, contrasts)
-    first = None if start is None else starting_coefficients(start, design.names)
-    eta = None
-    if etastart is not None:
-        eta = on_fitted_rows(frame, etastart, "etastart")
-    elif mustart is not None and start is None:
-        eta = family.linkfun(on_fitted_rows(frame, mustart, "mustart"))
-    estimate = irls(design.on(frame), response, family, frame.offset, limits, start=first, eta=eta)
+    estimate = first_estimate(design.on(frame), response, family, limits, start, etastart, mustart)
     if not singular_ok and estimate.rank < len(design.names):
         aliased = [name for name, value in zip(design.names, estimate.solution.coefficients) if np.isnan(value)]
         raise FitError(f"singular fit encountered: the other columns determine {', '.join(aliased)}")
@@ -407,5 +416,5 @@ def glm(
         iter=estimate.iterations,
         boundary=estimate.boundary,
         iteration_control=limits,
-        null_deviance=_null_deviance(estimate, design.intercept, frame.offset, limits),
+        null_deviance=null_deviance_of(estimate, design.intercept, frame.offset, limits),
     )
