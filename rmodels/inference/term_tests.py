@@ -4,7 +4,7 @@ A type III test takes a term out of the whole model. A type II test first takes 
 are the interactions that contain it, and so respects marginality.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +14,10 @@ from rmodels.core.arguments import choose
 from rmodels.core.boundary import public
 from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, warn
+from rmodels.formulas.frame import ModelFrame
 from rmodels.formulas.matrix import INTERCEPT, Design
 from rmodels.inference.coefficient_tests import Covariance, supplied_covariance
+from rmodels.inference.estimates import HasEstimates
 from rmodels.inference.hypotheses import chosen_test, whitened
 from rmodels.inference.prediction import HasLinearPredictor
 from rmodels.inference.regression import HasWorkingRegression, Regression
@@ -42,8 +44,11 @@ class Changes(NamedTuple):
     amounts: Floats
 
 
-class HasTermTests:
+class HasTermTests(HasEstimates):
     """A model for which car has a table of its own."""
+
+    frame: ModelFrame
+    design: Design
 
     def term_tests(self, kind: str, test: str | None, covariance: Floats | None, response: str) -> AnovaTable:
         """`kind` is "II" or "III", and `response` is the heading's last line."""
@@ -75,13 +80,19 @@ def wald_changes(fit: HasLinearPredictor, kind: str, covariance: Floats) -> Chan
 
 
 def _deviance_changes(model: Regression, kind: str) -> Changes:
+    return refitted_changes(model.fit.design, kind, (model.solution.rank, model.fit.deviance), model.on_columns)
+
+
+def refitted_changes(
+    design: Design, kind: str, whole: tuple[int, float], on_columns: Callable[[Integers], tuple[int, float]]
+) -> Changes:
     """The rise in deviance, or in the residual sum of squares, when each term is left out."""
-    every = np.arange(len(model.names))
-    terms, found = list(tested_terms(model.fit.design, kind, False)), []
+    every = np.arange(len(design.names))
+    terms, found = list(tested_terms(design, kind, False)), []
     for term in terms:
         larger = np.delete(every, term.relatives)
-        rank, deviance = model.on_columns(larger) if len(term.relatives) else (model.solution.rank, model.fit.deviance)
-        smaller_rank, smaller_deviance = model.on_columns(np.setdiff1d(larger, term.columns))
+        rank, deviance = on_columns(larger) if len(term.relatives) else whole
+        smaller_rank, smaller_deviance = on_columns(np.setdiff1d(larger, term.columns))
         df = rank - smaller_rank
         found.append((df, max(0.0, smaller_deviance - deviance) if df else np.nan if kind == "II" else 0.0))
     return Changes([term.label for term in terms], *np.array(found).reshape(-1, 2).T)
@@ -89,7 +100,7 @@ def _deviance_changes(model: Regression, kind: str) -> Changes:
 
 @public
 def Anova(
-    mod: HasLinearPredictor,
+    mod: HasLinearPredictor | HasTermTests,
     error: HasWorkingRegression | str | int | None = None,
     type: str | int = "II",
     *,
@@ -116,7 +127,7 @@ def Anova(
     >>> Anova(lm("mpg ~ wt + hp", data=data("mtcars")))["Sum Sq"]
     [1] 252.62656  83.27418 195.04775
     """
-    if not isinstance(mod, HasLinearPredictor):
+    if not isinstance(mod, HasLinearPredictor | HasTermTests):
         no_method("Anova", mod)
     if isinstance(error, str | int):  # for a glm, R's second argument is the type
         type = error
@@ -134,6 +145,7 @@ def Anova(
     response = f"Response: {mod.frame.terms.plain_name(mod.frame.terms.response)}\n"
     if isinstance(mod, HasTermTests):
         return mod.term_tests(kind, test_statistic or test, covariance, response)
+    heading = f"Analysis of Deviance Table (Type {kind} tests)\n\n{response}"
     if not isinstance(mod, HasWorkingRegression):
         return wald_anova(mod, kind, test_statistic or test, covariance, response)
     model = mod.working_regression()
@@ -144,16 +156,13 @@ def Anova(
         source.refuse_exact_fit()
         if covariance is None:
             return _linear_table(model, kind, source, f"Anova Table (Type {kind} tests)\n\n{response}")
-    heading = f"Analysis of Deviance Table (Type {kind} tests)\n\n{response}"
     if model.is_linear or test == "Wald":
         return wald_anova(mod, kind, "F" if test == "F" else "Chisq", covariance, response)
     if covariance is not None:
         raise ArgumentError("only test_statistic=\"Wald\" can use 'vcov' or 'white_adjust' for a glm")
-    labels, df, amounts = changes = _deviance_changes(model, kind)
+    changes = _deviance_changes(model, kind)
     if test == "LR":
-        ratios = amounts / model.dispersion
-        columns = {"LR Chisq": ratios, "Df": df, "Pr(>Chisq)": special.chdtrc(df, np.where(df, ratios, np.nan))}
-        return AnovaTable.of(columns, labels, heading)
+        return likelihood_ratio_anova(changes, model.dispersion, heading)
     estimate = choose(error_estimate, tuple(_ERROR_ESTIMATES), "error_estimate")
     if estimate == "dispersion" and source.has_unit_dispersion:
         warn("dispersion parameter estimated from the Pearson residuals, not taken as 1")
@@ -163,6 +172,12 @@ def Anova(
         squares = source.dispersion * source.fit.df_residual
     heading += f"Error estimate based on {_ERROR_ESTIMATES[estimate]} \n\n"
     return _f_table(changes, squares, source.fit.df_residual, "F value" if kind == "II" else "F values", heading)
+
+
+def likelihood_ratio_anova(changes: Changes, dispersion: float, heading: str) -> AnovaTable:
+    df, ratios = changes.df, changes.amounts / dispersion
+    columns = {"LR Chisq": ratios, "Df": df, "Pr(>Chisq)": special.chdtrc(df, np.where(df, ratios, np.nan))}
+    return AnovaTable.of(columns, changes.labels, heading)
 
 
 def _linear_table(model: Regression, kind: str, source: Regression, heading: str) -> AnovaTable:

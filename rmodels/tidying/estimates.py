@@ -30,8 +30,8 @@ _COMPONENT_MATRICES = {
 }
 
 
-def _coefficients(
-    names: Sequence[str], values: Floats, limits: Matrix | NamedVector | None, exponentiate: bool = False
+def coefficient_rows(
+    names: Sequence[str], values: Floats, limits: Matrix | NamedVector | Floats | None, exponentiate: bool = False
 ) -> TidyFrame:
     columns = dict(zip(("estimate", "std.error", "statistic", "p.value"), values.T))
     if limits is not None:
@@ -54,7 +54,7 @@ def _limits(fit: HasEstimates | CoefficientTests, wanted: bool, level: float) ->
 @tidy_methods.register(HasEstimates)
 def _wald(fit: HasEstimates, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> TidyFrame:
     tests = coeftest(fit)
-    return _coefficients(tests.index, tests.to_numpy(), _limits(fit, conf_int, conf_level), exponentiate)
+    return coefficient_rows(tests.index, tests.to_numpy(), _limits(fit, conf_int, conf_level), exponentiate)
 
 
 @tidy_methods.register(LinearModel, GeneralizedModel)
@@ -63,7 +63,7 @@ def _model(
 ) -> TidyFrame:
     """The summary warns of a perfect fit, and has t tests for a glm whose dispersion is estimated."""
     tests = fit.summary().table
-    return _coefficients(tests.names, _with_aliased(tests), _limits(fit, conf_int, conf_level), exponentiate)
+    return coefficient_rows(tests.names, _with_aliased(tests), _limits(fit, conf_int, conf_level), exponentiate)
 
 
 @tidy_methods.register(LinearSummary)
@@ -81,14 +81,14 @@ def _several_responses(fit: MultipleResponseModel, conf_int: bool = False, conf_
 
 @tidy_methods.register(CoefficientTests)
 def _tests(tests: CoefficientTests, conf_int: bool = False, conf_level: float = 0.95) -> TidyFrame:
-    return _coefficients(tests.index, tests.to_numpy(), _limits(tests, conf_int, conf_level))
+    return coefficient_rows(tests.index, tests.to_numpy(), _limits(tests, conf_int, conf_level))
 
 
 @tidy_methods.register(RobustModel)
 def _robust(fit: RobustModel, conf_int: bool = False, conf_level: float = 0.95) -> TidyFrame:
     tests = fit.summary().coefficients
     limits = confint_default(fit, level=check_level(conf_level, "conf_level")) if conf_int else None
-    return _coefficients(tests.index, tests.to_numpy(), limits)
+    return coefficient_rows(tests.index, tests.to_numpy(), limits)
 
 
 @tidy_methods.register(AdditiveModel)
@@ -103,7 +103,7 @@ def _additive(
     if parametric:
         names = found.table.names
         limits = confint_default(fit, list(names), check_level(conf_level, "conf_level")) if conf_int else None
-        return _coefficients(names, _with_aliased(found.table), limits, exponentiate)
+        return coefficient_rows(names, _with_aliased(found.table), limits, exponentiate)
     if conf_int or exponentiate:
         raise ArgumentError("'conf_int' and 'exponentiate' apply to a gam's coefficients: add parametric=True")
     tests = np.reshape(np.asarray(found.s_table if found.labels else []), (-1, 4))

@@ -27,7 +27,7 @@ def _measure(fit: HasLikelihood, name: str) -> object:
     return getattr(fit, name) if name in dir(fit) else None
 
 
-def _likelihood(fit: HasLikelihood, with_df: bool = True) -> dict[str, object]:
+def likelihood_columns(fit: HasLikelihood, with_df: bool = True) -> dict[str, object]:
     """The columns that most models share."""
     return {
         "logLik": fit.log_likelihood,
@@ -41,7 +41,7 @@ def _likelihood(fit: HasLikelihood, with_df: bool = True) -> dict[str, object]:
 
 @glance_methods.register(HasLikelihood)
 def _usual(fit: HasLikelihood) -> TidyFrame:
-    return one_row(_likelihood(fit))
+    return one_row(likelihood_columns(fit))
 
 
 def _explained(found: LinearSummary) -> dict[str, object]:
@@ -58,7 +58,7 @@ def _explained(found: LinearSummary) -> dict[str, object]:
 
 @glance_methods.register(LinearModel)
 def _linear(fit: LinearModel) -> TidyFrame:
-    return one_row(_explained(fit.summary()) | _likelihood(fit))
+    return one_row(_explained(fit.summary()) | likelihood_columns(fit))
 
 
 @glance_methods.register(LinearSummary)
@@ -69,29 +69,29 @@ def _linear_summary(found: LinearSummary) -> TidyFrame:
 @glance_methods.register(VarianceModel)
 def _variance(fit: VarianceModel) -> TidyFrame:
     explained = fit.recast(LinearModel).summary().r_squared
-    return one_row(_likelihood(fit, with_df=False) | {"r.squared": explained})
+    return one_row(likelihood_columns(fit, with_df=False) | {"r.squared": explained})
 
 
 @glance_methods.register(GeneralizedModel)
 def _generalized(fit: GeneralizedModel) -> TidyFrame:
-    return one_row({"null.deviance": fit.null_deviance, "df.null": fit.df_null} | _likelihood(fit))
+    return one_row({"null.deviance": fit.null_deviance, "df.null": fit.df_null} | likelihood_columns(fit))
 
 
 @glance_methods.register(AdditiveModel)
 def _additive(fit: AdditiveModel) -> TidyFrame:
     found = fit.summary()
-    return one_row({"df": fit.edf.sum()} | _likelihood(fit) | {"adj.r.squared": found.r_sq, "npar": found.np})
+    return one_row({"df": fit.edf.sum()} | likelihood_columns(fit) | {"adj.r.squared": found.r_sq, "npar": found.np})
 
 
 @glance_methods.register(NonlinearModel)
 def _nonlinear(fit: NonlinearModel) -> TidyFrame:
     ending = fit.convInfo
-    return one_row({"sigma": sigma(fit), "isConv": ending.isConv, "finTol": ending.finTol} | _likelihood(fit))
+    return one_row({"sigma": sigma(fit), "isConv": ending.isConv, "finTol": ending.finTol} | likelihood_columns(fit))
 
 
 @glance_methods.register(RobustModel)
 def _robust(fit: RobustModel) -> TidyFrame:
-    return one_row({"sigma": fit.s, "converged": fit.converged} | _likelihood(fit, with_df=False))
+    return one_row({"sigma": fit.s, "converged": fit.converged} | likelihood_columns(fit, with_df=False))
 
 
 @glance_methods.register(ElasticNet)

@@ -15,20 +15,20 @@ from rmodels.formulas.frame import ModelFrame
 from rmodels.inference.estimates import root_of
 from rmodels.inference.likelihood import HasLikelihood, LogLikelihood
 from rmodels.inference.refitting import FormulaModel
-from rmodels.inference.term_tests import HasLikelihoodRatios
+from rmodels.inference.term_tests import HasTermTests, likelihood_ratio_anova, refitted_changes
 from rmodels.language.spelling import python_name
-from rmodels.printing.result import Result
-from rmodels.numerics import Floats
+from rmodels.numerics import Floats, Integers
 from rmodels.numerics.variable_metric import Minimum, Stopping
-from rmodels.printing.containers import Matrix, NamedVector, Vector
+from rmodels.printing.containers import AnovaTable, Matrix, NamedVector, Vector
 from rmodels.printing.numbers import format_number
+from rmodels.printing.result import Result
 
 _MOST_PARAMETERS = 2_000
 _MOST_PROBABILITIES = 100_000_000
 _R_SINGULAR = np.sqrt(np.finfo(float).eps)
 
 
-class CategoryModel(FormulaModel, HasLikelihoodRatios, HasLikelihood):
+class CategoryModel(FormulaModel, HasTermTests, HasLikelihood):
     """A model of the probability of each category."""
 
     lev: list[str]
@@ -37,13 +37,26 @@ class CategoryModel(FormulaModel, HasLikelihoodRatios, HasLikelihood):
     stopping: Stopping
     edf: int
     total_weight: float
+    least_decimals: ClassVar[int] = 0
+    """Those of the printed deviance and AIC."""
 
     def probabilities(self, frame: ModelFrame) -> Floats:
         """A row for each row of the frame, and a column for each category."""
         raise NotImplementedError
 
+    def on_columns(self, columns: Integers) -> tuple[int, float]:
+        """The number of parameters and the deviance of a fit to these columns of the design."""
+        raise NotImplementedError
+
+    def term_tests(self, kind: str, test: str | None, covariance: Floats | None, response: str) -> AnovaTable:
+        choose(test or "LR", ("LR",), "test_statistic")
+        if covariance is not None:
+            raise ArgumentError("likelihood ratio tests cannot use 'vcov'")
+        changes = refitted_changes(self.design, kind, (self.edf, self.deviance), self.on_columns)
+        return likelihood_ratio_anova(changes, 1.0, f"Analysis of Deviance Table (Type {kind} tests)\n\n{response}")
+
     @property
-    def deviance(self) -> float:  # type: ignore[override]
+    def deviance(self) -> float:
         return 2 * self.minimum.value
 
     @property
@@ -90,8 +103,6 @@ class CategoryModel(FormulaModel, HasLikelihoodRatios, HasLikelihood):
         deviance, aic = (format_number(value, digits, self.least_decimals) for value in (self.deviance, self.AIC))
         return f"\nResidual Deviance: {deviance} \nAIC: {aic} \n"
 
-    least_decimals: ClassVar[int] = 0
-
 
 class CategorySummary(Result):
     """A summary that, as in R, has the fields of its fit too."""
@@ -99,7 +110,11 @@ class CategorySummary(Result):
     fit: CategoryModel
 
     def __getitem__(self, name: str) -> object:
-        return self.fit[name] if python_name(name) in self.fit.r_fields and name not in self.r_fields else super().__getitem__(name)
+        return (
+            self.fit[name]
+            if python_name(name) in self.fit.r_fields and name not in self.r_fields
+            else super().__getitem__(name)
+        )
 
     __getattr__ = __getitem__
 

@@ -25,7 +25,7 @@ from rmodels.models.glm.irls import Control, held
 from rmodels.models.glm.response import prepare_response
 from rmodels.models.glm.summary import GeneralizedSummary
 from rmodels.printing.containers import AnovaTable
-from rmodels.printing.numbers import format_number, format_numbers, round_decimals, round_significant, undefined
+from rmodels.printing.numbers import format_number, round_decimals, round_significant, undefined
 from rmodels.printing.result import prints_if_unused
 from rmodels.values.inputs import snapshot
 

@@ -14,14 +14,20 @@ from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.formulas.matrix import build_design
 from rmodels.inference.estimates import Estimates
 from rmodels.language.call import Call
-from rmodels.models.categorical.base import CategoryModel, CategorySummary, check_problem_size, inverse_root, stopping_rule
+from rmodels.models.categorical.base import (
+    CategoryModel,
+    CategorySummary,
+    check_problem_size,
+    inverse_root,
+    stopping_rule,
+)
 from rmodels.models.categorical.comparison import RatioTable, by_size, ratio_table
 from rmodels.models.categorical.softmax import Multinomial, softmax
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.variable_metric import Stopping, minimise
 from rmodels.printing.containers import Matrix, NamedVector, named
 from rmodels.printing.pages import Pages
-from rmodels.printing.result import Result, prints_if_unused
+from rmodels.printing.result import prints_if_unused
 from rmodels.printing.tables import Cells
 from rmodels.printing.text import say
 from rmodels.values.inputs import snapshot
@@ -236,19 +242,8 @@ def _category_counts(frame: ModelFrame, levels: list[str]) -> Floats:
     return (to_factor(frame.response).with_levels(levels).codes == np.arange(len(levels))[:, None]).astype(float)
 
 
-def _network_controls(
-    trace: bool = True,
-    maxit: int = 100,
-    decay: float = 0,
-    abstol: float = 1e-4,
-    reltol: float = 1e-8,
-    MaxNWts: int = 1000,
-) -> None:
-    """The arguments that R's `multinom` passes on to `nnet`."""
-
-
 @records_call
-@passes_on(_network_controls)
+@passes_on(("trace", "maxit", "decay", "abstol", "reltol", "MaxNWts"))
 def multinom(
     call: Call,
     /,
@@ -283,7 +278,10 @@ def multinom(
     5    1.889683 -0.9687331
     """
     rules = {name: value for name, value in controls.items() if name not in ("decay", "MaxNWts")}
-    stopping, decay = stopping_rule({"trace": True} | rules, _STOPPING), check_number(controls.get("decay", 0), "decay", 0)
+    stopping, decay = (
+        stopping_rule({"trace": True} | rules, _STOPPING),
+        check_number(controls.get("decay", 0), "decay", 0),
+    )
     frame = build_frame(formula, data, subset, weights, None, na_action, drop_unused_levels=False)
     levels, design = _categories(frame), build_design(frame, contrasts)
     is_binary, width = len(levels) == 2 and not _has_counts(frame), len(design.names)

@@ -14,7 +14,13 @@ from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.formulas.matrix import build_design
 from rmodels.inference.estimates import Estimates
 from rmodels.language.call import Call
-from rmodels.models.categorical.base import CategoryModel, CategorySummary, check_problem_size, inverse_root, stopping_rule
+from rmodels.models.categorical.base import (
+    CategoryModel,
+    CategorySummary,
+    check_problem_size,
+    inverse_root,
+    stopping_rule,
+)
 from rmodels.models.categorical.comparison import RatioTable, by_size, ratio_table
 from rmodels.models.categorical.cumulative import LATENT, Cumulative, Latent
 from rmodels.models.glm.fit import control_entries
@@ -22,10 +28,10 @@ from rmodels.models.glm.intervals import stepped_intervals
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.variable_metric import Stopping, minimise
 from rmodels.printing.containers import Matrix, NamedVector, named
-from rmodels.printing.numbers import format_numbers, round_decimals
-from rmodels.printing.result import Result, prints_if_unused
-from rmodels.printing.settings import fewer_digits
 from rmodels.printing.layout import matrix_text
+from rmodels.printing.numbers import format_numbers, round_decimals
+from rmodels.printing.result import prints_if_unused
+from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells
 from rmodels.values.inputs import snapshot, to_value
 from rmodels.values.kinds import Factor, numbers
@@ -214,7 +220,9 @@ def _ordered_response(frame: ModelFrame) -> Factor:
     if not isinstance(response, Factor) or response.is_text:
         raise DataError(f"response must be a factor: give {label} its levels in order, with factor({label}, levels=)")
     if len(response.levels) < 3:
-        raise DataError(f"response must have 3 or more levels: {label} has {len(response.levels)}; use glm(family=binomial)")
+        raise DataError(
+            f"response must have 3 or more levels: {label} has {len(response.levels)}; use glm(family=binomial)"
+        )
     totals = np.bincount(response.codes, frame.weights, len(response.levels))
     if empty := [level for level, total in zip(response.levels, totals) if not total]:
         warn(f"{label} is never {some_of(empty)}, so the thresholds beside that mean nothing: use droplevels()")

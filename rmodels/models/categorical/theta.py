@@ -58,10 +58,14 @@ class Counts:
             theta, iteration = theta + step, iteration + 1
         if not 0 < theta < math.inf:
             raise FitError(f"theta has no positive, finite estimate: {_CAUSE}")
-        return Theta(float(theta), float(np.sqrt(1 / information)), None if iteration < limit else "iteration limit reached")
+        return Theta(
+            float(theta), float(np.sqrt(1 / information)), None if iteration < limit else "iteration limit reached"
+        )
 
 
-def alternate(x: Rows, fit: Estimate, family: CountFamily, offset: Floats | None, control: Control) -> tuple[Estimate, Theta, float]:
+def alternate(
+    x: Rows, fit: Estimate, family: CountFamily, offset: Floats | None, control: Control
+) -> tuple[Estimate, Theta, float]:
     """Fit the means and theta in turn, from `fit`. The last result is the log-likelihood.
 
     As in R, each theta comes from the means of the round before. That decides the last digits of `init.theta`.
@@ -75,7 +79,9 @@ def alternate(x: Rows, fit: Estimate, family: CountFamily, offset: Floats | None
         change, theta = abs(likelihood - before) / yardstick + abs(following.value - theta.value), following
         if control.trace:
             deviance = family.with_theta(theta.value).deviance(fit.response, fit.mu)
-            say(f"Theta({turn}) = {round_significant(theta.value, 6):f}, 2(Ls - Lm) = {round_significant(deviance, 6):f}\n")
+            say(
+                f"Theta({turn}) = {round_significant(theta.value, 6):f}, 2(Ls - Lm) = {round_significant(deviance, 6):f}\n"
+            )
         if change <= control.epsilon:
             break
         if turn < control.maxit:

@@ -19,7 +19,7 @@ from rmodels.printing.containers import Matrix, NamedVector
 from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import format_numbers, round_decimals
 from rmodels.printing.render import bracketed_rows, index_text, is_numbering
-from rmodels.printing.result import prints_if_unused
+from rmodels.printing.result import Result, prints_if_unused
 
 _NOT_FINITE = "'x' must contain finite values only"
 
@@ -217,18 +217,18 @@ def _components(covariance: Floats) -> tuple[Floats, Floats]:
 
 
 @public
-def loadings(x: EigenComponents, /) -> Loadings:
-    """The loadings of a `princomp`, which print with blanks for small ones (R's `loadings`).
+def loadings(x: Result, /) -> Loadings:
+    """The loadings of a fit, which print with blanks for small ones (R's `loadings`).
 
     Args:
-        x: The result of `princomp`.
+        x: The result of `princomp`, `pcr` or `plsr`.
 
     >>> loadings(princomp(data("USArrests"), cor=True))["Comp.1"]
        Murder   Assault  UrbanPop      Rape
     0.5358995 0.5831836 0.2781909 0.5434321
     """
-    if isinstance(x, EigenComponents):
-        return x.loadings
+    if isinstance(x, Result) and "loadings" in x.r_fields:
+        return x["loadings"]
     if hasattr(type(x), "rotation"):
         raise ArgumentError("the loadings of a prcomp are its field 'rotation'")
     no_method("loadings", x)

@@ -1,3 +1,10 @@
 """Principal component regression and partial least squares."""
 
-__all__: list[str] = []
+from rmodels.models.pls.fit import ComponentRegression, ComponentSummary, explvar, pcr, plsr, scores
+from rmodels.models.pls.measures import MSEP, R2, RMSEP, ValidationMeasure
+from rmodels.printing.pages import drop
+
+__all__ = [
+    "MSEP", "R2", "RMSEP", "ComponentRegression", "ComponentSummary", "ValidationMeasure", "drop", "explvar", "pcr",
+    "plsr", "scores",
+]  # fmt: skip

@@ -14,7 +14,6 @@ from rmodels.core.types import Data
 from rmodels.errors import ArgumentError, FitError
 from rmodels.formulas.terms import Term, Terms
 from rmodels.printing.numbers import format_number, round_decimals
-from rmodels.printing.tables import anova_cells
 from rmodels.printing.text import say
 from rmodels.selection.regressions import without_noise
 from rmodels.selection.steps.path import SearchPath, Visit
@@ -24,13 +23,9 @@ from rmodels.selection.steps.stage import Columns, M, Request, Stage, rows_chang
 
 Move = tuple[str, Term]
 """A sign and a term."""
-Show = Callable[[list[str], Columns], None]
+Show = Callable[[Stage, list[str], Columns], None]
 
 _MASS_HEADINGS = {"Pr(>F)": "Pr(F)", "Pr(>Chi)": "Pr(Chi)"}
-
-
-def _label(move: Move) -> str:
-    return f"{move[0]} {':'.join(move[1])}"
 
 
 def _best_move(
@@ -53,15 +48,15 @@ def _best_move(
     rows = np.flatnonzero(table["Df"] != 0)
     rows = rows[np.argsort(without_noise(table["Cp" if "Cp" in table else "AIC"][rows]), kind="stable")]
     if show:
-        names = [_label(moves[row - 1]) if row else "<none>" for row in rows]
-        show(names, {heading: values[rows] for heading, values in table.items()})
+        names = [stage.label(*moves[row - 1]) if row else "<none>" for row in rows]
+        show(stage, names, {heading: values[rows] for heading, values in table.items()})
     return moves[rows[0] - 1] if rows[0] else None
 
 
-def _show_table(renamed: dict[str, str], names: list[str], table: Columns) -> None:
+def _show_table(renamed: dict[str, str], stage: Stage, names: list[str], table: Columns) -> None:
     if renamed and "RSS" in table:  # MASS has a capital here for an lm only
         renamed = renamed | {"F value": "F Value"}
-    say(anova_cells(names, [renamed.get(each, each) for each in table], np.column_stack(list(table.values()))).text())
+    say(stage.table_text(names, {renamed.get(each, each): values for each, values in table.items()}))
 
 
 def _model_text(stage: Stage, criterion: float) -> str:
@@ -73,7 +68,7 @@ def _search(
     keep: Callable[[M, float], object] | None, steps: int, k: float, test: str,
 ) -> M:  # fmt: skip
     """The final fit, with the path to it and any field that `keep` asks for."""
-    stage = stage_of(fit)
+    stage = stage_of(fit, name)
     request = checked_request(stage, scale, k, test)
     if keep and not callable(keep):
         raise ArgumentError(f"'keep' must be a function of a fit and its AIC, not {keep!r}")
@@ -95,7 +90,7 @@ def _search(
         variables = stage.terms.variables | (upper.variables if upper else {})
         before, stage = stage, stage.moved(changed(stage.terms, *move, variables))
         if stage.rows != before.rows:
-            raise rows_changed(_label(move), before.rows, stage.rows)
+            raise rows_changed(stage.label(*move), before.rows, stage.rows)
         criterion = stage.criterion(request)
         if trace:
             say(f"\nStep:  {_model_text(stage, criterion)}")
@@ -104,7 +99,7 @@ def _search(
             break
         # Dropping an aliased term changes nothing, though arithmetic would leave noise.
         deviance = path[-1].deviance if stage.df_residual == before.df_residual else stage.deviance
-        path.append(Visit(_label(move), stage.df_residual, deviance, criterion))
+        path.append(Visit(stage.label(*move), stage.df_residual, deviance, criterion))
         kept += [keep(cast(M, stage.model()), criterion)] if keep else []
         progress.advance()
     final = cast(M, stage.model())

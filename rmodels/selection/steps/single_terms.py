@@ -9,18 +9,24 @@ from rmodels.errors import ArgumentError, FormulaError
 from rmodels.formulas.terms import Term, Terms
 from rmodels.inference.likelihood import HasLikelihood
 from rmodels.inference.refitting import FormulaModel
+from rmodels.models.categorical import MultinomialModel, NegativeBinomialModel
 from rmodels.models.glm.fit import GeneralizedModel
 from rmodels.models.lm.fit import LinearModel
 from rmodels.models.mixed.base import MixedModel
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import format_number
+from rmodels.selection.steps.categorical import MultinomialStage, RowsStage, ThetaStage
 from rmodels.selection.steps.generalized import GeneralizedStage
 from rmodels.selection.steps.linear import LinearStage
 from rmodels.selection.steps.scope import Scope, absent, addable, droppable, scope_terms
 from rmodels.selection.steps.stage import Columns, Request, Stage
 
 
-def stage_of(fit: object) -> Stage:
+def stage_of(fit: object, caller: str = "") -> Stage:
+    if isinstance(fit, NegativeBinomialModel) and caller == "stepAIC":
+        return ThetaStage(fit)
+    if isinstance(fit, MultinomialModel):
+        return MultinomialStage(fit) if caller == "step" else RowsStage(fit)
     if isinstance(fit, LinearModel):
         return LinearStage.of(fit)
     if isinstance(fit, GeneralizedModel):

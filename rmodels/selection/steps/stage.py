@@ -13,6 +13,7 @@ from rmodels.formulas.terms import Term, Terms, expand_terms
 from rmodels.inference.refitting import FormulaModel
 from rmodels.language.nodes import Node
 from rmodels.numerics import Floats, Integers
+from rmodels.printing.tables import anova_cells
 from rmodels.selection.regressions import Fits
 from rmodels.selection.steps.scope import changed
 
@@ -61,10 +62,13 @@ class Stage:
         """The table for adding each of `terms`, which are made of `variables`."""
         return self._compared("+", terms, variables, request)
 
+    def neighbour(self, sign: str, term: Term, variables: Mapping[str, Node]) -> Any:
+        return refitted(self.fit, changed(self.terms, sign, term, variables))
+
     def _compared(self, sign: str, terms: Sequence[Term], variables: Mapping[str, Node], request: Request) -> Columns:
         pairs, adding = [self.fit.extractAIC(request.scale, request.k)], sign == "+"
         for term in terms:
-            other = refitted(self.fit, changed(self.terms, sign, term, variables))
+            other = self.neighbour(sign, term, variables)
             if len(other.frame) != self.rows:
                 raise rows_changed(f"{sign} {':'.join(term)}", self.rows, len(other.frame))
             pairs.append(other.extractAIC(request.scale, request.k))
@@ -73,6 +77,13 @@ class Stage:
         if request.test == "none":
             return {"Df": df, "AIC": criteria}
         return {"Df": df, "AIC": criteria, "LRT": np.where(df == 0, 0.0, ratios)} | chi_squared_test(ratios, df)
+
+    def label(self, sign: str, term: Term) -> str:
+        """The name of a move, in the tables and the path of a search."""
+        return f"{sign} {':'.join(term)}"
+
+    def table_text(self, rows: list[str], columns: Columns) -> str:
+        return anova_cells(rows, list(columns), np.column_stack(list(columns.values()))).text()
 
     def moved(self, terms: Terms) -> "Stage":
         """The stage that has these terms instead."""
