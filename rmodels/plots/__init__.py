@@ -28,6 +28,7 @@ from rmodels.plots.margins import axis, box, grid, mtext, plot_new
 from rmodels.plots.notation import Expression, bquote, expression
 from rmodels.plots.scatters import curve, matlines, matplot, pairs, panel_smooth
 from rmodels.plots.shapes import arrows, polygon, rect
+from rmodels.plots.validation import validationplot
 from rmodels.plots.verb import plot
 
 __all__ = [
@@ -37,4 +38,5 @@ __all__ = [
     "legend", "lines", "matlines", "matplot", "mosaicplot", "mtext", "pairs", "palette", "panel_smooth", "par", "pdf",
     "persp", "pie", "plot", "plot_new", "png", "points", "polygon", "qqline", "qqnorm", "rainbow", "rect", "rgb", "rug",
     "screeplot", "segments", "stripchart", "terrain_colors", "text", "title", "topo_colors",
+    "validationplot",
 ]  # fmt: skip
