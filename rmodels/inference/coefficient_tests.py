@@ -12,7 +12,7 @@ from rmodels.core.boundary import public
 from rmodels.core.types import MatrixLike, Selection
 from rmodels.errors import ArgumentError, some_of
 from rmodels.inference.coefficients import CoefficientTable
-from rmodels.inference.estimates import HasEstimates, estimates_of, wald_intervals
+from rmodels.inference.estimates import HasEstimates, estimates_of, root_of, wald_intervals
 from rmodels.inference.regression import HasWorkingRegression
 from rmodels.inference.sandwich import hccm
 from rmodels.numerics import Floats
@@ -42,6 +42,16 @@ def supplied_covariance(fit: HasEstimates, vcov: Covariance | None, white_adjust
     if matrix.shape != (len(kept),) * 2 or matrix.dtype.kind not in "fiu":
         raise ArgumentError(f"'vcov' must be a {len(kept)} by {len(kept)} matrix, or a function that gives one")
     return matrix.astype(float)
+
+
+def supplied_root(fit: HasEstimates, vcov: Covariance | None) -> Floats:
+    """A root of the supplied covariance, or else of the fit's own, with zeros for the aliased coefficients."""
+    found = fit.estimates
+    if (supplied := supplied_covariance(fit, vcov)) is None:
+        return found.root * math.sqrt(found.scale)
+    root = np.zeros((len(found.names), len(supplied)))
+    root[found.kept] = root_of(supplied)
+    return root
 
 
 class CoefficientTests(Matrix):
