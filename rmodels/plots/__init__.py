@@ -26,14 +26,15 @@ from rmodels.plots.grids import contour, image, persp
 from rmodels.plots.groups import boxplot, stripchart
 from rmodels.plots.margins import axis, box, grid, mtext, plot_new
 from rmodels.plots.notation import Expression, bquote, expression
-from rmodels.plots.scatters import curve, matlines, matplot, pairs, panel_smooth
+from rmodels.plots.marginal_means import emmip, pairs
+from rmodels.plots.scatters import curve, matlines, matplot, panel_smooth
 from rmodels.plots.shapes import arrows, polygon, rect
 from rmodels.plots.validation import validationplot
 from rmodels.plots.verb import plot
 
 __all__ = [
     "Expression", "abline", "adjustcolor", "arrows", "axis", "barplot", "biplot", "box", "boxplot", "bquote", "col2rgb",
-    "colorRampPalette", "contour", "coplot", "curve", "dev_new", "dev_off", "dotchart", "expression", "graphics_off",
+    "colorRampPalette", "contour", "coplot", "curve", "dev_new", "dev_off", "emmip", "dotchart", "expression", "graphics_off",
     "gray", "gray_colors", "grey", "grid", "heat_colors", "hist", "hsv", "identify", "image", "jpeg", "layout",
     "legend", "lines", "matlines", "matplot", "mosaicplot", "mtext", "pairs", "palette", "panel_smooth", "par", "pdf",
     "persp", "pie", "plot", "plot_new", "png", "points", "polygon", "qqline", "qqnorm", "rainbow", "rect", "rgb", "rug",
