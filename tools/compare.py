@@ -20,7 +20,7 @@ def verdict(case):
     miss = transcripts.replay(transcripts.Case("exact", case.steps))
     if miss is None:
         return "identical", None
-    miss = transcripts.replay(case) if case.name[-1] in "~±" else miss
+    miss = transcripts.replay(case) if case.name[-1] in "~±≈" else miss
     return "close" if miss is None else "different", miss
 
 

@@ -2,6 +2,7 @@
 
 ### name           a case. With ` ~` after the name, numbers may differ by 0.1% or a unit of the last place,
                    because an optimiser's stopping point decides them. With ` ±`, signs may differ.
+                   With ` ≈`, R integrates at random, and numbers may differ by 0.5% or 0.002.
 R>  line           what R runs
 >>> line           its port, run after `from rmodels import *` with `np`, `pd` and the shipped tables defined
   | text           a line that R printed
@@ -137,15 +138,17 @@ def _run(step, scope, path):
 def _agrees(expected, actual, leniency):
     if leniency == "±":
         return re.sub(r"(?<!e)-", " ", expected).split() == re.sub(r"(?<!e)-", " ", actual).split()
+    if leniency == "≈":
+        return numbers_close(expected.replace("<", ""), actual.replace("<", ""), 5e-3, 2e-3)
     return numbers_close(expected, actual) if leniency == "~" else expected == actual
 
 
-def numbers_close(expected, actual):
+def numbers_close(expected, actual, relative=1e-3, absolute=0.0):
     wanted, got = _NUMBER.split(expected), _NUMBER.split(actual)
     if [words.split() for words in wanted[::2]] != [words.split() for words in got[::2]]:
         return False
     return all(
-        abs(float(a) - float(b)) <= max(1e-3 * abs(float(a)), 1.01 * _last_place(a))
+        abs(float(a) - float(b)) <= max(relative * abs(float(a)), absolute, 1.01 * _last_place(a))
         for a, b in zip(wanted[1::2], got[1::2])
     )
 

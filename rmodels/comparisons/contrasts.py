@@ -85,15 +85,21 @@ def contrast(
             labels = Combinations.crossing({name: text_levels(names)})
         if not len(weights):
             raise ArgumentError("there is nothing to compare: each group has only one estimate")
-        check_size("the contrasts times the coefficients", len(groups) * len(weights) * grid.functions.rows.shape[1], MOST_GRID_CELLS)
+        check_size(
+            "the contrasts times the coefficients",
+            len(groups) * len(weights) * grid.functions.rows.shape[1],
+            MOST_GRID_CELLS,
+        )
         scale, notes = grid.scale and grid.scale.of_differences(), list(grid.notes)
         if grid.scale and not (scale and ratios and np.abs(weights.sum(axis=1)).max() < 1e-3):
-            scale, notes = None, [*notes, _STILL.format(grid.scale.name)]
+            scale, notes = None, [_STILL.format(grid.scale.name), *notes]
         combinations = labels.within(grid.combinations.take(groups[:, 0], by))
-        settings = Settings(infer=(False, True), adjust=adjust, type=grid.settings.type, level=grid.settings.level, df=grid.settings.df)
+        settings = Settings(
+            infer=(False, True), adjust=adjust, type=grid.settings.type, level=grid.settings.level, df=grid.settings.df
+        )
         return grid.replace(
             combinations=combinations, functions=grid.functions.combined(weights, groups), heading="estimate",
-            counts=np.ones(combinations.count), scale=scale, notes=notes, by=by, terms=None, nesting={},
+            counts=np.ones(combinations.count), scale=scale, notes=notes, by=by, terms=None, is_reference=False, nesting={},
             settings=settings.changed(options), contrast_names=[*labels.levels, *grid.contrast_names],
             pairwise_by=by if adjust == "tukey" else None, compared=(compared, weights),
         )  # fmt: skip
@@ -103,7 +109,9 @@ def contrast(
         return EmmList({
             f"simple contrasts for {each}": within([other for other in names if other != each]) for each in names
         })  # fmt: skip
-    return within(grid.by if simple is None else [each for each in names if each not in grid.combinations.known(simple)])
+    return within(
+        grid.by if simple is None else [each for each in names if each not in grid.combinations.known(simple)]
+    )
 
 
 def pairwise(x: EmmGrid | EmmList, reverse: bool = False, **options: object) -> EmmGrid | EmmList:
@@ -116,7 +124,9 @@ def _grouped(rows: Combinations, by: Sequence[str]) -> tuple[Combinations, np.nd
     groups, names = rows.groups(by), [name for name in rows.levels if name not in by]
     keys = rows.keys(names)
     if any(not np.array_equal(keys[group], keys[groups[0]]) for group in groups[1:]):
-        raise ArgumentError(f"the groups of {', '.join(by)} have different levels: choose one with 'at', or pass by=None")
+        raise ArgumentError(
+            f"the groups of {', '.join(by)} have different levels: choose one with 'at', or pass by=None"
+        )
     if not names:
         raise ArgumentError("there is nothing to compare: every variable is in 'by'")
     return rows.take(groups[0], names), np.array(groups)
@@ -133,7 +143,12 @@ def _labels(rows: Combinations) -> list[str]:
 
 
 def _comparisons(
-    levels: list[str], method: Method, reverse: bool, ref: Selection | None, exclude: Selection | None, include: Selection | None
+    levels: list[str],
+    method: Method,
+    reverse: bool,
+    ref: Selection | None,
+    exclude: Selection | None,
+    include: Selection | None,
 ) -> tuple[Comparisons, str]:
     """The contrasts, and their usual adjustment."""
     if not isinstance(method, str):
@@ -141,7 +156,9 @@ def _comparisons(
         given = dict(method) if is_named else {_as_call(row): row for row in method}  # type: ignore[arg-type]
         rows = [np.asarray(row, float).ravel() for row in given.values()]
         if any(len(row) != len(levels) or not np.isfinite(row).all() for row in rows):
-            raise ArgumentError(f"Nonconforming number of contrast coefficients: each contrast needs {len(levels)} numbers")
+            raise ArgumentError(
+                f"Nonconforming number of contrast coefficients: each contrast needs {len(levels)} numbers"
+            )
         return Comparisons(list(map(str, given)), np.array(rows)), "none"
     method = choose(method, tuple(ADJUSTMENTS), "method")
     dropped = [] if exclude is None else chosen_positions(levels, exclude, "exclude")
@@ -191,7 +208,7 @@ def eff_size(object: EmmGrid | EmmList, sigma: float, edf: float, method: Method
     wider = basis.replace(values=np.append(basis.values, 0), root=root, df=df, null_space=None)
     slopes = np.column_stack((old.rows, -old.linear_values)) / sigma
     return grid.replace(
-        functions=old.replace(basis=wider).tangent(old.values / sigma, slopes), heading="effect.size",
+        functions=old.tangent(wider, old.values / sigma, slopes), heading="effect.size",
         settings=grid.settings.replace(infer=(True, False), adjust="none"),
         notes=[*grid.notes, f"sigma used for effect sizes: {format_number(sigma, 4)}"],
     )  # fmt: skip

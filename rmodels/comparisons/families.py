@@ -28,7 +28,9 @@ class Comparisons(NamedTuple):
     """A row for each contrast, and a column for each level."""
 
 
-def differences(levels: Sequence[str], first: Sequence[int] | np.ndarray, second: Sequence[int] | np.ndarray) -> Comparisons:
+def differences(
+    levels: Sequence[str], first: Sequence[int] | np.ndarray, second: Sequence[int] | np.ndarray
+) -> Comparisons:
     check_size("the number of coefficients in the contrasts", len(first) * len(levels), _MOST_COEFFICIENTS)
     unit = np.eye(len(levels))
     return Comparisons([f"{levels[a]} - {levels[b]}" for a, b in zip(first, second)], unit[first] - unit[second])
@@ -52,7 +54,9 @@ def family(method: str, levels: Sequence[str], reverse: bool = False, ref: Seque
             weights = np.where(np.arange(count) < steps[:, None], -1 / steps[:, None], 1 / (count - steps[:, None]))
             return Comparisons([f"{a}|{b}" for a, b in zip(levels, levels[1:])], -weights if reverse else weights)
         case "helmert":
-            return Comparisons([f"{level} vs earlier" for level in levels[1:]], steps[:, None] * unit[1:] - np.tri(count - 1, count))
+            return Comparisons(
+                [f"{level} vs earlier" for level in levels[1:]], steps[:, None] * unit[1:] - np.tri(count - 1, count)
+            )
         case "poly":
             return Comparisons(_DEGREES[: count - 1], _whole_polynomials(count))
         case "identity":
@@ -70,5 +74,7 @@ def _whole_polynomials(count: int) -> Floats:
     older, old, rows = 0 * x, x**0, []
     for degree in range(min(count - 1, len(_DEGREES))):
         older, old = old, x * old - older * Fraction(degree**2 * (count**2 - degree**2), 4 * (4 * degree**2 - 1))
-        rows.append(old * Fraction(math.lcm(*(each.denominator for each in old)), math.gcd(*(each.numerator for each in old))))
+        rows.append(
+            old * Fraction(math.lcm(*(each.denominator for each in old)), math.gcd(*(each.numerator for each in old)))
+        )
     return np.array(rows, float)

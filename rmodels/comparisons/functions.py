@@ -69,6 +69,7 @@ class LinearFunctions(Record):
         offset = np.where(is_lost @ (weights.T != 0), np.nan, np.where(is_lost, 0, offset) @ weights.T)
         return self.replace(rows=rows.reshape(-1, self.rows.shape[1]), offset=offset.ravel())
 
-    def tangent(self, values: Floats, slopes: Floats) -> Self:
+    @classmethod
+    def tangent(cls, basis: Basis, values: Floats, slopes: Floats) -> Self:
         """The functions that have these values, and these derivatives in the coefficients."""
-        return self.replace(rows=slopes, offset=values - slopes @ self.basis.values)
+        return cls(basis=basis, rows=slopes, offset=values - slopes @ basis.values)

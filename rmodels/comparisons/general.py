@@ -44,7 +44,9 @@ class GeneralHypotheses(Plotted):
 
     @property
     def linfct(self) -> Matrix:
-        return Matrix(self.statements.weights, index=self.statements.names, columns=self.model.estimates.names, copy=True)
+        return Matrix(
+            self.statements.weights, index=self.statements.names, columns=self.model.estimates.names, copy=True
+        )
 
     @property
     def rhs(self) -> NamedVector:
@@ -56,7 +58,10 @@ class GeneralHypotheses(Plotted):
 
     def labels(self) -> list[str]:
         sign = _SIGNS[self.alternative]
-        return [f"{name} {sign} {number_as_text(rhs)}" for name, rhs in zip(self.statements.names, self.statements.rhs.tolist())]
+        return [
+            f"{name} {sign} {number_as_text(rhs)}"
+            for name, rhs in zip(self.statements.names, self.statements.rhs.tolist())
+        ]
 
     def heading(self, title: str, with_call: bool = True) -> str:
         family = self.statements.type and f"Multiple Comparisons of Means: {self.statements.type} Contrasts\n\n\n"
@@ -64,7 +69,9 @@ class GeneralHypotheses(Plotted):
         return f"\n\t {title}\n\n{family}" + (f"Fit: {call!r}\n\n" if with_call and call else "")
 
     def cells(self, digits: int | None = None) -> Cells:
-        return Cells(self.labels(), ["Estimate"], [format_numbers(self.functions.values.tolist(), digits or fewer_digits())])
+        return Cells(
+            self.labels(), ["Estimate"], [format_numbers(self.functions.values.tolist(), digits or fewer_digits())]
+        )
 
     def r_text(self, digits: int | None = None) -> str:
         return f"{self.heading('General Linear Hypotheses', False)}Linear Hypotheses:\n{self.cells(digits).text()}\n"
@@ -106,7 +113,9 @@ class GeneralHypotheses(Plotted):
         return NamedList(SSH=f * joint.rank, fstat=f, df=[joint.rank, self.df], pvalue=p, type=type)
 
     @public
-    def confint(self, parm: None = None, level: float = 0.95, calpha: Procedure | float | None = None) -> "SimultaneousIntervals":
+    def confint(
+        self, parm: None = None, level: float = 0.95, calpha: Procedure | float | None = None
+    ) -> "SimultaneousIntervals":
         """Intervals that all hold at once.
 
         Args:
@@ -121,7 +130,9 @@ class GeneralHypotheses(Plotted):
             calpha = LargestStatistic(self.functions.root, self.df, self.sides).quantile(level)
         else:
             is_single = True
-        return self.recast(SimultaneousIntervals, level=level, calpha=check_number(calpha, "calpha"), is_familywise=not is_single)
+        return self.recast(
+            SimultaneousIntervals, level=level, calpha=check_number(calpha, "calpha"), is_familywise=not is_single
+        )
 
 
 class SimultaneousTests(GeneralHypotheses):
@@ -185,7 +196,11 @@ class SimultaneousIntervals(GeneralHypotheses):
 
     @property
     def table(self) -> np.ndarray:
-        values, margins, direction = self.functions.values, self.calpha * self.functions.errors, _DIRECTIONS[self.alternative]
+        values, margins, direction = (
+            self.functions.values,
+            self.calpha * self.functions.errors,
+            _DIRECTIONS[self.alternative],
+        )
         lower, upper = values - (np.inf if direction < 0 else margins), values + (np.inf if direction > 0 else margins)
         return np.column_stack((values, lower, upper))
 
@@ -195,11 +210,16 @@ class SimultaneousIntervals(GeneralHypotheses):
         return limits.with_attributes({"conf.level": self.level, "calpha": self.calpha})
 
     def cells(self, digits: int | None = None) -> Cells:
-        texts = np.reshape(format_numbers(self.table.T.ravel().tolist(), digits or fewer_digits(), nsmall=digits or fewer_digits()), (3, -1))
+        texts = np.reshape(
+            format_numbers(self.table.T.ravel().tolist(), digits or fewer_digits(), nsmall=digits or fewer_digits()),
+            (3, -1),
+        )
         return Cells(self.labels(), ["Estimate", "lwr", "upr"], texts.tolist())
 
     def r_text(self, digits: int | None = None) -> str:
-        quantile = round_decimals(-self.calpha if self.alternative == "greater" else self.calpha, digits or fewer_digits())
+        quantile = round_decimals(
+            -self.calpha if self.alternative == "greater" else self.calpha, digits or fewer_digits()
+        )
         kind = "family-wise confidence level" if self.is_familywise else "confidence level"
         return (
             f"{self.heading('Simultaneous Confidence Intervals')}Quantile = {format_number(quantile)}\n"
@@ -249,5 +269,7 @@ def glht(
     basis = Basis(values=found.usable_values, root=supplied_root(model, vcov), df=df)
     functions = LinearFunctions(basis=basis, rows=statements.weights, offset=np.zeros(len(statements.names)))
     if not (functions.errors > 0).all():
-        raise ArgumentError("a hypothesis has no standard error: its row is all zeros, or the fit has no residual variance")
+        raise ArgumentError(
+            "a hypothesis has no standard error: its row is all zeros, or the fit has no residual variance"
+        )
     return GeneralHypotheses(model=model, statements=statements, functions=functions, df=df, alternative=alternative)

@@ -1,6 +1,7 @@
 """A grid of predictions, marginal means or contrasts, and a list of such grids."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import field
 from types import EllipsisType
 from typing import ClassVar, Self, TypeAlias
 
@@ -31,17 +32,19 @@ class EmmGrid(Plotted):
 
     combinations: Combinations
     functions: LinearFunctions
-    counts: Floats
+    counts: Floats = field(default_factory=lambda: np.ones(1))
     """The weight of the data in each row."""
+    is_reference: bool = False
+    """Whether it is as `ref_grid` made it, and so prints its variables."""
     heading: str = "prediction"
     scale: Scale | None = None
-    settings: Settings
+    settings: Settings = field(default_factory=Settings)
     by: Sequence[str] = ()
     averaged: Sequence[str] = ()
     notes: Sequence[str] = ()
     terms: Sequence[frozenset[str]] | None = None
     """The variables in each term of the model, for as long as the rows are its predictions."""
-    nesting: Mapping[str, Sequence[str]]
+    nesting: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The factors in which a factor is nested."""
     contrast_names: Sequence[str] = ()
     pairwise_by: Sequence[str] | None = None
@@ -51,7 +54,9 @@ class EmmGrid(Plotted):
 
     @property
     def grid(self) -> Frame:
-        return Frame({name: self.combinations.column(name) for name in self.combinations.levels} | {".wgt.": self.counts})
+        return Frame(
+            {name: self.combinations.column(name) for name in self.combinations.levels} | {".wgt.": self.counts}
+        )
 
     @property
     def levels(self) -> NamedList:
@@ -74,7 +79,7 @@ class EmmGrid(Plotted):
         return self.replace(by=grouping, settings=self.settings.changed(options))
 
     def r_text(self, digits: int | None = None) -> str:
-        if self.heading == "prediction":
+        if self.is_reference:
             return self._variables_text()
         found = Summariser(self)
         return table_text(found.columns, found.heading, self.by, found.notes, digits)
@@ -167,7 +172,9 @@ class EmmGrid(Plotted):
         if self.compared is None:
             raise ArgumentError("only contrasts have coefficients: use predict() for the estimates")
         rows, weights = self.compared
-        return Frame({name: rows.column(name) for name in rows.levels} | {f"c.{at}": row for at, row in enumerate(weights, 1)})
+        return Frame(
+            {name: rows.column(name) for name in rows.levels} | {f"c.{at}": row for at, row in enumerate(weights, 1)}
+        )
 
 
 def nesting_text(nesting: Mapping[str, Sequence[str]]) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg
 
+from rmodels.comparisons.bases import Fit
 from rmodels.comparisons.cells import Combinations, Names, text_levels
 from rmodels.comparisons.functions import LinearFunctions
 from rmodels.comparisons.grid import EmmGrid, EmmList, Grouping, first_grid
@@ -17,7 +18,6 @@ from rmodels.comparisons.reference import grid_of
 from rmodels.core.boundary import public
 from rmodels.core.types import VectorLike
 from rmodels.errors import ArgumentError
-from rmodels.inference.prediction import HasLinearPredictor
 from rmodels.numerics import Floats
 from rmodels.printing.containers import NamedList
 
@@ -70,7 +70,11 @@ def _table(labels: Combinations, tests: Sequence[JointTest], by: Sequence[str], 
     ranks, ratios = np.array([each.rank for each in tests]), np.array([each.statistic() for each in tests])
     df2 = np.array([df or (each.tested.df.min() if each.rank else np.nan) for each in tests])
     usable = np.where(np.isnan(df2), np.inf, df2)
-    columns = {name: labels.column(name) for name in labels.levels} | {"df1": ranks, "df2": df2, "F.ratio": ratios.round(3)}
+    columns = {name: labels.column(name) for name in labels.levels} | {
+        "df1": ranks,
+        "df2": df2,
+        "F.ratio": ratios.round(3),
+    }
     if np.isinf(usable[ranks > 0]).any():
         columns["Chisq"] = ratios.round(3) * ranks
     columns["p.value"] = np.array([f_tail(*each) for each in zip(ratios, ranks, usable)])
@@ -82,7 +86,12 @@ def _table(labels: Combinations, tests: Sequence[JointTest], by: Sequence[str], 
 
 @public
 def test(
-    object: EmmGrid | EmmList, null: VectorLike | None = None, joint: bool = False, *, by: Grouping = ..., **options: object
+    object: EmmGrid | EmmList,
+    null: VectorLike | None = None,
+    joint: bool = False,
+    *,
+    by: Grouping = ...,
+    **options: object,
 ) -> GridSummary | NamedList:
     """Test marginal means or contrasts (emmeans' `test`).
 
@@ -101,7 +110,9 @@ def test(
     grid = first_grid(object, "test").with_options(by, null=null, **options)
     if not joint:
         return grid.summary((False, True))
-    functions = grid.functions.replace(offset=grid.functions.offset - np.resize(grid.settings.null, grid.combinations.count))
+    functions = grid.functions.replace(
+        offset=grid.functions.offset - np.resize(grid.settings.null, grid.combinations.count)
+    )
     groups = grid.combinations.groups(grid.by)
     labels = grid.combinations.take(np.array([rows[0] for rows in groups]), grid.by)
     return _table(labels, [JointTest.of(functions.take(rows)) for rows in groups], (), grid.settings.df)
@@ -116,7 +127,7 @@ def _around_mean(values: Floats) -> Floats:
 
 @public
 def joint_tests(
-    object: HasLinearPredictor | EmmGrid | EmmList, by: Names | None = None, *, weights: VectorLike = "equal", **options: object
+    object: Fit | EmmGrid | EmmList, by: Names | None = None, *, weights: VectorLike = "equal", **options: object
 ) -> GridSummary:
     """A type III table of tests, from the contrasts of each term's marginal means (emmeans' `joint_tests`).
 
@@ -129,12 +140,14 @@ def joint_tests(
     >>> joint_tests(lm("breaks ~ wool * tension", data=data("warpbreaks")))["F.ratio"]
     [1] 3.765 8.498 4.189
     """
-    is_model = isinstance(object, HasLinearPredictor)
+    is_model = isinstance(object, Fit)
     grid = grid_of(object, {"cov_reduce": _around_mean} | options if is_model else options)
     by, names, tests, firsts = grid.combinations.known(by), [], [], []
     terms = _testable_terms(grid, by)
     for rows in grid.combinations.groups(by):
-        part = grid.replace(combinations=grid.combinations.take(rows), functions=grid.functions.take(rows), counts=grid.counts[rows])
+        part = grid.replace(
+            combinations=grid.combinations.take(rows), functions=grid.functions.take(rows), counts=grid.counts[rows]
+        )
         found = {":".join(term): _term_test(part, term, weights) for term in terms}
         found = {name: each for name, each in found.items() if each.rank}
         if not part.functions.is_estimable.all() and (rest := _confounded(part.functions, list(found.values()))).rank:
@@ -142,7 +155,9 @@ def joint_tests(
         names, tests, firsts = [*names, *found], [*tests, *found.values()], firsts + [rows[0]] * len(found)
     if not tests:
         raise ArgumentError("There are no factors to test")
-    labels = Combinations.crossing({"model term": text_levels(names)}).beside(grid.combinations.take(np.array(firsts), by))
+    labels = Combinations.crossing({"model term": text_levels(names)}).beside(
+        grid.combinations.take(np.array(firsts), by)
+    )
     return _table(labels, tests, by, grid.settings.df)
 
 
@@ -153,7 +168,9 @@ def _testable_terms(grid: EmmGrid, by: Sequence[str]) -> list[Sequence[str]]:
     for term in grid.terms or [frozenset(names)]:
         inside = [name for name in names if name in term or any(name in grid.nesting.get(each, ()) for each in term)]
         found.update(*(itertools.combinations(inside, size + 1) for size in range(len(inside))))
-    whole = (term for term in found if all(outer in (*term, *by) for name in term for outer in grid.nesting.get(name, ())))
+    whole = (
+        term for term in found if all(outer in (*term, *by) for name in term for outer in grid.nesting.get(name, ()))
+    )
     return sorted(whole, key=lambda term: (len(term), [names.index(name) for name in reversed(term)]))
 
 

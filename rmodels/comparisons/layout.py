@@ -77,7 +77,7 @@ def _formatted(columns: Mapping[str, np.ndarray], estimate: str, digits: int | N
         if column.dtype.kind not in "fiu":
             texts[name] = list(map(str, values))
         elif name == "p.value":
-            texts[name] = ["NA" if p != p else "<0.0001" if p < 0.00005 else f"{p:.4f}" for p in values]
+            texts[name] = ["NA" if p != p else "<0.0001" if p < 0.0001 else f"{p:.4f}" for p in values]
         elif name in _STATISTICS:
             texts[name] = format_numbers(column.round(3).tolist(), 15, nsmall=3)
         elif name in ("df", "df2"):

@@ -70,11 +70,21 @@ def cld(
     symbols = [] if Letters is None else [str(each) for each in np.ravel(np.asarray(Letters))]
     symbols = list(symbols[0]) if len(symbols) == 1 else symbols
     if not isinstance(object, GeneralHypotheses):
-        grid, symbols = first_grid(object, "cld"), symbols or list("1234567890" + string.ascii_uppercase + string.ascii_lowercase)
-        return _of_means(grid, check_level(alpha, "alpha"), symbols, sort, decreasing or reversed, options | {"level": level})
+        grid, symbols = (
+            first_grid(object, "cld"),
+            symbols or list("1234567890" + string.ascii_uppercase + string.ascii_lowercase),
+        )
+        return _of_means(
+            grid, check_level(alpha, "alpha"), symbols, sort, decreasing or reversed, options | {"level": level}
+        )
     if options:
         raise ArgumentError(f"unused argument '{next(iter(options))}' in cld() of a glht")
-    return _of_hypotheses(object, check_level(alpha if level is None else level), symbols or list(string.ascii_letters), decreasing or reversed)
+    return _of_hypotheses(
+        object,
+        check_level(alpha if level is None else level),
+        symbols or list(string.ascii_letters),
+        decreasing or reversed,
+    )
 
 
 def _of_hypotheses(x: GeneralHypotheses, alpha: float, symbols: Sequence[str], decreasing: bool) -> LetterDisplay:
@@ -110,7 +120,11 @@ def _of_means(
         marks += [f" {text}" for text in _aligned(members, _symbols(symbols, members.shape[1]))]
         order += rows[ranked].tolist()
     columns = {name: column[order] for name, column in means.columns.items()} | {".group": text_levels(marks)}
-    notes = [*dict.fromkeys(means.notes + tests.notes), f"significance level used: alpha = {format_number(alpha)}", _CAUTION]
+    notes = [
+        *dict.fromkeys(means.notes + tests.notes),
+        f"significance level used: alpha = {format_number(alpha)}",
+        _CAUTION,
+    ]
     return GridSummary.of(columns, means.heading, grid.by, notes)
 
 

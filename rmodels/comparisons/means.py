@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from rmodels.comparisons.bases import Fit
 from rmodels.comparisons.cells import Combinations, Names, listed, text_levels
 from rmodels.comparisons.contrasts import Method, contrast
 from rmodels.comparisons.grid import EmmGrid, EmmList
@@ -13,7 +14,6 @@ from rmodels.core.arguments import choose
 from rmodels.core.boundary import public
 from rmodels.core.types import VectorLike
 from rmodels.errors import ArgumentError
-from rmodels.inference.prediction import HasLinearPredictor
 from rmodels.language.deparser import deparse
 from rmodels.language.formula import Formula, to_formula
 from rmodels.language.nodes import Chain, Node, names_in
@@ -29,7 +29,7 @@ _TITLES = {"pairwise": "pairwise differences", "revpairwise": "pairwise differen
 
 @public
 def emmeans(
-    object: HasLinearPredictor | EmmGrid | EmmList,
+    object: Fit | EmmGrid | EmmList,
     specs: Specs,
     by: Names | None = None,
     *,
@@ -57,7 +57,7 @@ def emmeans(
 
 @public
 def emtrends(
-    object: HasLinearPredictor,
+    object: Fit,
     specs: Specs,
     var: str,
     delta_var: float | None = None,
@@ -136,7 +136,7 @@ def marginal(grid: EmmGrid, names: Sequence[str], by: Sequence[str], weights: Ve
         combinations=rows.take(order[starts], kept) if kept else Combinations.crossing({"1": text_levels(["overall"])}),
         functions=functions, counts=np.add.reduceat(grid.counts[order], starts), by=list(by), pairwise_by=None,
         heading="emmean" if grid.heading == "prediction" else grid.heading, averaged=[*grid.averaged, *averaged],
-        nesting={name: outer for name, outer in grid.nesting.items() if name in kept}, compared=None,
+        nesting={name: outer for name, outer in grid.nesting.items() if name in kept}, compared=None, is_reference=False,
     )  # fmt: skip
 
 

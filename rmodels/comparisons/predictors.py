@@ -7,14 +7,15 @@ from typing import TypeAlias
 
 import numpy as np
 
+from rmodels.comparisons.bases import Fit
 from rmodels.comparisons.cells import Combinations, text_levels
 from rmodels.core.limits import check_size
 from rmodels.core.types import VectorLike
 from rmodels.errors import ArgumentError, DataError, some_of, suggestion
 from rmodels.evaluation.evaluate import evaluate
 from rmodels.formulas.frame import ModelFrame, build_frame
-from rmodels.inference.prediction import HasLinearPredictor
 from rmodels.language.nodes import Name, names_in
+from rmodels.models.gam.fit import AdditiveModel
 from rmodels.numerics import Floats
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import Columns, Factor, Logical, Value, length, numbers, to_factor, to_python
@@ -26,17 +27,22 @@ MOST_GRID_ROWS, MOST_GRID_CELLS = 1_000_000, 50_000_000
 class Predictors:
     """`log(x)` and `factor(g)` have the predictors x and g, here on the fitted rows."""
 
-    def __init__(self, fit: HasLinearPredictor) -> None:
+    def __init__(self, fit: Fit) -> None:
         self.frame, terms = fit.frame, fit.frame.terms
         model_terms = list(fit.design.terms)
         used = {label for term in model_terms for label in term} | set(terms.offsets)
-        if list(fit.term_spans) != fit.design.labels:  # smooths, whose variables are in the frame alone
+        if isinstance(fit, AdditiveModel):  # the variables of smooths are in the frame alone
             smoothed = [label for label in terms.variables if label not in (*used, terms.response, *terms.removed)]
             used, model_terms = used | set(smoothed), [*model_terms, tuple(smoothed)]
-        self.sources = {label: list(names_in(node, fields=False)) for label, node in terms.variables.items() if label in used}
+        self.sources = {
+            label: list(names_in(node, fields=False)) for label, node in terms.variables.items() if label in used
+        }
         found = {name: self._fitted_values(name) for names in self.sources.values() for name in names}
         self.values = {name: value for name, value in found.items() if value is not None}
-        self.terms = [frozenset(name for label in term for name in self.sources[label] if name in self.values) for term in model_terms]
+        self.terms = [
+            frozenset(name for label in term for name in self.sources[label] if name in self.values)
+            for term in model_terms
+        ]
         self.factors = {
             name: to_factor(self.values[name])
             for label, names in self.sources.items()
@@ -63,7 +69,10 @@ class Predictors:
         for name in at:
             if name not in self.values:
                 raise ArgumentError(f"'at' names {name}, which is no predictor{suggestion(name, self.values)}")
-        levels = {name: self._chosen(name, at[name]) if name in at else self._usual(name, reduce, keep) for name in self.values}
+        levels = {
+            name: self._chosen(name, at[name]) if name in at else self._usual(name, reduce, keep)
+            for name in self.values
+        }
         rows, cure = math.prod(map(len, levels.values())), "use 'at' to choose fewer levels"
         check_size("the number of rows in the reference grid", min(rows, 10**18), MOST_GRID_ROWS, cure)
         return Combinations.crossing(levels)
@@ -133,5 +142,7 @@ class Predictors:
         value = self.values[name]
         if isinstance(value, Factor):
             places = {level: at for at, level in enumerate(value.levels)}
-            return to_python(value.replace(codes=np.array([places[each] for each in grid.levels[name]])[grid.codes[name]]))
+            return to_python(
+                value.replace(codes=np.array([places[each] for each in grid.levels[name]])[grid.codes[name]])
+            )
         return grid.column(name) == "TRUE" if isinstance(value, Logical) else grid.column(name)

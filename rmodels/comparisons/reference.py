@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rmodels.comparisons.bases import basis_of, predictions
+from rmodels.comparisons.bases import Fit, basis_of, predictions
 from rmodels.comparisons.cells import Combinations, Names, listed
 from rmodels.comparisons.grid import EmmGrid, EmmList, first_grid, nesting_text
 from rmodels.comparisons.predictors import MOST_GRID_CELLS, Predictors, Reduction
@@ -18,10 +18,8 @@ from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, suggestion
 from rmodels.formulas.frame import OFFSET, ModelFrame
 from rmodels.inference.coefficient_tests import Covariance
-from rmodels.inference.prediction import HasLinearPredictor
 from rmodels.printing.text import tell
 from rmodels.values.kinds import numbers
-
 
 
 class Slope(NamedTuple):
@@ -33,7 +31,7 @@ class Slope(NamedTuple):
 
 @public
 def ref_grid(
-    object: HasLinearPredictor,
+    object: Fit,
     at: Mapping[str, VectorLike] | None = None,
     cov_reduce: Reduction = True,
     cov_keep: Names = "2",
@@ -72,7 +70,7 @@ def ref_grid(
 
 
 def _built(
-    fit: HasLinearPredictor,
+    fit: Fit,
     slope: Slope | None,
     at: Mapping[str, VectorLike] | None = None,
     cov_reduce: Reduction = True,
@@ -109,9 +107,11 @@ def _built(
         low, high = grid.functions, predicted(frame).functions
         slopes = low.replace(rows=(high.rows - low.rows) / step, offset=(high.offset - low.offset) / step)
         grid = grid.replace(functions=slopes, scale=None, heading=f"{slope.name}.trend")
-    terms = predictors.terms if grid.terms is None and mode is None and regrid is None else None
+    is_linear = grid.combinations is crossed and mode in (None, "latent") and regrid is None
     counts = np.resize(counts, grid.combinations.count)
-    return grid.replace(counts=counts, nesting=nests, terms=terms, notes=notes)
+    return grid.replace(
+        counts=counts, nesting=nests, terms=predictors.terms if is_linear else None, notes=notes, is_reference=True
+    )
 
 
 def _with_offset(frame: ModelFrame, fitted: ModelFrame, offset: float | None) -> ModelFrame:
@@ -126,9 +126,14 @@ def _with_offset(frame: ModelFrame, fitted: ModelFrame, offset: float | None) ->
 
 def _stepped(predictors: Predictors, grid: Combinations, slope: Slope) -> tuple[ModelFrame, float]:
     """The frame a small step along a covariate, or along a term such as `log(x)`."""
-    name, known = slope.name, {label: predictors.frame.values[label] for label in predictors.sources} | predictors.values
+    name, known = (
+        slope.name,
+        {label: predictors.frame.values[label] for label in predictors.sources} | predictors.values,
+    )
     if not isinstance(fitted := known.get(name), np.ndarray) or name in predictors.factors:
-        raise ArgumentError(f"'var' must be a numeric predictor of the model, not {name}{suggestion(name, set(known) - {name})}")
+        raise ArgumentError(
+            f"'var' must be a numeric predictor of the model, not {name}{suggestion(name, set(known) - {name})}"
+        )
     step = 0.001 * np.ptp(fitted) if slope.step is None else check_number(slope.step, "delta_var", above=0)
     if name in grid.levels:
         return predictors.frame_on(grid.replace(levels=grid.levels | {name: grid.levels[name] + step})), step
@@ -140,7 +145,9 @@ def regridded(grid: EmmGrid, transform: str) -> EmmGrid:
     if choose(transform, ("response", "unlink", "mu", "none"), "transform") == "none" or grid.scale is None:
         return grid
     values, slopes = grid.scale.back(grid.functions.values)
-    functions = grid.functions.tangent(values, np.nan_to_num(slopes)[:, None] * grid.functions.rows)
+    functions = grid.functions.tangent(
+        grid.functions.basis, values, np.nan_to_num(slopes)[:, None] * grid.functions.rows
+    )
     return grid.replace(functions=functions, scale=None, heading=grid.scale.heading, terms=None)
 
 
@@ -162,7 +169,7 @@ def grid_of(x: object, options: Mapping[str, Any], slope: Slope | None = None) -
     """A grid as it is, or a model's reference grid. The options are those of `ref_grid`."""
     options = {name.rstrip("._"): value for name, value in options.items()}  # R's `vcov.`
     shape = {name: options.pop(name) for name in parameters_of(_built).positional[2:] if name in options}
-    if isinstance(x, HasLinearPredictor):
+    if isinstance(x, Fit):
         return _built(x, slope, **shape).with_options(**options)
     if not isinstance(x, EmmGrid | EmmList) or slope:
         no_method("ref_grid", x)

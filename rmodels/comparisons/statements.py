@@ -17,6 +17,7 @@ from rmodels.inference.prediction import HasLinearPredictor
 from rmodels.language.deparser import deparse
 from rmodels.language.nodes import Chain, Constant, Name, Node, Unary
 from rmodels.language.parser import parse
+from rmodels.models.categorical import OrdinalModel
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Matrix, NamedList
 from rmodels.values.kinds import Factor
@@ -117,7 +118,7 @@ def statements_of(fit: HasEstimates, linfct: object) -> Statements:
         return _stated(pd.DataFrame(np.eye(len(names)), index=names).iloc[fit.estimates.kept], names)
     if not isinstance(linfct, FactorComparisons):
         return _stated(linfct, names)
-    if not isinstance(fit, HasLinearPredictor):
+    if not isinstance(fit, HasLinearPredictor | OrdinalModel):
         raise ArgumentError("mcp() needs a model with factors: give equations or a matrix")
     parts = [_of_factor(fit, name, given) for name, given in linfct.items()]
     if len(parts) == 1:
@@ -132,11 +133,13 @@ def statements_of(fit: HasEstimates, linfct: object) -> Statements:
     )
 
 
-def _of_factor(fit: HasLinearPredictor, name: str, given: object) -> Statements:
+def _of_factor(fit: HasLinearPredictor | OrdinalModel, name: str, given: object) -> Statements:
     design, values = fit.design, fit.frame.values
     places = {fit.frame.terms.plain_name(term[0]): at for at, term in enumerate(design.terms) if len(term) == 1}
     if name not in places:
-        raise ArgumentError(f"‘{name}’ has been specified in ‘linfct’ but cannot be found in ‘model’{suggestion(name, places)}")
+        raise ArgumentError(
+            f"‘{name}’ has been specified in ‘linfct’ but cannot be found in ‘model’{suggestion(name, places)}"
+        )
     part = design.parts[places[name]][0]
     if not isinstance(factor := values[part.label], Factor) or part.coding is None:
         raise ArgumentError(f"‘{name}’ is not a factor in ‘model’: make it one before fitting")
@@ -144,13 +147,19 @@ def _of_factor(fit: HasLinearPredictor, name: str, given: object) -> Statements:
         warn("covariate interactions found -- default contrast might be inappropriate")
     if isinstance(given, str) and "=" not in given:
         type = choose(given, _TYPES, name)
-        names, weights = _family(type, factor.levels, np.bincount(factor.codes, minlength=len(factor.levels)).astype(float))
+        names, weights = _family(
+            type, factor.levels, np.bincount(factor.codes, minlength=len(factor.levels)).astype(float)
+        )
         found = Statements(names=names, weights=weights, rhs=np.zeros(len(names)), type=type)
     else:
         found = _stated(given, factor.levels).replace(type=getattr(given, "attrs", {}).get("type", "User-defined"))
     weights, coefficients = np.zeros((len(found.names), len(fit.estimates.names))), list(fit.estimates.names)
-    weights[:, [coefficients.index(each) for each in design.names[design.spans[places[name]]]]] = found.weights @ part.coding
-    return found.replace(weights=weights, factors=[name] * len(weights), among_levels=Comparisons(factor.levels, found.weights))
+    weights[:, [coefficients.index(each) for each in design.names[design.spans[places[name]]]]] = (
+        found.weights @ part.coding
+    )
+    return found.replace(
+        weights=weights, factors=[name] * len(weights), among_levels=Comparisons(factor.levels, found.weights)
+    )
 
 
 def _stated(given: object, unknowns: Sequence[str]) -> Statements:
@@ -160,7 +169,9 @@ def _stated(given: object, unknowns: Sequence[str]) -> Statements:
     cells = np.atleast_2d(np.asarray(given, dtype=object))
     if cells.size and all(isinstance(each, str) for each in cells.flat):
         names, rows, rhs, alternatives = zip(*(_equation(text, list(unknowns)) for text in cells.flat))
-        return Statements(names=names, weights=np.array(rows), rhs=np.array(rhs), alternative=_one_alternative(alternatives))
+        return Statements(
+            names=names, weights=np.array(rows), rhs=np.array(rhs), alternative=_one_alternative(alternatives)
+        )
     if cells.shape[1:] != (len(unknowns),) or not len(cells) or not np.isfinite(cells.astype(float)).all():
         raise ArgumentError(f"each row of ‘linfct’ needs {len(unknowns)} numbers, for {', '.join(unknowns)}")
     is_named = isinstance(given, pd.DataFrame) and given.index.dtype.kind not in "iu"

@@ -24,9 +24,9 @@ from rmodels.plots.device import dev_new, dev_off, graphics_off, jpeg, layout, p
 from rmodels.plots.distributions import hist, qqline, qqnorm
 from rmodels.plots.grids import contour, image, persp
 from rmodels.plots.groups import boxplot, stripchart
+from rmodels.plots.marginal_means import emmip, pairs
 from rmodels.plots.margins import axis, box, grid, mtext, plot_new
 from rmodels.plots.notation import Expression, bquote, expression
-from rmodels.plots.marginal_means import emmip, pairs
 from rmodels.plots.scatters import curve, matlines, matplot, panel_smooth
 from rmodels.plots.shapes import arrows, polygon, rect
 from rmodels.plots.validation import validationplot
@@ -34,10 +34,10 @@ from rmodels.plots.verb import plot
 
 __all__ = [
     "Expression", "abline", "adjustcolor", "arrows", "axis", "barplot", "biplot", "box", "boxplot", "bquote", "col2rgb",
-    "colorRampPalette", "contour", "coplot", "curve", "dev_new", "dev_off", "emmip", "dotchart", "expression", "graphics_off",
-    "gray", "gray_colors", "grey", "grid", "heat_colors", "hist", "hsv", "identify", "image", "jpeg", "layout",
-    "legend", "lines", "matlines", "matplot", "mosaicplot", "mtext", "pairs", "palette", "panel_smooth", "par", "pdf",
-    "persp", "pie", "plot", "plot_new", "png", "points", "polygon", "qqline", "qqnorm", "rainbow", "rect", "rgb", "rug",
-    "screeplot", "segments", "stripchart", "terrain_colors", "text", "title", "topo_colors",
+    "colorRampPalette", "contour", "coplot", "curve", "dev_new", "dev_off", "dotchart", "emmip", "expression",
+    "graphics_off", "gray", "gray_colors", "grey", "grid", "heat_colors", "hist", "hsv", "identify", "image", "jpeg",
+    "layout", "legend", "lines", "matlines", "matplot", "mosaicplot", "mtext", "pairs", "palette", "panel_smooth",
+    "par", "pdf", "persp", "pie", "plot", "plot_new", "png", "points", "polygon", "qqline", "qqnorm", "rainbow", "rect",
+    "rgb", "rug", "screeplot", "segments", "stripchart", "terrain_colors", "text", "title", "topo_colors",
     "validationplot",
 ]  # fmt: skip

@@ -5,6 +5,7 @@ from typing import Any, overload
 
 import numpy as np
 
+from rmodels.comparisons.bases import Fit
 from rmodels.comparisons.cells import Combinations
 from rmodels.comparisons.contrasts import pairwise
 from rmodels.comparisons.general import GeneralHypotheses, SimultaneousIntervals
@@ -17,7 +18,6 @@ from rmodels.core.boundary import has_effects, public
 from rmodels.core.types import MatrixLike
 from rmodels.core.verbs import verb
 from rmodels.errors import ArgumentError
-from rmodels.inference.prediction import HasLinearPredictor
 from rmodels.language.formula import Formula
 from rmodels.language.nodes import names_in
 from rmodels.numerics import Floats, Integers
@@ -49,7 +49,9 @@ def pairs(x: Any, *args: Any, **options: Any) -> object:
     return pairwise(x, *args, **options) if isinstance(x, EmmGrid | EmmList) else scatters.pairs(x, *args, **options)
 
 
-pairs.__doc__ = f"{inspect.getdoc(pairs)}\n\n{inspect.getdoc(scatters.pairs)}".replace(" (R's `pairs`).\n\nArgs:\n    x: Give", ":\n    x: Give")
+pairs.__doc__ = f"{inspect.getdoc(pairs)}\n\n{inspect.getdoc(scatters.pairs)}".replace(
+    " (R's `pairs`).\n\nArgs:\n    x: Give", ":\n    x: Give"
+)
 
 
 def _labels(rows: Combinations, names: list[str]) -> np.ndarray:
@@ -67,7 +69,9 @@ def _title(grid: EmmGrid, rows: Integers) -> str | None:
 
 
 @plots.register(EmmGrid, EmmList)
-def _plot_means(x: EmmGrid | EmmList, horizontal: bool = True, CIs: bool = True, **options: object) -> Axes | list[Axes]:
+def _plot_means(
+    x: EmmGrid | EmmList, horizontal: bool = True, CIs: bool = True, **options: object
+) -> Axes | list[Axes]:
     grid = grid_of(x, {name: options.pop(name) for name in ("by", *Settings._fields) if name in options})
     (found, values), style = _intervals(grid), style_of(options, "plot")
     names = [name for name in grid.combinations.levels if name not in grid.by]
@@ -97,7 +101,9 @@ def _plot_hypotheses(x: GeneralHypotheses, **options: object) -> Axes:
     lower, upper = table[:, 1:].clip(*ax.get_xlim()).T
     draw_segments(ax, lower, heights, upper, heights, style)
     for places, marker in zip(table.T, ("o", "$($", "$)$")):
-        ax.plot(places, heights, "k", linestyle="", marker=marker, markersize=5 if marker == "o" else 9, markeredgewidth=0)
+        ax.plot(
+            places, heights, "k", linestyle="", marker=marker, markersize=5 if marker == "o" else 9, markeredgewidth=0
+        )
     ax.axvline(0, **line_look(1, 2, 0.5))
     return ax
 
@@ -106,7 +112,7 @@ def _plot_hypotheses(x: GeneralHypotheses, **options: object) -> Axes:
 @public
 @unechoed
 def emmip(
-    object: HasLinearPredictor | EmmGrid, formula: str | Formula, CIs: bool = False, plotit: bool = True, **options: object
+    object: Fit | EmmGrid, formula: str | Formula, CIs: bool = False, plotit: bool = True, **options: object
 ) -> Axes | list[Axes] | GridSummary:
     """An interaction plot of marginal means (emmeans' `emmip`).
 
@@ -129,13 +135,17 @@ def emmip(
     (found, values), rows = _intervals(grid), grid.combinations
     if not plotit:
         columns = {name: rows.column(name) for name in rows.levels} | {"yvar": values[0]}
-        columns |= {name: found.columns[name] for name in ("SE", "df")} | ({"LCL": values[1], "UCL": values[2]} if CIs else {})
+        columns |= {name: found.columns[name] for name in ("SE", "df")} | (
+            {"LCL": values[1], "UCL": values[2]} if CIs else {}
+        )
         columns |= {"tvar": _labels(rows, traces) if traces else np.full(rows.count, "1"), "xvar": _labels(rows, along)}
         return GridSummary.of(columns, "yvar", by, Summariser(grid.with_options(infer=(CIs, False))).notes)
     is_numeric = len(along) == 1 and rows.levels[along[0]].dtype != np.object_
     x = rows.column(along[0]) if is_numeric else rows.keys(along) + 1.0
     ylab = found.heading if grid.scale and grid.settings.type == "response" else "Linear prediction"
-    style = style_of(graphical, "emmip").over(xlab=along[0] if is_numeric else f"Levels of {':'.join(along)}", ylab=ylab)
+    style = style_of(graphical, "emmip").over(
+        xlab=along[0] if is_numeric else f"Levels of {':'.join(along)}", ylab=ylab
+    )
     lines, names, groups, panels = rows.keys(traces), _labels(rows, traces), rows.groups(by), []
     dodged = x + (0.1 * (lines - lines.mean()) / (lines.max() + 1) if CIs and not is_numeric else 0)
     with own_grid(len(groups)):

@@ -32,4 +32,6 @@ def _hypotheses(x: GeneralHypotheses, conf_int: bool = False, conf_level: float 
     estimates, errors, statistics, p = tests.table.T
     limits = dict(zip(("conf.low", "conf.high"), x.confint(level=conf_level).table.T[1:])) if conf_int else {}
     tested = {"statistic": statistics, "p.value" if tests.method in ("none", "univariate") else "adj.p.value": p}
-    return table(labels | {"null.value": x.statements.rhs, "estimate": estimates, "std.error": errors} | limits | tested)
+    return table(
+        labels | {"null.value": x.statements.rhs, "estimate": estimates, "std.error": errors} | limits | tested
+    )
