@@ -140,6 +140,11 @@ class EmmGrid(Plotted):
         return self.with_options(level=level, **options).summary((True, False))  # type: ignore[arg-type]
 
     @public
+    def as_data_frame(self) -> GridSummary:
+        """The summary, printed with more digits."""
+        return self.summary().in_full()
+
+    @public
     def update(self, by: Grouping = ..., **options: object) -> Self:
         """The same grid with other defaults.
 

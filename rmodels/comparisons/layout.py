@@ -19,16 +19,22 @@ _STATISTICS = ("t.ratio", "z.ratio", "F.ratio", "Chisq")
 class GridSummary(Frame):
     """A DataFrame of marginal means, contrasts or joint tests, which prints as emmeans does."""
 
-    _metadata: ClassVar = [*Frame._metadata, "_estimate", "_by", "_notes"]
+    _metadata: ClassVar = [*Frame._metadata, "_estimate", "_by", "_notes", "_digits"]
     _estimate = ""
     _by: Sequence[str] = ()
     _notes: Sequence[str] = ()
+    _digits: int | None = None
 
     @classmethod
     def of(cls, columns: Mapping[str, object], estimate: str, by: Sequence[str], notes: Sequence[str]) -> Self:
         table = cls(columns)
         table._estimate, table._by, table._notes = estimate, tuple(by), tuple(notes)
         return table
+
+    def in_full(self) -> Self:
+        """Print all of the usual digits, and not just those that the errors warrant."""
+        self._digits = settings["digits"]
+        return self
 
     def _arrays(self) -> dict[str, np.ndarray]:
         return {str(name): column.to_numpy() for name, column in self.items()}
@@ -40,7 +46,7 @@ class GridSummary(Frame):
     def r_text(self, digits: int | None = None) -> str:  # type: ignore[override]
         if self.empty:
             return super().r_text(digits)
-        return table_text(self._arrays(), self._estimate, self._by, self._notes, digits)
+        return table_text(self._arrays(), self._estimate, self._by, self._notes, digits or self._digits)
 
 
 def table_text(
