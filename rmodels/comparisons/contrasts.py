@@ -1,8 +1,8 @@
 """Contrasts among the rows of a grid."""
 
+import itertools
 import re
 from collections.abc import Mapping, Sequence
-from functools import reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -18,6 +18,7 @@ from rmodels.core.boundary import public
 from rmodels.core.limits import check_size
 from rmodels.core.types import Selection, VectorLike
 from rmodels.errors import ArgumentError
+from rmodels.numerics import Floats
 from rmodels.printing.numbers import format_number
 from rmodels.values.kinds import text_as_number
 
@@ -68,18 +69,8 @@ def contrast(
     def within(by: Sequence[str]) -> EmmGrid:
         compared, groups = _grouped(grid.combinations, by)
         if interaction:
-            families = _interaction_families(compared, method if interaction is True else interaction)
-            parts = {
-                f"{each}_{kind}": family(kind, _labels(Combinations.crossing({each: compared.levels[each]})), reverse)
-                for each, kind in families.items()
-            }
-            # The last factor's contrasts vary fastest.
-            labels = Combinations.crossing({key: text_levels(part.names) for key, part in reversed(parts.items())})
-            labels, adjust = labels.take(np.arange(labels.count), list(parts)), "none"
-            check_size("the number of coefficients in the contrasts", labels.count * compared.count, MOST_GRID_CELLS)
-            weights = reduce(np.multiply, (
-                part.weights[labels.codes[key]][:, compared.codes[each]] for each, (key, part) in zip(families, parts.items())
-            ))  # fmt: skip
+            labels, weights = _interactions(compared, method if interaction is True else interaction, reverse)
+            adjust = "none"
         else:
             (names, weights), adjust = _comparisons(_labels(compared), method, reverse, ref, exclude, include)
             labels = Combinations.crossing({name: text_levels(names)})
@@ -99,9 +90,9 @@ def contrast(
         )
         return grid.replace(
             combinations=combinations, functions=grid.functions.combined(weights, groups), heading="estimate",
-            counts=np.ones(combinations.count), scale=scale, notes=notes, by=by, terms=None, is_reference=False, nesting={},
+            counts=np.ones(combinations.count), scale=scale, notes=notes, by=by, terms=None, nesting={},
             settings=settings.changed(options), contrast_names=[*labels.levels, *grid.contrast_names],
-            pairwise_by=by if adjust == "tukey" else None, compared=(compared, weights),
+            pairwise_by=by if adjust == "tukey" else None, compared=(compared, weights), is_reference=False,
         )  # fmt: skip
 
     names = list(grid.combinations.levels)
@@ -176,12 +167,18 @@ def _as_call(row: object) -> str:
     return f"c({', '.join(format_number(value, 15) for value in np.asarray(row, float).ravel())})"
 
 
-def _interaction_families(compared: Combinations, given: object) -> dict[str, str]:
+def _interactions(compared: Combinations, given: object, reverse: bool) -> tuple[Combinations, Floats]:
+    """The products of a family of contrasts for each factor, with the last factor's varying fastest."""
     names = compared.varying()
-    if isinstance(given, Mapping):
-        given = [given.get(name) for name in names]
-    kinds = listed(given)  # type: ignore[arg-type]
-    return {name: choose(kinds[at % len(kinds)], tuple(ADJUSTMENTS), "interaction") for at, name in enumerate(names)}
+    kinds = listed([given.get(name) for name in names] if isinstance(given, Mapping) else given)  # type: ignore[arg-type]
+    labels, weights = Combinations.crossing({}), np.ones((1, compared.count))
+    for name, kind in zip(names, itertools.cycle(kinds)):
+        kind = choose(kind, tuple(ADJUSTMENTS), "interaction")
+        part = family(kind, _labels(Combinations.crossing({name: compared.levels[name]})), reverse)
+        check_size("the number of coefficients in the contrasts", weights.size * len(part.names), MOST_GRID_CELLS)
+        weights = (weights[:, None] * part.weights[:, compared.codes[name]]).reshape(-1, compared.count)
+        labels = Combinations.crossing({f"{name}_{kind}": text_levels(part.names)}).within(labels)
+    return labels.take(np.arange(labels.count), list(labels.levels)[::-1]), weights
 
 
 @public

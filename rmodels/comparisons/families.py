@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +53,7 @@ def family(method: str, levels: Sequence[str], reverse: bool = False, ref: Seque
             return Comparisons([f"{level} effect" for level in levels], weights)
         case "mean_chg":
             weights = np.where(np.arange(count) < steps[:, None], -1 / steps[:, None], 1 / (count - steps[:, None]))
-            return Comparisons([f"{a}|{b}" for a, b in zip(levels, levels[1:])], -weights if reverse else weights)
+            return Comparisons([f"{a}|{b}" for a, b in pairwise(levels)], -weights if reverse else weights)
         case "helmert":
             return Comparisons(
                 [f"{level} vs earlier" for level in levels[1:]], steps[:, None] * unit[1:] - np.tri(count - 1, count)

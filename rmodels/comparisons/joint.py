@@ -162,7 +162,7 @@ def joint_tests(
 
 
 def _testable_terms(grid: EmmGrid, by: Sequence[str]) -> list[Sequence[str]]:
-    """The sets of variables that may interact, in the order of a formula that crosses them all."""
+    """The sets of variables that may interact, the smallest first."""
     names = [name for name in grid.combinations.varying() if name not in by]
     found = set[tuple[str, ...]]()
     for term in grid.terms or [frozenset(names)]:
@@ -171,7 +171,7 @@ def _testable_terms(grid: EmmGrid, by: Sequence[str]) -> list[Sequence[str]]:
     whole = (
         term for term in found if all(outer in (*term, *by) for name in term for outer in grid.nesting.get(name, ()))
     )
-    return sorted(whole, key=lambda term: (len(term), [names.index(name) for name in reversed(term)]))
+    return sorted(whole, key=lambda term: (len(term), [names.index(name) for name in term]))
 
 
 def _term_test(grid: EmmGrid, term: Sequence[str], weights: VectorLike) -> JointTest:

@@ -136,7 +136,8 @@ def marginal(grid: EmmGrid, names: Sequence[str], by: Sequence[str], weights: Ve
         combinations=rows.take(order[starts], kept) if kept else Combinations.crossing({"1": text_levels(["overall"])}),
         functions=functions, counts=np.add.reduceat(grid.counts[order], starts), by=list(by), pairwise_by=None,
         heading="emmean" if grid.heading == "prediction" else grid.heading, averaged=[*grid.averaged, *averaged],
-        nesting={name: outer for name, outer in grid.nesting.items() if name in kept}, compared=None, is_reference=False,
+        nesting={name: outer for name, outer in grid.nesting.items() if name in kept},
+        compared=None, is_reference=False,
     )  # fmt: skip
 
 

@@ -82,9 +82,7 @@ def contrMat(n: VectorLike | Mapping[str, float], type: str = "Dunnett", base: i
     levels = list(map(str, sizes.index + 1 if isinstance(sizes.index, pd.RangeIndex) else sizes.index))
     type = choose(type, _TYPES, "type")
     names, weights = _family(type, levels, sizes.to_numpy(), chosen_positions(levels, base, "base")[0])
-    found = Matrix(weights, index=names, columns=levels)
-    found.attrs["type"] = type
-    return found
+    return Matrix(weights, index=names, columns=levels)
 
 
 def _family(type: str, levels: Sequence[str], sizes: Floats, base: int = 0) -> Comparisons:
@@ -152,7 +150,7 @@ def _of_factor(fit: HasLinearPredictor | OrdinalModel, name: str, given: object)
         )
         found = Statements(names=names, weights=weights, rhs=np.zeros(len(names)), type=type)
     else:
-        found = _stated(given, factor.levels).replace(type=getattr(given, "attrs", {}).get("type", "User-defined"))
+        found = _stated(given, factor.levels).replace(type="User-defined")
     weights, coefficients = np.zeros((len(found.names), len(fit.estimates.names))), list(fit.estimates.names)
     weights[:, [coefficients.index(each) for each in design.names[design.spans[places[name]]]]] = (
         found.weights @ part.coding

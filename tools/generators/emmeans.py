@@ -61,5 +61,5 @@ def draw(rng):
         *rng.sample(_VERBS, 4),
         *['emtrends(fit, pairwise ~ a, var="x")'] * ("x" in right),
     ]
-    steps.insert(0, Step("library(emmeans)", "pass"))
+    steps.insert(0, Step("library(emmeans)", "None"))
     return steps + [step(line.replace("ADJUST", rng.choice(_ADJUSTMENTS))) for line in lines]

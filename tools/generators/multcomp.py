@@ -24,5 +24,5 @@ def draw(rng):
         f'g <- glht(fit, mcp(a="{family}"), alternative="{side}")',
         *rng.sample(_VERBS + _LETTERS * (2 * (family == "Tukey")), 3),
     ]
-    steps = [Step("library(multcomp)", "pass"), *draw_table(rng)]
+    steps = [Step("library(multcomp)", "None"), *draw_table(rng)]
     return steps + [step(line.replace("ADJUST", rng.choice(_ADJUSTMENTS))) for line in lines]
