@@ -168,7 +168,7 @@ def _as_call(row: object) -> str:
 
 
 def _interactions(compared: Combinations, given: object, reverse: bool) -> tuple[Combinations, Floats]:
-    """The products of a family of contrasts for each factor, with the last factor's varying fastest."""
+    """The products of a family of contrasts for each factor, with the first factor's varying fastest."""
     names = compared.varying()
     kinds = listed([given.get(name) for name in names] if isinstance(given, Mapping) else given)  # type: ignore[arg-type]
     labels, weights = Combinations.crossing({}), np.ones((1, compared.count))
@@ -176,9 +176,9 @@ def _interactions(compared: Combinations, given: object, reverse: bool) -> tuple
         kind = choose(kind, tuple(ADJUSTMENTS), "interaction")
         part = family(kind, _labels(Combinations.crossing({name: compared.levels[name]})), reverse)
         check_size("the number of coefficients in the contrasts", weights.size * len(part.names), MOST_GRID_CELLS)
-        weights = (weights[:, None] * part.weights[:, compared.codes[name]]).reshape(-1, compared.count)
-        labels = Combinations.crossing({f"{name}_{kind}": text_levels(part.names)}).within(labels)
-    return labels.take(np.arange(labels.count), list(labels.levels)[::-1]), weights
+        weights = (weights * part.weights[:, None, compared.codes[name]]).reshape(-1, compared.count)
+        labels = labels.within(Combinations.crossing({f"{name}_{kind}": text_levels(part.names)}))
+    return labels, weights
 
 
 @public

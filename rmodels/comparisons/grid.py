@@ -129,7 +129,7 @@ class EmmGrid(Plotted):
         return GridSummary.of(found.columns, found.heading, grid.by, found.notes)
 
     @public
-    def confint(self, parm: None = None, level: float | None = None, **options: object) -> GridSummary:
+    def confint(self, parm: None = None, level: float = 0.95, **options: object) -> GridSummary:
         """The estimates with their intervals.
 
         Args:

@@ -76,7 +76,8 @@ def _table(labels: Combinations, tests: Sequence[JointTest], by: Sequence[str], 
         "F.ratio": ratios.round(3),
     }
     if np.isinf(usable[ranks > 0]).any():
-        columns["Chisq"] = ratios.round(3) * ranks
+        # R's table of terms multiplies the F that it has rounded.
+        columns["Chisq"] = np.round((ratios.round(3) if "model term" in columns else ratios) * ranks, 3)
     columns["p.value"] = np.array([f_tail(*each) for each in zip(ratios, ranks, usable)])
     marks = [(" d" if each.is_dependent else "  ") + (" e" if each.is_incomplete else "  ") for each in tests]
     if notes := [note for mark, note in _NOTES.items() if mark in "".join(marks)]:

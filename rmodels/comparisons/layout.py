@@ -13,7 +13,7 @@ from rmodels.printing.tables import Cells
 from rmodels.printing.text import justified
 
 LIMITS = ("lower.CL", "upper.CL", "asymp.LCL", "asymp.UCL")
-_STATISTICS = ("t.ratio", "z.ratio", "F.ratio", "Chisq")
+_STATISTICS = ("t.ratio", "z.ratio", "F.ratio")
 
 
 class GridSummary(Frame):

@@ -57,7 +57,7 @@ def cld(
     Args:
         object: A `glht` of "Tukey" comparisons, its `summary` or `confint`, or the result of `emmeans`.
         level: For a `glht`, the significance level, 0.05 by default. For marginal means, the confidence level.
-        decreasing, reversed: Either starts the letters from the other end.
+        decreasing, reversed: Either starts the letters from the highest mean.
         alpha: The significance level.
         Letters: The symbols. The default is letters for a `glht`, and digits for marginal means.
         sort: Whether to put marginal means in order.
@@ -97,7 +97,9 @@ def _of_hypotheses(x: GeneralHypotheses, alpha: float, symbols: Sequence[str], d
     else:
         differs = (x if isinstance(x, SimultaneousTests) else x.summary()).table[:, 3] < alpha
     members = _groups(len(levels), list(itertools.compress(pairs, differs)))
-    members = members[:, ::-1] if decreasing else members
+    if decreasing:
+        falling = np.argsort(-(x.functions.values @ weights), kind="stable")
+        members = members[:, np.lexsort(~members[falling[::-1]])]
     names = _symbols(symbols, members.shape[1])
     return LetterDisplay(mcletters=NamedList(
         Letters=named(["".join(itertools.compress(names, row)) for row in members], levels),

@@ -132,6 +132,8 @@ class Summariser:
         is_equivalence = bool(delta and not side)
         distance, side = (np.abs(self.values - null), -1) if is_equivalence else (self.values - null, side)
         t, p = (distance + side * delta) / self.errors, np.full(len(null), np.nan)
+        # A contrast that the model fixes at zero has no test, and does not count.
+        self.groups = [rows[:1] if np.isnan(t[rows]).all() else rows[~np.isnan(t[rows])] for rows in self.groups]
         families = self._families(self.sides)
         for rows, family in zip(self.groups, families):
             p[rows] = family.p_values(self.method, side * t[rows] if side else np.abs(t[rows]))

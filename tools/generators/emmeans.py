@@ -4,8 +4,9 @@ import re
 
 from tools.transcripts import Step
 
+LENIENCY = "~"
 _MODELS = [
-    "lm(y ~ RIGHT, data=d)", "lm(y ~ RIGHT, data=d)", "aov(y ~ RIGHT, data=d)", "lm(y ~ RIGHT, data=d, weights=d$w)",
+    "lm(y ~ RIGHT, data=d)", "lm(y ~ RIGHT, data=d)", "aov(y ~ RIGHT, data=d)", "lm(y ~ RIGHT, data=d, weights=w)",
     "lm(log(y) ~ RIGHT, data=d)", "lm(sqrt(y) ~ RIGHT, data=d)", "glm(k ~ RIGHT, data=d, family=poisson)",
     "glm(cbind(k, w + 2) ~ RIGHT, data=d, family=binomial)", "glm(y ~ RIGHT, data=d, family=Gamma)",
 ]  # fmt: skip
@@ -28,7 +29,7 @@ _VERBS = [
 
 def step(r):
     """An R line and its port, for lines whose formulas end at a comma or at the last parenthesis."""
-    python = re.sub(r"^(\w+) <- ", r"\1 = ", r).replace("TRUE", "True").replace("d$w", '"w"')
+    python = re.sub(r"^(\w+) <- ", r"\1 = ", r).replace("TRUE", "True").replace("weights=w", 'weights="w"')
     python = re.sub(r"(?<=m\(|v\()(.*? ~ .*?)(?=, data=)", r'"\1"', python)
     return Step(r, re.sub(r"(?<=fit, )(\w* ?~[^,)]*)", r'"\1"', python))
 

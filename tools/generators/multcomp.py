@@ -6,7 +6,7 @@ from tools.transcripts import Step
 LENIENCY = "≈"
 _MODELS = [
     "lm(y ~ a, data=d)", "aov(y ~ a + b, data=d)", "lm(y ~ x + a, data=d)", "lm(y ~ 0 + a + b, data=d)",
-    "lm(y ~ a + x, data=d, weights=d$w)", "glm(k ~ a + b, data=d, family=poisson)",
+    "lm(y ~ a + x, data=d, weights=w)", "glm(k ~ a + b, data=d, family=poisson)",
 ]  # fmt: skip
 _FAMILIES = ["Tukey"] * 5 + ["Dunnett", "Dunnett", "Sequen", "GrandMean", "Williams", "AVE", "Changepoint"]
 _ADJUSTMENTS = ["holm", "bonferroni", "none", "BH", "hochberg", "Shaffer", "free", "Westfall"]
