@@ -127,13 +127,13 @@ def index_text(index: pd.Index, numbered_by: pd.Index | None = None) -> list[str
     return labels if index.is_unique else made_unique(labels)
 
 
-def made_unique(names: Sequence[str]) -> list[str]:
+def made_unique(names: Sequence[str], separator: str = ".") -> list[str]:
     """Repeats get `.1`, `.2` and so on (R's `make.unique`)."""
     taken, repeats, unique = set(names), Counter[str](), []
     for name in names:
         candidate = name
         while repeats[name] and candidate in taken:
-            candidate = f"{name}.{repeats[name]}"
+            candidate = f"{name}{separator}{repeats[name]}"
             repeats[name] += candidate in taken
         repeats[name] += 1
         taken.add(candidate)

@@ -9,22 +9,11 @@ import pandas as pd
 
 from rmodels.core.arguments import choose
 from rmodels.errors import ArgumentError, DataError
-from rmodels.language.deparser import RESERVED
 from rmodels.printing.numbers import undefined
-from rmodels.printing.render import made_unique
 from rmodels.values.kinds import Factor, text_as_number, to_python
 
 CLASSES = ("character", "factor", "numeric", "double", "integer", "logical", "Date", "POSIXct", "NULL")
-_CONSTANTS = ("NA", "NaN", "Inf", "NA_integer_", "NA_real_", "NA_character_")
 _TRUTHS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
-
-
-def syntactic_names(names: Sequence[str]) -> list[str]:
-    """R's `make.names(unique = TRUE)`. A name that was valid already has the first claim."""
-    valid = [re.sub(r"[^\w.]", ".", name if re.match(r"[^\W\d_]|\.(?!\d)", name) else "X" + name) for name in names]
-    valid = [name + "." if name in RESERVED or name in _CONSTANTS else name for name in valid]
-    order = sorted(range(len(names)), key=lambda at: valid[at] != names[at])
-    return [name for _, name in sorted(zip(order, made_unique([valid[at] for at in order])))]
 
 
 def column_classes(given: Any, names: Sequence[str]) -> dict[int, str]:

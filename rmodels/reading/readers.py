@@ -17,11 +17,12 @@ from rmodels.core.types import Selection, VectorLike
 from rmodels.errors import ArgumentError, DataError, suggestion
 from rmodels.printing.render import label_text
 from rmodels.reading import doubts
-from rmodels.reading.columns import Spelling, TextColumn, column_classes, narrowed, syntactic_names
+from rmodels.reading.columns import Spelling, TextColumn, column_classes, narrowed
 from rmodels.reading.layout import WHITESPACE, Layout, decimal_mark, find_layout, lines_of
 from rmodels.reading.source import read_text
 from rmodels.values.inputs import to_value
 from rmodels.values.operators import positions
+from rmodels.values.syntactic import syntactic_names
 
 # Before 3.1, pandas can miss a number's last digit unless asked not to.
 _EXACT = {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
