@@ -1,0 +1,128 @@
+"""What is particular to each R function. One that is not here ports by its name and its signature."""
+
+import ast
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from rmodels.errors import RModelsError
+from rmodels.language.nodes import Apply
+
+if TYPE_CHECKING:
+    from rmodels.porting.context import Context
+
+DOTS = "..."
+
+
+class Unported(RModelsError):
+    """Some R that has no port. The statement around it becomes a comment with this reason."""
+
+    def __init__(self, reason: str, is_harmless: bool = False) -> None:
+        super().__init__(reason)
+        self.is_harmless = is_harmless
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Arguments are named as in Python, and `DOTS` stands for those that no parameter takes."""
+
+    name: str = ""
+    """The function's name in Python, if it is not R's."""
+    module: str = "rmodels.base"
+    text: tuple[str, ...] = ()
+    """Arguments that stay R text."""
+    in_data: tuple[str, ...] = ()
+    """Arguments that are evaluated among a table's columns: R text where that can serve, or else a function."""
+    delayed: tuple[str, ...] = ()
+    """Arguments that become a function of nothing, because they are evaluated late or many times."""
+    words: tuple[str, ...] = ()
+    """Arguments in which a bare name is a word, as in `binomial(logit)`."""
+    gives_names: bool = False
+    """Whether its keywords become names in the result, and so must keep R's spelling."""
+    visible: bool | None = True
+    """Whether R prints its value at the top level. None means that only a run can tell."""
+    translate: Callable[["Context", Apply], ast.expr] | None = None
+    """Writes the whole call, where the fields above cannot say how."""
+    unported: str = ""
+    """Why it has no port, with a pointer to what serves instead."""
+
+
+RULES: dict[str, Rule] = {}
+"""By R's name. `package::name` holds once that package is attached, and comes before `name`."""
+
+
+def add_rule(names: str | Iterable[str], rule: Rule) -> None:
+    RULES.update(dict.fromkeys(names.split() if isinstance(names, str) else names, rule))
+
+
+add_rule("c list cbind rbind data.frame table expand.grid structure mcp array", Rule(gives_names=True))
+add_rule("subset", Rule(in_data=("subset",), text=("select",)))
+add_rule("transform within", Rule(in_data=(DOTS,), gives_names=True))
+add_rule("with", Rule(in_data=("expr",)))
+add_rule("replicate", Rule(delayed=("expr",)))
+add_rule("try", Rule(delayed=("expr",), visible=None))
+add_rule("tryCatch", Rule(delayed=("expr", "finally_"), visible=None))
+add_rule("suppressWarnings suppressMessages system.time capture.output", Rule(delayed=("expr",)))
+add_rule("curve", Rule(in_data=("expr",), visible=False))
+add_rule("expression bquote", Rule(text=("expr", DOTS)))
+add_rule("binomial quasibinomial poisson quasipoisson gaussian Gamma inverse.gaussian", Rule(words=("link",)))
+add_rule("quasi", Rule(words=("link", "variance")))
+add_rule("glm.nb negative.binomial nb", Rule(words=("link",)))
+add_rule("detach", Rule(words=("name",), visible=False))
+add_rule("lmerTest::lmer lmerTest::ranova", Rule(module="rmodels.base.lmerTest"))
+add_rule("boxcox do.call", Rule(visible=None))
+for _generic in ("predict", "anova", "residuals", "plot", "print", "confint"):
+    add_rule([f"{_generic}.{kind}" for kind in ("glm", "gam", "nls", "loess")], Rule(name=_generic))
+add_rule("predict.lm", Rule(name="predict"))
+add_rule("summary.glm summary.gam", Rule(name="summary"))
+add_rule("as.data.frame.table", Rule(name="as_data_frame"))
+add_rule(
+    """invisible print cat message warning stop stopifnot set.seed str options attach writeLines write write.csv
+    write.table saveRDS save printCoefmat sumary gam.check Sys.sleep UseMethod npseed flush.console""",
+    Rule(visible=False),
+)
+
+_INSTEAD = {
+    "scikit-learn has it": """randomForest tree rpart gbm svm tune knn lda qda naiveBayes kmeans nnet train
+        trainControl xgboost prune.tree cv.tree""",
+    "scipy.cluster.hierarchy has it": "hclust cutree",
+    "statsmodels has it": "arima ar gls rq lme geeglm gee zeroinfl hurdle stl",
+    "lifelines has it": "Surv survfit coxph survreg clogit",
+    "plotnine has it": "ggplot qplot",
+}
+POINTERS = {name: pointer for pointer, names in _INSTEAD.items() for name in names.split()}
+"""Where to turn for a function that rmodels does not have."""
+
+add_rule("gam::gam", Rule(unported="is the gam package's, and rmodels has mgcv's, which fits otherwise"))
+add_rule("system system2 shell pipe Sys.setenv unlink file.remove .C .Call", Rule(unported="acts outside the script"))
+add_rule(
+    "eval evalq parse substitute quote assign get exists environment parent.frame sys.call match.call on.exit",
+    Rule(unported="works on R's own code or variables, so write this by hand"),
+)
+
+HOUSEKEEPING = frozenset(
+    """? help help.search example demo vignette install.packages update.packages View fix edit rm remove
+    dev.flush opts_chunk library require""".split()
+)
+"""Statements that become comments."""
+ONLY_SHOWS = frozenset(
+    """ggplot qplot aes theme labs xlab ylab xlim ylim ggtitle grid.arrange xyplot bwplot dotplot densityplot histogram
+    qqmath splom levelplot wireframe kable pander stargazer xtable corrplot ggpairs mosaic sessionInfo ls gc""".split()
+)
+"""Functions known to draw no random numbers and change nothing, with those whose names begin as below."""
+ONLY_SHOWS_PREFIXES = ("geom_", "stat_", "scale_", "facet_", "theme_", "coord_", "element_", "position_", "plot")
+CHANGES_STATE = frozenset(
+    """set.seed options attach detach load source data assign eval evalq sink setwd system system2 RNGkind return stop
+    break next on.exit write.csv write.table save saveRDS download.file""".split()
+)
+DRAWS_AT_RANDOM = frozenset("sample sample.int jitter simulate boot Boot cv.glm cv.glmnet mvrnorm pcr plsr".split())
+"""Besides `rnorm` and its kin."""
+TAKES_FUNCTION = frozenset(
+    """FUN f fun func what family statistic center cost panel lower_panel upper_panel na_action vcov psi distribution
+    error warning""".split()
+)
+"""Parameters for which a name means a function, even if a table has such a column."""
+GIVES_FUNCTION = frozenset("ecdf approxfun splinefun Vectorize Negate match.fun colorRampPalette add.method".split())
+IN_MODEL_FRAME = ("subset", "weights", "offset", "etastart", "mustart")
+"""Arguments that are evaluated in the data, by any function that takes a formula."""
+SPECIAL_TERMS = frozenset("s te ti t2 Error I C Q offset cbind list .".split())
