@@ -1,4 +1,4 @@
-"""The `rmodels` command: run a script as Rscript does, check it against slides, or fit one model."""
+"""The `rmodels` command: port an R script, run a script as Rscript does, check it against slides, or fit one model."""
 
 import argparse
 import re
@@ -9,8 +9,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from rmodels.base.control import NotPorted
 from rmodels.cli.check import differences
-from rmodels.cli.script import printed_lines, run_statements, saving_figures
+from rmodels.cli.fit import fit_file
+from rmodels.cli.port import port_files
+from rmodels.cli.script import Script, printed_lines, run_statements, saving_figures
 from rmodels.errors import RModelsError
 from rmodels.language.call import Call
 from rmodels.language.formula import to_formula
@@ -28,44 +31,27 @@ from rmodels.version import __version__
 _DIFFERENT, _FAILED = 1, 2
 
 
+def _port(arguments: argparse.Namespace) -> int:
+    return port_files(arguments.scripts, arguments.output, arguments.force)
+
+
 def _run(arguments: argparse.Namespace) -> int:
-    with saving_figures(Path("Rplots.pdf")):
-        list(run_statements(arguments.script, arguments.arguments, arguments.echo))  # each runs as it is reached
+    arguments.running = Script.read(arguments.script)
+    with saving_figures(Path("Rplots.pdf").absolute()):
+        list(run_statements(arguments.running, arguments.arguments, arguments.echo))  # each runs as it is reached
     return 0
 
 
 def _check(arguments: argparse.Namespace) -> int:
     expected = read_text(arguments.expected, None, arguments.encoding)
+    arguments.running = Script.read(arguments.script)
     with saving_figures(None):
-        printed = printed_lines(arguments.script, arguments.arguments)
-    found = differences(expected, printed, arguments.script, arguments.expected, arguments.exact)
+        printed = printed_lines(arguments.running, arguments.arguments)
+    found = differences(expected, printed, arguments.running, arguments.expected, arguments.exact)
     for paragraph in found:
         print(paragraph)
     print(f"{len(found)} difference{'s' * (len(found) > 1)}" if found else "The output matches.")
     return _DIFFERENT if found else 0
-
-
-def _fit(arguments: argparse.Namespace) -> int:
-    formula = to_formula(arguments.formula)
-    reading = {name: getattr(arguments, name) for name in ("sep", "dec", "skip", "fileEncoding")}
-    reading = {name: value for name, value in reading.items() if value is not None}
-    text = read_text(arguments.file, None, arguments.fileEncoding)
-    # Columns with no header go by R's names for them.
-    names = set(names_in(formula.node)) - {"."}
-    is_numbered = all(re.fullmatch(r"V\d+", name) for name in names)
-    header = not (is_numbered and names.isdisjoint(re.findall(r"\w+", text[:100_000])))
-    is_spaced = arguments.sep is None and not re.search(r"(?m)^[^#\n]*[,;|]|\A[^#]*\t", text[:100_000])
-    read = read_table if is_spaced else read_csv
-    table = read(text=text, header=header, **reading)
-    reading = ({"header": header} if header == is_spaced else {}) | reading
-    is_smooth = not {"s", "te", "ti"}.isdisjoint(functions_in(formula.node))
-    fitter: Any = gam if is_smooth else glm if arguments.family else lm
-    family = {"family": arguments.family} if arguments.family else {}
-    shown: dict[str, Node] = {"formula": formula.node, **{name: Name(value) for name, value in family.items()}}
-    spelt = {name: spell_value(value) for name, value in reading.items()}
-    shown["data"] = call_node(r_name(read.__name__), Constant(arguments.file), **spelt)
-    rprint(summary(fitter.__wrapped__(Call(fitter.__name__, shown), formula, data=table, **family)))
-    return 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -73,7 +59,13 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"rmodels {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    run = commands.add_parser("run", help="run a script as Rscript does; figures go to Rplots.pdf")
+    port = commands.add_parser("port", help="turn R scripts into Python; exits 0, 1 if lines are left, 2 on error")
+    port.add_argument("scripts", type=Path, nargs="+", metavar="script")
+    port.add_argument("-o", "--output", type=Path, help="the file to write; the default is the script's name with .py")
+    port.add_argument("--force", action="store_true", help="overwrite a file that is there")
+    port.set_defaults(action=_port)
+
+    run = commands.add_parser("run", help="run a script in Python or R as Rscript does; figures go to Rplots.pdf")
     run.add_argument("script", type=Path)
     run.add_argument("arguments", nargs="*", help="passed to the script; put -- before any that start with -")
     run.add_argument("--echo", action="store_true", help="also print each line behind '> '")
@@ -90,14 +82,14 @@ def _parser() -> argparse.ArgumentParser:
     check.set_defaults(action=_check)
 
     fit = commands.add_parser("fit", help="print the summary of a model fitted to a file")
-    fit.add_argument("formula", help='such as "headcirc ~ gestage"; one with a smooth goes to gam')
+    fit.add_argument("formula", help='such as "headcirc ~ gestage"; a smooth goes to gam, and a bar to lmer')
     fit.add_argument("file")
-    fit.add_argument("--family", help="such as binomial, for a glm or gam")
+    fit.add_argument("--family", help="such as binomial, for a glm, gam or glmer")
     fit.add_argument("--sep", help="the separator, where the file is ambiguous")
     fit.add_argument("--dec", help="the decimal mark")
     fit.add_argument("--skip", type=int, help="lines above the header")
     fit.add_argument("--fileEncoding", "--encoding", help="such as cp1252 or gbk")
-    fit.set_defaults(action=_fit)
+    fit.set_defaults(action=fit_file)
     return parser
 
 
@@ -115,17 +107,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: print(f"Warning message:\n{message}", file=sys.stderr)
             return arguments.action(arguments)
-    except Exception as error:
-        _report(error, getattr(arguments, "script", None))
+    except (Exception, NotPorted) as error:
+        _report(error, getattr(arguments, "running", None))
         return _FAILED
 
 
-def _report(error: Exception, script: Path | None) -> None:
+def _report(error: BaseException, script: Script | None) -> None:
     """Say what went wrong, and at which lines of the script."""
     sys.stdout.flush()
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(script)]
-    for frame in frames:
-        print(f"{frame.filename}:{frame.lineno}: {frame.line}", file=sys.stderr)
-    is_worded = isinstance(error, RModelsError | OSError)
+    for frame in traceback.extract_tb(error.__traceback__):
+        if script and frame.filename == script.filename and (number := script.numbers[(frame.lineno or 1) - 1]):
+            print(f"{script.path}:{number}: {script.shown[number - 1].strip()}", file=sys.stderr)
+    is_worded = isinstance(error, RModelsError | OSError | NotPorted)
     message = f"Error: {error}\n" if is_worded else "".join(traceback.format_exception_only(error))
     print(message, end="", file=sys.stderr)

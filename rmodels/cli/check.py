@@ -6,13 +6,12 @@ matter, and every digit does.
 """
 
 import difflib
-import linecache
 import re
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from rmodels.cli.script import PrintedLine
+from rmodels.cli.script import PrintedLine, Script
 from rmodels.errors import DataError
 
 # Slides also turn R's hyphens into dashes and minus signs.
@@ -78,12 +77,12 @@ def _unmatched(wanted: Sequence[Key], printed: Sequence[Key]) -> list[tuple[int,
     return missing
 
 
-def differences(expected: str, printed: list[PrintedLine], script: Path, source: Path, exact: bool) -> list[str]:
+def differences(expected: str, printed: list[PrintedLine], script: Script, source: Path, exact: bool) -> list[str]:
     """A paragraph for each difference."""
 
     def paragraph(number: int | None, wanted: str | None, got: PrintedLine | None, near: int) -> str:
         at = (got or printed[min(near, len(printed) - 1)]).script_line if printed else 1
-        shown = [f"{script}:{at}: {linecache.getline(str(script), at).strip()}"]
+        shown = [f"{script.path}:{at}: {script.shown[at - 1].strip()}"]
         shown.append("  not in " + str(source) if wanted is None else f"  expected: {wanted}    ({source}:{number})")
         shown.append("  but nothing like it was printed here" if got is None else f"  printed:  {got.text}")
         if got and wanted is not None:

@@ -11,10 +11,13 @@ import sys
 import tokenize
 import types
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rmodels.language.parser import parse_script
+from rmodels.porting import HEADER, port
+from rmodels.porting.session import read_script
 from rmodels.printing.invisible import Invisible
 from rmodels.printing.render import rprint
 
@@ -44,12 +47,41 @@ def saving_figures(path: Path | None) -> Iterator[None]:
             pyplot.close("all")
 
 
-def printed_lines(path: Path, arguments: Sequence[str]) -> list[PrintedLine]:
+class Script(NamedTuple):
+    """Python to run, which for an R file is its port."""
+
+    path: Path
+    source: str
+    filename: str
+    """What its code is compiled under."""
+    shown: list[str]
+    """The lines of the user's own file."""
+    numbers: Sequence[int]
+    """For each line of the Python, its line in the user's file, or 0."""
+    ends: Mapping[int, int] = types.MappingProxyType({})
+    """The last line of each R statement, by its first."""
+
+    @classmethod
+    def read(cls, path: Path) -> "Script":
+        if path.suffix.lower() != ".r":
+            with tokenize.open(path) as file:
+                source = file.read()
+            linecache.checkcache(str(path))
+            return cls(path, source, str(path), source.split("\n"), range(1, source.count("\n") + 2))
+        text, filename = read_script(path), f"{path} (ported)"
+        ported = port(text, path.parent)
+        lines = [f"{line}\n" for line in ported.text.split("\n")]
+        linecache.cache[filename] = (len(ported.text), None, lines, filename)  # Call: lines are read from there
+        ends = {each.line: each.line + each.source.count("\n") for each in parse_script(text).statements}
+        return cls(path, ported.text, filename, text.split("\n"), ported.source_lines, ends)
+
+
+def printed_lines(script: Script, arguments: Sequence[str]) -> list[PrintedLine]:
     """The script's output, each line with the number of the statement's first line that printed it."""
     lines: list[PrintedLine] = []
     unfinished, number = "", 1
     with contextlib.redirect_stdout(io.StringIO()) as output:
-        for number in run_statements(path, arguments, echo=False):
+        for number in run_statements(script, arguments, echo=False):
             *whole, unfinished = (unfinished + output.getvalue()).split("\n")
             lines += [PrintedLine(text, number) for text in whole]
             output.seek(0)
@@ -57,31 +89,31 @@ def printed_lines(path: Path, arguments: Sequence[str]) -> list[PrintedLine]:
     return [*lines, PrintedLine(unfinished, number)] if unfinished else lines
 
 
-def run_statements(path: Path, arguments: Sequence[str], echo: bool) -> Iterator[int]:
+def run_statements(script: Script, arguments: Sequence[str], echo: bool) -> Iterator[int]:
     """Run the script's statements, and yield the line number of each once it has run."""
-    with tokenize.open(path) as file:
-        source = file.read()
-    linecache.checkcache(str(path))
-    lines, echoed = source.split("\n"), 0
-    with _as_main(path, arguments) as scope:
-        for position, statement in enumerate(ast.parse(source, str(path)).body):
-            if echo:
-                for number in range(echoed, statement.end_lineno or 0):
-                    if lines[number].strip():
-                        print("+" if number >= statement.lineno else ">", lines[number])
-                echoed = statement.end_lineno or 0
+    statements, echoed = ast.parse(script.source, script.filename).body, 0
+    is_port = script.source.startswith(HEADER)
+    with _as_main(script.path, arguments) as scope:
+        for position, statement in enumerate(statements):
+            first, last = script.numbers[statement.lineno - 1], script.numbers[(statement.end_lineno or 0) - 1]
+            if echo and first:
+                last = max(last, script.ends.get(first, 0))
+                for number in range(echoed, last):
+                    if script.shown[number].strip():
+                        print("+" if number >= first else ">", script.shown[number])
+                echoed = max(echoed, last)
             try:
-                _execute(statement, str(path), scope, is_first=not position)
+                _execute(statement, script.filename, scope, is_first=not position, prints=not is_port)
             except SystemExit as stop:
                 if stop.code:
                     raise RuntimeError(f"the script exited with {stop.code!r}") from None
-                yield statement.lineno
+                yield first
                 return
-            yield statement.lineno
+            yield first or 1
 
 
-def _execute(statement: ast.stmt, filename: str, scope: dict[str, object], is_first: bool) -> None:
-    if not isinstance(statement, ast.Expr):
+def _execute(statement: ast.stmt, filename: str, scope: dict[str, object], is_first: bool, prints: bool) -> None:
+    if not (prints and isinstance(statement, ast.Expr)):
         # Each statement is compiled alone, so an earlier `from __future__ import annotations` must be passed on.
         flags = __future__.annotations.compiler_flag * (scope.get("annotations") is __future__.annotations)
         exec(compile(ast.Module([statement], []), filename, "exec", flags, dont_inherit=True), scope)

@@ -17,6 +17,12 @@ def user_frame() -> FrameType:
     return frame
 
 
+def r_spellings(module: Mapping[str, object]) -> Mapping[str, str]:
+    """How R spelt those names and expressions of a ported script that Python spells otherwise."""
+    found = module.get("R_SPELLING")
+    return found if isinstance(found, dict) else {}
+
+
 class Found(NamedTuple):
     value: object
     is_global: bool
@@ -46,7 +52,8 @@ class Place(NamedTuple):
 
     def find(self, name: str) -> Iterator[Found]:
         """What goes by this name, innermost first. `fit.full` also finds `fit_full`."""
-        spellings = dict.fromkeys(() if name.startswith("_") else (name, name.replace(".", "_")))
+        renamed = [each for each, text in r_spellings(self.module).items() if text == name and each.isidentifier()]
+        spellings = dict.fromkeys(() if name.startswith("_") else renamed or (name, name.replace(".", "_")))
         for function in self.functions:
             if isinstance(function, FrameType | Mapping):
                 variables = function.f_locals if isinstance(function, FrameType) else function
@@ -66,7 +73,8 @@ class Place(NamedTuple):
             yield from (pair for pair in reversed(dict(scope).items()) if pair[0][:1] != "_")
 
     def name_of(self, value: object) -> str | None:
-        return next((name for name, each in self.variables() if each is value), None)
+        found = next((name for name, each in self.variables() if each is value), None)
+        return found and r_spellings(self.module).get(found, found)
 
 
 def _outwards(frame: FrameType | None) -> Iterator[FrameType]:

@@ -9,11 +9,16 @@ import sys
 from collections.abc import Sequence
 
 from rmodels.language.digits import number_as_text
-from rmodels.language.nodes import ATOM, POWER, PREFIX, Apply, Chain, Constant, Name, Node, Unary, precedence
+from rmodels.language.nodes import ATOM, CALL, EMPTY, POWER, PREFIX, Apply, Block, Chain, Constant, Name, Node, Unary, precedence
 from rmodels.language.tokens import NAME_PATTERN, RESERVED
 
 CUTOFF = 60
 _UNSPACED = frozenset(("/", "^", ":", "%%", "%/%"))
+_STATEMENTS = {
+    ("<-", 2): ("", " <- "), ("<<-", 2): ("", " <<- "), ("if", 2): ("if (", ") "), ("if", 3): ("if (", ") ", " else "),
+    ("for", 3): ("for (", " in ", ") "), ("while", 2): ("while (", ") "), ("repeat", 1): ("repeat ",), ("?", 1): ("?",),
+}  # fmt: skip
+"""The text that goes before each part."""
 _SYNTACTIC = re.compile(f"{NAME_PATTERN}(::{NAME_PATTERN})?")
 _ESCAPES = str.maketrans({"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"})
 
@@ -96,8 +101,24 @@ class _Writer:
             self.indent = indent
 
     def apply(self, node: Apply) -> None:
-        closing = {"[": "]", "[[": "]]", "$": ""}.get(node.function)
-        if closing is None:
+        closing = {"[": "]", "[[": "]]", "$": "", "@": ""}.get(node.function)
+        parts = [part for _, part in node.arguments]
+        if (pattern := _STATEMENTS.get((node.function, len(parts)))) is not None:
+            for text, part in zip(pattern, parts):
+                self.line += text
+                self.node(part)
+        elif node.function == "function" and parts:
+            shown = ((None, Name(name or "")) if x == EMPTY else (name, x) for name, x in node.arguments[:-1])
+            self.line += "function("
+            self.arguments(tuple(shown), ") ")
+            self.node(parts[-1])
+        elif isinstance(node, Block):
+            self.line += "{" + "; ".join(map(deparse, parts)) + "}"
+        elif node.function == CALL and parts:
+            self.node(parts[0], ATOM)
+            self.line += "("
+            self.arguments(node.arguments[1:], ")")
+        elif closing is None:
             self.line += backticked(node.function) + "("
             self.arguments(node.arguments, ")")
         else:

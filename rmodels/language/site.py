@@ -9,6 +9,8 @@ from types import CodeType, FrameType, ModuleType
 from typing import NamedTuple
 
 from rmodels.errors import is_internal
+from rmodels.language.caller import r_spellings
+from rmodels.language.spelling import with_r_spelling
 
 _LOADS = frozenset((*dis.hasname, *dis.haslocal, *dis.hasfree))
 Span = tuple[tuple[int, int], tuple[int, int]]
@@ -45,7 +47,12 @@ class Site(NamedTuple):
                 node.id = found.__name__.partition(".")[0] if node.id not in self.code.co_varnames else node.id
         match tree.body:
             case ast.Call(ast.Name(name) | ast.Attribute(_, name)) as call if name == function:
-                return call if _words(list(written)) == _words(running) else None
+                if _words(list(written)) == _words(running):
+                    spellings = r_spellings(self.module)
+                    call.args = [with_r_spelling(each, spellings) for each in call.args]
+                    for keyword in call.keywords:
+                        keyword.value = with_r_spelling(keyword.value, spellings)
+                    return call
         return None
 
 

@@ -1,6 +1,7 @@
 """Python source and values in R's spelling, for `Call:` and `data:` lines."""
 
 import ast
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,9 @@ from rmodels.errors import RModelsError
 from rmodels.language.formula import Formula
 from rmodels.language.from_formulaic import PYTHON_OPERATORS
 from rmodels.language.nodes import EMPTY, Apply, Chain, Constant, Name, Node, Unary, call_node, joined
-from rmodels.language.parser import parse
+from rmodels.language.parser import parse, parse_script
 
-_MODULES = frozenset(("np", "numpy", "pd", "pandas", "math", "rm", "rmodels"))
+_MODULES = frozenset(("np", "numpy", "pd", "pandas", "math", "rm", "rmodels", "base"))
 _RENAMED = {
     "DataFrame": "data.frame", "array": "c", "dict": "list", "len": "length", "where": "ifelse",
     "nan": "NA", "inf": "Inf", "Categorical": "factor", "column_stack": "cbind",
@@ -56,9 +57,25 @@ def spell_value(value: Any, is_r_text: bool = False) -> Node:
     return Name(f"<{type(value).__name__}>")
 
 
+def with_r_spelling(source: ast.expr, spellings: Mapping[str, str]) -> ast.expr:
+    """The source, with R's own text for each part that a port's `R_SPELLING` has."""
+
+    class Respelling(ast.NodeTransformer):
+        def visit(self, node: ast.AST) -> ast.AST:
+            if not isinstance(node, ast.expr) or (text := spellings.get(ast.unparse(node))) is None:
+                return self.generic_visit(node)
+            verbatim = ast.Name(text)
+            vars(verbatim)["r_node"] = Name(text) if isinstance(node, ast.Name) else parse_script(text).arguments[0][1]
+            return verbatim
+
+    return Respelling().visit(source) if spellings else source
+
+
 def spell_source(source: ast.expr) -> Node:
     """A Python expression as the R expression that it ports."""
     match source:
+        case ast.Name() if hasattr(source, "r_node"):
+            return source.r_node
         case ast.Constant(value):
             return spell_value(value, isinstance(value, str) and "~" in value)
         case ast.Name(name):
@@ -106,6 +123,12 @@ def _call(source: ast.Call) -> Node:
     match name, positional:
         case ("data.frame" | "c" | "cbind", [Apply("list" | "c", arguments)]):
             return Apply(name, arguments)
+        case ("attached", [Constant(str(column)), *_]):
+            return Name(column)
+        case ("colon" | "is.in", [left, right]):
+            return Chain((left, right), (":" if name == "colon" else "%in%",))
+        case ("not", [operand]):
+            return Unary("!", operand)
         case ("range", [start, Constant(float(stop)), Constant(float(step))]):
             return call_node("seq", start, Constant(stop - 1), Constant(step))
         case ("range", [Constant(float(stop))]):
@@ -122,6 +145,11 @@ def _call(source: ast.Call) -> Node:
 
 def _subscript(target: ast.expr, index: ast.expr) -> Node:
     match target, index:
+        case ast.Call(ast.Name("at") | ast.Attribute(_, "at"), [whole]), ast.List(parts):
+            return call_node("[[", spell_source(whole), *map(spell_source, parts))
+        case ast.Call(ast.Name("at") | ast.Attribute(_, "at"), [whole]), _:
+            parts = index.elts if isinstance(index, ast.Tuple) else [index]
+            return call_node("[", spell_source(whole), *map(_r_index, parts))
         case ast.Attribute(table, "iloc" | "loc" as indexer), _:
             parts = index.elts if isinstance(index, ast.Tuple) else [index, ast.Slice()]
             return call_node("[", spell_source(table), *(_position(part, indexer) for part in parts))
@@ -137,6 +165,13 @@ def _subscript(target: ast.expr, index: ast.expr) -> Node:
             if any(isinstance(node, ast.Name) and node.id == ast.unparse(target) for node in indexed):
                 return call_node("[", spell_source(target), spell_source(index), EMPTY)
     return call_node("[", spell_source(target), _position(index))
+
+
+def _r_index(index: ast.expr) -> Node:
+    """An index of `at(x)[...]`, which is R's already."""
+    if not isinstance(index, ast.Slice):
+        return spell_source(index)
+    return joined(":", map(spell_source, (index.lower, index.upper))) if index.lower and index.upper else EMPTY
 
 
 def _position(index: ast.expr, indexer: str = "iloc") -> Node:

@@ -137,7 +137,8 @@ def _in_data(context: Context, found: Known, argument: Argument) -> ast.expr:
         raise Unported(f"{found.name}() ports only when each of its statements assigns a whole column, once")
     if node == Constant(None):
         return literal(None)
-    return r_text(context, node) if _can_be_text(context, node) else functions.of_columns(context, node)
+    is_text = found.name != "with_" and _can_be_text(context, node)
+    return r_text(context, node) if is_text else functions.of_columns(context, node)
 
 
 def _can_be_text(context: Context, node: Node) -> bool:
@@ -177,7 +178,7 @@ def _keep_spelling(context: Context, node: Node, value: ast.expr, found: Known, 
     with suppress(RModelsError, SyntaxError):
         source = ast.parse(ast.unparse(value), mode="eval").body
         key = ast.unparse(source)
-        if not found.draws and deparse(spell_source(with_r_spelling(source, context.r_spelling))) != deparse(node):
+        if not (found.draws or isinstance(source, ast.Constant)) and deparse(spell_source(with_r_spelling(source, context.r_spelling))) != deparse(node):
             context.r_spelling.setdefault(key, deparse(node))
 
 

@@ -62,7 +62,7 @@ add_rule("with", Rule(in_data=("expr",)))
 add_rule("replicate", Rule(delayed=("expr",)))
 add_rule("try", Rule(delayed=("expr",), visible=None))
 add_rule("tryCatch", Rule(delayed=("expr", "finally_"), visible=None))
-add_rule("suppressWarnings suppressMessages system.time capture.output", Rule(delayed=("expr",)))
+add_rule("suppressWarnings suppressMessages", Rule(delayed=("expr",)))
 add_rule("curve", Rule(in_data=("expr",), visible=False))
 add_rule("expression bquote", Rule(text=("expr", DOTS)))
 add_rule("binomial quasibinomial poisson quasipoisson gaussian Gamma inverse.gaussian", Rule(words=("link",)))
@@ -70,7 +70,9 @@ add_rule("quasi", Rule(words=("link", "variance")))
 add_rule("glm.nb negative.binomial nb", Rule(words=("link",)))
 add_rule("detach", Rule(words=("name",), visible=False))
 add_rule("lmerTest::lmer lmerTest::ranova", Rule(module="rmodels.base.lmerTest"))
-add_rule("boxcox do.call", Rule(visible=None))
+add_rule("x11 X11 windows quartz", Rule(name="dev_new"))
+add_rule("read_xlsx read_xls", Rule(name="read_excel"))
+add_rule("boxcox do.call UseMethod", Rule(visible=None))
 for _generic in ("predict", "anova", "residuals", "plot", "print", "confint"):
     add_rule([f"{_generic}.{kind}" for kind in ("glm", "gam", "nls", "loess")], Rule(name=_generic))
 add_rule("predict.lm", Rule(name="predict"))
@@ -78,7 +80,7 @@ add_rule("summary.glm summary.gam", Rule(name="summary"))
 add_rule("as.data.frame.table", Rule(name="as_data_frame"))
 add_rule(
     """invisible print cat message warning stop stopifnot set.seed str options attach writeLines write write.csv
-    write.table saveRDS save printCoefmat sumary gam.check Sys.sleep UseMethod npseed flush.console""",
+    write.table saveRDS save printCoefmat sumary gam.check Sys.sleep setwd npseed flush.console""",
     Rule(visible=False),
 )
 

@@ -1,0 +1,87 @@
+"""Variables that R finds outside a script's own assignments: in attached tables, saved files and folders."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from rmodels import base
+from rmodels.core.boundary import has_effects
+from rmodels.errors import ArgumentError, FormulaError, warn
+from rmodels.evaluation import environment
+from rmodels.language.call import written_arguments
+from rmodels.language.caller import user_frame
+from rmodels.language.deparser import deparse
+from rmodels.values.calling import Dots, keyword_name, r_function
+from rmodels.values.conversion import to_pandas
+from rmodels.values.rvector import RVector
+
+
+class _Attached(NamedTuple):
+    name: str
+    table: RVector
+    for_formulas: object
+
+
+_search_path: list[_Attached] = []
+
+
+@has_effects
+@r_function
+def attach(what: RVector, warn_conflicts: bool = True) -> None:
+    """Make a table's columns, as they are now, visible to formulas and to `attached`."""
+    if not what.is_list:
+        raise ArgumentError("'attach' only works for lists and data frames")
+    written, converted = written_arguments("attach", [what])[0], to_pandas(what)
+    environment.attach(converted)
+    _search_path.insert(0, _Attached(deparse(written) if written else "", what.copy(), converted))
+
+
+@has_effects
+@r_function
+def detach(name: object = None) -> None:
+    """Undo `attach` for a table, which may be given by its name, or else for the latest one."""
+    if isinstance(name, RVector) and name.kind == "character":
+        wanted = name.item()
+    else:
+        written = None if name is None else written_arguments("detach", [name])[0]
+        wanted = written and deparse(written)
+    for place, each in enumerate(_search_path):
+        if wanted is None or keyword_name(wanted) == keyword_name(each.name):
+            environment.detach(_search_path.pop(place).for_formulas)
+            return
+    raise ArgumentError("invalid 'name' argument: that table is not attached")
+
+
+@r_function
+def attached(name: str, otherwise: object = None) -> object:
+    """The column of this name in the latest attached table that has one, or else the data set or function."""
+    columns = (column for each in _search_path for label, column in each.table.items() if label == name)
+    for found in (next(columns, None), otherwise, vars(base).get(keyword_name(name)) if name[:1].isalpha() else None):
+        if found is not None:
+            return found
+    raise FormulaError(f"object '{name}' not found")
+
+
+@has_effects
+@r_function
+def define(saved: RVector) -> None:
+    """Make a global variable of each element of a list, as R's `load` does."""
+    user_frame().f_globals.update({keyword_name(name): value for name, value in saved.items() if name[:1].isalpha()})
+
+
+@has_effects
+@r_function
+def forget(dots: Dots) -> None:
+    """Remove the global variables with these names, so that they hide no attached column (R's `rm`)."""
+    for name in dots.values:
+        user_frame().f_globals.pop(name.item(), None)
+
+
+@has_effects
+@r_function
+def setwd(dir: str) -> None:
+    """Change the working folder. One that is not there, as on another person's computer, gives only a warning."""
+    if os.path.isdir(folder := os.path.expanduser(dir)):
+        os.chdir(folder)
+    else:
+        warn(f"there is no folder '{dir}', so files are looked for in {Path.cwd()}")
