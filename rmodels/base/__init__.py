@@ -2,9 +2,10 @@
 
 # Importing a module registers its functions.
 import rmodels.evaluation.functions  # noqa: F401
-from rmodels.base import arrangements, console, data_files, factors, graphics  # noqa: F401
+from rmodels.base import arrangements, console, control, data_files, factors, graphics, variables  # noqa: F401
+from rmodels.base.control import MISSING
 from rmodels.values.calling import R_FUNCTIONS, named
 from rmodels.values.constants import CONSTANTS
 
 globals().update(R_FUNCTIONS | CONSTANTS)
-__all__ = ["named", *R_FUNCTIONS, *CONSTANTS]
+__all__ = ["MISSING", "named", *R_FUNCTIONS, *CONSTANTS]

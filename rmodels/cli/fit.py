@@ -11,7 +11,7 @@ import pandas as pd
 from rmodels.formulas.terms import expand_terms, is_bar
 from rmodels.language.call import Call
 from rmodels.language.formula import Formula, to_formula
-from rmodels.language.nodes import Constant, Name, Node, Apply, call_node, functions_in, names_in, walk
+from rmodels.language.nodes import Apply, Constant, Name, Node, call_node, functions_in, names_in
 from rmodels.language.spelling import r_name, spell_value
 from rmodels.models.gam import gam
 from rmodels.models.glm import glm

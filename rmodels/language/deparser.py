@@ -9,7 +9,21 @@ import sys
 from collections.abc import Sequence
 
 from rmodels.language.digits import number_as_text
-from rmodels.language.nodes import ATOM, CALL, EMPTY, POWER, PREFIX, Apply, Block, Chain, Constant, Name, Node, Unary, precedence
+from rmodels.language.nodes import (
+    ATOM,
+    CALL,
+    EMPTY,
+    POWER,
+    PREFIX,
+    Apply,
+    Block,
+    Chain,
+    Constant,
+    Name,
+    Node,
+    Unary,
+    precedence,
+)
 from rmodels.language.tokens import NAME_PATTERN, RESERVED
 
 CUTOFF = 60

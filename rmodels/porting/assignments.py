@@ -2,10 +2,10 @@
 
 import ast
 
-from rmodels.language.nodes import EMPTY, Apply, Constant, Name, Node, Unary, names_in
+from rmodels.language.nodes import Apply, Constant, Name, Node, names_in
 from rmodels.porting import expressions, functions
 from rmodels.porting.context import Context, Target
-from rmodels.porting.python import Line, assigned, call, keyword_name
+from rmodels.porting.python import Line, assigned, keyword_name
 from rmodels.porting.rules import Unported
 from rmodels.porting.scopes import is_function_literal, root_of
 from rmodels.porting.simplify import parts_of, unwrapped
@@ -45,12 +45,16 @@ def note_assigned(context: Context, name: str, value: Node | None = None) -> Non
 def _own_copy(context: Context, name: str) -> list[Line]:
     """What R finds outside the script, such as a data set or an attached column, becomes a variable when changed."""
     found = context.variable(name)
-    return [] if ast.unparse(found) == context.spelt(name) else [assigned(context.spelt(name), context.call("copy", found))]
+    return (
+        []
+        if ast.unparse(found) == context.spelt(name)
+        else [assigned(context.spelt(name), context.call("copy", found))]
+    )
 
 
 def _is_new(context: Context, node: Node) -> bool:
     """Whether the value is surely one of R's that no other name has."""
-    is_shared = isinstance(node, Name) or isinstance(node, Apply) and node.function in ("$", "[[")
+    is_shared = isinstance(node, Name) or (isinstance(node, Apply) and node.function in ("$", "[["))
     return not is_shared and expressions.is_r_value(context, node)
 
 
@@ -75,7 +79,9 @@ def returned(context: Context, node: Node) -> ast.expr:
 
 def _is_place(node: Node) -> bool:
     """Whether Python's form of this gives the very value that the variable holds, and no copy."""
-    return isinstance(node, Name) or isinstance(node, Apply) and node.function in ("$", "[[") and _is_place(parts_of(node)[0])
+    return isinstance(node, Name) or (
+        isinstance(node, Apply) and node.function in ("$", "[[") and _is_place(parts_of(node)[0])
+    )
 
 
 def _setter(context: Context, node: Node) -> str | None:

@@ -11,11 +11,9 @@ from rmodels.language.nodes import (
     EMPTY,
     INDEXERS,
     Apply,
-    Chain,
     Constant,
     Name,
     Node,
-    Unary,
     call_node,
     functions_in,
     names_in,
@@ -28,7 +26,7 @@ from rmodels.porting.context import Context
 from rmodels.porting.library import Argument, Known, Signature
 from rmodels.porting.python import keyword_name, literal
 from rmodels.porting.rules import DOTS, IN_MODEL_FRAME, TAKES_FUNCTION, Unported
-from rmodels.porting.scopes import free_names, is_function_literal, parameters_and_body
+from rmodels.porting.scopes import is_function_literal, parameters_and_body
 from rmodels.porting.simplify import is_formula, unwrapped
 
 _ANYTHING = Signature((), (), True, True)
@@ -82,12 +80,12 @@ def library_call(context: Context, callee: ast.expr, found: Known, node: Apply) 
     if found.name == "update":
         node = _with_current_data(context, node)
     arguments = _matched(found.signature, node)
-    is_shown = found.records_call and not found.draws or found.name == "update"
+    is_shown = (found.records_call and not found.draws) or found.name == "update"
     prints_call = is_shown and (found.home.startswith("rmodels.models") or found.name == "update")
     with context.setting(keeps_truths=prints_call):
         values = [_argument(context, found, each, arguments) for each in arguments]
     for argument, value in zip(arguments, values):
-        if value and (is_shown or (found.draws or found.rule.gives_names) and not argument.name):
+        if value and (is_shown or ((found.draws or found.rule.gives_names) and not argument.name)):
             _keep_spelling(context, argument.node, value, found, is_shown)
     return _assembled(context, callee, found.signature, arguments, values, found.rule.gives_names, found.takes_named)
 
@@ -168,7 +166,7 @@ def r_text(context: Context, node: Node, is_checked: bool = True) -> ast.expr:
 
 def _keep_spelling(context: Context, node: Node, value: ast.expr, found: Known, is_shown: bool) -> None:
     """Note how R spelt an argument that output may show, where that cannot be told from the Python."""
-    if isinstance(value, ast.Constant) and not isinstance(node, Name) or found.name in ("c", "list"):
+    if (isinstance(value, ast.Constant) and not isinstance(node, Name)) or found.name in ("c", "list"):
         return
     if not (is_shown or found.name == "data_frame" or isinstance(node, Name)) and not found.draws:
         return
@@ -178,7 +176,9 @@ def _keep_spelling(context: Context, node: Node, value: ast.expr, found: Known, 
     with suppress(RModelsError, SyntaxError):
         source = ast.parse(ast.unparse(value), mode="eval").body
         key = ast.unparse(source)
-        if not (found.draws or isinstance(source, ast.Constant)) and deparse(spell_source(with_r_spelling(source, context.r_spelling))) != deparse(node):
+        if not (found.draws or isinstance(source, ast.Constant)) and deparse(
+            spell_source(with_r_spelling(source, context.r_spelling))
+        ) != deparse(node):
             context.r_spelling.setdefault(key, deparse(node))
 
 
@@ -236,7 +236,7 @@ def _assembled(
         if value is None:
             result.args.append(ast.Starred(ast.Name(context.spelt("*args"))))
             result.keywords.append(ast.keyword(None, ast.Name(context.spelt("**options"))))
-        elif is_next and (has_more or not argument.name and not result.keywords):
+        elif is_next and (has_more or (not argument.name and not result.keywords)):
             result.args.append(value)
         elif argument.parameter != DOTS:
             result.keywords.append(ast.keyword(argument.parameter, value))

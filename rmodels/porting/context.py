@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from rmodels.language.nodes import CALL, EMPTY, Apply, Chain, Constant, Name, Node, Unary, walk
+from rmodels.language.nodes import CALL, EMPTY, Apply, Chain, Constant, Node, Unary, walk
 from rmodels.porting import library
 from rmodels.porting.library import Known
 from rmodels.porting.python import Line, assigned, call, literal, variable_name
@@ -152,7 +152,7 @@ class Context(ABC):
         found = self.known(name)
         if found and callable(found.value) and (wants_function or not self.attached):
             return ast.Name(self.spelt(name)) if self.owner(name) else self.imported(found)
-        if name in _TRUTHS or found and not callable(found.value):
+        if name in _TRUTHS or (found and not callable(found.value)):
             value = self.imported(found) if found and (name not in _TRUTHS or self.keeps_truths) else None
             value = value or literal(_TRUTHS[name])
             return self.bind(name, value) if self.owner(name) else value

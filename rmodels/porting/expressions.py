@@ -16,7 +16,6 @@ from rmodels.language.nodes import (
     Node,
     Unary,
     binary_precedence,
-    call_node,
     precedence,
 )
 from rmodels.porting import calls, functions
@@ -49,7 +48,9 @@ def translate(context: Context, node: Node) -> ast.expr:
         case Unary(sign, operand):
             return ast.UnaryOp(ast.USub() if sign == "-" else ast.UAdd(), translate(context, operand))
         case Chain(operands, operators) if {"&&", "||"}.issuperset(operators):
-            return condition(context, node) if all(map(_is_logical, operands)) else call("bool", condition(context, node))
+            return (
+                condition(context, node) if all(map(_is_logical, operands)) else call("bool", condition(context, node))
+            )
         case Chain(operands, operators):
             result = translate(context, operands[0])
             for done, operator in enumerate(operators, 1):
@@ -94,7 +95,7 @@ def _constant(context: Context, value: float | int | str | bool | None) -> ast.e
 
 
 def _name(context: Context, name: str) -> ast.expr:
-    if not name or name.startswith("..") and name not in context.scope.values or name == "...":
+    if not name or (name.startswith("..") and name not in context.scope.values) or name == "...":
         raise Unported(f"R's `{name}` has no port in this place" if name else "an argument is left empty")
     if (binary_precedence(name) or name in ("[", "[[")) and not context.owner(name):  # as in Reduce(`+`, x)
         return literal(name)
@@ -165,13 +166,15 @@ def is_r_value(context: Context, node: Node) -> bool:
             return operators[-1] not in ("&&", "||") and (is_own or any(is_r_value(context, x) for x in operands))
         case Apply(function):
             return function in INDEXERS or (function != CALL and context.function(function) is not None)
-    return isinstance(node, Name) and node.name in ("NA", "NaN") or isinstance(node, Constant) and type(node.value) is int
+    return (isinstance(node, Name) and node.name in ("NA", "NaN")) or (
+        isinstance(node, Constant) and type(node.value) is int
+    )
 
 
 def _is_logical(node: Node) -> bool:
     node = unwrapped(node)
     is_truth = isinstance(node, Constant) and isinstance(node.value, bool)
-    return is_truth or isinstance(node, Chain | Unary) and precedence(node) <= COMPARISON
+    return is_truth or (isinstance(node, Chain | Unary) and precedence(node) <= COMPARISON)
 
 
 def _values_of(context: Context, node: Node) -> list[Node]:

@@ -3,10 +3,24 @@
 import ast
 from collections.abc import Sequence
 
-from rmodels.language.nodes import EMPTY, Apply, Block, Chain, Constant, Name, Node, Statement, Unary, functions_in, call_node, names_in, walk
+from rmodels.language.nodes import (
+    EMPTY,
+    Apply,
+    Block,
+    Chain,
+    Constant,
+    Name,
+    Node,
+    Statement,
+    Unary,
+    call_node,
+    functions_in,
+    names_in,
+    walk,
+)
 from rmodels.porting.context import Context, Use
 from rmodels.porting.python import Line, assigned, call, keyword_name, literal, suite
-from rmodels.porting.rules import DOTS, RULES, Rule, Unported, add_rule
+from rmodels.porting.rules import DOTS, Rule, Unported, add_rule
 from rmodels.porting.scopes import Scope, assignments_in, free_names, in_own_scope, parameters_and_body, root_of
 from rmodels.porting.simplify import ASSIGNMENTS, LOOPS, outside_formulas, parts_of, unwrapped
 from rmodels.porting.visibility import function_visibility, is_procedure
@@ -21,7 +35,7 @@ Parameters = Sequence[tuple[str, Node]]
 def needs_statements(node: Node) -> bool:
     """Whether an expression holds what no lambda can."""
     node = unwrapped(node)
-    if isinstance(node, Block) or isinstance(node, Apply) and node.function in _STATEMENTS:
+    if isinstance(node, Block) or (isinstance(node, Apply) and node.function in _STATEMENTS):
         return True
     if isinstance(node, Apply) and node.function == "function":
         return not _fits_lambda(node)
@@ -55,7 +69,9 @@ def literal_function(context: Context, node: Apply, role: str | None = None) -> 
     return ast.Name(name)
 
 
-def definition(context: Context, name: str, node: Apply, r_name: str = "", is_called_at_once: bool = False) -> list[Line]:
+def definition(
+    context: Context, name: str, node: Apply, r_name: str = "", is_called_at_once: bool = False
+) -> list[Line]:
     parameters, body = parameters_and_body(node)
     scope = Scope(context.scope, parameters).take(body)
     if both := scope.outer.intersection(scope.values):
@@ -71,7 +87,10 @@ def definition(context: Context, name: str, node: Apply, r_name: str = "", is_ca
         for each in scope.changed.intersection(scope.defaults):
             if _is_eager(context, scope.defaults[each]) or scope.defaults[each] == EMPTY:
                 lines.append(assigned(context.spelt(each), context.call("copy", ast.Name(context.spelt(each)))))
-        lines = [*sorted(lines, key=lambda line: line.value is not None), *context.body(_with_defaults(context, body), use)]
+        lines = [
+            *sorted(lines, key=lambda line: line.value is not None),
+            *context.body(_with_defaults(context, body), use),
+        ]
     return [Line(), Line(f"def {name}({ast.unparse(signature)}):"), *suite(lines), Line()]
 
 
@@ -107,8 +126,10 @@ def _is_eager(context: Context, default: Node) -> bool:
     """Whether a default is the same whenever it is evaluated."""
     match default:
         case Name(name):
-            return name in ("T", "F") and not context.scope.owner(name) or bool(name and context.function(name))
-        case Unary("-" | "(") | Chain() | Apply("c" | "list") if not isinstance(default, Chain) or "~" not in default.operators:
+            return (name in ("T", "F") and not context.scope.owner(name)) or bool(name and context.function(name))
+        case Unary("-" | "(") | Chain() | Apply("c" | "list") if (
+            not isinstance(default, Chain) or "~" not in default.operators
+        ):
             return all(_is_eager(context, each) for each in parts_of(default))
     return isinstance(default, Constant)
 
@@ -187,9 +208,11 @@ def possible_columns(context: Context, node: Node) -> list[str]:
 
     def is_column(name: str) -> bool:
         found = context.known(name)
-        if name in ("T", "F") or found and not callable(found.value):
+        if name in ("T", "F") or (found and not callable(found.value)):
             return name in ("T", "F") and Name(name) in operands
-        return name != DOTS and "::" not in name and not ((found or context.is_function(name)) and Name(name) in applied)
+        return (
+            name != DOTS and "::" not in name and not ((found or context.is_function(name)) and Name(name) in applied)
+        )
 
     return [name for name in free_names(node) if is_column(name)]
 

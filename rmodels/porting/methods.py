@@ -3,7 +3,9 @@
 from rmodels.language.nodes import Apply, Block, Constant, Name, Statement, call_node, functions_in, walk
 from rmodels.porting import library
 
-_CLASSES = frozenset("default lm glm regsubsets data.frame matrix numeric character factor list".split())
+_CLASSES = frozenset(
+    ["default", "lm", "glm", "regsubsets", "data.frame", "matrix", "numeric", "character", "factor", "list"]
+)
 
 
 def with_methods(script: Block) -> Block:
@@ -19,7 +21,7 @@ def with_methods(script: Block) -> Block:
                     generics.add(name)
                 for place in (place for place, letter in enumerate(name) if letter == "."):
                     generic, kind = name[:place], name[place + 1 :]
-                    if kind in classes and (generic in generics or kind != "default" and library.known(generic)):
+                    if kind in classes and (generic in generics or (kind != "default" and library.known(generic))):
                         old = Name(generic if generic in generics else f"base::{generic}")
                         added = call_node("add.method", old, Constant(kind), Name(name))
                         statements.append(Statement(call_node("<-", Name(generic), added), statement.line))

@@ -12,7 +12,22 @@ WIDTH = 100
 INDENT = "    "
 # A port either uses these builtins, or must never reach them through a variable that was not assigned.
 _RESERVED = frozenset(
-    "bool breakpoint callable compile delattr eval exec getattr globals locals open setattr vars R_SPELLING".split()
+    [
+        "bool",
+        "breakpoint",
+        "callable",
+        "compile",
+        "delattr",
+        "eval",
+        "exec",
+        "getattr",
+        "globals",
+        "locals",
+        "open",
+        "setattr",
+        "vars",
+        "R_SPELLING",
+    ]
 )
 
 

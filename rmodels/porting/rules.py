@@ -103,28 +103,122 @@ add_rule(
 )
 
 HOUSEKEEPING = frozenset(
-    """? help help.search example demo vignette install.packages update.packages View fix edit rm remove
-    dev.flush opts_chunk library require""".split()
+    [
+        "?",
+        "help",
+        "help.search",
+        "example",
+        "demo",
+        "vignette",
+        "install.packages",
+        "update.packages",
+        "View",
+        "fix",
+        "edit",
+        "rm",
+        "remove",
+        "dev.flush",
+        "opts_chunk",
+        "library",
+        "require",
+    ]
 )
 """Statements that become comments."""
 ONLY_SHOWS = frozenset(
-    """ggplot qplot aes theme labs xlab ylab xlim ylim ggtitle grid.arrange xyplot bwplot dotplot densityplot histogram
-    qqmath splom levelplot wireframe kable pander stargazer xtable corrplot ggpairs mosaic sessionInfo ls gc""".split()
+    [
+        "ggplot",
+        "qplot",
+        "aes",
+        "theme",
+        "labs",
+        "xlab",
+        "ylab",
+        "xlim",
+        "ylim",
+        "ggtitle",
+        "grid.arrange",
+        "xyplot",
+        "bwplot",
+        "dotplot",
+        "densityplot",
+        "histogram",
+        "qqmath",
+        "splom",
+        "levelplot",
+        "wireframe",
+        "kable",
+        "pander",
+        "stargazer",
+        "xtable",
+        "corrplot",
+        "ggpairs",
+        "mosaic",
+        "sessionInfo",
+        "ls",
+        "gc",
+    ]
 )
 """Functions known to draw no random numbers and change nothing, with those whose names begin as below."""
 ONLY_SHOWS_PREFIXES = ("geom_", "stat_", "scale_", "facet_", "theme_", "coord_", "element_", "position_", "plot")
 CHANGES_STATE = frozenset(
-    """set.seed options attach detach load source data assign eval evalq sink setwd system system2 RNGkind return stop
-    break next on.exit write.csv write.table save saveRDS download.file""".split()
+    [
+        "set.seed",
+        "options",
+        "attach",
+        "detach",
+        "load",
+        "source",
+        "data",
+        "assign",
+        "eval",
+        "evalq",
+        "sink",
+        "setwd",
+        "system",
+        "system2",
+        "RNGkind",
+        "return",
+        "stop",
+        "break",
+        "next",
+        "on.exit",
+        "write.csv",
+        "write.table",
+        "save",
+        "saveRDS",
+        "download.file",
+    ]
 )
-DRAWS_AT_RANDOM = frozenset("sample sample.int jitter simulate boot Boot cv.glm cv.glmnet mvrnorm pcr plsr".split())
+DRAWS_AT_RANDOM = frozenset(
+    ["sample", "sample.int", "jitter", "simulate", "boot", "Boot", "cv.glm", "cv.glmnet", "mvrnorm", "pcr", "plsr"]
+)
 """Besides `rnorm` and its kin."""
 TAKES_FUNCTION = frozenset(
-    """FUN f fun func what family statistic center cost panel lower_panel upper_panel na_action vcov psi distribution
-    error warning""".split()
+    [
+        "FUN",
+        "f",
+        "fun",
+        "func",
+        "what",
+        "family",
+        "statistic",
+        "center",
+        "cost",
+        "panel",
+        "lower_panel",
+        "upper_panel",
+        "na_action",
+        "vcov",
+        "psi",
+        "distribution",
+        "error",
+        "warning",
+    ]
 )
 """Parameters for which a name means a function, even if a table has such a column."""
-GIVES_FUNCTION = frozenset("ecdf approxfun splinefun Vectorize Negate match.fun colorRampPalette add.method".split())
+GIVES_FUNCTION = frozenset(
+    ["ecdf", "approxfun", "splinefun", "Vectorize", "Negate", "match.fun", "colorRampPalette", "add.method"]
+)
 IN_MODEL_FRAME = ("subset", "weights", "offset", "etastart", "mustart")
 """Arguments that are evaluated in the data, by any function that takes a formula."""
-SPECIAL_TERMS = frozenset("s te ti t2 Error I C Q offset cbind list .".split())
+SPECIAL_TERMS = frozenset(["s", "te", "ti", "t2", "Error", "I", "C", "Q", "offset", "cbind", "list", "."])

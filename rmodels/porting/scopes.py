@@ -22,7 +22,7 @@ def root_of(target: Node) -> str:
 def in_own_scope(node: Node) -> Iterator[Node]:
     """The node and all within it that is evaluated among the same variables."""
     yield node
-    if not (is_formula(node) or isinstance(node, Apply) and node.function in _OWN_SCOPE):
+    if not (is_formula(node) or (isinstance(node, Apply) and node.function in _OWN_SCOPE)):
         for part in parts_of(node):
             yield from in_own_scope(part)
 
@@ -119,7 +119,7 @@ def free_names(node: Node, bound: Iterable[str] = ()) -> list[str]:
 
 def values_used(node: Node, is_used: bool = False) -> Iterator[str]:
     """The names that are read, and the functions whose value is wanted by more than the top level."""
-    if isinstance(node, Name) or isinstance(node, Constant) and isinstance(node.value, str):
+    if isinstance(node, Name) or (isinstance(node, Constant) and isinstance(node.value, str)):
         yield node.name if isinstance(node, Name) else str(node.value)
     parts = parts_of(node)
     used = [True] * len(parts)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rmodels.language.deparser import deparse
-from rmodels.language.nodes import Apply, Block, Constant, Name, Node, Statement, call_node, functions_in
+from rmodels.language.nodes import Block, Constant, Node, Statement, call_node, functions_in
 from rmodels.language.parser import parse_script
 from rmodels.porting import expressions, statements
 from rmodels.porting.context import Context, Target, Use
@@ -130,7 +130,7 @@ class Porter(Context):
 
     def _may_draw(self, name: str) -> bool:
         if found := self.known(name):
-            return name in DRAWS_AT_RANDOM or name.startswith("r") and found.home.startswith("rmodels.distributions")
+            return name in DRAWS_AT_RANDOM or (name.startswith("r") and found.home.startswith("rmodels.distributions"))
         is_syntax = name in ("if", "function", "switch", "return", "for", "while") or not re.match(r"[\w.]", name)
         return not (is_syntax or name in ONLY_SHOWS or name.startswith(ONLY_SHOWS_PREFIXES))
 
@@ -145,7 +145,9 @@ class Porter(Context):
             text = f"from {module} import {', '.join(names)}"
             lines.append(Line(text if len(text) <= WIDTH else f"from {module} import (\n{filled(names, INDENT)}\n)"))
         if self.r_spelling:
-            pairs = [f"{ast.unparse(literal(key))}: {ast.unparse(literal(text))}" for key, text in self.r_spelling.items()]
+            pairs = [
+                f"{ast.unparse(literal(key))}: {ast.unparse(literal(text))}" for key, text in self.r_spelling.items()
+            ]
             text = f"R_SPELLING = {{{', '.join(pairs)}}}"
             lines += [Line(), *comments("Output such as a Call: line shows these as R wrote them.")]
             lines.append(Line(text if len(text) <= WIDTH else f"R_SPELLING = {{\n{filled(pairs, INDENT)}\n}}"))

@@ -99,7 +99,7 @@ def _operator_called(operator: str, arguments: list[tuple[str | None, Node]]) ->
 
 
 def is_formula(node: Node) -> bool:
-    return isinstance(node, Unary) and node.operator == "~" or isinstance(node, Chain) and node.operators[0] == "~"
+    return (isinstance(node, Unary) and node.operator == "~") or (isinstance(node, Chain) and node.operators[0] == "~")
 
 
 def parts_of(node: Node) -> tuple[Node, ...]:

@@ -1,9 +1,8 @@
 """Statements. In R each has a value, so each is written for its use: printed, returned, assigned or dropped."""
 
 import ast
-from dataclasses import replace
 
-from rmodels.language.nodes import Apply, Block, Chain, Constant, Name, Node, Unary, call_node, walk
+from rmodels.language.nodes import Apply, Block, Constant, Name, Node, Unary, call_node, walk
 from rmodels.porting import assignments, expressions, session
 from rmodels.porting.context import Context, Target, Use
 from rmodels.porting.functions import needs_statements
@@ -44,7 +43,7 @@ def translate(context: Context, node: Node, use: Use | Target) -> list[Line]:
 
 def _assigned_value(assignment: Apply) -> Node:
     (_, target), (_, value) = assignment.arguments
-    if isinstance(target, Name) or isinstance(target, Apply) and target.function in ("$", "[["):
+    if isinstance(target, Name) or (isinstance(target, Apply) and target.function in ("$", "[[")):
         return target
     return value if isinstance(value, Name | Constant) else call_node("<the value of an assignment to a part>")
 
@@ -61,7 +60,9 @@ def _value(context: Context, node: Node, use: Use | Target) -> list[Line]:
         return assignments.assignment(context, use, node)
     if node == NOTHING:
         return []
-    if is_function_literal(unwrapped(node)) and use is Use.PRINT or use is Use.PRINT and _names_function(context, node):
+    if (is_function_literal(unwrapped(node)) and use is Use.PRINT) or (
+        use is Use.PRINT and _names_function(context, node)
+    ):
         raise Unported("R prints the function's source here", is_harmless=True)
     is_visible = visibility(context, node)
     if use is Use.RETURN and not gives_nothing:
@@ -84,7 +85,7 @@ def _names_function(context: Context, node: Node) -> bool:
         return False
     found = context.function(node.name)
     is_ours = found is not None and callable(found.value) and not context.owner(node.name)
-    return bool(context.is_function(node.name)) or is_ours and not (context.attached or context.has_unknown_variables)
+    return bool(context.is_function(node.name)) or (is_ours and not (context.attached or context.has_unknown_variables))
 
 
 def _return(context: Context, value: Node, use: Use | Target) -> list[Line]:

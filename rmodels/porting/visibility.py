@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rmodels.language.nodes import CALL, EMPTY, INDEXERS, Apply, Block, Constant, Name, Node
 from rmodels.porting.context import Context
 from rmodels.porting.scopes import in_own_scope, is_function_literal
-from rmodels.porting.simplify import ASSIGNMENTS, LOOPS, parts_of
+from rmodels.porting.simplify import ASSIGNMENTS, LOOPS
 
 NOTHING = Apply("invisible", ())
 """The value of an `if` whose condition fails and that has no `else`."""
