@@ -1,13 +1,11 @@
 """The `rmodels` command: port an R script, run a script as Rscript does, check it against slides, or fit one model."""
 
 import argparse
-import re
 import sys
 import traceback
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from rmodels.base.control import NotPorted
 from rmodels.cli.check import differences
@@ -15,17 +13,7 @@ from rmodels.cli.fit import fit_file
 from rmodels.cli.port import port_files
 from rmodels.cli.script import Script, printed_lines, run_statements, saving_figures
 from rmodels.errors import RModelsError
-from rmodels.language.call import Call
-from rmodels.language.formula import to_formula
-from rmodels.language.nodes import Constant, Name, Node, call_node, functions_in, names_in
-from rmodels.language.spelling import r_name, spell_value
-from rmodels.models.gam import gam
-from rmodels.models.glm import glm
-from rmodels.models.lm import lm
-from rmodels.printing.render import rprint
-from rmodels.reading import read_csv, read_table
 from rmodels.reading.source import read_text
-from rmodels.verbs import summary
 from rmodels.version import __version__
 
 _DIFFERENT, _FAILED = 1, 2

@@ -33,9 +33,10 @@ def assignment(context: Context, target: Target, value: Node) -> list[Line]:
 def note_assigned(context: Context, name: str, value: Node | None = None) -> None:
     (context.scope.owner(name) or context.script).bound.add(name)
     context.assignment_counts[name] += 1
-    if isinstance(value, Apply) and value.function == "update" and root_of(value) in context.fits:
-        if "data" not in dict(value.arguments):
-            value = context.fits[root_of(value)][0]
+    match value:
+        case Apply("update", ((_, Name(old)), *changes)) if old in context.fits:
+            made = context.fits[old][0]
+            value = Apply(made.function, (*made.arguments, *(pair for pair in changes if pair[0] == "data")))
     if isinstance(value, Apply):
         context.fits[name] = value, {each: context.assignment_counts[each] for each in names_in(value)}
     elif value is not None:

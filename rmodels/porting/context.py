@@ -166,7 +166,7 @@ class Context(ABC):
             return ast.Name(self.spelt(name))
         if self.scope is not self.script and self.calls["attach"]:
             return self.call("attached", literal(name))
-        raise Unported(f"object '{name}' is not defined in the script, or known to rmodels", is_harmless=True)
+        raise Unported(f"object '{name}' is not defined in the script, or known to rmodels")
 
     def data_set(self, name: str, package: str | None = None) -> ast.expr | None:
         if (package := package or library.package_with(name, self.packages)) is None:

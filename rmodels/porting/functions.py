@@ -27,6 +27,7 @@ from rmodels.porting.visibility import function_visibility, is_procedure
 
 _STATEMENTS = (*ASSIGNMENTS, *LOOPS, "return", "switch")
 _HELPERS = {"replicate": "one_replicate", "tryCatch": "attempt", "try_": "attempt", "block": "block"}
+_ROLES = {"error": "on_error", "warning": "on_warning", "inner": "inner", "statistic": "statistic"}
 _APPLIERS = ("apply", "sapply", "lapply", "tapply", "mapply", "vapply", "by", "aggregate", "outer", "ave", "sweep")
 
 Parameters = Sequence[tuple[str, Node]]
@@ -63,9 +64,9 @@ def literal_function(context: Context, node: Apply, role: str | None = None) -> 
         with context.setting(scope=scope):
             return ast.Lambda(_signature(context, parameters, body), context.expression(_returned(body)))
     first = keyword_name(parameters[0][0]) if parameters and parameters[0][0] != DOTS else ""
-    name = f"on_{role}" if role in ("error", "warning") else f"for_each_{first}" if first else role or "block"
+    name = _ROLES.get(role or "") or (f"for_each_{first}" if first else role or "block")
     name = context.fresh(keyword_name(name))
-    context.before += definition(context, name, node, is_called_at_once=True)
+    context.before += definition(context, name, node, is_called_at_once=role != "inner")
     return ast.Name(name)
 
 

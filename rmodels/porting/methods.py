@@ -2,10 +2,9 @@
 
 from rmodels.language.nodes import Apply, Block, Constant, Name, Statement, call_node, functions_in, walk
 from rmodels.porting import library
+from rmodels.porting.python import words
 
-_CLASSES = frozenset(
-    ["default", "lm", "glm", "regsubsets", "data.frame", "matrix", "numeric", "character", "factor", "list"]
-)
+_CLASSES = words("default lm glm regsubsets data.frame matrix numeric character factor list")
 
 
 def with_methods(script: Block) -> Block:

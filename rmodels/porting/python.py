@@ -8,26 +8,16 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 WIDTH = 100
 INDENT = "    "
 # A port either uses these builtins, or must never reach them through a variable that was not assigned.
-_RESERVED = frozenset(
-    [
-        "bool",
-        "breakpoint",
-        "callable",
-        "compile",
-        "delattr",
-        "eval",
-        "exec",
-        "getattr",
-        "globals",
-        "locals",
-        "open",
-        "setattr",
-        "vars",
-        "R_SPELLING",
-    ]
+_RESERVED = words(
+    """bool breakpoint callable compile delattr eval exec getattr globals locals open setattr vars R_SPELLING"""
 )
 
 

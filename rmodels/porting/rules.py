@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rmodels.errors import RModelsError
 from rmodels.language.nodes import Apply
+from rmodels.porting.python import words
 
 if TYPE_CHECKING:
     from rmodels.porting.context import Context
@@ -16,10 +17,6 @@ DOTS = "..."
 
 class Unported(RModelsError):
     """Some R that has no port. The statement around it becomes a comment with this reason."""
-
-    def __init__(self, reason: str, is_harmless: bool = False) -> None:
-        super().__init__(reason)
-        self.is_harmless = is_harmless
 
 
 @dataclass(frozen=True)
@@ -102,123 +99,30 @@ add_rule(
     Rule(unported="works on R's own code or variables, so write this by hand"),
 )
 
-HOUSEKEEPING = frozenset(
-    [
-        "?",
-        "help",
-        "help.search",
-        "example",
-        "demo",
-        "vignette",
-        "install.packages",
-        "update.packages",
-        "View",
-        "fix",
-        "edit",
-        "rm",
-        "remove",
-        "dev.flush",
-        "opts_chunk",
-        "library",
-        "require",
-    ]
+HOUSEKEEPING = words(
+    """? help help.search example demo vignette install.packages update.packages View fix edit rm remove dev.flush
+    opts_chunk library require"""
 )
 """Statements that become comments."""
-ONLY_SHOWS = frozenset(
-    [
-        "ggplot",
-        "qplot",
-        "aes",
-        "theme",
-        "labs",
-        "xlab",
-        "ylab",
-        "xlim",
-        "ylim",
-        "ggtitle",
-        "grid.arrange",
-        "xyplot",
-        "bwplot",
-        "dotplot",
-        "densityplot",
-        "histogram",
-        "qqmath",
-        "splom",
-        "levelplot",
-        "wireframe",
-        "kable",
-        "pander",
-        "stargazer",
-        "xtable",
-        "corrplot",
-        "ggpairs",
-        "mosaic",
-        "sessionInfo",
-        "ls",
-        "gc",
-    ]
+ONLY_SHOWS = words(
+    """ggplot qplot aes theme labs xlab ylab xlim ylim ggtitle grid.arrange xyplot bwplot dotplot densityplot
+    histogram qqmath splom levelplot wireframe kable pander stargazer xtable corrplot ggpairs mosaic sessionInfo
+    ls gc"""
 )
 """Functions known to draw no random numbers and change nothing, with those whose names begin as below."""
 ONLY_SHOWS_PREFIXES = ("geom_", "stat_", "scale_", "facet_", "theme_", "coord_", "element_", "position_", "plot")
-CHANGES_STATE = frozenset(
-    [
-        "set.seed",
-        "options",
-        "attach",
-        "detach",
-        "load",
-        "source",
-        "data",
-        "assign",
-        "eval",
-        "evalq",
-        "sink",
-        "setwd",
-        "system",
-        "system2",
-        "RNGkind",
-        "return",
-        "stop",
-        "break",
-        "next",
-        "on.exit",
-        "write.csv",
-        "write.table",
-        "save",
-        "saveRDS",
-        "download.file",
-    ]
+CHANGES_STATE = words(
+    """set.seed options attach detach load source data assign eval evalq sink setwd system system2 RNGkind return
+    stop break next on.exit write.csv write.table save saveRDS download.file"""
 )
-DRAWS_AT_RANDOM = frozenset(
-    ["sample", "sample.int", "jitter", "simulate", "boot", "Boot", "cv.glm", "cv.glmnet", "mvrnorm", "pcr", "plsr"]
-)
+DRAWS_AT_RANDOM = words("sample sample.int jitter simulate boot Boot cv.glm cv.glmnet mvrnorm pcr plsr")
 """Besides `rnorm` and its kin."""
-TAKES_FUNCTION = frozenset(
-    [
-        "FUN",
-        "f",
-        "fun",
-        "func",
-        "what",
-        "family",
-        "statistic",
-        "center",
-        "cost",
-        "panel",
-        "lower_panel",
-        "upper_panel",
-        "na_action",
-        "vcov",
-        "psi",
-        "distribution",
-        "error",
-        "warning",
-    ]
+TAKES_FUNCTION = words(
+    """FUN f fun func what family statistic center cost panel lower_panel upper_panel na_action vcov psi
+    distribution error warning"""
 )
 """Parameters for which a name means a function, even if a table has such a column."""
-GIVES_FUNCTION = frozenset(
-    ["ecdf", "approxfun", "splinefun", "Vectorize", "Negate", "match.fun", "colorRampPalette", "add.method"]
-)
+GIVES_FUNCTION = words("ecdf approxfun splinefun Vectorize Negate match.fun colorRampPalette add.method")
 IN_MODEL_FRAME = ("subset", "weights", "offset", "etastart", "mustart")
 """Arguments that are evaluated in the data, by any function that takes a formula."""
-SPECIAL_TERMS = frozenset(["s", "te", "ti", "t2", "Error", "I", "C", "Q", "offset", "cbind", "list", "."])
+SPECIAL_TERMS = words("s te ti t2 Error I C Q offset cbind list .")

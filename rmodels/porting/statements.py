@@ -2,10 +2,10 @@
 
 import ast
 
-from rmodels.language.nodes import Apply, Block, Constant, Name, Node, Unary, call_node, walk
+from rmodels.language.nodes import Apply, Block, Constant, Name, Node, Unary, call_node, functions_in, walk
 from rmodels.porting import assignments, expressions, session
 from rmodels.porting.context import Context, Target, Use
-from rmodels.porting.functions import needs_statements
+from rmodels.porting.functions import literal_function, needs_statements
 from rmodels.porting.python import Line, assigned, call, suite
 from rmodels.porting.rules import Unported
 from rmodels.porting.scopes import assignments_in, in_own_scope, is_function_literal, root_of
@@ -58,12 +58,14 @@ def _value(context: Context, node: Node, use: Use | Target) -> list[Line]:
     gives_nothing = found is not None and function in _GIVE_NOTHING
     if isinstance(use, Target) and function != "stop":
         return assignments.assignment(context, use, node)
-    if node == NOTHING:
+    if node == NOTHING or (use is Use.NOTHING and node == call_node("invisible", Constant(None))):
         return []
     if (is_function_literal(unwrapped(node)) and use is Use.PRINT) or (
         use is Use.PRINT and _names_function(context, node)
     ):
-        raise Unported("R prints the function's source here", is_harmless=True)
+        raise Unported("R prints the function's source here")
+    if use is Use.RETURN and is_function_literal(node):
+        return [Line("return ", literal_function(context, node, "inner"))]
     is_visible = visibility(context, node)
     if use is Use.RETURN and not gives_nothing:
         if node == Constant(None) and context.mixes_visibility:  # a NULL that prints
@@ -91,7 +93,8 @@ def _names_function(context: Context, node: Node) -> bool:
 def _return(context: Context, value: Node, use: Use | Target) -> list[Line]:
     if context.on_return is None:
         raise Unported("return() has no port in this place")
-    lines = translate(context, value, context.on_return)
+    is_idle = context.on_return is Use.NOTHING and functions_in(value) <= {"invisible"}
+    lines = [] if is_idle else translate(context, value, context.on_return)
     has_returned = bool(lines) and lines[-1].head == "return " and not lines[-1].depth
     return lines if has_returned or use is Use.RETURN else [*lines, Line("return")]
 
