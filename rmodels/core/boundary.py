@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from numbers import Real
+from types import FunctionType
 from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
 import numpy as np
@@ -68,15 +69,31 @@ def enter(function: Callable[..., T], name: str, args: Sequence[object], kwargs:
     __tracebackhide__ = True
     try:
         parameters = parameters_of(function)
-        given = _checked(parameters, match(parameters, args, kwargs, name), name)
+        written = match(parameters, args, kwargs, name)
+        given = _checked(parameters, {key: as_argument(value, key) for key, value in written.items()}, name)
         leading, named = split(parameters, given)
         if parameters.takes_call:
             places = match(parameters, list[int | str](range(len(args))), {key: key for key in kwargs}, name)
-            leading.insert(0, Call.capture(name, _in_order(parameters, given), places))
+            shown = given | {key: x for key, x in written.items() if not isinstance(given[key], str | Real)}
+            leading.insert(0, Call.capture(name, _in_order(parameters, shown), places))
         with np.errstate(all="ignore"), Work(name):
             return function(*leading, **named)
     except MISTAKES as error:
         raise_for_user(error, name, args, kwargs)
+
+
+def as_argument(x: Any, name: str = "") -> Any:
+    """What a user of `rmodels.base` holds, as the functions behind it take it. Anything else stays as it is."""
+    kind = type(x)
+    if hasattr(kind, "as_argument"):
+        return x.as_argument(name)
+    if kind is FunctionType:
+        return getattr(x, "plain", x)
+    if kind is dict and any(hasattr(type(each), "as_argument") for each in x.values()):
+        return {key: as_argument(each) for key, each in x.items()}
+    if kind in (list, tuple) and any(hasattr(each, "as_argument") for each in set(map(type, x))):
+        return kind(map(as_argument, x))
+    return x
 
 
 def raise_for_user(error: Exception, name: str, args: Sequence[object], kwargs: Mapping[str, object]) -> NoReturn:
@@ -91,7 +108,7 @@ def matched_keywords(function: Callable[..., object], given: Mapping[str, Any], 
     """Keywords that are meant for `function`, under their full names, and checked."""
     parameters, where = parameters_of(function), where or function.__name__
     names = full_names(parameters, map(str, given), where)
-    return _checked(parameters, {names[str(name)]: value for name, value in given.items()}, where)
+    return _checked(parameters, {names[str(name)]: as_argument(value) for name, value in given.items()}, where)
 
 
 def _in_order(parameters: Parameters, given: Mapping[str, T]) -> dict[str, T]:

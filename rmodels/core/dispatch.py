@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import singledispatch
 from typing import Any, TypeVar
 
-from rmodels.core.boundary import enter
+from rmodels.core.boundary import as_argument, enter
 from rmodels.core.verbs import no_method
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -25,4 +25,4 @@ class Implementations:
 
     def call(self, x: object, args: tuple[object, ...], options: Mapping[str, object]) -> Any:
         __tracebackhide__ = True
-        return enter(self._registry.dispatch(type(x)), self.verb, (x, *args), options)
+        return enter(self._registry.dispatch(type(as_argument(x))), self.verb, (x, *args), options)

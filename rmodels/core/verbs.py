@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, NoReturn, ParamSpec, TypeVar
 
+from rmodels.core.boundary import as_argument
 from rmodels.errors import ArgumentError
 
 P = ParamSpec("P")
@@ -28,6 +29,7 @@ def no_method(verb: str, x: object) -> NoReturn:
 
 
 def call_verb(name: str, x: object, /, *args: object, **options: object) -> Any:
+    x = as_argument(x)
     return (method_of(x, name) or no_method(name, x))(*args, **options)
 
 
@@ -40,7 +42,8 @@ def verb(function: Callable[P, T]) -> Callable[P, T]:
         subject = next((name for name in _SUBJECTS if name in options and (not args or name == "object")), None)
         if subject is None and not args:
             raise ArgumentError(f"{function.__name__}() needs something to work on as its first argument")
-        return function(*(args if subject is None else (options.pop(subject), *args)), **options)
+        first, *others = args if subject is None else (options.pop(subject), *args)
+        return function(as_argument(first, "object"), *others, **options)
 
     vars(called)["is_verb"] = True
     return called

@@ -156,10 +156,10 @@ def format_cells(values: Any, digits: int | None = None, quote: bool = False) ->
     if kind in ("integer", "boolean", "empty"):
         return ["NA" if gone else label_text(item) for item, gone in zip(items, missing)], False
     na = "NA" if quote else "<NA>"
-    return [na if gone else _cell_text(item, quote) for item, gone in zip(items, missing)], True
+    return [na if gone else cell_text(item, quote) for item, gone in zip(items, missing)], True
 
 
-def _cell_text(item: object, quote: bool) -> str:
+def cell_text(item: object, quote: bool) -> str:
     text = label_text(item)
     if quote:
         return quoted(text)
@@ -169,7 +169,7 @@ def _cell_text(item: object, quote: bool) -> str:
 def values_text(values: Any, names: Sequence[str] | None, digits: int | None, quote: bool = True) -> str:
     """A vector or a factor, with or without names."""
     is_factor = isinstance(values.dtype, pd.CategoricalDtype)
-    levels = _levels_text(values.dtype) if is_factor else ""
+    levels = levels_text(list(map(label_text, values.dtype.categories)), values.dtype.ordered) if is_factor else ""
     if not len(values):
         kind = "factor" if is_factor else _EMPTY_TYPES.get(values.dtype.kind, "character")
         return f"{kind}(0)\n{levels}"
@@ -179,9 +179,8 @@ def values_text(values: Any, names: Sequence[str] | None, digits: int | None, qu
     return text + omitted(len(values) - shown, "entries") + levels
 
 
-def _levels_text(dtype: pd.CategoricalDtype) -> str:
-    levels = [label_text(level) for level in dtype.categories]
-    separator = " < " if dtype.ordered else " "
+def levels_text(levels: Sequence[str], ordered: bool) -> str:
+    separator = " < " if ordered else " "
     room = settings["width"] - 15
     ends = np.cumsum([width(level) + len(separator) for level in levels])
     if len(levels) <= 1 or ends[-1] <= room:

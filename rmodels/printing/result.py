@@ -63,6 +63,7 @@ def prints_if_unused(function: Callable[P, T]) -> Callable[P, T]:
             rprint(value)
         return value
 
+    vars(printing)["prints_if_unused"] = True
     return printing
 
 

@@ -1,18 +1,23 @@
 """R's values to and from Python's, pandas' and the model frame's."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rmodels.core.boundary import as_argument
+from rmodels.core.pairing import DRAWN
+from rmodels.values.labels import RowLabels
 from rmodels.errors import DataError
 from rmodels.printing import containers, render
 from rmodels.printing.containers import Array, Frame, Matrix, NamedList, NamedVector, Vector
 from rmodels.values.coercion import LARGEST_INTEGER, cells_as, common_kind, texts_of, times_of
 from rmodels.values.inputs import Table, is_foreign, snapshot, to_value
-from rmodels.values.kinds import Columns, Factor, Logical, Value
+from rmodels.values.kinds import Columns, Factor, Logical, Value, on_clock as on_clock
 from rmodels.values.rvector import RVector, character, double, factor_of, frame_of, logical, null, objects, r_list
 from rmodels.values.times import SECONDS, Times
 
@@ -46,6 +51,8 @@ def as_vector(x: object) -> RVector:
 
 
 def _converted(x: Any) -> Any:
+    if isinstance(x, RVector):
+        return x
     if isinstance(x, Logical | Factor | Columns | Times):
         return from_value(x)
     if isinstance(x, Table):
@@ -56,7 +63,8 @@ def _converted(x: Any) -> Any:
     if isinstance(x, pd.DataFrame):
         return _from_matrix(x) if isinstance(x, Matrix) else _from_frame(x)
     if isinstance(x, np.ndarray) and x.ndim > 1:
-        return _column(x.flatten("F")).replace(dim=x.shape)
+        labelled = {field: getattr(x, field, None) for field in ("dimnames", "titles")}
+        return _column(np.asarray(x).flatten("F")).replace(dim=x.shape, **labelled)
     if isinstance(x, range):
         return _column(np.arange(x.start, x.stop, x.step))
     if isinstance(x, np.ndarray | np.generic):
@@ -67,6 +75,9 @@ def _converted(x: Any) -> Any:
         return r_list(x.values(), names=map(str, x))
     if isinstance(x, list | tuple):
         return _from_sequence(x)
+    if isinstance(x, float):
+        name = getattr(x, "name", None)
+        return double(x, names=name and [name])
     if isinstance(x, _CELLS):
         return _column(objects([x]))
     if is_foreign(x):
@@ -127,8 +138,13 @@ def _attributes(x: pd.Series | pd.DataFrame) -> dict[str, object]:
     return {name: as_r(value) for name, value in getattr(x, "_attributes", {}).items()}
 
 
+def _counts() -> ModuleType:
+    """The module of pandas' contingency tables, which stands above this one."""
+    return import_module("rmodels.describing.counts")
+
+
 def _from_series(x: pd.Series) -> RVector:
-    if hasattr(type(x), "unpacked"):
+    if isinstance(x, _counts().Counts):
         return _from_table(x)
     value = _column(snapshot(x))
     if isinstance(x, NamedVector):
@@ -139,14 +155,14 @@ def _from_series(x: pd.Series) -> RVector:
 
 
 def _from_table(x: Any) -> RVector:
-    grid, axes = x.unpacked()
+    grid, axes = _counts().unpacked(x)
     names = [[None if name == "<NA>" else name for name in render.index_text(axis)] for axis in axes]
     titles = [str(axis.name or "") for axis in axes]
     return _column(grid.flatten("F")).replace(dim=grid.shape, dimnames=names, titles=titles, classes=("table",))
 
 
 def _from_matrix(x: Matrix) -> RVector:
-    if hasattr(type(x), "unpacked"):
+    if isinstance(x, _counts().CrossTable):
         return _from_table(x)
     rows = None if x._bracketed and render.is_numbering(x.index) else x.row_names()
     columns = None if render.has_numbered_columns(x) else render.index_text(x.columns)
@@ -171,7 +187,10 @@ def as_value(x: RVector, name: str = "x") -> Value:
         raise DataError(f"invalid type ({x.kind}) for variable '{name}'")
     if x.levels is not None:
         levels = tuple("NA" if level is None else level for level in x.levels)
-        return Factor(codes=x.codes, levels=levels, ordered=x.is_ordered, contrast=x.attributes.get("contrasts"))
+        contrast = x.attributes.get("contrasts")
+        if isinstance(contrast, RVector):
+            contrast = contrast.item() if contrast.kind == "character" else as_value(contrast)
+        return Factor(codes=x.codes, levels=levels, ordered=x.is_ordered, contrast=contrast)
     if x.is_time:
         return times_of(x)
     if x.dim is not None and len(x.dim) > 1 and (x.kind != "logical" or x.ncol > 1):
@@ -201,7 +220,7 @@ def to_numpy(x: RVector) -> np.ndarray:
 def pandas_cells(x: RVector) -> Any:
     """The cells as a flat array of numpy or pandas, which keeps their type and their levels."""
     if x.levels is not None:
-        return pd.Categorical.from_codes(x.codes, _labels(objects(x.levels)), x.is_ordered)
+        return pd.Categorical.from_codes(x.codes, labels(x.levels), x.is_ordered)
     if x.is_time:
         return times_of(x).stamps().array
     if x.kind in ("logical", "integer") and np.isnan(x.array).any():
@@ -209,12 +228,12 @@ def pandas_cells(x: RVector) -> Any:
     return to_numpy(x).ravel("F")
 
 
-def _labels(names: np.ndarray) -> list[str]:
+def labels(names: Iterable[str | None]) -> list[str]:
     return ["<NA>" if name is None else name for name in names]
 
 
 def to_index(names: np.ndarray | None, count: int, title: str | None = None) -> pd.Index:
-    return pd.RangeIndex(count) if names is None else pd.Index(_labels(names), name=title)
+    return pd.RangeIndex(count) if names is None else pd.Index(labels(names), name=title)
 
 
 def to_pandas(x: Any) -> Any:
@@ -230,6 +249,9 @@ def to_pandas(x: Any) -> Any:
     if x.is_list:
         elements = map(to_pandas, x.array)
         return list(elements) if x.names is None else NamedList(zip(x.names, elements))
+    if x.dim is not None and "table" in x.classes:
+        every = zip(x.dimnames or [None] * len(x.dim), x.dim, x.titles or [""] * len(x.dim))
+        return _counts().packed(to_numpy(x).copy(), [to_index(*axis) for axis in every])
     if x.is_matrix:
         rows, columns = map(to_index, x.dimnames or (None, None), x.dim or (), x.titles or (None, None))
         matrix = Matrix(to_numpy(x), index=rows, columns=columns, copy=True)
@@ -262,3 +284,32 @@ def _to_frame(x: RVector) -> Frame:
     frame = Frame({at: pandas_cells(column) for at, (_, column) in enumerate(columns)}, index=pd.RangeIndex(x.nrow))
     frame.columns, frame.index = pd.Index([name for name, _ in columns]), to_index(x.row_names, x.nrow)
     return frame
+
+
+def to_table(x: RVector) -> Table:
+    """A data frame or a list as a formula's data, with its matrices and contrasts. Nothing is copied."""
+    columns = {name: each.copy() if isinstance(each, RVector) else as_argument(each) for name, each in x.items()}
+    return Table(columns, RowLabels(index=to_index(x.row_names, x.nrow)) if x.is_frame else None)
+
+
+def to_argument(x: RVector, name: str) -> object:
+    """As `to_pandas`, but with Python's own scalars, lists of text and arrays where there are no names."""
+    if name == "subset" and x.kind != "character":
+        return x.copy()
+    if name in ("what", "name") and x.is_list:  # `detach` knows a table by its identity
+        return x
+    if x.is_list and x.origin is None:
+        if not x.is_frame:
+            elements = map(as_argument, x.held)
+            return list(elements) if x.names is None else NamedList(zip(x.names, elements))
+        if name in ("data", "newdata") and any(each.dim or "contrasts" in each.attributes for each in x.held):
+            return to_table(x)
+    if x.origin is None and x.names is None and x.dim is None and not x.classes and x.kind != "NULL":
+        if len(x) == 1 and name != "object":
+            cell = x.item()
+            return np.nan if cell is None else int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < 2**31 and name != "x" else cell
+        return x.tolist() if x.kind == "character" else to_numpy(x).copy().view(Array)
+    converted = to_pandas(x)
+    if isinstance(converted, pd.Series | pd.DataFrame):
+        converted.attrs[DRAWN] = True  # R's values pair by position
+    return converted

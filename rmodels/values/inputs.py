@@ -167,6 +167,8 @@ def snapshot(x: Any) -> Any:
     """A copy that later edits to `x` cannot reach. pandas 3 makes one without touching the data."""
     if isinstance(x, pd.DataFrame | pd.Series):
         return x.copy(deep=not PANDAS_COPIES_ON_WRITE)
+    if isinstance(x, RVector):
+        return x.copy()
     if isinstance(x, np.ndarray):
         return x.copy("K")
     if isinstance(x, list | pd.api.extensions.ExtensionArray):
@@ -259,7 +261,11 @@ class Table:
         return snapshot(self.source)
 
     def frame(self) -> pd.DataFrame:
-        return pd.DataFrame(self.source if isinstance(self.source, pd.DataFrame) else dict(self.source))
+        if isinstance(self.source, pd.DataFrame):
+            return pd.DataFrame(self.source)
+        if any(isinstance(column, RVector) for column in self.source.values()):
+            return rvector.conversion.as_r(self).to_pandas()
+        return pd.DataFrame(dict(self.source))
 
     def full_name(self, prefix: str) -> str:
         """The column that `prefix` is or uniquely begins, as with R's `$`."""
@@ -295,6 +301,8 @@ def as_table(data: object, argument: str = "data") -> Table:
     """A snapshot of a pandas, polars or Arrow table, or of a dict of columns."""
     if isinstance(data, Table):
         return data
+    if isinstance(data, RVector) and data.is_list:
+        return rvector.conversion.to_table(data)
     if is_foreign(data) and (foreign := _foreign_table(data)) is not None:
         return Table(_ForeignColumns(foreign))
     frozen = snapshot(data)

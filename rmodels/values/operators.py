@@ -76,7 +76,7 @@ def unary(symbol: str, value: Value) -> Value:
 
 def binary(symbol: str, left: Value, right: Value) -> Value:
     if isinstance(left, Times) or isinstance(right, Times):
-        return _with_times(symbol, left, right)
+        return with_times(symbol, left, right)
     if symbol == "%in%":
         return _member(left, right)
     if symbol == ":":
@@ -111,7 +111,7 @@ def binary(symbol: str, left: Value, right: Value) -> Value:
     raise FormulaError(f'could not find function "{symbol}"')
 
 
-def _with_times(symbol: str, left: Value, right: Value) -> Value:
+def with_times(symbol: str, left: Value, right: Value) -> Value:
     """Two times meet in one unit. A number counts in the unit of the time that it meets."""
     clocks = [side.clock for side in (left, right) if isinstance(side, Times)]
     instants = [clock for clock in clocks if not clock.is_difference]

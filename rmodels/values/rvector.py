@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from rmodels.core.boundary import matched_keywords
+from rmodels.printing.render import render
 from rmodels.errors import ArgumentError, DataError, FieldError
 from rmodels.numerics import Booleans, Floats, Integers
 from rmodels.printing.export import Exported
@@ -57,6 +59,9 @@ class RVector(Printed, Exported):
     """The result that this value still equals, if that prints in a way of its own."""
     buffer: np.ndarray | None = None
     """The array that `held` is the start of, while no other value shares it."""
+
+    is_constant = False
+    """Whether it is one such as `NA`, which no assignment may change."""
 
     counts_from_one = True
     __pandas_priority__ = 5000
@@ -193,7 +198,7 @@ class RVector(Printed, Exported):
 
     def tolist(self) -> list[Any]:
         """The elements as Python's own values, with None for NA. A factor gives its labels."""
-        if self.levels is not None:
+        if self.is_factor and self.levels is not None:
             return picked(objects(self.levels), self.codes).tolist()
         cells = self.held.tolist()
         if self.kind in ("logical", "integer"):
@@ -210,14 +215,14 @@ class RVector(Printed, Exported):
         """The value as a Series or a DataFrame, an array if it has no names, or a dict or a list for a list."""
         return conversion.to_pandas(self)
 
-    def r_text(
-        self,
-        digits: int | None = None,
-        quote: bool | None = None,
-        row_names: bool = True,
-        right: bool | None = None,
-    ) -> str:
-        return display.text_of(self, digits, quote, row_names, right)
+    def as_argument(self, name: str = "") -> object:
+        """The value as rmodels' own functions take it, for their parameter of this name."""
+        return conversion.to_argument(self, name)
+
+    def r_text(self, digits: int | None = None, **options: object) -> str:
+        if self.origin is not None:
+            return render(self.origin, digits, **options)
+        return display.text_of(self, digits, **matched_keywords(display.text_of, options, "print"))
 
     def cells(self, digits: int | None = None) -> Cells:
         return conversion.to_pandas(self).cells(digits)
@@ -286,6 +291,9 @@ class RVector(Printed, Exported):
     __or__, __ror__ = _operator("|"), _operator("|", True)
     __eq__, __ne__ = _operator("=="), _operator("!=")  # type: ignore[assignment]
     __lt__, __le__, __gt__, __ge__ = _operator("<"), _operator("<="), _operator(">"), _operator(">=")
+
+    def __abs__(self) -> "RVector":
+        return self.replace(np.abs(coercion.numbers_of(self, "abs")))
 
     def __neg__(self) -> "RVector":
         return arithmetic.unary("-", self)

@@ -1,0 +1,57 @@
+"""All of rmodels giving R's values, and what else a script needs of the values themselves."""
+
+import builtins
+from types import FunctionType
+
+import numpy as np
+
+import rmodels
+from rmodels.core.boundary import has_effects
+from rmodels.errors import DataError
+from rmodels.formulas.contrasts import with_contrast
+from rmodels.printing.numbers import UNDEFINED
+from rmodels.printing.render import render, rprint
+from rmodels.printing.text import say
+from rmodels.values.calling import Dots, keyword_name, r_function
+from rmodels.values.conversion import as_r, as_value, from_value
+from rmodels.values.kinds import to_factor
+from rmodels.values.objects import InvisibleVector, giving_r_values
+from rmodels.values.rvector import RVector, character, double, integer, logical
+
+_every = {name: getattr(rmodels, name) for name in vars(rmodels)["__all__"]}
+WRAPPED = {name: giving_r_values(each) if isinstance(each, FunctionType) else each for name, each in _every.items()}
+SPECIAL_VALUES = {
+    "NA": logical(np.nan), "NA_integer_": integer(np.nan), "NA_real_": double(np.nan), "NA_character_": character([None]),
+    "NaN": double(UNDEFINED), "Inf": double(np.inf), "pi": double(np.pi),
+}  # fmt: skip
+
+
+@has_effects
+@r_function
+def print_(x: object, dots: Dots) -> object:
+    """Print a value as R does, and give it back invisibly. Several values print as Python prints them."""
+    options = {keyword_name(name): value for name, value in dots.pairs() if name}
+    others = [value for name, value in dots.pairs() if not name]
+    if len(others) == 1 and getattr(others[0], "is_numeric", False) and getattr(x, "kind", "") != "character":
+        options["digits"] = others.pop()
+    if others:
+        builtins.print(*(each.item() if isinstance(each, RVector) and len(each) == 1 else each for each in (x, *others)))
+    else:
+        rprint(x, **options)
+    return None
+
+
+@r_function
+def set_contrasts(x: RVector, value: object, how_many: int | None = None) -> RVector:
+    """R's `contrasts<-`. A matrix with too few columns is completed by contrasts orthogonal to it."""
+    if not x.is_factor:
+        raise DataError("contrasts apply only to factors")
+    others = {name: each for name, each in x.attributes.items() if name != "contrasts"}
+    if value is None:
+        return x.replace(attributes=others)
+    given = as_r(value(len(x.levels or ())) if callable(value) else value)
+    contrast = as_r(with_contrast(as_value(x), as_value(given), how_many).contrast)
+    if contrast.is_matrix:
+        names = given.dimnames[1] if given.dimnames and given.ncol == contrast.ncol else None
+        contrast = contrast.replace(dimnames=(x.levels, names))
+    return x.replace(attributes=others | {"contrasts": contrast})
