@@ -6,6 +6,15 @@ from rmodels.base import arrangements, console, control, data_files, factors, gr
 from rmodels.base.control import MISSING
 from rmodels.values.calling import R_FUNCTIONS, named
 from rmodels.values.constants import CONSTANTS
+from rmodels.base.boundary import SPECIAL_VALUES, WRAPPED
+from rmodels.values import attributes as _attributes  # noqa: F401
+from rmodels.values import types as _types  # noqa: F401
+from rmodels.values.places import at
 
-globals().update(R_FUNCTIONS | CONSTANTS)
-__all__ = ["MISSING", "named", *R_FUNCTIONS, *CONSTANTS]
+_constants = CONSTANTS | SPECIAL_VALUES
+for _constant in _constants.values():
+    if hasattr(type(_constant), "is_constant"):
+        _constant.is_constant = True
+_exported = WRAPPED | R_FUNCTIONS | _constants | {"at": at, "named": named}
+globals().update(_exported)
+__all__ = [*_exported]
