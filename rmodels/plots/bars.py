@@ -20,14 +20,17 @@ from rmodels.plots.panel import draw, draw_areas, draw_boxes, draw_line, draw_te
 from rmodels.plots.style import Axes, Labels, Style, each, recycled
 from rmodels.plots.verb import plots
 from rmodels.printing.render import index_text, is_numbering
+from rmodels.reading.r_files import as_plain
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import Factor, numbers, text_as_number, to_factor
+from rmodels.values.rvector import RVector
 
 _PIE_COLOURS = ("white", "lightblue", "mistyrose", "lightcyan", "lavender", "cornsilk")
 
 
 def _amounts(given: Any, name: str) -> tuple[Floats, list[list[str]]]:
     """A vector, matrix or table as an array, and the names along each of its sides, where it has them."""
+    given = as_plain(given) if isinstance(given, RVector) else given
     if isinstance(given, pd.Series | pd.DataFrame):
         values, sides = unpacked(given)
         is_table = isinstance(given, Counts | CrossTable)
@@ -235,6 +238,7 @@ def mosaicplot(
     """
     style = style_of(options, "mosaicplot")
     style = style.over(main=None if "main" in options else Call.leading("mosaicplot", {"x": x})[0])
+    x, data = (as_plain(each) if isinstance(each, RVector) else each for each in (x, data))
     if is_formula(x):
         weights = data if isinstance(data, Counts | CrossTable) else None
         if weights is not None:
@@ -294,14 +298,16 @@ def _shades(counts: Floats) -> np.ndarray:
 
 
 @plots.register(Counts, CrossTable)
-def _plot_table(x: Counts | CrossTable, type: str = "h", **options: Any) -> Axes:
+def plot_table(x: Any, type: str = "h", **options: Any) -> Axes:
     counts, (names, *others) = _amounts(x, "x")
     (text,) = Call.leading("plot", {"x": x})
     if others:
         return mosaicplot(x, main=options.pop("main", text), **options)
     places = np.array([text_as_number(name) for name in names])
     places = np.arange(1.0, len(names) + 1) if np.isnan(places).any() else places
-    style = style_of(options, "plot").over(type=type, lwd=2, xlab=x.index.name, ylab=text)
+    style = style_of(options, "plot").over(
+        type=type, lwd=2, xlab=(x.titles or [None])[0] if isinstance(x, RVector) else x.index.name, ylab=text
+    )
     name_axis(ax := open_panel(places, [0, counts.max()], style), False, places, names, style)
     return draw(ax, places, counts, style)
 

@@ -17,7 +17,7 @@ from rmodels.language.formula import Formula
 from rmodels.language.parser import parse
 from rmodels.models.smoothers.scatter import lowess
 from rmodels.numerics import Floats
-from rmodels.plots.bars import bars, spines
+from rmodels.plots.bars import bars, plot_table, spines
 from rmodels.plots.coordinates import Variable, against_index, columns_in, coordinates, formula_variables, is_formula
 from rmodels.plots.device import current_panel, device, drawing, panel_in, style_of
 from rmodels.plots.distributions import histogram
@@ -29,12 +29,15 @@ from rmodels.plots.verb import plots
 from rmodels.printing.containers import Matrix
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import Factor, numbers
+from rmodels.values.rvector import RVector
 
 MAX_PAIRED_COLUMNS = 30
 
 
 @plots.register(object)
 def _plot(x: Any, y: Any = None, type: Any = None, *, data: Any = None, subset: Any = None, **options: object) -> Any:
+    if isinstance(x, RVector) and "table" in x.classes:
+        return plot_table(x, type or "h", **options)
     style = style_of(options | {"type": type}, "plot")
     if is_formula(x):
         variables, has_response, style = formula_variables(x, data if y is None else y, subset, style)
