@@ -62,17 +62,16 @@ def minimise(objective: Objective, point: Floats, rule: Stopping) -> Minimum:
         raise FitError("initial value in 'vmmin' is not finite: the starting values give some row no probability")
     if not rule.maxit:
         return Minimum(point, value, True)
-    report = say if rule.report else len
-    report(f"initial  value {value:f} \n")
+    if rule.report:
+        say(f"initial  value {value:f} \n")
     gradient, iteration = gradient_there(), 1
     inverse, updates = np.eye(len(point)), 0
-    while True:
-        if rule.report and iteration % rule.report == 0:
-            report(f"iter{iteration:4} value {value:f}\n")
+    is_stuck = False
+    while not is_stuck and iteration < max(2, rule.maxit):
         if not 0 < updates <= 2 * len(point):
             inverse, updates = np.eye(len(point)), 0
         direction, has_gained = -inverse @ gradient, False
-        slope = direction @ gradient
+        slope = float(direction @ gradient)
         if -math.inf < slope < 0 and (found := _backtrack(objective, point, value, direction, slope)):
             step, reached, gradient_there = found
             has_gained = reached > rule.abstol and abs(reached - value) > rule.reltol * (abs(value) + rule.reltol)
@@ -81,12 +80,11 @@ def minimise(objective: Objective, point: Floats, rule: Stopping) -> Minimum:
             before, gradient, iteration = gradient, gradient_there(), iteration + 1
             updates = updates + 1 if step @ (gradient - before) > 0 else 0
             inverse = _updated(inverse, step, gradient - before) if updates else inverse
-        elif updates:
-            updates = 0
         else:
-            break
-        if iteration >= rule.maxit:
-            break
+            is_stuck, updates = not updates, 0
+        if rule.report and iteration % rule.report == 0:
+            say(f"iter{iteration:4} value {value:f}\n")
     converged = iteration < rule.maxit
-    report(f"final  value {value:f} \n" + ("converged\n" if converged else f"stopped after {iteration} iterations\n"))
+    if rule.report:
+        say(f"final  value {value:f} \n" + ("converged\n" if converged else f"stopped after {iteration} iterations\n"))
     return Minimum(point, value, converged)

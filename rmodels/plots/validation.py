@@ -3,12 +3,11 @@
 import numpy as np
 
 from rmodels.core.arguments import choose
-from rmodels.core.boundary import has_effects, public
 from rmodels.core.types import Data, VectorLike
 from rmodels.models.pls import ComponentRegression, ValidationMeasure
 from rmodels.models.pls.measures import measure
 from rmodels.plots.additions import legend
-from rmodels.plots.device import style_of, unechoed
+from rmodels.plots.device import drawing, style_of
 from rmodels.plots.panel import open_panel
 from rmodels.plots.scatters import draw_columns
 from rmodels.plots.style import Axes
@@ -28,9 +27,7 @@ def _plot(found: ValidationMeasure, legendpos: str | None = None, **options: obj
     return panels if len(panels) > 1 else panels[0]
 
 
-@has_effects
-@unechoed
-@public
+@drawing
 def validationplot(
     object: ComponentRegression,
     val_type: str = "RMSEP",

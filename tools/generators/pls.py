@@ -5,7 +5,7 @@ from tools.transcripts import Step
 LENIENCY = "~"
 
 _MODELS = [
-    ("mtcars", "mpg", ["wt", "hp", "disp", "drat", "qsec", "factor(cyl)"]),
+    ("mtcars", "mpg", ["wt", "hp", "disp", "drat", "qsec", "cyl"]),
     ("mtcars", "cbind(mpg, qsec)", ["wt", "hp", "disp", "drat", "carb"]),
     ("swiss", "Fertility", ["Agriculture", "Examination", "Education", "Catholic"]),
     ("airquality", "log(Ozone)", ["Solar.R", "Wind", "Temp", "Month", "Day"]),
@@ -19,7 +19,8 @@ _OPTIONS = [
 _VERBS = [
     "fit", "summary(fit)", "summary(fit)", "coef(fit)", "coef(fit, ncomp=2, intercept=TRUE)", "explvar(fit)",
     "loadings(fit)", "RMSEP(fit)", 'MSEP(fit, estimate="all")', "R2(fit)", "R2(fit, newdata=na.omit(tail(TABLE, 12)))",
-    "predict(fit, head(TABLE, 3))", "drop(predict(fit, head(TABLE), ncomp=2))", "fit$validation$PRESS", "RMSEP(fit)$val",
+    "predict(fit, head(TABLE, 3))", "drop(predict(fit, head(TABLE), ncomp=2))", "fit$validation$PRESS",
+    "RMSEP(fit)$val",
 ]  # fmt: skip
 
 

@@ -10,7 +10,7 @@ from rmodels.core.arguments import check_count, check_number, choose
 from rmodels.core.boundary import public
 from rmodels.core.limits import check_size
 from rmodels.core.types import Data
-from rmodels.errors import ArgumentError, warn
+from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.formulas.frame import ModelFrame
 from rmodels.inference.estimates import root_of
 from rmodels.inference.likelihood import HasLikelihood, LogLikelihood
@@ -136,6 +136,12 @@ def stopping_rule(given: Mapping[str, object], default: Stopping) -> Stopping:
     )
 
 
+def case_weights(frame: ModelFrame) -> Floats:
+    if frame.weights is not None and not frame.weights.any():
+        raise DataError("no observations informative: every row has zero weight")
+    return np.ones(len(frame)) if frame.weights is None else frame.weights
+
+
 def check_problem_size(frame: ModelFrame, categories: int, parameters: int) -> None:
     cure = f"{frame.terms.response} has {categories} categories"
     check_size("the number of parameters", parameters, _MOST_PARAMETERS, cure)
@@ -155,4 +161,4 @@ def inverse_root(information: Floats) -> Floats:
                 warn("the Hessian is badly scaled: these standard errors come from its inverse, and R's are too small")
             return vectors / np.sqrt(values) / scales[:, None]
     warn("the Hessian is singular, so the standard errors mean little: look for aliased terms or separated categories")
-    return root_of(np.linalg.pinv(information, _R_SINGULAR, hermitian=True))
+    return root_of(np.linalg.pinv(information, _R_SINGULAR, hermitian=True).astype(float))

@@ -1,13 +1,14 @@
 """The table in which MASS and nnet compare fits by their likelihood ratios."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 from scipy import special
 
 from rmodels.errors import ArgumentError
 from rmodels.inference.comparison import comparable, differences
+from rmodels.inference.likelihood import HasLikelihood
 from rmodels.inference.refitting import FormulaModel
 from rmodels.language.deparser import deparse
 from rmodels.numerics import Floats
@@ -40,7 +41,7 @@ def by_size(fits: Sequence[M], kind: type[M]) -> list[M]:
     if len(fits := comparable(fits, kind)) < 2:
         name = fits[0].call.function
         raise ArgumentError(f'anova is not implemented for a single "{name}" object: give two fits, or use Anova()')
-    return sorted(fits, key=lambda fit: fit.log_likelihood.df)
+    return sorted(fits, key=lambda fit: cast(HasLikelihood, fit).log_likelihood.df)
 
 
 def ratio_table(

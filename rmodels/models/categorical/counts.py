@@ -24,7 +24,7 @@ from rmodels.models.glm.fit import GeneralizedModel, control_entries, first_esti
 from rmodels.models.glm.irls import Control, held
 from rmodels.models.glm.response import prepare_response
 from rmodels.models.glm.summary import GeneralizedSummary
-from rmodels.printing.containers import AnovaTable
+from rmodels.printing.containers import AnovaTable, Array
 from rmodels.printing.numbers import format_number, round_decimals, round_significant, undefined
 from rmodels.printing.result import prints_if_unused
 from rmodels.values.inputs import snapshot
@@ -73,6 +73,16 @@ class NegativeBinomialModel(GeneralizedModel):
     @property
     def aic(self) -> float:
         return 2 * (self.rank + 1) - self.twologlik
+
+    @public
+    def extractAIC(self, scale: float = 0, k: float = 2) -> Array:
+        """The degrees of freedom and the AIC that `step` uses. As in R, neither counts theta.
+
+        Args:
+            scale: It changes nothing, since only a linear model uses it.
+            k: The penalty for each degree of freedom.
+        """
+        return (super().extractAIC(scale, k) - [0, 2]).view(Array)
 
     @prints_if_unused
     @public

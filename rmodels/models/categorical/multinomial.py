@@ -17,6 +17,7 @@ from rmodels.language.call import Call
 from rmodels.models.categorical.base import (
     CategoryModel,
     CategorySummary,
+    case_weights,
     check_problem_size,
     inverse_root,
     stopping_rule,
@@ -222,9 +223,9 @@ def _categories(frame: ModelFrame) -> list[str]:
     response, label = frame.response, frame.terms.response
     if isinstance(response, Columns) and _has_counts(frame):
         values = response.values
-        if (faulty := ~(np.isfinite(values) & (values >= 0)).all(axis=1)).any():
+        if (faulty := np.isinf(values.sum(axis=1)) | (values.min(axis=1) < 0)).any():
             raise DataError(f"counts must be finite and not negative: see {checks.rows_at(frame.rows, faulty)}")
-        if (faulty := ~values.any(axis=1)).any():
+        if (faulty := values.sum(axis=1) == 0).any():
             raise DataError(f"some case has no observations: see {label} in {checks.rows_at(frame.rows, faulty)}")
         return list(response.names or map(str, range(1, values.shape[1] + 1)))
     factor = to_factor(response)
@@ -290,7 +291,7 @@ def multinom(
     if frame.offset is not None and not is_binary:
         raise FormulaError("multinom() takes an offset only for a response of two levels")
     check_problem_size(frame, len(levels), (len(levels) - 1) * width)
-    counts = _category_counts(frame, levels) * (1.0 if frame.weights is None else frame.weights)
+    counts = _category_counts(frame, levels) * case_weights(frame)
     problem = Multinomial(x=design.on(frame).dense(), counts=counts, offset=frame.offset, decay=decay)
     if stopping.report:  # R fits a neural network, in which the baseline, the biases and an offset have fixed weights
         links = width + 1 + (frame.offset is not None) if is_binary else (width + 1) * len(levels)

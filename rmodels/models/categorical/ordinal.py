@@ -17,6 +17,7 @@ from rmodels.language.call import Call
 from rmodels.models.categorical.base import (
     CategoryModel,
     CategorySummary,
+    case_weights,
     check_problem_size,
     inverse_root,
     stopping_rule,
@@ -223,7 +224,7 @@ def _ordered_response(frame: ModelFrame) -> Factor:
         raise DataError(
             f"response must have 3 or more levels: {label} has {len(response.levels)}; use glm(family=binomial)"
         )
-    totals = np.bincount(response.codes, frame.weights, len(response.levels))
+    totals = np.bincount(response.codes, case_weights(frame), len(response.levels))
     if empty := [level for level, total in zip(response.levels, totals) if not total]:
         warn(f"{label} is never {some_of(empty)}, so the thresholds beside that mean nothing: use droplevels()")
     return response
@@ -287,7 +288,7 @@ def polr(
         x=design.on(frame).dense()[:, int(design.intercept) :],
         codes=response.codes.astype(np.intp),
         categories=len(response.levels),
-        weights=np.ones(len(frame)) if frame.weights is None else frame.weights,
+        weights=case_weights(frame),
         offset=np.zeros(len(frame)) if frame.offset is None else frame.offset,
         method=method,
     )

@@ -79,9 +79,8 @@ def alternate(
         change, theta = abs(likelihood - before) / yardstick + abs(following.value - theta.value), following
         if control.trace:
             deviance = family.with_theta(theta.value).deviance(fit.response, fit.mu)
-            say(
-                f"Theta({turn}) = {round_significant(theta.value, 6):f}, 2(Ls - Lm) = {round_significant(deviance, 6):f}\n"
-            )
+            shown, deviance = (round_significant(value, 6) for value in (theta.value, deviance))
+            say(f"Theta({turn}) = {shown:f}, 2(Ls - Lm) = {deviance:f}\n")
         if change <= control.epsilon:
             break
         if turn < control.maxit:

@@ -23,7 +23,9 @@ _TITLE = "Analysis of Deviance Table"
 def deviance_table(fits: Sequence["GeneralizedModel"], dispersion: float | None, test: str | bool | None) -> AnovaTable:
     fit = fits[0]
     largest = min(fits, key=lambda each: each.df_residual)
-    if test is None or test is True:
+    if test is None and fit.family.estimates_dispersion and not fit.family.counts_dispersion:
+        test = False  # R has no default for `negative_binomial`
+    elif test is None or test is True:
         test = "F" if dispersion is None and fit.family.estimates_dispersion else "Chisq"
     elif test is not False:
         test = choose(test, ("Chisq", "LRT", "Rao", "F", "Cp"), "test")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
@@ -54,7 +54,7 @@ class GeneralizedModel(SolvedModel, FamilyModel, HasWorkingRegression):
     boundary: bool
     method = "glm.fit"
 
-    r_fields = (
+    r_fields: ClassVar[tuple[str, ...]] = (
         "coefficients", "residuals", "fitted_values", "R", "rank", "family", "linear_predictors", "deviance", "aic",
         "null_deviance", "iter", "weights", "prior_weights", "df_residual", "df_null", "y", "converged", "boundary",
         "model", "call", "formula", "terms", "offset", "control", "contrasts", "xlevels", "data", "x", "method",

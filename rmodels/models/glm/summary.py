@@ -1,6 +1,6 @@
 """The summary of a generalized linear model, and its text."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from rmodels.core.arguments import check_number
 from rmodels.errors import warn
@@ -29,7 +29,7 @@ class GeneralizedSummary(RegressionSummary):
     df_null: int
     iter: int
 
-    r_fields = (
+    r_fields: ClassVar[tuple[str, ...]] = (
         "call", "terms", "family", "deviance", "aic", "contrasts", "df_residual", "null_deviance", "df_null", "iter",
         "deviance_resid", "coefficients", "aliased", "dispersion", "df", "cov_unscaled", "cov_scaled", "correlation",
     )  # fmt: skip

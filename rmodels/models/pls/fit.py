@@ -10,7 +10,7 @@ from rmodels.core.boundary import public, records_call
 from rmodels.core.limits import MAX_CELLS, check_size
 from rmodels.core.types import Data, FormulaLike, NaAction, VectorLike
 from rmodels.core.verbs import no_method
-from rmodels.errors import ArgumentError, DataError, some_of, warn
+from rmodels.errors import ArgumentError, DataError, FormulaError, some_of, warn
 from rmodels.formulas import checks
 from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.formulas.matrix import Design, build_design
@@ -255,8 +255,10 @@ def _fit(
     call: Call, fitter: Callable[..., ComponentRegression], method: str, frame: ModelFrame, ncomp: int | None,
     scale: bool, center: bool, validation: str, segments: int | Sequence[VectorLike], segment_type: str,
 ) -> ComponentRegression:  # fmt: skip
-    settings = {"ncomp": ncomp, "scale": scale, "center": center, "validation": validation}
+    settings: dict[str, object] = {"ncomp": ncomp, "scale": scale, "center": center, "validation": validation}
     settings |= {"segments": segments, "segment_type": segment_type}
+    if frame.offset is not None:
+        raise FormulaError(f"{call.function}() takes no offset: subtract it from the response")
     (y, responses), design = _responses(frame), build_design(frame)
     x, names = _predictors(design, frame), design.names[int(design.intercept) :]
     most = min(len(x) - 1, x.shape[1])
@@ -381,7 +383,9 @@ def explvar(object: ComponentRegression) -> NamedVector:
     99.994905195  0.005094805
     """
     return (
-        100 * object.Xvar / object.Xtotvar if isinstance(object, ComponentRegression) else no_method("explvar", object)
+        object.Xvar.mul(100 / object.Xtotvar)
+        if isinstance(object, ComponentRegression)
+        else no_method("explvar", object)
     )
 
 

@@ -69,12 +69,12 @@ def _errors(fit: "ComponentRegression", estimate: str, newdata: Data | None) -> 
     """The mean squared errors with 0, 1, 2, ... components, and the variance of the responses that they are of."""
     y = fit.y
     if estimate == "train":
-        baseline, residuals = y - fit.y_means, None
+        baseline, residuals = y - y.mean(axis=0), None
     elif estimate == "test":
         if newdata is None:
             raise ArgumentError('Missing `newdata\'. The estimate "test" needs rows with their responses')
         y, predictions = fit.tested_on(newdata)
-        baseline, residuals = y - fit.y_means, y[:, :, None] - predictions
+        baseline, residuals = y - fit.y.mean(axis=0), y[:, :, None] - predictions
     elif fit.validated is None:
         raise ArgumentError("`object' has no `validation' component: fit it with validation=\"CV\"")
     else:

@@ -49,7 +49,7 @@ def segments_of(count: int, segments: int | Sequence[VectorLike], kind: str) -> 
 
 
 def _triangle(*blocks: Floats) -> Floats:
-    return np.linalg.qr(np.vstack(blocks), mode="r")
+    return np.asarray(np.linalg.qr(np.vstack(blocks), mode="r"))
 
 
 def _without_each(outside: Floats, blocks: Sequence[Floats]) -> Iterator[Floats]:

@@ -9,7 +9,8 @@ from rmodels.language.nodes import Node
 from rmodels.models.categorical import MultinomialModel, NegativeBinomialModel
 from rmodels.printing.containers import Frame
 from rmodels.printing.text import say
-from rmodels.selection.steps.stage import Columns, Stage
+from rmodels.selection.steps.scope import changed
+from rmodels.selection.steps.stage import Columns, Request, Stage
 
 
 class ThetaStage(Stage):
@@ -31,9 +32,10 @@ class RowsStage(Stage):
 class MultinomialStage(RowsStage):
     """`step` announces each neighbour, and shows its number of parameters in a plain data frame."""
 
-    def neighbour(self, sign: str, term: Term, variables: Mapping[str, Node]) -> MultinomialModel:
+    def neighbour(self, sign: str, term: Term, variables: Mapping[str, Node], request: Request) -> MultinomialModel:
         say(f"trying {sign} {':'.join(term)} \n")
-        return super().neighbour(sign, term, variables)
+        formula = changed(self.terms, sign, term, variables).formula
+        return self.fit.refit(self.fit.call, formula, trace=request.trace)
 
     def label(self, sign: str, term: Term) -> str:
         return f"{'+ +' if sign == '+' else '- '}{':'.join(term)}"

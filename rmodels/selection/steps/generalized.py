@@ -55,7 +55,7 @@ class GeneralizedStage(Stage):
         return self._table(Fits.of(pairs), scores, len(frame), True, request)
 
     def _table(self, fits: Fits, scores: list[float], rows: int, adding: bool, request: Request) -> Columns:
-        (scale, k, test), family = request, self.fit.family
+        (scale, k, test, _), family = request, self.fit.family
         dispersion, df = scale or self.fit.dispersion, stage.changes(-fits.rank, adding)
         is_profiled = family.family == "gaussian" and not scale
         # Minus twice the log-likelihood, up to a constant.

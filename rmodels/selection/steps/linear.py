@@ -50,7 +50,7 @@ class LinearStage(Stage):
         return self._table(fits, len(frame), True, request)
 
     def _table(self, fits: Fits, rows: int, adding: bool, request: Request) -> Columns:
-        scale, k, test = request
+        scale, k, test, _ = request
         df, squares = stage.changes(-fits.rank, adding), stage.changes(fits.deviance, adding)
         criteria = selection_criterion(fits.deviance, fits.rank, rows, scale, k)
         columns = {"Df": df, "Sum of Sq": squares, "RSS": fits.deviance, "Cp" if scale else "AIC": criteria}

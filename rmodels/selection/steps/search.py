@@ -69,7 +69,7 @@ def _search(
 ) -> M:  # fmt: skip
     """The final fit, with the path to it and any field that `keep` asks for."""
     stage = stage_of(fit, name)
-    request = checked_request(stage, scale, k, test)
+    request = checked_request(stage, scale, k, test)._replace(trace=bool(trace))
     if keep and not callable(keep):
         raise ArgumentError(f"'keep' must be a function of a fit and its AIC, not {keep!r}")
     show = partial(_show_table, _MASS_HEADINGS if name == "stepAIC" else {}) if trace else None

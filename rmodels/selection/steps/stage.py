@@ -27,6 +27,7 @@ class Request(NamedTuple):
     scale: float
     k: float
     test: str
+    trace: bool = False
 
 
 class Stage:
@@ -62,13 +63,13 @@ class Stage:
         """The table for adding each of `terms`, which are made of `variables`."""
         return self._compared("+", terms, variables, request)
 
-    def neighbour(self, sign: str, term: Term, variables: Mapping[str, Node]) -> Any:
+    def neighbour(self, sign: str, term: Term, variables: Mapping[str, Node], request: Request) -> Any:
         return refitted(self.fit, changed(self.terms, sign, term, variables))
 
     def _compared(self, sign: str, terms: Sequence[Term], variables: Mapping[str, Node], request: Request) -> Columns:
         pairs, adding = [self.fit.extractAIC(request.scale, request.k)], sign == "+"
         for term in terms:
-            other = self.neighbour(sign, term, variables)
+            other = self.neighbour(sign, term, variables, request)
             if len(other.frame) != self.rows:
                 raise rows_changed(f"{sign} {':'.join(term)}", self.rows, len(other.frame))
             pairs.append(other.extractAIC(request.scale, request.k))
