@@ -4,6 +4,8 @@
 import rmodels.evaluation.functions  # noqa: F401
 from rmodels.base import arrangements, console, control, data_files, factors, graphics, variables  # noqa: F401
 from rmodels.base.control import MISSING
+from rmodels.base import writing  # noqa: F401
+from rmodels.values import algebra, grouping, merging  # noqa: F401
 from rmodels.values.calling import R_FUNCTIONS, named
 from rmodels.values.constants import CONSTANTS
 from rmodels.base.boundary import SPECIAL_VALUES, WRAPPED
