@@ -1,0 +1,40 @@
+# Defaults, dots, matching and closures
+scaled <- function(x, centre = mean(x), by = spread, spread = sd(x), ...) round((x - centre) / by, ...)
+scaled(c(1, 2, 6), digits = 2)
+scaled(by = 2, c(1, 2, 6), cen = 0)
+greet <- function(name, mark = "!", extra) {
+  if (missing(extra)) extra <- ""
+  paste0("hello ", name, mark, extra)
+}
+greet("a"); greet("a", extra = "?")
+kind <- function(type = c("linear", "quadratic")) {
+  type <- match.arg(type)
+  switch(type, linear = 1, quadratic = { two <- 2; two })
+}
+kind(); kind("quad")
+counter <- function() { n <- 0; function() { n <<- n + 1; n } }
+tick <- counter(); tick(); tick()
+(function(x) x + 1)(2)
+sapply(1:3, \(k) k^2)
+`%+%` <- function(a, b) paste(a, b)
+"a" %+% "b"
+`second<-` <- function(x, value) { x[2] <- value; x }
+v <- 1:3; second(v) <- 10L; v
+outer.one <- function(d) {
+  sapply(1:2, function(i) { d[i] <- 0; sum(d) })
+}
+outer.one(c(1, 10, 100))
+total <- function(...) sum(...) / length(c(...))
+total(1, 2, 6)
+summarise <- function(x, mean, sd) c(mean(x) - mean, sd(x) / sd)
+summarise(c(1, 2, 3), 1, 2)
+report <- function(x) { if (x < 0) return(invisible(NULL)); cat("got", x, "\n") }
+report(-1); report(1)
+maybe <- function(x) if (x > 0) x else if (x < 0) invisible(x) else NULL
+maybe(1); maybe(-1); maybe(0)
+area <- function(shape) UseMethod("area")
+area.default <- function(shape) NA
+area.square <- function(shape) shape$side^2
+print.square <- function(x, ...) cat("a square of", x$side, "\n")
+tile <- structure(list(side = 3), class = "square")
+area(tile); area(1); tile
