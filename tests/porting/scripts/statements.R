@@ -19,7 +19,7 @@ inherits(try(stop("oops"), silent = TRUE), "try-error")
 suppressWarnings(as.numeric("x"))
 1 / 0; -1 / 0; (-8)^(1 / 3); 5 %% 0; !TRUE; 1 & 2; TRUE && 2
 1:4 |> rev() |> head(2)
-r"(a\b"c)"; 'it\'s "so"'; "\u00e9\x41"
+r"(a\b"c)"; 'it\'s "so"'; "\u00e9"; "\x41"
 d <- data.frame(x = 1:3, y = c(2, 4, 6))
 d[2, ]$y <- 0; d$y[3] <- 1; names(d)[1] <- "id"; d
 attr(a, "unit") <- "cm"; a
