@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -68,7 +68,7 @@ def with_r_spelling(source: ast.expr, spellings: Mapping[str, str]) -> ast.expr:
             vars(verbatim)["r_node"] = Name(text) if isinstance(node, ast.Name) else parse_script(text).arguments[0][1]
             return verbatim
 
-    return Respelling().visit(source) if spellings else source
+    return cast(ast.expr, Respelling().visit(source)) if spellings else source
 
 
 def spell_source(source: ast.expr) -> Node:
