@@ -167,6 +167,14 @@ def show(object: object) -> None:
         R_FUNCTIONS["print"](object)
 
 
+@has_effects
+@r_function
+def printed(x: object, dots: Dots) -> object:
+    """Print a value and give it back invisibly, as R's `print` does. Ours gives None, as Python's does."""
+    dots.call(R_FUNCTIONS["print"], x)
+    return _invisible(x)
+
+
 @r_function
 def match_arg(arg: RVector, choices: RVector) -> RVector:
     """The choice that `arg` is or uniquely begins, or the first if `arg` is all of them."""

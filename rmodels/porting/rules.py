@@ -72,11 +72,12 @@ add_rule("read_xlsx read_xls", Rule(name="read_excel"))
 add_rule("boxcox do.call UseMethod", Rule(visible=None))
 for _generic in ("predict", "anova", "residuals", "plot", "print", "confint"):
     add_rule([f"{_generic}.{kind}" for kind in ("glm", "gam", "nls", "loess")], Rule(name=_generic))
+add_rule("print", Rule(name="printed", visible=False))
 add_rule("predict.lm", Rule(name="predict"))
 add_rule("summary.glm summary.gam", Rule(name="summary"))
 add_rule("as.data.frame.table", Rule(name="as_data_frame"))
 add_rule(
-    """invisible print cat message warning stop stopifnot set.seed str options attach writeLines write write.csv
+    """invisible cat message warning stop stopifnot set.seed str options attach writeLines write write.csv
     write.table saveRDS save printCoefmat sumary gam.check Sys.sleep setwd npseed flush.console""",
     Rule(visible=False),
 )

@@ -4,6 +4,7 @@ import ast
 
 from rmodels.language.nodes import Apply, Block, Constant, Name, Node, Unary, call_node, functions_in, walk
 from rmodels.porting import assignments, expressions, session
+from rmodels.porting.calls import library_call
 from rmodels.porting.context import Context, Target, Use
 from rmodels.porting.functions import literal_function, needs_statements
 from rmodels.porting.python import Line, assigned, call, suite
@@ -71,15 +72,21 @@ def _value(context: Context, node: Node, use: Use | Target) -> list[Line]:
         if node == Constant(None) and context.mixes_visibility:  # a NULL that prints
             node = call_node("base::c")
         value = assignments.returned(context, node)
-        is_marked = function.endswith("invisible") or is_visible is not False
+        is_marked = function in ("invisible", "base::invisible", "print") or is_visible is not False
         return [Line("return ", value if is_marked else context.call("invisible", value))]
+    if found and found.name == "printed" and isinstance(node, Apply):  # whose value is not wanted here
+        return [Line("", library_call(context, context.imported("print"), found, node))]
     value = context.expression(node)
     if use is Use.PRINT and is_visible is not False:
-        printer = context.callee("print") if context.definition("print") is None else context.imported("print")
+        printer = context.callee("print") if _has_methods(context) else context.imported("print")
         value = call(printer, value) if is_visible else context.call("show", value)
     elif function.partition(".")[0] == "summary":  # which would print, were its value not used
         value = context.call("invisible", value)
     return [Line("", value)]
+
+
+def _has_methods(context: Context) -> bool:
+    return bool(context.is_function("print")) and context.definition("print") is None
 
 
 def _names_function(context: Context, node: Node) -> bool:
