@@ -1,8 +1,6 @@
 """Data sets and files as R's values, with all that pandas would lose."""
 
 import inspect
-from collections.abc import Callable
-from functools import wraps
 
 from rmodels import reading
 from rmodels.core.boundary import has_effects
@@ -10,7 +8,7 @@ from rmodels.describing import structure
 from rmodels.reading.datasets import find_data
 from rmodels.reading.r_files import data_among, object_in, workspace_in
 from rmodels.values.calling import R_FUNCTIONS, r_function, register
-from rmodels.values.conversion import as_r
+from rmodels.values.objects import giving_r_values
 from rmodels.values.rvector import RVector, r_list
 
 
@@ -40,14 +38,6 @@ def readRDS(file: object) -> RVector | None:
     return object_in(_path(file))  # type: ignore[arg-type]
 
 
-def _giving_r_values(read: Callable[..., object]) -> Callable[..., object]:
-    @wraps(read)
-    def reader(*args: object, **options: object) -> object:
-        return as_r(read(*args, **options))
-
-    return reader
-
-
 for _reader in (reading.read_csv, reading.read_csv2, reading.read_delim, reading.read_table):
-    R_FUNCTIONS[_reader.__name__] = _giving_r_values(vars(_reader)["keeping_integers"])
+    R_FUNCTIONS[_reader.__name__] = giving_r_values(vars(_reader)["keeping_integers"])
 has_effects(register("str_", inspect.unwrap(structure.str_)))

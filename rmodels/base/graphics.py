@@ -4,14 +4,9 @@ from collections.abc import Callable
 from functools import wraps
 
 from rmodels import plots
-from rmodels.printing.invisible import Invisible
 from rmodels.values.calling import R_FUNCTIONS
 from rmodels.values.conversion import as_r, as_vector
-from rmodels.values.rvector import RVector
-
-
-class _Unprinted(Invisible, RVector):
-    pass
+from rmodels.values.objects import InvisibleVector
 
 
 def _giving(draw: Callable[..., object], field: str) -> Callable[..., object]:
@@ -20,7 +15,7 @@ def _giving(draw: Callable[..., object], field: str) -> Callable[..., object]:
         if not hasattr(result := draw(*args, **options), "figure"):  # nothing was drawn
             return as_r(result)
         value = as_vector(getattr(result, field))
-        return _Unprinted(value.array, value.kind, **value.fields())
+        return InvisibleVector(value.array, value.kind, **value.fields())
 
     return drawn
 
