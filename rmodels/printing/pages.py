@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from rmodels.core.boundary import public
 from rmodels.core.types import MatrixLike
-from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers
@@ -24,7 +24,7 @@ class Pages(Array):
     """The names of the dimensions themselves."""
 
     @classmethod
-    def of(cls, values: Floats, *names: Sequence[str] | pd.Index, titles: Sequence[str] | None = None) -> Self:
+    def of(cls, values: ArrayLike, *names: Sequence[str] | pd.Index, titles: Sequence[str] | None = None) -> Self:
         pages = np.array(values).view(cls)
         pages.dimnames, pages.titles = [pd.Index(each).view() for each in names], titles
         return pages

@@ -17,8 +17,8 @@ from rmodels.inference.likelihood import HasLikelihood, LogLikelihood
 from rmodels.inference.refitting import FormulaModel
 from rmodels.inference.term_tests import HasTermTests, likelihood_ratio_anova, refitted_changes
 from rmodels.language.spelling import python_name
+from rmodels.models.categorical.variable_metric import Minimum, Stopping
 from rmodels.numerics import Floats, Integers
-from rmodels.numerics.variable_metric import Minimum, Stopping
 from rmodels.printing.containers import AnovaTable, Matrix, NamedVector, Vector
 from rmodels.printing.numbers import format_number
 from rmodels.printing.result import Result

@@ -24,8 +24,8 @@ from rmodels.models.categorical.base import (
 )
 from rmodels.models.categorical.comparison import RatioTable, by_size, ratio_table
 from rmodels.models.categorical.softmax import Multinomial, softmax
+from rmodels.models.categorical.variable_metric import Stopping, minimise
 from rmodels.numerics import Floats, Integers
-from rmodels.numerics.variable_metric import Stopping, minimise
 from rmodels.printing.containers import Matrix, NamedVector, named
 from rmodels.printing.pages import Pages
 from rmodels.printing.result import prints_if_unused

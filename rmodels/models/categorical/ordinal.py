@@ -24,10 +24,10 @@ from rmodels.models.categorical.base import (
 )
 from rmodels.models.categorical.comparison import RatioTable, by_size, ratio_table
 from rmodels.models.categorical.cumulative import LATENT, Cumulative, Latent
+from rmodels.models.categorical.variable_metric import Stopping, minimise
 from rmodels.models.glm.fit import control_entries
 from rmodels.models.glm.intervals import stepped_intervals
 from rmodels.numerics import Floats, Integers
-from rmodels.numerics.variable_metric import Stopping, minimise
 from rmodels.printing.containers import Matrix, NamedVector, named
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, round_decimals

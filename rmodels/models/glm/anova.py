@@ -37,7 +37,7 @@ def deviance_table(fits: Sequence["GeneralizedModel"], dispersion: float | None,
         )
     else:
         columns, rows, heading = _compared(fits, test == "Rao"), None, models_heading(_TITLE, fits)
-    if test:
+    if isinstance(test, str):
         scale, is_estimated = chosen_dispersion(largest, dispersion), largest.family.estimates_dispersion
         if test == "F" and not is_estimated:
             warn(f"using F test with a '{largest.family.family}' family is inappropriate")
