@@ -1,5 +1,7 @@
 """Random linear mixed models, with Satterthwaite's and Kenward and Roger's tests."""
 
+import re
+
 from tools.generators.mixed import linear, port
 from tools.transcripts import Step
 
@@ -18,5 +20,7 @@ def draw(rng):
         "library(lmerTest); library(car); lmer <- lmerTest::lmer",
         'lmer = __import__("rmodels.lmerTest").lmerTest.lmer; from rmodels.lmerTest import ranova',
     )
-    lines = rng.sample(_VERBS + _REML_VERBS * (not options), 3)
-    return [start, *linear(rng, options), *(Step(line, port(line)) for line in lines)]
+    steps = linear(rng, options)
+    # R's Kenward-Roger method ignores weights, and its Anova fails on a model with no terms.
+    lines = rng.sample(_VERBS + _REML_VERBS * (not re.search("REML|weights|~ 1 ", steps[-1].r)), 3)
+    return [start, *steps, *(Step(line, port(line)) for line in lines)]

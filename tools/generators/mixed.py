@@ -19,6 +19,8 @@ _VERBS = [
     "head(simulate(fit, 2, seed=1))",
 ]  # fmt: skip
 _LINEAR_VERBS = ["sigma(fit)", 'confint(fit, ".sig01")', "predict(fit, head(d, 3), se.fit=TRUE)"]
+# Verbs and fits on which we depart from lme4 on purpose, as docs/models/mixed.md explains.
+_DEPARTURES = [("simulate", "weights"), ("predict", "offset"), ("se.fit", r"\|.*\||g/k")]
 
 
 def port(line):
@@ -87,5 +89,6 @@ def draw(rng):
         steps, verbs = linear(rng, rng.choice(([], [], ["REML=FALSE"]))), _VERBS + _LINEAR_VERBS
     else:
         steps, verbs = _generalized(rng), _VERBS
+    verbs = [verb for verb in verbs if not any(a in verb and re.search(b, steps[-1].r) for a, b in _DEPARTURES)]
     start = Step("library(lme4); library(car); lmer <- lme4::lmer", "_ = None")
     return [start, *steps, *(Step(line, port(line)) for line in rng.sample(verbs, 3))]

@@ -20,7 +20,7 @@ from rmodels.inference.refitting import FormulaModel
 from rmodels.inference.term_tests import HasTermTests, wald_changes
 from rmodels.language.call import Call
 from rmodels.language.formula import Formula, placed
-from rmodels.language.nodes import joined
+from rmodels.language.nodes import Node, joined
 from rmodels.models.mixed.cholesky import Cholesky
 from rmodels.models.mixed.comparison import comparison_table, deletion_table, sequential_table
 from rmodels.models.mixed.components import ConditionalModes, GroupCoefficients, VarianceComponents
@@ -63,7 +63,16 @@ class MixedModel(FormulaModel, HasLinearPredictor, HasLikelihood, HasTermTests):
 
     r_class: ClassVar[str]
     has_scale: ClassVar[bool]
-    r_fields = ("call", "formula", "theta", "sigma", "nobs", "df_residual", "converged", "evaluations")
+    r_fields: ClassVar[tuple[str, ...]] = (
+        "call",
+        "formula",
+        "theta",
+        "sigma",
+        "nobs",
+        "df_residual",
+        "converged",
+        "evaluations",
+    )
 
     @property
     def title(self) -> str:
@@ -76,6 +85,10 @@ class MixedModel(FormulaModel, HasLinearPredictor, HasLikelihood, HasTermTests):
     @property
     def formula(self) -> Formula:
         return placed(self.written, self.frame.environment.place())
+
+    @property
+    def shown_formula(self) -> Node:
+        return self.written.node
 
     @property
     def nobs(self) -> int:

@@ -52,9 +52,10 @@ class Cholesky:
         """S."""
         for across, row in zip(products.across, self.shrinkage):
             self.reduced -= dense(across.T @ reduce(add, (b * k[:, None] for b, k in zip(products.across, row))))
-        system = self._scaled(self._scaled(self.reduced).T)
+        system = self.scaled(self.scaled(self.reduced).T)
         system.flat[: self.further * (len(system) + 1) : len(system) + 1] += 1
-        self.upper, failed = lapack.dpotrf(system.T) if system.size else (system, 0)
+        upper, failed = lapack.dpotrf(system.T, overwrite_a=bool(self.further)) if system.size else (system, 0)
+        self.upper: Floats = upper
         if failed:
             raise np.linalg.LinAlgError("Downdated VtV is not positive definite")
         logs = 2 * np.log(self.upper.diagonal())
@@ -67,7 +68,7 @@ class Cholesky:
         """The factor of X'V^-1 X."""
         return self.upper[self.further :, self.further :]
 
-    def _scaled(self, values: Floats, transposed: bool = True) -> Floats:
+    def scaled(self, values: Floats, transposed: bool = True) -> Floats:
         """Lambda', or Lambda, times an array with a row for each column of the rest."""
         if not self.further:
             return values
@@ -89,13 +90,13 @@ class Cholesky:
         across, further = self.products.across, self.further
         alone = np.einsum("abl,bl->al", self.shrinkage, target.first)
         left = target.rest - reduce(add, (b.T @ row for b, row in zip(across, alone)))
-        halfway = _solved(self.upper, self._scaled(left), transposed=True)
+        halfway = _solved(self.upper, self.scaled(left), transposed=True)
         explained = np.vdot(alone, target.first) + halfway @ halfway
         if beta is not None:
             held = self.fixed_triangle @ beta
             explained -= np.square(halfway[further:] - held).sum()
             halfway[further:] = held
-        rest = self._scaled(spherical := _solved(self.upper, halfway), transposed=False)
+        rest = self.scaled(spherical := _solved(self.upper, halfway), transposed=False)
         remaining = target.first - np.array([b @ rest for b in across])
         first_spherical = np.einsum("abl,bl->al", self.inverse, self.templates[0].T @ remaining)
         first = self.templates[0] @ first_spherical
@@ -123,14 +124,14 @@ class Uncertainty:
 
     def __init__(self, factor: Cholesky, size: int) -> None:
         self.random, self.own, self.shrinkage = factor.random, factor.products.own, factor.shrinkage
-        self.reduced, self.first_half = factor.reduced, np.tensordot(factor.templates[0], factor.inverse, 1)
+        self.reduced, self.first_half = factor.reduced, np.einsum("ab,bcl->acl", factor.templates[0], factor.inverse)
         inverse = np.zeros(factor.upper.shape)
         if size:
             half = lapack.dpotri(factor.upper[:size, :size])[0]
             np.add(half, half.T, out=inverse[:size, :size])
             inverse.flat[:: len(inverse) + 1] /= 2
-        self.rest_half = factor._scaled(inverse, transposed=False)
-        self.rest = factor._scaled(self.rest_half.T, transposed=False)
+        self.rest_half = factor.scaled(inverse, transposed=False)
+        self.rest = factor.scaled(self.rest_half.T, transposed=False)
         """H, the covariance of the rest's coefficients, over sigma^2."""
         self.products = across = factor.products.across
         self.across: list[Across] = [sampled_product(b, self.rest) for b in across]
@@ -138,14 +139,15 @@ class Uncertainty:
         self.passed = np.array([[(a * b).sum(axis=1) for b in across] for a in self.across])
         """BHB' for each level."""
 
-    def slopes(self) -> list[Floats]:
-        """The derivative of the log determinant in each block's T."""
+    @cached_property
+    def gradient(self) -> Floats:
+        """That of the log determinant, in theta."""
         kept = self.own - self.passed + _times(self.own, _times(self.shrinkage, self.passed))
         slopes = [2 * np.einsum("abl,bcl->ac", kept, self.first_half)]
         for span, block in zip(self.random.further_spans, self.random.blocks[1:]):
             left, right = self.reduced[span].reshape(*block.shape, -1), self.rest_half.T[span].reshape(*block.shape, -1)
             slopes.append(2 * np.einsum("alm,blm->ab", left, right))
-        return slopes
+        return self.random.gathered(slopes)
 
     def variances(self) -> list[Floats]:
         """The covariance of each level's effects, over sigma^2, for each block."""

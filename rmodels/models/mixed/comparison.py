@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import special
 
+from rmodels.core.verbs import call_verb
 from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.formulas.terms import Term, update_formula
 from rmodels.inference.comparison import differences
@@ -13,7 +14,7 @@ from rmodels.inference.likelihood import HasLikelihood
 from rmodels.inference.refitting import FormulaModel
 from rmodels.language.call import Call
 from rmodels.language.deparser import deparse
-from rmodels.language.formula import Formula, to_formula
+from rmodels.language.formula import Formula
 from rmodels.language.nodes import DOT, Chain, joined
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.text import tell
@@ -27,7 +28,7 @@ def sequential_table(fit: "MixedModel") -> AnovaTable:
     owners, size = fit.design.assign[fit.fixed.kept], len(fit.design.terms) + 1
     squares = np.bincount(owners, np.square(fit.factor.fixed_triangle @ fit.beta), size)[1:]
     counts = np.bincount(owners, minlength=size)[1:]
-    labels, squares, counts = np.compress(counts, fit.design.labels).tolist(), squares[counts > 0], counts[counts > 0]
+    labels, squares, counts = np.array(fit.design.labels)[counts > 0].tolist(), squares[counts > 0], counts[counts > 0]
     columns = {
         "npar": counts,
         "Sum Sq": squares,
@@ -62,7 +63,7 @@ def comparison_table(
         fits = [getattr(fit, "by_likelihood")() if is_reml else fit for fit, is_reml in zip(fits, by_reml)]  # noqa: B009
     elif any(by_reml) and not all(by_reml):
         warn("some models fit with REML = TRUE, some not")
-    likelihoods = [fit.log_likelihood for fit in fits]
+    likelihoods = [call_verb("logLik", fit) for fit in fits]
     order = np.argsort([each.df for each in likelihoods], kind="stable")
     counts, deviances = np.array([(each.df, -2 * float(each)) for each in likelihoods])[order].T
     df, ratios = -differences(counts), np.maximum(differences(deviances), 0)
@@ -77,7 +78,8 @@ def comparison_table(
         "Pr(>Chisq)": np.where(df > 0, special.chdtrc(df, ratios), np.nan),
     }
     lines = [f"{x.title()}: {first.call.text_of(x)}" for x in ("data", "subset") if x in first.call.arguments]
-    lines += ["Models:", *(f"{names[at]}: {deparse(to_formula(fits[at]).node)}" for at in order)]
+    formulas = [deparse(getattr(fit, "shown_formula", fit.formula.node)) for fit in fits]
+    lines += ["Models:", *(f"{names[at]}: {formulas[at]}" for at in order)]
     return AnovaTable.of(columns, [names[at] for at in order], "\n".join(lines) + "\n")
 
 
@@ -113,5 +115,7 @@ def deletion_table(fit: "MixedModel", terms: Sequence[Term], k: float, with_test
     if with_tests:
         columns |= {"LRT": ratios, "Pr(Chi)": np.where(df > 0, special.chdtrc(df, np.maximum(ratios, 0)), np.nan)}
     return AnovaTable.of(
-        columns, ["<none>", *map(":".join, terms)], f"Single term deletions\n\nModel:\n{fit.written}\n"
+        columns,
+        ["<none>", *map(":".join, terms)] if terms else None,
+        f"Single term deletions\n\nModel:\n{fit.written}\n",
     )

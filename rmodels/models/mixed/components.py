@@ -79,7 +79,7 @@ class VarianceComponents(NamedList):
             pairs, correlations = zip(*np.triu_indices(len(names), 1)), _correlations(values)
             rows += [(group, names[a], names[b], values[a, b], correlations[a, b]) for a, b in pairs]
         rows += [("Residual", None, None, self.sc**2, self.sc)] * self.has_residual
-        return Frame(rows, columns=["grp", "var1", "var2", "vcov", "sdcor"])
+        return Frame(rows, columns=["grp", "var1", "var2", "vcov", "sdcor"]).astype({"var2": "string"})
 
 
 def _correlation_rows(covariance: Floats, decimals: int) -> list[list[str]]:

@@ -10,6 +10,7 @@ from rmodels.models.mixed.effects import RandomEffects
 from rmodels.models.mixed.fixed import FixedEffects
 from rmodels.models.mixed.products import cross_products, project
 from rmodels.models.mixed.search import Minimum, minimize
+from rmodels.models.mixed.start import scoring_step
 from rmodels.numerics import Floats
 
 
@@ -53,13 +54,16 @@ class Criterion:
         deviance = determinants + self.constant + df * math.log(2 * math.pi * variance) + squares / variance
         return Point(factor, modes, squares, variance, deviance)
 
+    def _determinant_gradient(self, point: Point, reml: bool) -> Floats:
+        return (point.factor.with_beta if reml else point.factor.given_beta).gradient
+
     def gradient(self, point: Point, reml: bool) -> Floats:
         """In theta, then log sigma, then beta."""
         modes, weight = point.modes, 2 / point.variance
-        slopes = (point.factor.with_beta if reml else point.factor.given_beta).slopes()
-        slopes = [each - weight * scores @ u.T for each, scores, u in zip(slopes, modes.scores, modes.spherical)]
+        in_squares = self.random.gathered([scores @ u.T for scores, u in zip(modes.scores, modes.spherical)])
+        in_theta = self._determinant_gradient(point, reml) - weight * in_squares
         in_sigma = 2 * self.df(reml) - weight * point.squares
-        return np.concatenate((self.random.gathered(slopes), [in_sigma], -weight * modes.beta_scores))
+        return np.concatenate((in_theta, [in_sigma], -weight * modes.beta_scores))
 
     def search(self, reml: bool, most: int) -> Minimum:
         """Find theta."""
@@ -69,5 +73,9 @@ class Criterion:
             point = self.at(scaling @ scaled, reml)
             return point.deviance, self.gradient(point, reml)[: len(scaled)] @ scaling
 
-        found = minimize(objective, self.random.start, most)
-        return found._replace(at=self.random.settled(found.at))
+        first = self.at(scaling @ self.random.start, reml)
+        parts = self.gradient(first, reml)[: len(scaling)], self._determinant_gradient(first, reml)
+        del first  # its factor may be large
+        start, curvature = scoring_step(self.random, *(part @ scaling for part in parts))
+        found = minimize(objective, start, most, curvature)
+        return found._replace(at=self.random.settled(found.at), evaluations=found.evaluations + 1)

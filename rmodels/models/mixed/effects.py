@@ -43,7 +43,7 @@ class Block(Record):
 
     def totals(self, row_values: Floats) -> Floats:
         """The sum over each level's rows."""
-        return np.bincount(self.factor.codes, row_values, self.shape[1])
+        return np.asarray(np.bincount(self.factor.codes, row_values, self.shape[1]), float)
 
     def project(self, row_values: Floats) -> Floats:
         """Z' times a vector."""

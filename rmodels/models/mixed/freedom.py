@@ -44,17 +44,22 @@ class SmallSample(Record):
 
     def f_test(self, contrasts: Floats) -> FTest:
         """The test that all the contrasts are zero."""
+        wald, rows = self.wald(contrasts)
+        scale, df = self._scale_and_df(rows) if len(rows) else (math.nan, math.nan)
+        return FTest(scale * wald, len(rows), df)
+
+    def wald(self, contrasts: Floats) -> tuple[float, Floats]:
+        """The F statistic before any scaling, and the contrasts' principal components."""
         found = self.estimates
         rows = np.atleast_2d(contrasts)[:, found.kept]
         spread = rows @ found.root[found.kept] * math.sqrt(found.scale)
         lengths = np.linalg.norm(spread, axis=1, keepdims=True)
         if not lengths.any():
-            return FTest(math.nan, 0, math.nan)
+            return math.nan, rows[:0]
         rank = int(np.linalg.matrix_rank(spread / np.where(lengths > 0, lengths, 1), tol=1e-7))
         vectors, sizes, _ = np.linalg.svd(spread, full_matrices=False)
         rows = (vectors[:, :rank] / sizes[:rank]).T @ rows
-        scale, df = self._scale_and_df(rows)
-        return FTest(scale * float(np.square(rows @ found.values[found.kept]).mean()), rank, df)
+        return float(np.square(rows @ found.values[found.kept]).mean()), rows
 
     def _scale_and_df(self, rows: Floats) -> tuple[float, float]:
         """For contrasts that are uncorrelated, with unit variance."""

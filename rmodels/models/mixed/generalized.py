@@ -25,7 +25,7 @@ from rmodels.models.mixed.laplace import Laplace, Mode, Surface
 from rmodels.models.mixed.linear import lmer
 from rmodels.models.mixed.preparation import convergence_notes, prepare
 from rmodels.models.mixed.profile import Likelihood
-from rmodels.models.mixed.search import Minimum, hessian, minimize
+from rmodels.models.mixed.search import Minimum, hessian
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import invert_triangle
 from rmodels.printing.containers import Frame
@@ -125,7 +125,7 @@ def _search(model: Laplace, points: int, most: int) -> tuple[Minimum, Mode, floa
     """Theta, the mode there, and the deviance."""
     random = model.random
     surface = Surface(model, points, *model.first_guess(random.scaling @ random.start))
-    found = minimize(surface, np.append(random.start, surface.beta if points else []), most)
+    found = surface.search(most)
     theta = random.settled(found.at[: random.parameter_count])
     mode = surface.mode(theta, found.at[random.parameter_count :])
     return found._replace(at=theta), mode, model.deviance(theta, mode, points)[0]

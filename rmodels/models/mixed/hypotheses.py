@@ -40,7 +40,7 @@ def _sequential(fit: MixedModel, kind: str) -> list[Floats]:
             found.append(np.eye(len(every))[own])
             continue
         order = every if kind == "I" else np.concatenate((np.delete(every, np.append(own, above)), own, above))
-        factor, place = np.linalg.qr(triangle[:, order], mode="r"), np.argsort(order)
+        factor, place = np.linalg.qr(triangle[:, order]).R, np.argsort(order)
         found.append((factor / factor.diagonal()[:, None])[place[own]][:, place])
     return found
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import special
+from scipy.linalg import block_diag
 
 from rmodels.models.glm.distributions import Response
 from rmodels.models.glm.families import Family
@@ -16,10 +17,13 @@ from rmodels.models.glm.response import starting_means
 from rmodels.models.mixed.cholesky import Cholesky
 from rmodels.models.mixed.effects import RandomEffects
 from rmodels.models.mixed.products import cross_products, project
+from rmodels.models.mixed.search import Minimum, minimize
+from rmodels.models.mixed.start import scoring_step
 from rmodels.numerics import Floats
 
 _MOST_STEPS = 100
 _TOLERANCE = 1e-9  # in the linear predictor
+_ROUGH_TOLERANCE = 1.5  # for a start, even where separation moves it by one at every step
 
 
 class Slopes(NamedTuple):
@@ -78,7 +82,9 @@ class Laplace:
         found = self.factor(theta, self.x, slopes.expected).solve(project(self.random, self.x, working))
         return found.beta, found.spherical
 
-    def mode(self, theta: Floats, beta: Floats, spherical: list[Floats], joint: bool = False) -> Mode:
+    def mode(
+        self, theta: Floats, beta: Floats, spherical: list[Floats], joint: bool, tolerance: float = _TOLERANCE
+    ) -> Mode:
         """Newton's method for u, and for beta too if `joint`, from the values given."""
         x, known = (self.x, self.offset) if joint else (self.x[:0], self.offset + beta @ self.x)
         templates = self.random.templates(theta)
@@ -92,7 +98,7 @@ class Laplace:
             factor = self.factor(theta, x, weights)
             new = factor.solve(project(self.random, x, weights * (eta - known) + slopes.score))
             step = known + new.beta @ x + self.random.times(new.effects) - eta
-            if np.abs(step).max() < _TOLERANCE:
+            if np.abs(step).max() < tolerance:
                 factor = factor if self.family.is_canonical else self.factor(theta, x, slopes.expected)
                 penalized = self._penalized(eta + step, new.spherical)
                 return Mode(new.beta if joint else beta, new.spherical, new.effects, eta, penalized, slopes, factor)
@@ -113,9 +119,10 @@ class Laplace:
         newton = mode.factor if self.family.is_canonical else self.factor(theta, x, slopes.observed)
         adjoint = newton.solve(project(random, x, pull))
         in_eta = pull - slopes.observed * (adjoint.beta @ x + random.times(adjoint.effects)) - 2 * slopes.score
-        parts = zip(random.blocks, mode.factor.given_beta.slopes(), mode.spherical, adjoint.spherical)
-        in_theta = [own + block.project(in_eta) @ u.T + block.project(slopes.score) @ v.T for block, own, u, v in parts]
-        return mode.penalized + mode.factor.log_determinant, np.append(random.gathered(in_theta), self.x @ in_eta)
+        parts = zip(random.blocks, mode.spherical, adjoint.spherical)
+        through_mode = [block.project(in_eta) @ u.T + block.project(slopes.score) @ v.T for block, u, v in parts]
+        in_theta = mode.factor.given_beta.gradient + random.gathered(through_mode)
+        return mode.penalized + mode.factor.log_determinant, np.append(in_theta, self.x @ in_eta)
 
     def _by_quadrature(self, theta: float, mode: Mode, points: int) -> tuple[float, Floats]:
         """Each level's integral over its one effect, at nodes about the mode, spread by the curvature there."""
@@ -158,6 +165,20 @@ class Surface:
         found = self.model.mode(theta, beta if self.points else self.beta, self.spherical, joint=not self.points)
         self.beta, self.spherical = found.beta, found.spherical
         return found
+
+    def search(self, most: int) -> Minimum:
+        """The minimum, from one step of scoring."""
+        random, x = self.model.random, self.model.x
+        theta = random.scaling @ random.start
+        mode = self.model.mode(theta, self.beta, self.spherical, joint=True, tolerance=_ROUGH_TOLERANCE)
+        parts = self.model.deviance(theta, mode, 0)[1][: len(theta)], mode.factor.given_beta.gradient
+        start, curvature = scoring_step(random, *(part @ random.scaling for part in parts))
+        theta, effects = random.scaling @ start, mode.effects
+        self.beta, self.spherical = mode.beta, list(map(np.linalg.solve, random.templates(theta), effects))
+        if self.points:
+            triangle = self.model.factor(theta, x, mode.slopes.expected).fixed_triangle
+            start, curvature = np.append(start, self.beta), block_diag(curvature, 2 * triangle.T @ triangle)
+        return minimize(self, start, most, curvature)
 
     def __call__(self, at: Floats) -> tuple[float, Floats]:
         scaling = self.model.random.scaling

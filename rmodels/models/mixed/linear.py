@@ -77,6 +77,8 @@ class LinearMixedModel(MixedModel):
         )
 
     def drawn(self, eta: Floats) -> Frame:
+        if self.frame.weights is not None:
+            warn("these simulations allow for the weights, which lme4's ignore, so R's numbers differ")
         noise = np.asarray(rnorm(eta.size)).reshape(eta.shape)
         return self.simulation_table(eta + self.sigma * noise / np.sqrt(self.prior_weights))
 
@@ -107,6 +109,10 @@ class LinearMixedModel(MixedModel):
     def _kenward_roger(self) -> SmallSample:
         if not self.by_reml:
             raise FitError("Kenward-Roger's method is only available for REML model fits: refit with REML=True")
+        if self.frame.weights is not None:
+            warn(
+                "this Kenward-Roger adjustment allows for the weights, which pbkrtest's ignores, so R's numbers differ"
+            )
         return kenward_roger(self.criterion, self.fixed, self.criterion.at(self.theta, True), self.estimates)
 
     @public

@@ -6,7 +6,7 @@ import numpy as np
 
 from rmodels.core.types import FormulaLike
 from rmodels.distributions.draws import rnorm
-from rmodels.errors import ArgumentError, DataError, some_of
+from rmodels.errors import ArgumentError, DataError, some_of, warn
 from rmodels.evaluation.evaluate import evaluate
 from rmodels.formulas.frame import OFFSET, ModelFrame
 from rmodels.inference.prediction import Prediction, linear_prediction
@@ -44,6 +44,8 @@ def mixed_prediction(
         labels = [
             label for design in (fit.design, *(x.design for x in terms)) for term in design.terms for label in term
         ]
+        if OFFSET in frame.values:
+            warn("these predictions include the 'offset' argument, which lme4's leave out, so R's numbers differ")
         offsets = [*fit.terms.offsets, *[OFFSET] * (OFFSET in frame.values)]
         frame = frame.for_new_data(newdata, dict.fromkeys(labels + offsets))
     if not terms:
@@ -51,6 +53,8 @@ def mixed_prediction(
     found, rows = linear_prediction(fit, frame, False), _on_rows(fit, frame, terms, allow_new_levels)
     errors = found.errors
     if with_errors:
+        if len(fit.random.terms) > 1:
+            warn("with several random-effect terms, lme4 2.0 gives other standard errors than these, or none")
         x = (fit.design.on(frame).dense()[:, fit.fixed.kept] @ fit.fixed.to_coefficients).T
         errors = fit.sigma * np.sqrt(fit.factor.with_beta.leverages(x, rows))
     return found.replace(values=found.values + rows.times(fit.effects), errors=errors)

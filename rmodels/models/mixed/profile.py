@@ -64,7 +64,7 @@ def quantities(fit: "MixedModel", unit: float, signames: bool) -> list[Quantity]
 
 
 def _linear(row: Floats, at: Floats) -> tuple[float, Floats]:
-    return row @ at, row
+    return float(row @ at), row
 
 
 def _residual_variance(unit: float, at: Floats) -> tuple[float, Floats]:

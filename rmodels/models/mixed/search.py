@@ -98,5 +98,5 @@ def _descend(
         ):
             return step, new_value, new_gradient
         else:
-            step = step * max(0.1, slope / (2 * (value + slope - new_value)))
+            step = step * max(0.1, float(slope / (2 * (value + slope - new_value))))
     return None

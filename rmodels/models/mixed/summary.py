@@ -143,7 +143,7 @@ def _heading(fit: "MixedModel", title: str, *more_arguments: str) -> str:
     else:
         *lines, last = wrap(title, settings["width"], exdent=2)
         text = "".join(f"{line}\n" for line in lines) + _filled(last, " [", f"{fit.r_class}]", gap="")
-    text += fit.family_line + _filled("Formula:", *deparse_lines(fit.written.node))
+    text += fit.family_line + _filled("Formula:", *deparse_lines(fit.shown_formula))
     for name in ("data", "weights", "offset", *more_arguments, "subset"):
         if name in fit.call.arguments:
             text += _filled(f"{name.title():>7}:", *deparse_lines(fit.call.arguments[name]))

@@ -12,7 +12,7 @@ from rmodels.formulas.terms import Term
 from rmodels.inference.refitting import FormulaModel
 from rmodels.language.deparser import deparse
 from rmodels.language.formula import Formula
-from rmodels.language.nodes import Constant, joined
+from rmodels.language.nodes import Constant, Node, joined
 from rmodels.models.mixed.comparison import refitted
 from rmodels.models.mixed.hypotheses import term_contrasts
 from rmodels.models.mixed.linear import LinearMixedModel
@@ -32,6 +32,11 @@ class TestedMixedModel(LinearMixedModel):
 
     r_class = "lmerModLmerTest"
     __test__ = False  # pytest would take it for a test by its name
+
+    @property
+    def shown_formula(self) -> Node:
+        """lmerTest prints the formula as the call has it."""
+        return self.call.arguments.get("formula", self.written.node)
 
     @prints_if_unused
     @public
@@ -88,11 +93,12 @@ class TestedMixedModel(LinearMixedModel):
         return self._f_table(contrasts, method, heading)
 
     def _f_table(self, contrasts: Mapping[str, Floats], method: str, heading: str) -> AnovaTable:
-        tests = [self.small_sample(method).f_test(rows) for rows in contrasts.values()]
-        statistics, df, denominators = np.array(tests).reshape(-1, 3).T
+        tests = self.small_sample(method)
+        statistics, df, denominators = np.array(list(map(tests.f_test, contrasts.values()))).reshape(-1, 3).T
+        mean_squares = np.array([tests.wald(rows)[0] for rows in contrasts.values()]) * self.sigma**2
         columns = {
-            "Sum Sq": statistics * self.sigma**2 * df,
-            "Mean Sq": statistics * self.sigma**2,
+            "Sum Sq": mean_squares * df,
+            "Mean Sq": mean_squares,
             "NumDF": np.where(df > 0, df, np.nan),
             "DenDF": denominators,
             "F value": statistics,
