@@ -47,6 +47,8 @@ BY_ROW = {
     "lm matrix": variant(rm.lm, "cbind(y, count)", {}),
     "aov": variant(rm.aov, "y", {}),
     "rlm": variant(rm.rlm, "y", {}),
+    "lmer": variant(rm.lmer, "y", {"formula": "y ~ x + z + (1 | g)"}),
+    "glmer": variant(rm.glmer, "count", {"formula": "count ~ x + (1 | g)"}, family="poisson"),
     "step": lambda d: rm.step(rm.lm("y ~ x + z + w", data=d, subset="!is.na(x)"), trace=0),
     "gam": variant(rm.gam, "y", {"formula": "y ~ s(x) + g"}),
     "gam zero-weight": variant(rm.gam, "y", {"formula": "y ~ s(x) + g", "weights": "w"}),

@@ -38,7 +38,7 @@ def _predicted(found: Any) -> Columns:
     return columns | {".se.fit": found["se.fit"] if isinstance(found, dict) else None}
 
 
-def _on_fitted_rows(frame: ModelFrame, data: Data | None, columns: Columns) -> TidyFrame:
+def on_fitted_rows(frame: ModelFrame, data: Data | None, columns: Columns) -> TidyFrame:
     """Columns may come padded for `na.exclude`, or not."""
     kept = {
         name: np.asarray(values)[slice(None) if len(values) == len(frame) else frame.complete]
@@ -82,7 +82,7 @@ def _linear(
     columns = _predicted(fit.predict(newdata, se_fit=se_fit, interval=interval, level=level))
     if newdata is not None:
         return _on_new_rows(fit.frame, newdata, columns)
-    return _on_fitted_rows(fit.frame, data, columns | {".resid": fit.residual_array} | _influence(fit, "deviance"))
+    return on_fitted_rows(fit.frame, data, columns | {".resid": fit.residual_array} | _influence(fit, "deviance"))
 
 
 @augment_methods.register(GeneralizedModel)
@@ -99,7 +99,7 @@ def _generalized(
     columns = _predicted(fit.predict(newdata, type=scale, se_fit=se_fit))
     if newdata is not None:
         return beside(newdata, columns)
-    return _on_fitted_rows(fit.frame, data, columns | {".resid": fit.residuals_of(kind)} | _influence(fit, kind))
+    return on_fitted_rows(fit.frame, data, columns | {".resid": fit.residuals_of(kind)} | _influence(fit, kind))
 
 
 @augment_methods.register(AdditiveModel)
@@ -116,7 +116,7 @@ def _additive(
         return beside(newdata, columns)
     hat = np.asarray(fit.hat)
     columns |= {".resid": residuals(fit, type=type_residuals), ".hat": hat, ".sigma": np.full(len(hat), np.nan)}
-    return _on_fitted_rows(fit.frame, data, columns | {".cooksd": cooks_distance(fit)})
+    return on_fitted_rows(fit.frame, data, columns | {".cooksd": cooks_distance(fit)})
 
 
 def _robust_influence(fit: RobustModel) -> Columns:
@@ -133,7 +133,7 @@ def _robust(fit: RobustModel, data: Data | None = None, newdata: Data | None = N
     columns = _predicted(fit.predict(newdata, se_fit=se_fit))
     if newdata is not None:
         return _on_new_rows(fit.frame, newdata, columns)
-    return _on_fitted_rows(fit.frame, data, columns | {".resid": fit.residual_array} | _robust_influence(fit))
+    return on_fitted_rows(fit.frame, data, columns | {".resid": fit.residual_array} | _robust_influence(fit))
 
 
 @augment_methods.register(Loess)
@@ -141,7 +141,7 @@ def _local(fit: Loess, data: Data | None = None, newdata: Data | None = None, se
     columns = _predicted(fit.predict(newdata, se=se_fit))
     if newdata is not None:
         return _on_new_rows(fit.frame, newdata, columns)
-    return _on_fitted_rows(fit.frame, data, columns | {".resid": fit.response - fit.fitted_array})
+    return on_fitted_rows(fit.frame, data, columns | {".resid": fit.response - fit.fitted_array})
 
 
 @augment_methods.register(NonlinearModel)
@@ -151,7 +151,7 @@ def _nonlinear(fit: NonlinearModel, data: Data | None = None, newdata: Data | No
     columns = {".fitted": fit.fitted_array, ".resid": fit.residual_array}
     if data is None:
         return beside(fit.model.drop(columns="(weights)", errors="ignore"), columns, shows_names=False)
-    return _on_fitted_rows(fit.frame, data, columns)
+    return on_fitted_rows(fit.frame, data, columns)
 
 
 @augment_methods.register(SmoothingSpline)

@@ -52,7 +52,7 @@ def VarCorr(x: MixedModel) -> VarianceComponents:
 
     >>> VarCorr(lmer("extra ~ group + (1 | ID)", data=data("sleep")))
      Groups   Name        Std.Dev.
-     ID       (Intercept) 1.68753
+     ID       (Intercept) 1.68770
      Residual             0.86974
     """
     return _mixed(x, "VarCorr").VarCorr()

@@ -76,6 +76,9 @@ class Criterion:
         first = self.at(scaling @ self.random.start, reml)
         parts = self.gradient(first, reml)[: len(scaling)], self._determinant_gradient(first, reml)
         del first  # its factor may be large
-        start, curvature = scoring_step(self.random, *(part @ scaling for part in parts))
+        gradient, determinant_gradient = (part @ scaling for part in parts)
+        start, curvature = scoring_step(self.random, gradient, determinant_gradient)
         found = minimize(objective, start, most, curvature)
+        if determinant_gradient[self.random.on_diagonal].min() < 1e-8:
+            found = found._replace(failure="a random effect is among the fixed effects too, so its variance is unknown")
         return found._replace(at=self.random.settled(found.at), evaluations=found.evaluations + 1)

@@ -197,7 +197,7 @@ def glmer(
     if mode.penalized < 1e-6 and response.is_binary:
         raise FitError(f"pwrssUpdate did not converge in (maxit) iterations: {_SEPARATED}")
     is_separated = np.linalg.svd(factor.fixed_triangle, compute_uv=False).min(initial=1) < 1e-2
-    failure = f"Model is nearly unidentifiable: {_SEPARATED}" if is_separated else found.failure
+    failure = _SEPARATED if is_separated else found.failure
     return GeneralizedMixedModel(
         call=call,
         frame=frame,

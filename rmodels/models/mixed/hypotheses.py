@@ -32,7 +32,7 @@ def _columns(design: Design, kept: Integers) -> list[tuple[Integers, Integers]]:
 
 
 def _sequential(fit: MixedModel, kind: str) -> list[Floats]:
-    """Rows of X's triangular factor, scaled to a unit diagonal. For type II, a term comes after all but those above it."""
+    """Rows of X's triangle, scaled to a unit diagonal. For type II, a term comes after all but those above it."""
     triangle, found = np.linalg.inv(fit.fixed.to_coefficients), []
     every = np.arange(len(triangle))
     for own, above in _columns(fit.design, fit.fixed.kept):

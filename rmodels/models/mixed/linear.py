@@ -13,6 +13,7 @@ from rmodels.distributions.draws import rnorm
 from rmodels.errors import DataError, FitError, warn
 from rmodels.formulas import checks
 from rmodels.formulas.matrix import build_design
+from rmodels.inference.deletion import cooks_formula
 from rmodels.inference.estimates import Estimates
 from rmodels.inference.term_tests import tested_terms
 from rmodels.language.call import Call
@@ -27,7 +28,7 @@ from rmodels.models.mixed.preparation import convergence_notes, prepare
 from rmodels.models.mixed.profile import Likelihood
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import invert_triangle
-from rmodels.printing.containers import AnovaTable, Frame
+from rmodels.printing.containers import AnovaTable, Frame, Matrix, NamedVector
 from rmodels.values.inputs import snapshot
 from rmodels.values.kinds import Factor
 
@@ -114,6 +115,25 @@ class LinearMixedModel(MixedModel):
                 "this Kenward-Roger adjustment allows for the weights, which pbkrtest's ignores, so R's numbers differ"
             )
         return kenward_roger(self.criterion, self.fixed, self.criterion.at(self.theta, True), self.estimates)
+
+    @cached_property
+    def leverages(self) -> Floats:
+        return self.factor.with_beta.leverages(self.fixed.x) * self.prior_weights
+
+    @property
+    def distances(self) -> Floats:
+        hat = self.leverages
+        return cooks_formula(self.residual_array("pearson"), hat, 1 - hat, self.sigma**2, len(self.beta))
+
+    @public
+    def hatvalues(self) -> NamedVector | Matrix:
+        """How much each response moves its own fitted value, with the variances held."""
+        return self.frame.padded(self.leverages.copy(), fill=0.0)
+
+    @public
+    def cooks_distance(self) -> NamedVector | Matrix:
+        """Cook's distances, from the leverages and residuals as for `lm`."""
+        return self.frame.padded(self.distances)
 
     @public
     def get_deviance(self) -> float:

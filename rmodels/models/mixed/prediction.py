@@ -8,10 +8,12 @@ from rmodels.core.types import FormulaLike
 from rmodels.distributions.draws import rnorm
 from rmodels.errors import ArgumentError, DataError, some_of, warn
 from rmodels.evaluation.evaluate import evaluate
+from rmodels.formulas.checks import check_new_columns
 from rmodels.formulas.frame import OFFSET, ModelFrame
 from rmodels.inference.prediction import Prediction, linear_prediction
 from rmodels.language.deparser import deparse
 from rmodels.language.formula import to_formula
+from rmodels.language.nodes import names_in
 from rmodels.models.mixed.effects import RandomEffects, RandomTerm, grouping
 from rmodels.models.mixed.specification import specify
 from rmodels.numerics import Floats, Integers
@@ -69,7 +71,7 @@ def _on_rows(fit: "MixedModel", frame: ModelFrame, terms: list[RandomTerm], allo
             codes = (
                 block.factor.codes
                 if frame is fit.frame
-                else _codes(own[0], block.factor.levels, frame, allow_new_levels)
+                else _codes(own[0], block.factor.levels, frame, fit.frame, allow_new_levels)
             )
         for term in own:
             values[term.span] = np.where(codes < 0, 0.0, term.design.on(frame).dense().T)
@@ -77,8 +79,12 @@ def _on_rows(fit: "MixedModel", frame: ModelFrame, terms: list[RandomTerm], allo
     return fit.random.replace(blocks=blocks)
 
 
-def _codes(term: RandomTerm, levels: tuple[str, ...], frame: ModelFrame, allow_new_levels: bool) -> Integers:
+def _codes(
+    term: RandomTerm, levels: tuple[str, ...], frame: ModelFrame, fitted: ModelFrame, allow_new_levels: bool
+) -> Integers:
     """Each new row's level, or -1. Levels match by their text, so the number 308 finds "308"."""
+    for node in term.bar.groups:
+        check_new_columns(deparse(node), list(names_in(node, fields=False)), frame.environment, fitted.environment)
     new = grouping(term.bar, {deparse(node): evaluate(node, frame.environment) for node in term.bar.groups})
     if len(new.codes) != len(frame):
         raise DataError(f"'newdata' needs the column {term.bar.group}, unless re_form=\"~0\" leaves its effects out")

@@ -177,5 +177,5 @@ def _fit_warnings(fit: "MixedModel") -> str:
 
 
 def _convergence_code(fit: "MixedModel") -> str:
-    code = "0 (OK)" if fit.converged else f"1 ({fit.notes[0]})"
+    code = "0 (OK)" if fit.converged else "1 (not converged)"
     return f"optimizer ({fit.settings['control'].optimizer}) convergence code: {code}"

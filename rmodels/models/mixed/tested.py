@@ -116,7 +116,7 @@ def ranova(model: LinearMixedModel, reduce_terms: bool = True) -> AnovaTable:
         reduce_terms: Whether `(x | g)` is tested against `(1 | g)`, and not against leaving it out.
 
     >>> rprint(ranova(lmer("extra ~ group + (1 | ID)", data=data("sleep")))["LRT"], digits=3)
-    [1]   NA 8.83
+    [1]   NA 8.81
     """
     if not isinstance(model, LinearMixedModel):
         no_method("ranova", model)

@@ -27,6 +27,10 @@ def stage_of(fit: object, caller: str = "") -> Stage:
         return ThetaStage(fit)
     if isinstance(fit, MultinomialModel):
         return MultinomialStage(fit) if caller == "step" else RowsStage(fit)
+    if isinstance(fit, MixedModel) and caller:
+        raise ArgumentError(
+            f"{caller}() cannot search a mixed model: compare its terms with drop1(), add1() or ranova()"
+        )
     if isinstance(fit, LinearModel):
         return LinearStage.of(fit)
     if isinstance(fit, GeneralizedModel):
@@ -45,7 +49,8 @@ def checked_request(stage: Stage, scale: float, k: float, test: str) -> Request:
 
 def _table(title: str, stage: Stage, terms: Sequence[Term], columns: Columns, request: Request) -> AnovaTable:
     scale = f"\nscale:  {format_number(request.scale)} \n\n" if request.scale else ""
-    heading = f"Single term {title}\n\nModel:\n{stage.terms.formula}\n{scale}"
+    formula = stage.fit.written if isinstance(stage.fit, MixedModel) else stage.terms.formula
+    heading = f"Single term {title}\n\nModel:\n{formula}\n{scale}"
     return AnovaTable.of(columns, ["<none>", *map(":".join, terms)], heading)
 
 
