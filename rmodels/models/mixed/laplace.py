@@ -173,8 +173,8 @@ class Surface:
         mode = self.model.mode(theta, self.beta, self.spherical, joint=True, tolerance=_ROUGH_TOLERANCE)
         parts = self.model.deviance(theta, mode, 0)[1][: len(theta)], mode.factor.given_beta.gradient
         start, curvature = scoring_step(random, *(part @ random.scaling for part in parts))
-        theta, effects = random.scaling @ start, mode.effects
-        self.beta, self.spherical = mode.beta, list(map(np.linalg.solve, random.templates(theta), effects))
+        theta, self.beta = random.scaling @ start, mode.beta
+        self.spherical = [np.linalg.solve(each, b) for each, b in zip(random.templates(theta), mode.effects)]
         if self.points:
             triangle = self.model.factor(theta, x, mode.slopes.expected).fixed_triangle
             start, curvature = np.append(start, self.beta), block_diag(curvature, 2 * triangle.T @ triangle)
