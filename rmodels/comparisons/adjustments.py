@@ -87,8 +87,8 @@ class Family(Record):
         return bracketed_root(lambda q: self._tail(method, np.array([q]), df).item() - 1 + level, low, 1e4, 1e-9)
 
 
-def described(method: str, families: Sequence[Family], counted: str) -> str:
-    """Such as "holm method for 3 tests"."""
+def described(method: str, families: Sequence[Family], counted: str, is_ragged: bool) -> str:
+    """Such as "holm method for 3 tests". The families count as varying if they are ragged."""
     if method == "tukey":
         sizes = {round(family.means, 2) for family in families}
         same, varying = "for comparing a family of {:g} estimates", "for varying family sizes"
@@ -97,4 +97,4 @@ def described(method: str, families: Sequence[Family], counted: str) -> str:
     else:
         sizes = {len(family.df) for family in families}
         same, varying = f"for {{}} {counted}", f"for varying numbers of {counted}"
-    return f"{method} method {same.format(*sizes) if len(sizes) == 1 else varying}"
+    return f"{method} method {same.format(*sizes) if len(sizes) == 1 and not is_ragged else varying}"

@@ -83,7 +83,7 @@ def contrast(
         )
         scale, notes = grid.scale and grid.scale.of_differences(), list(grid.notes)
         if grid.scale and not (scale and ratios and np.abs(weights.sum(axis=1)).max() < 1e-3):
-            scale, notes = None, [_STILL.format(grid.scale.name), *notes]
+            scale, notes = None, notes if interaction else [_STILL.format(grid.scale.name), *notes]
         combinations = labels.within(grid.combinations.take(groups[:, 0], by))
         settings = Settings(
             infer=(False, True), adjust=adjust, type=grid.settings.type, level=grid.settings.level, df=grid.settings.df
@@ -170,7 +170,7 @@ def _as_call(row: object) -> str:
 def _interactions(compared: Combinations, given: object, reverse: bool) -> tuple[Combinations, Floats]:
     """The products of a family of contrasts for each factor, with the first factor's varying fastest."""
     names = compared.varying()
-    kinds = listed([given.get(name) for name in names] if isinstance(given, Mapping) else given)  # type: ignore[arg-type]
+    kinds = listed([given[name] for name in names] if isinstance(given, Mapping) else given)  # type: ignore[arg-type]
     labels, weights = Combinations.crossing({}), np.ones((1, compared.count))
     for name, kind in zip(names, itertools.cycle(kinds)):
         kind = choose(kind, tuple(ADJUSTMENTS), "interaction")
@@ -193,7 +193,7 @@ def eff_size(object: EmmGrid | EmmList, sigma: float, edf: float, method: Method
 
     >>> fit = lm("weight ~ group", data=data("PlantGrowth"))
     >>> predict(eff_size(emmeans(fit, "group"), sigma(fit), 27))
-    [1]  0.5951473 -0.7924602 -1.3876075
+    [1]  0.5951477 -0.7924609 -1.3876086
     """
     sigma, edf = check_number(sigma, "sigma", above=0), np.inf if edf == np.inf else check_number(edf, "edf", above=0)
     grid = first_grid(contrast(first_grid(object, "eff_size").replace(scale=None), method), "eff_size")

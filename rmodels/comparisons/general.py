@@ -26,6 +26,7 @@ from rmodels.printing.result import Plotted
 from rmodels.printing.settings import fewer_digits
 from rmodels.printing.tables import Cells, coefficient_cells
 
+_SINGLE_STEP = Procedure(type="single-step")
 _SIGNS = {"two.sided": "==", "less": ">=", "greater": "<="}
 _DIRECTIONS = {"two.sided": 0, "less": -1, "greater": 1}
 
@@ -94,10 +95,17 @@ class GeneralHypotheses(Plotted):
         Args:
             test: `adjusted()`, which is the default, `univariate()`, `Ftest()` or `Chisqtest()`.
         """
-        if not isinstance(test := test or Procedure(type="single-step"), Procedure):
+        if not isinstance(test, Procedure | None):
             raise ArgumentError("'test' must be made by a call such as adjusted(\"holm\") or Ftest()")
-        if test.type in ("F", "Chisq"):
+        if test and test.type in ("F", "Chisq"):
             return self.recast(GlobalTest, test=self._global_test(test.type))
+        return self.tests(test or _SINGLE_STEP)
+
+    def tests(self, test: Procedure | None = None) -> "SimultaneousTests":
+        """By default those that were already made, or else the single-step ones."""
+        if test is None and isinstance(self, SimultaneousTests):
+            return self
+        test = test or _SINGLE_STEP
         values, errors = self.functions.values, self.functions.errors
         t, direction = (values - self.statements.rhs) / errors, _DIRECTIONS[self.alternative]
         p = test.p_values(direction * t if direction else np.abs(t), self.functions.root, self.df, self.sides)

@@ -43,6 +43,14 @@ class JointTest(NamedTuple):
     def rank(self) -> int:
         return len(self.tested.rows)
 
+    @property
+    def df(self) -> float:
+        """The fewest that any function has, once they are made orthogonal."""
+        df = self.tested.basis.df
+        if not callable(df) or not self.rank:
+            return np.nan if callable(df) else df
+        return min(df(row[None]) for row in np.linalg.qr(self.tested.rows.T).Q.T)
+
     def statistic(self) -> float:
         """Wald's, divided by its degrees of freedom."""
         if not self.rank:
@@ -68,7 +76,7 @@ def _independent(functions: LinearFunctions) -> LinearFunctions:
 
 def _table(labels: Combinations, tests: Sequence[JointTest], by: Sequence[str], df: float | None) -> GridSummary:
     ranks, ratios = np.array([each.rank for each in tests]), np.array([each.statistic() for each in tests])
-    df2 = np.array([df or (each.tested.df.min() if each.rank else np.nan) for each in tests])
+    df2 = np.array([df or each.df for each in tests])
     usable = np.where(np.isnan(df2), np.inf, df2)
     columns = {name: labels.column(name) for name in labels.levels} | {
         "df1": ranks,
@@ -143,7 +151,7 @@ def joint_tests(
     """
     is_model = isinstance(object, Fit)
     grid = grid_of(object, {"cov_reduce": _around_mean} | options if is_model else options)
-    by, names, tests, firsts = grid.combinations.known(by), [], [], []
+    by, names, tests, firsts = grid.combinations.known(by), list[str](), list[JointTest](), list[int]()
     terms = _testable_terms(grid, by)
     for rows in grid.combinations.groups(by):
         part = grid.replace(
@@ -185,7 +193,7 @@ def _term_test(grid: EmmGrid, term: Sequence[str], weights: VectorLike) -> Joint
         for name in (name for name in term if name not in outer):
             codes = rows.codes[name][group]
             steps = np.diff((np.unique(codes)[:, None] == codes).astype(float), axis=0)
-            block = (block[:, None] * steps).reshape(-1, len(group))
+            block = (block * steps[:, None]).reshape(-1, len(group))
         blocks.append(np.zeros((len(block), rows.count)))
         blocks[-1][:, group] = block
     return JointTest.of(_combined(means.functions, np.vstack(blocks)))

@@ -9,7 +9,7 @@ import numpy as np
 
 from rmodels.comparisons.cells import text_levels
 from rmodels.comparisons.contrasts import pairwise
-from rmodels.comparisons.general import GeneralHypotheses, SimultaneousIntervals, SimultaneousTests
+from rmodels.comparisons.general import GeneralHypotheses, SimultaneousIntervals
 from rmodels.comparisons.grid import EmmGrid, EmmList, first_grid
 from rmodels.comparisons.layout import GridSummary
 from rmodels.comparisons.summaries import Summariser
@@ -57,7 +57,7 @@ def cld(
     Args:
         object: A `glht` of "Tukey" comparisons, its `summary` or `confint`, or the result of `emmeans`.
         level: For a `glht`, the significance level, 0.05 by default. For marginal means, the confidence level.
-        decreasing, reversed: Either starts the letters from the highest mean.
+        decreasing, reversed: Either starts the letters from the last level of a `glht`, or from the highest mean.
         alpha: The significance level.
         Letters: The symbols. The default is letters for a `glht`, and digits for marginal means.
         sort: Whether to put marginal means in order.
@@ -95,11 +95,10 @@ def _of_hypotheses(x: GeneralHypotheses, alpha: float, symbols: Sequence[str], d
     if isinstance(x, SimultaneousIntervals):
         differs = (x.table[:, 1] > 0) | (x.table[:, 2] < 0)
     else:
-        differs = (x if isinstance(x, SimultaneousTests) else x.summary()).table[:, 3] < alpha
+        differs = x.tests().table[:, 3] < alpha
     members = _groups(len(levels), list(itertools.compress(pairs, differs)))
     if decreasing:
-        falling = np.argsort(-(x.functions.values @ weights), kind="stable")
-        members = members[:, np.lexsort(~members[falling[::-1]])]
+        members = members[:, np.argsort(-members.argmax(axis=0), kind="stable")]
     names = _symbols(symbols, members.shape[1])
     return LetterDisplay(mcletters=NamedList(
         Letters=named(["".join(itertools.compress(names, row)) for row in members], levels),

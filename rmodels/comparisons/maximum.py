@@ -67,7 +67,8 @@ class LargestStatistic:
         blocks = (loadings @ directions[:, start : start + _BLOCK] for start in starts)
         extremes = np.hstack([(block.max(axis=0), -block.min(axis=0)) for block in blocks])
         heights = extremes.max(axis=0) if sides == 2 else extremes.ravel()
-        bins = ((heights - heights.min()) * (_BINS / (np.ptp(heights) or 1))).astype(np.intp)
+        bins = np.floor(heights * (_BINS / max(np.ptp(heights), 1e-3))).astype(np.intp)  # none has both signs
+        bins -= bins.min()
         counts = np.bincount(bins)
         self.heights = np.bincount(bins, heights)[counts > 0] / counts[counts > 0]
         self.shares = counts[counts > 0] / len(heights)

@@ -146,7 +146,7 @@ def _weights(grid: EmmGrid, averaged: Sequence[str], weights: VectorLike) -> Flo
     rows = grid.combinations
 
     def totals(names: Sequence[str]) -> Floats:
-        return np.bincount(rows.keys(names), grid.counts)[rows.keys(names)]
+        return np.bincount(rows.keys(names), grid.counts).astype(float)[rows.keys(names)]
 
     if not averaged:
         return np.ones(rows.count)

@@ -16,6 +16,8 @@ from rmodels.evaluation.evaluate import evaluate
 from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.language.nodes import Name, names_in
 from rmodels.models.gam.fit import AdditiveModel
+from rmodels.models.glm.base import FamilyModel
+from rmodels.models.mixed import MixedModel
 from rmodels.numerics import Floats
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import Columns, Factor, Logical, Value, length, numbers, to_factor, to_python
@@ -29,6 +31,9 @@ class Predictors:
 
     def __init__(self, fit: Fit) -> None:
         self.frame, terms = fit.frame, fit.frame.terms
+        # A binomial row counts for its trials.
+        weights = fit.prior_weights if isinstance(fit, FamilyModel | MixedModel) else fit.frame.weights
+        self.weights = np.ones(len(fit.frame)) if weights is None else np.asarray(weights)
         model_terms = list(fit.design.terms)
         used = {label for term in model_terms for label in term} | set(terms.offsets)
         if isinstance(fit, AdditiveModel):  # the variables of smooths are in the frame alone
@@ -85,7 +90,7 @@ class Predictors:
         is_few = len(np.unique(values[:100])) <= most and len(np.unique(values)) <= most
         if name in self.factors or name in keep or is_few or not reduce:
             return np.unique(values)
-        return np.asarray(reduce(values) if callable(reduce) else values.mean(), float).ravel()
+        return np.asarray(reduce(values) if callable(reduce) else values.mean(dtype=np.longdouble), float).ravel()
 
     def _chosen(self, name: str, given: VectorLike) -> np.ndarray:
         value = to_value(given, name)
@@ -115,8 +120,7 @@ class Predictors:
                     codes[name] = np.where(is_on, nearest, -1)
         rows = Combinations(levels={name: grid.levels[name] for name in codes}, codes=codes, count=len(self.frame))
         is_kept = np.all([np.ones(rows.count, bool), *(each >= 0 for each in codes.values())], axis=0)
-        weights = self.frame.weights
-        return rows.take(is_kept), (np.ones(rows.count) if weights is None else weights)[is_kept]
+        return rows.take(is_kept), self.weights[is_kept]
 
     def nesting(self) -> dict[str, list[str]]:
         """A factor is nested in another if it determines that one, or is never in a term without it."""

@@ -160,7 +160,7 @@ def regrid(object: EmmGrid | EmmList, transform: str = "response") -> EmmGrid:
         transform: "response", or "none" to leave it as it is.
 
     >>> predict(regrid(emmeans(lm("log(breaks) ~ wool", data=data("warpbreaks")), "wool")))
-    [1] 27.58901 23.69456
+    [1] 27.58961 23.69551
     """
     return regridded(first_grid(object, "regrid"), transform)
 

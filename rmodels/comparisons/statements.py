@@ -87,6 +87,8 @@ def contrMat(n: VectorLike | Mapping[str, float], type: str = "Dunnett", base: i
 
 def _family(type: str, levels: Sequence[str], sizes: Floats, base: int = 0) -> Comparisons:
     count = len(levels)
+    if count < 3 and type in ("AVE", "Williams"):
+        raise ArgumentError(f'less than three groups: "{type}" needs more, so use "Tukey"')
     unit, later = np.eye(count), 1 - np.tri(count - 1, count)
 
     def pooled(members: Floats) -> Floats:

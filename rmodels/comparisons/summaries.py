@@ -10,7 +10,7 @@ from rmodels.comparisons.layout import LIMITS
 from rmodels.core.arguments import check_level, check_number, choose
 from rmodels.core.records import Record
 from rmodels.errors import ArgumentError, suggestion
-from rmodels.numerics import Floats
+from rmodels.numerics import Floats, Integers
 from rmodels.printing.numbers import format_number, undefined
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ class Summariser:
         self.sides = 1 if self.settings.side or self.settings.delta else 2
         is_pairwise = grid.pairwise_by is not None and set(grid.pairwise_by) == set(grid.by)
         self.method = suitable(self.settings.adjust if len(groups) < len(df) else "none", is_pairwise, self.sides)
-        self.groups = [kept for rows in groups if len(kept := rows[functions.is_estimable[rows]])]
+        self.groups = groups
         if self.settings.infer[0]:
             self._add_intervals()
         if self.settings.infer[1]:
@@ -104,21 +104,29 @@ class Summariser:
     def _back(self, values: Floats) -> Floats:
         return self.scale.back(values)[0] if self.scale else values
 
-    def _families(self, sides: int) -> Sequence[Family]:
-        return [Family(root=self.grid.functions.root[rows], df=self.df[rows], sides=sides) for rows in self.groups]
+    def _families(self, values: Floats, sides: int) -> list[tuple[Integers, Family]]:
+        """Each group's rows and their family. Those with no value do not count, but a family is never empty."""
+        groups = (rows[:1] if np.isnan(values[rows]).all() else rows[~np.isnan(values[rows])] for rows in self.groups)
+        return [(rows, Family(root=self.grid.functions.root[rows], df=self.df[rows], sides=sides)) for rows in groups]
+
+    def _note_method(self, title: str, method: str, families: Sequence[tuple[Integers, Family]], counted: str) -> None:
+        means = self.grid.compared[0].count if self.grid.compared else max(map(len, self.groups))
+        if method != "none" and (method != "scheffe" or means > 2):  # as R does
+            is_ragged = len(families) > 1 and not self.grid.functions.is_estimable.all()
+            text = described(method, [family for _, family in families], counted, is_ragged)
+            self.notes.append(f"{title} adjustment: {text}")
 
     def _add_intervals(self) -> None:
         method = self.method if self.method in (*SIMULTANEOUS, "none") else "bonferroni"
         side, level, margins = self.settings.side, self.settings.level, self.errors.copy()
-        families = self._families(1 if side else 2)
-        for rows, family in zip(self.groups, families):
+        families = self._families(self.values, 1 if side else 2)
+        for rows, family in families:
             margins[rows] *= family.critical_values(method, level)
         lower, upper = self.values - (np.inf if side < 0 else margins), self.values + (np.inf if side > 0 else margins)
         limits = np.sort([self._back(lower), self._back(upper)], axis=0)  # a link may be falling
         self.columns |= dict(zip(LIMITS[2:] if self.is_normal else LIMITS, limits))
         self.notes.append(f"Confidence level used: {format_number(level, 15)}")
-        if method != "none" and families:
-            self.notes.append(f"Conf-level adjustment: {described(method, families, 'estimates')}")
+        self._note_method("Conf-level", method, families, "estimates")
         if self.scale:
             self.notes.append(f"Intervals are back-transformed from the {self.scale.name} scale")
 
@@ -132,15 +140,12 @@ class Summariser:
         is_equivalence = bool(delta and not side)
         distance, side = (np.abs(self.values - null), -1) if is_equivalence else (self.values - null, side)
         t, p = (distance + side * delta) / self.errors, np.full(len(null), np.nan)
-        # A contrast that the model fixes at zero has no test, and does not count.
-        self.groups = [rows[:1] if np.isnan(t[rows]).all() else rows[~np.isnan(t[rows])] for rows in self.groups]
-        families = self._families(self.sides)
-        for rows, family in zip(self.groups, families):
+        families = self._families(t, self.sides)
+        for rows, family in families:
             p[rows] = family.p_values(self.method, side * t[rows] if side else np.abs(t[rows]))
         t = np.where(np.isnan(self.values), np.nan, undefined(t))
         self.columns |= {"z.ratio" if self.is_normal else "t.ratio": t, "p.value": p}
-        if self.method != "none" and families:
-            self.notes.append(f"P value adjustment: {described(self.method, families, 'tests')}")
+        self._note_method("P value", self.method, families, "tests")
         if delta:
             kind = "equivalence" if is_equivalence else "noninferiority" if side > 0 else "nonsuperiority"
             self.notes.append(f"Statistics are tests of {kind} with a threshold of {format_number(delta, 5)}")

@@ -30,7 +30,7 @@ def p_adjust(p: VectorLike, method: str = "holm", n: int | None = None) -> Vecto
     """
     values = numbers(to_value(p, "p"), "'p'").ravel(order="F")
     if n is not None:
-        n = check_count(n, "n", np.count_nonzero(~np.isnan(values)))
+        n = check_count(n, "n", int(np.count_nonzero(~np.isnan(values))))
         check_size("the number of tests", n, MAX_MADE_LENGTH)
     adjusted = adjusted_p_values(values, choose(method, METHODS, "method"), n)
     if not isinstance(p, pd.Series):

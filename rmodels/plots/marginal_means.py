@@ -81,8 +81,9 @@ def _plot_means(
     with own_grid(len(groups)):
         for rows in groups:
             places, (middle, lower, upper) = np.arange(1.0, len(rows) + 1), values[:, rows]
-            own = style.over(xlab=xlab, ylab=ylab, main=_title(grid, rows))
-            panels.append(ax := open_panel(*(values, [0.5, len(rows) + 0.5])[::turn], own))
+            own = style.over(xlab=xlab, ylab=ylab, main=_title(grid, rows), las=1)
+            across, up = (values, [0.5, len(rows) + 0.5])[::turn]
+            panels.append(ax := open_panel(across, up, own))
             name_ticks(ax.yaxis if horizontal else ax.xaxis, places, labels[rows].tolist())
             if CIs:
                 (ax.hlines if horizontal else ax.vlines)(places, lower, upper, color="blue", alpha=0.25, linewidth=9)
@@ -94,7 +95,7 @@ def _plot_means(
 def _plot_hypotheses(x: GeneralHypotheses, **options: object) -> Axes:
     intervals = x if isinstance(x, SimultaneousIntervals) else x.confint()
     title = f"{100 * intervals.level:g}% {'family-wise ' * intervals.is_familywise}confidence level"
-    style, table = style_of(options, "plot").over(main=title, xlab="Linear Function"), intervals.table
+    style, table = style_of(options, "plot").over(main=title, xlab="Linear Function", las=1), intervals.table
     heights = np.arange(len(table), 0.0, -1)
     ax = open_panel(table, [0.5, len(table) + 0.5], style)
     name_ticks(ax.yaxis, heights, x.statements.names)

@@ -1,6 +1,6 @@
 """`tidy` for marginal means and general linear hypotheses."""
 
-from rmodels.comparisons.general import GeneralHypotheses, SimultaneousIntervals, SimultaneousTests
+from rmodels.comparisons.general import GeneralHypotheses, SimultaneousIntervals
 from rmodels.comparisons.grid import EmmGrid
 from rmodels.comparisons.layout import LIMITS
 from rmodels.comparisons.summaries import Summariser
@@ -28,7 +28,7 @@ def _hypotheses(x: GeneralHypotheses, conf_int: bool = False, conf_level: float 
     labels = {"term": factors or None, "contrast": contrasts}
     if isinstance(x, SimultaneousIntervals):
         return table(labels | dict(zip(("estimate", "conf.low", "conf.high"), x.table.T)))
-    tests = x if isinstance(x, SimultaneousTests) else x.summary()
+    tests = x.tests()
     estimates, errors, statistics, p = tests.table.T
     limits = dict(zip(("conf.low", "conf.high"), x.confint(level=conf_level).table.T[1:])) if conf_int else {}
     tested = {"statistic": statistics, "p.value" if tests.method in ("none", "univariate") else "adj.p.value": p}

@@ -9,6 +9,7 @@ _MODELS = [
     "lm(y ~ RIGHT, data=d)", "lm(y ~ RIGHT, data=d)", "aov(y ~ RIGHT, data=d)", "lm(y ~ RIGHT, data=d, weights=w)",
     "lm(log(y) ~ RIGHT, data=d)", "lm(sqrt(y) ~ RIGHT, data=d)", "glm(k ~ RIGHT, data=d, family=poisson)",
     "glm(cbind(k, w + 2) ~ RIGHT, data=d, family=binomial)", "glm(y ~ RIGHT, data=d, family=Gamma)",
+    "lmer(y ~ RIGHT + (1 | id), data=d)",
 ]  # fmt: skip
 _RIGHT = [
     "a + b", "a * b", "a * b", "a * b + x", "a * x + b", "a + b + factor(n)", "a * factor(n) + b", "a + b + log(x)",
@@ -30,7 +31,7 @@ _VERBS = [
 def step(r):
     """An R line and its port, for lines whose formulas end at a comma or at the last parenthesis."""
     python = re.sub(r"^(\w+) <- ", r"\1 = ", r).replace("TRUE", "True").replace("weights=w", 'weights="w"')
-    python = re.sub(r"(?<=m\(|v\()(.*? ~ .*?)(?=, data=)", r'"\1"', python)
+    python = re.sub(r"(?<=[mvr]\()(.*? ~ .*?)(?=, data=)", r'"\1"', python)
     return Step(r, re.sub(r"(?<=fit, )(\w* ?~[^,)]*)", r'"\1"', python))
 
 
@@ -44,7 +45,8 @@ def draw_table(rng):
     columns = {
         "a": a, "b": b, "x": [round(rng.uniform(1, 9), 2) for _ in a], "n": rng.choices((5, 10, 20), k=size),
         "z": rng.choices((0, 1), k=size), "w": rng.choices((1, 2, 3), k=size), "k": rng.choices(range(1, 9), k=size),
-        "y": [round(unit * (centre + shifts[level] + rng.gauss(0, 1)), 6) for level in a],
+        "id": [at % 9 for at in range(size)],
+        "y": [round(unit * (centre + shifts[level] + at % 9 / 3 + rng.gauss(0, 1)), 6) for at, level in enumerate(a)],
     }  # fmt: skip
     if rng.random() < 0.25:
         columns["y"][rng.randrange(size)] = None
@@ -60,7 +62,7 @@ def draw(rng):
         f"fit <- {rng.choice(_MODELS).replace('RIGHT', right)}",
         f"em <- emmeans(fit, {rng.choice(_MEANS)}{rng.choice(_OPTIONS)})",
         *rng.sample(_VERBS, 4),
-        *['emtrends(fit, pairwise ~ a, var="x")'] * ("x" in right),
+        *['emtrends(fit, pairwise ~ a, var="x")'] * ("a * x" in right),
     ]
-    steps.insert(0, Step("library(emmeans)", "None"))
+    steps.insert(0, Step("library(emmeans); library(lme4)", "None"))
     return steps + [step(line.replace("ADJUST", rng.choice(_ADJUSTMENTS))) for line in lines]

@@ -21,7 +21,7 @@ _DENOMINATOR = (0.38560700634e-2, 0.103537752850, 0.531103462366, 0.588581570495
 
 
 class StudentizedRange:
-    def __init__(self, means: int, df: float) -> None:
+    def __init__(self, means: float, df: float) -> None:
         self.means, self.df = means, df
         self.z = np.arange(-6.5, 8.5, min(0.4, 0.9 / math.log(means + 1)))
         self.below = special.ndtr(self.z)
