@@ -93,7 +93,7 @@ def described(method: str, families: Sequence[Family], counted: str, is_ragged: 
         sizes = {round(family.means, 2) for family in families}
         same, varying = "for comparing a family of {:g} estimates", "for varying family sizes"
     elif method == "scheffe":
-        sizes, same, varying = {family.rank for family in families}, "with rank {}", "with varying rank"
+        sizes, same, varying = {family.rank for family in families}, "with rank {}", "with rank (varies)"
     else:
         sizes = {len(family.df) for family in families}
         same, varying = f"for {{}} {counted}", f"for varying numbers of {counted}"

@@ -19,7 +19,7 @@ from rmodels.models.gam.fit import AdditiveModel
 from rmodels.models.glm.base import FamilyModel
 from rmodels.models.mixed import MixedModel
 from rmodels.numerics import Floats
-from rmodels.values.inputs import to_value
+from rmodels.values.inputs import Table, to_value
 from rmodels.values.kinds import Columns, Factor, Logical, Value, length, numbers, to_factor, to_python
 
 Reduction: TypeAlias = bool | Callable[[Floats], VectorLike]
@@ -60,6 +60,8 @@ class Predictors:
         """None for a constant, such as the degree of a polynomial."""
         frame = self.frame
         if (value := frame.values.get(name)) is None:
+            if isinstance(frame.environment.variable(name), Table):
+                raise DataError(f"marginal means need plain names: fit the model with data={name}, and without {name}$")
             value = evaluate(Name(name), frame.environment)
             if length(value) < len(frame.offered):
                 return None

@@ -1,12 +1,15 @@
 """The reference grid: a model's predictions at every combination of its predictors' reference levels."""
 
+import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rmodels.comparisons.bases import Fit, basis_of, predictions
 from rmodels.comparisons.cells import Combinations, Names, listed
+from rmodels.comparisons.functions import Basis, LinearFunctions
 from rmodels.comparisons.grid import EmmGrid, EmmList, first_grid, nesting_text
 from rmodels.comparisons.predictors import MOST_GRID_CELLS, Predictors, Reduction
 from rmodels.core.arguments import check_number, choose
@@ -18,6 +21,7 @@ from rmodels.core.verbs import no_method
 from rmodels.errors import ArgumentError, suggestion
 from rmodels.formulas.frame import OFFSET, ModelFrame
 from rmodels.inference.coefficient_tests import Covariance
+from rmodels.numerics import Floats
 from rmodels.printing.text import tell
 from rmodels.values.kinds import numbers
 
@@ -162,7 +166,18 @@ def regrid(object: EmmGrid | EmmList, transform: str = "response") -> EmmGrid:
     >>> predict(regrid(emmeans(lm("log(breaks) ~ wool", data=data("warpbreaks")), "wool")))
     [1] 27.58961 23.69551
     """
-    return regridded(first_grid(object, "regrid"), transform)
+    grid = regridded(first_grid(object, "regrid"), transform)
+    if not callable((old := grid.functions).basis.df):
+        return grid
+    # As in R, a later contrast gets the fewest degrees of freedom among its means, which become the coefficients.
+    basis = Basis(values=np.nan_to_num(old.values), root=old.root, df=partial(_fewest_df, old.df))
+    functions = LinearFunctions(basis=basis, rows=np.eye(len(old.rows)), offset=0 * old.values)
+    notes = [re.sub(r"method: ([\w-]+)$", r"method: inherited from \1 when re-gridding", note) for note in grid.notes]
+    return grid.replace(functions=functions, notes=notes)
+
+
+def _fewest_df(df: Floats, contrast: Floats) -> float:
+    return df[contrast[0] != 0].min(initial=np.inf)
 
 
 def grid_of(x: object, options: Mapping[str, Any], slope: Slope | None = None) -> EmmGrid:

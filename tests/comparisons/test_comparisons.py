@@ -76,6 +76,7 @@ def test_plots_show_the_estimates():
         (lambda: r.emmeans(FIT, "wool", tpye="response"), "unused argument"),
         (lambda: r.emmeans(FIT, "wool", level=95), "level"),
         (lambda: r.emmeans(MEANS, "wool", at={"tension": "L"}), "with the model"),
+        (lambda: r.emmeans(r.lm("LOOMS$breaks ~ LOOMS$wool"), "wool"), "data=LOOMS"),
         (lambda: r.emmeans(LOOMS, "wool"), "no applicable method"),
         (lambda: r.emtrends(FIT, "wool", var="tension"), "numeric predictor"),
         (lambda: r.contrast(MEANS, {"a": [1, -1]}), "needs 3 numbers"),
