@@ -37,6 +37,8 @@ class Family(Record):
     root: Floats
     df: Floats
     sides: int
+    span: Floats
+    """The linear functions of the whole group. As in R, those with no estimate count towards Scheffé's rank."""
 
     @property
     def means(self) -> float:
@@ -45,7 +47,7 @@ class Family(Record):
 
     @cached_property
     def rank(self) -> int:
-        return unit_rows(self.root).shape[1]
+        return unit_rows(self.span / (np.abs(self.span).max(axis=0) + 1e-300)).shape[1]
 
     @cached_property
     def largest(self) -> LargestStatistic:
@@ -93,7 +95,7 @@ def described(method: str, families: Sequence[Family], counted: str, is_ragged: 
         sizes = {round(family.means, 2) for family in families}
         same, varying = "for comparing a family of {:g} estimates", "for varying family sizes"
     elif method == "scheffe":
-        sizes, same, varying = {family.rank for family in families}, "with rank {}", "with rank (varies)"
+        sizes, same, varying = {family.rank for family in families}, "with rank {}", "with varying rank"
     else:
         sizes = {len(family.df) for family in families}
         same, varying = f"for {{}} {counted}", f"for varying numbers of {counted}"

@@ -21,6 +21,8 @@ from rmodels.printing.numbers import format_numbers
 from rmodels.printing.result import Plotted
 from rmodels.printing.tables import Cells
 
+_MOST_LEVELS_SHOWN = 9
+
 Grouping: TypeAlias = Names | EllipsisType | None
 """The variables `by` which a grid is split. None means none, and `...` those that it has."""
 
@@ -87,7 +89,10 @@ class EmmGrid(Plotted):
     def _variables_text(self) -> str:
         lines = ["'emmGrid' object with variables:"]
         for name, levels in self.combinations.levels.items():
-            texts = levels if levels.dtype == object else format_numbers(levels.tolist(), 5)
+            texts = levels.tolist() if levels.dtype == object else format_numbers(levels.tolist(), 5)
+            if len(texts) > _MOST_LEVELS_SHOWN:
+                texts = Combinations.crossing({name: levels}).texts(name)
+                texts[_MOST_LEVELS_SHOWN:-1] = ["..."]
             lines.append(f"    {name} = {', '.join(texts)}")
         if self.nesting:
             lines.append(f"Nesting structure:  {nesting_text(self.nesting)}")

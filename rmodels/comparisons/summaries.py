@@ -106,8 +106,12 @@ class Summariser:
 
     def _families(self, values: Floats, sides: int) -> list[tuple[Integers, Family]]:
         """Each group's rows and their family. Those with no value do not count, but a family is never empty."""
-        groups = (rows[:1] if np.isnan(values[rows]).all() else rows[~np.isnan(values[rows])] for rows in self.groups)
-        return [(rows, Family(root=self.grid.functions.root[rows], df=self.df[rows], sides=sides)) for rows in groups]
+        functions, found = self.grid.functions, []
+        for group in self.groups:
+            rows = group[:1] if np.isnan(values[group]).all() else group[~np.isnan(values[group])]
+            family = Family(root=functions.root[rows], df=self.df[rows], sides=sides, span=functions.rows[group])
+            found.append((rows, family))
+        return found
 
     def _note_method(self, title: str, method: str, families: Sequence[tuple[Integers, Family]], counted: str) -> None:
         means = self.grid.compared[0].count if self.grid.compared else max(map(len, self.groups))
