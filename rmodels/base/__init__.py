@@ -2,21 +2,29 @@
 
 # Importing a module registers its functions.
 import rmodels.evaluation.functions  # noqa: F401
-from rmodels.base import arrangements, console, control, data_files, factors, graphics, variables  # noqa: F401
+from rmodels.base import (  # noqa: F401
+    arrangements,
+    console,
+    control,
+    data_files,
+    factors,
+    graphics,
+    variables,
+    writing,
+)
+from rmodels.base.boundary import WRAPPED
 from rmodels.base.control import MISSING
-from rmodels.base import writing  # noqa: F401
 from rmodels.values import algebra, grouping, merging  # noqa: F401
+from rmodels.values import attributes as _attributes  # noqa: F401
 from rmodels.values.calling import R_FUNCTIONS, named
 from rmodels.values.constants import CONSTANTS
-from rmodels.base.boundary import SPECIAL_VALUES, WRAPPED
-from rmodels.values import attributes as _attributes  # noqa: F401
-from rmodels.values import types as _types  # noqa: F401
 from rmodels.values.places import at
+from rmodels.values.types import SPECIAL_VALUES
 
 _constants = CONSTANTS | SPECIAL_VALUES
 for _constant in _constants.values():
     if hasattr(type(_constant), "is_constant"):
         _constant.is_constant = True
-_exported = WRAPPED | R_FUNCTIONS | _constants | {"MISSING": MISSING, "at": at, "named": named}
+_exported = WRAPPED | R_FUNCTIONS | _constants | {"MISSING": MISSING, "at": at, "named": named, "MISSING": MISSING}
 globals().update(_exported)
 __all__ = [*_exported]

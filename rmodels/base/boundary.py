@@ -3,27 +3,18 @@
 import builtins
 from types import FunctionType
 
-import numpy as np
-
 import rmodels
 from rmodels.core.boundary import has_effects
 from rmodels.errors import DataError
 from rmodels.formulas.contrasts import with_contrast
-from rmodels.printing.numbers import UNDEFINED
-from rmodels.printing.render import render, rprint
-from rmodels.printing.text import say
-from rmodels.values.calling import Dots, keyword_name, r_function
-from rmodels.values.conversion import as_r, as_value, from_value
-from rmodels.values.kinds import to_factor
-from rmodels.values.objects import InvisibleVector, giving_r_values
-from rmodels.values.rvector import RVector, character, double, integer, logical
+from rmodels.printing.render import rprint
+from rmodels.values.calling import R_FUNCTIONS, Dots, keyword_name, r_function
+from rmodels.values.conversion import as_r, as_value
+from rmodels.values.objects import giving_r_values
+from rmodels.values.rvector import RVector
 
 _every = {name: getattr(rmodels, name) for name in vars(rmodels)["__all__"]}
 WRAPPED = {name: giving_r_values(each) if isinstance(each, FunctionType) else each for name, each in _every.items()}
-SPECIAL_VALUES = {
-    "NA": logical(np.nan), "NA_integer_": integer(np.nan), "NA_real_": double(np.nan), "NA_character_": character([None]),
-    "NaN": double(UNDEFINED), "Inf": double(np.inf), "pi": double(np.pi),
-}  # fmt: skip
 
 
 @has_effects
@@ -35,10 +26,12 @@ def print_(x: object, dots: Dots) -> object:
     if len(others) == 1 and getattr(others[0], "is_numeric", False) and getattr(x, "kind", "") != "character":
         options["digits"] = others.pop()
     if others:
-        builtins.print(*(each.item() if isinstance(each, RVector) and len(each) == 1 else each for each in (x, *others)))
+        builtins.print(
+            *(each.item() if isinstance(each, RVector) and len(each) == 1 else each for each in (x, *others))
+        )
     else:
         rprint(x, **options)
-    return None
+    return R_FUNCTIONS["invisible"](x)
 
 
 @r_function

@@ -1,6 +1,5 @@
 """Where the names in a formula are found: the data, then the caller's variables, then attached tables."""
 
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from types import ModuleType
 from typing import Any
@@ -8,18 +7,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.core.boundary import has_effects, public
+from rmodels.core.boundary import as_argument, has_effects, public
 from rmodels.core.types import Data
 from rmodels.errors import ArgumentError, DataError, FormulaError, suggestion
 from rmodels.language.caller import Found, Place
 from rmodels.language.formula import place_of, to_formula
 from rmodels.language.nodes import Name, Node, functions_in, names_in
+from rmodels.values import constants
+from rmodels.values.calling import is_users_function, refuse_effects
 from rmodels.values.inputs import Table, as_table, is_foreign, snapshot
 from rmodels.values.kinds import Value, on_clock
+from rmodels.values.objects import RObject
 from rmodels.values.times import Clock, Times
+from rmodels.values.types import SPECIAL_VALUES
 
-_CONSTANTS = {"pi": np.pi, "T": True, "F": False, "Inf": np.inf, "NA": None, "NaN": None, "NA_real_": None}
-_NOT_THE_USERS = sys.stdlib_module_names | {"IPython", "ipykernel", "_sitebuiltins"}
+CONSTANTS = {"T": True, "F": False, **constants.CONSTANTS, **SPECIAL_VALUES}
+_LIBRARIES = ("rmodels", "numpy", "scipy", "pandas")
 _attached: list[tuple[Data, Table]] = []
 
 
@@ -116,11 +119,13 @@ class Environment:
 
     def _remember(self, key: str, place: Place) -> bool:
         name = key.removesuffix("()")
-        wanted = _is_variable if name == key else _is_function
+        wanted = _is_variable if name == key else is_users_function
         found: Found | None = next((each for each in place.find(name) if wanted(each.value)), None)
         if found is None:
             return False
         value = found.value
+        if isinstance(value, RObject) or (hasattr(value, "plain") and callable(value)):
+            value = as_argument(value)
         is_table = isinstance(value, pd.DataFrame | Mapping) or (is_foreign(value) and hasattr(value, "schema"))
         self.remembered[key] = as_table(value) if is_table else snapshot(value)
         self.global_names = self.global_names | {key} if found.is_global else self.global_names - {key}
@@ -143,33 +148,39 @@ class Environment:
         """A column of the data as a value, or an outside variable as the user holds it."""
         if self.table is not None:
             if name in self.table:
-                return self.table.column(name)
+                return self.table.variable(name)
             self.table.refuse_lost(name)
         if name not in self.remembered and not self._remember(name, Place.here()):
             self.remembered[name] = self._attached_or_constant(name)
         self._used.add(name)
         return self.remembered[name]
 
+    def has_variable(self, name: str) -> bool:
+        tables = [self.table or (), self.remembered, CONSTANTS, *(table for _, table in _attached)]
+        return any(name in table for table in tables) or self._remember(name, Place.here())
+
     def _attached_or_constant(self, name: str) -> object:
         for _, table in _attached:
             if name in table:
                 return table.raw(name)
-        if name in _CONSTANTS:
-            return _CONSTANTS[name]
+        if name in CONSTANTS:
+            return CONSTANTS[name]
         tables = [table for _, table in _attached] if self.table is None else [self.table]
         hint = suggestion(name, (column for table in tables for column in table.names))
         raise FormulaError(f"object '{name}' not found{hint or ('' if tables else '; is `data` missing?')}")
 
-    def function(self, name: str) -> Callable[..., object] | None:
+    def function(self, name: str, from_libraries: bool = True) -> Callable[..., object] | None:
         """One of the caller's own functions: never a class, a builtin or part of Python's library."""
         key = f"{name}()"
         if key not in self.remembered and not self._remember(key, Place.here()):
             return None
+        function = self.remembered[key]
+        if not from_libraries and (getattr(function, "__module__", None) or "numpy").partition(".")[0] in _LIBRARIES:
+            return None
         # `from rmodels import *` gives the caller names for functions that no formula should reach.
-        if getattr(self.remembered[key], "has_effects", False):
-            raise FormulaError(f"a formula cannot call {name}(), which reads files, draws, prints or changes settings")
+        refuse_effects(function, name)
         self._used.add(key)
-        return self.remembered[key]
+        return function
 
     def in_known_unit(self, node: Node, value: Value) -> Value:
         """The value of an expression, with any times in the unit that the fit first saw them in."""
@@ -207,16 +218,9 @@ def _is_variable(found: object) -> bool:
     return not callable(found) and not isinstance(found, ModuleType)
 
 
-def _is_function(found: object) -> bool:
-    if not callable(found):
-        return False
-    package = (getattr(found, "__module__", None) or "").partition(".")[0]
-    is_python = hasattr(found, "__code__") or hasattr(found, "__wrapped__")
-    return isinstance(found, np.ufunc) or (is_python and package not in _NOT_THE_USERS)
-
-
 def _same(old: Any, new: Any) -> bool:
     old, new = (each.source if isinstance(each, Table) else each for each in (old, new))
+    old, new = as_argument(old), as_argument(new)
     return old is new or pd.DataFrame([old] if np.ndim(old) == 0 else old).equals(
         pd.DataFrame([new] if np.ndim(new) == 0 else new)
     )

@@ -66,7 +66,9 @@ def _binary(symbol: str, left: RVector, right: RVector) -> RVector:
         return result.replace(names=_shared_fields(left, right, len(result), False).get("names"))
     if (left.is_factor or right.is_factor) and not _is_meaningful(symbol, left, right):
         ordered = "ordered " * (left.is_ordered or right.is_ordered)
-        warn(f"'{symbol}' is not meaningful for ordered factors" if ordered else f"‘{symbol}’ not meaningful for factors")
+        warn(
+            f"'{symbol}' is not meaningful for ordered factors" if ordered else f"‘{symbol}’ not meaningful for factors"
+        )
         return logical(np.full(max(len(left), len(right)), np.nan))
     count = max(len(left), len(right)) if len(left) and len(right) else 0
     fields = _shared_fields(left, right, count, symbol in ARITHMETIC)
@@ -142,7 +144,9 @@ def _comparable(symbol: str, left: RVector, right: RVector) -> Sequence[Floats]:
             raise DataError("level sets of factors are different")
     coded = [(x.codes, x.levels) if x.levels is not None else pd.factorize(coercion.texts_of(x)) for x in (left, right)]
     order = None if is_equality else left.levels or right.levels
-    order = order or sorted({str(text) for _, texts in coded for text in texts}, key=None if is_equality else dictionary_order)
+    order = order or sorted(
+        {str(text) for _, texts in coded for text in texts}, key=None if is_equality else dictionary_order
+    )
     rank = {text: float(position) for position, text in enumerate(order)}
     return [picked(np.array([rank.get(text, np.nan) for text in texts]), codes) for codes, texts in coded]
 

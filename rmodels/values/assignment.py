@@ -178,7 +178,11 @@ def _into_frame(x: RVector, indexes: Sequence[RVector | None], value: RVector) -
     if height > x.nrow:
         held = [indexing.take_rows(each, indexing.within(np.arange(height), x.nrow)) for each in held]
     held += [logical(np.full(height, np.nan)) for _ in range(width - len(x))]
-    shares = [_as_column(share, len(rows)) for share in _shares(value, len(rows), len(columns))] if len(rows) or by_row is None else []
+    shares = (
+        [_as_column(share, len(rows)) for share in _shares(value, len(rows), len(columns))]
+        if len(rows) or by_row is None
+        else []
+    )
     for at, share in zip(columns, shares):
         if by_row is None:
             held[at] = share
@@ -188,7 +192,9 @@ def _into_frame(x: RVector, indexes: Sequence[RVector | None], value: RVector) -
             assign(held[at], [rows + 1, indexing.EMPTY] if held[at].is_matrix else [rows + 1], share)
     if height > x.nrow and (labels or x.row_names is not None):
         x.row_names = objects([*x.row_labels(), *(labels or map(str, range(x.nrow + 1, height + 1)))])
-    x.names = objects([*(() if x.names is None else x.names), *(added or (f"V{at + 1}" for at in range(len(x), width)))])
+    x.names = objects(
+        [*(() if x.names is None else x.names), *(added or (f"V{at + 1}" for at in range(len(x), width)))]
+    )
     x.held = objects(held)
     for stale in ("origin", "buffer"):
         vars(x).pop(stale, None)

@@ -112,7 +112,12 @@ def _names_along(x: RVector, axis: int) -> RVector | None:
 
 def _named_along(x: RVector, axis: int, value: RVector | None) -> RVector:
     if len(x.dim or ()) <= axis:
-        raise DataError(("attempt to set 'rownames' on an object with no dimensions", "attempt to set 'colnames' on an object with less than two dimensions")[axis])
+        raise DataError(
+            (
+                "attempt to set 'rownames' on an object with no dimensions",
+                "attempt to set 'colnames' on an object with less than two dimensions",
+            )[axis]
+        )
     every = [value if at == axis else _names_along(x, at) for at in range(len(x.dim or ()))]
     return set_dimnames(x, r_list(every, names=x.titles))
 
@@ -131,7 +136,9 @@ def colnames(x: RVector) -> RVector | None:
 def set_rownames(x: RVector, value: RVector | None) -> RVector:
     if not x.is_frame:
         return _named_along(x, 0, value)
-    if value is None or (value.kind == "integer" and not value.classes and np.array_equal(value.array, np.arange(x.nrow) + 1)):
+    if value is None or (
+        value.kind == "integer" and not value.classes and np.array_equal(value.array, np.arange(x.nrow) + 1)
+    ):
         return x.replace(row_names=None)
     labels = texts_of(value)
     if len(labels) != x.nrow:
@@ -259,7 +266,9 @@ def attr(x: object, which: str, exact: bool = False) -> object:
 def set_attr(x: RVector, which: str, value: object) -> RVector:
     if which in _SETTERS:
         return _SETTERS[which](x, value)
-    return x.replace(attributes={name: each for name, each in {**x.attributes, which: value}.items() if each is not None})
+    return x.replace(
+        attributes={name: each for name, each in {**x.attributes, which: value}.items() if each is not None}
+    )
 
 
 @r_function

@@ -52,7 +52,9 @@ def _narrowed(cells: Floats, kind: Kind) -> Floats:
 
 def _as_text(x: RVector) -> np.ndarray:
     codes, distinct = pd.factorize(x.array)
-    spell = {"logical": lambda cell: "TRUE" if cell else "FALSE", "integer": "{:.0f}".format}.get(x.kind, number_as_text)
+    spell = {"logical": lambda cell: "TRUE" if cell else "FALSE", "integer": "{:.0f}".format}.get(
+        x.kind, number_as_text
+    )
     texts = picked(objects(map(spell, (distinct + 0.0).tolist())), codes)
     texts[is_nan(x.array)] = "NaN"
     return texts

@@ -11,13 +11,14 @@ import pandas as pd
 
 from rmodels.core.boundary import as_argument
 from rmodels.core.pairing import DRAWN
-from rmodels.values.labels import RowLabels
 from rmodels.errors import DataError
 from rmodels.printing import containers, render
 from rmodels.printing.containers import Array, Frame, Matrix, NamedList, NamedVector, Vector
 from rmodels.values.coercion import LARGEST_INTEGER, cells_as, common_kind, texts_of, times_of
 from rmodels.values.inputs import Table, is_foreign, snapshot, to_value
-from rmodels.values.kinds import Columns, Factor, Logical, Value, on_clock as on_clock
+from rmodels.values.kinds import Columns, Factor, Logical, Value
+from rmodels.values.kinds import on_clock as on_clock
+from rmodels.values.labels import RowLabels
 from rmodels.values.rvector import RVector, character, double, factor_of, frame_of, logical, null, objects, r_list
 from rmodels.values.times import SECONDS, Times
 
@@ -307,7 +308,13 @@ def to_argument(x: RVector, name: str) -> object:
     if x.origin is None and x.names is None and x.dim is None and not x.classes and x.kind != "NULL":
         if len(x) == 1 and name != "object":
             cell = x.item()
-            return np.nan if cell is None else int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < 2**31 and name != "x" else cell
+            return (
+                np.nan
+                if cell is None
+                else int(cell)
+                if type(cell) is float and cell.is_integer() and abs(cell) < 2**31 and name != "x"
+                else cell
+            )
         return x.tolist() if x.kind == "character" else to_numpy(x).copy().view(Array)
     converted = to_pandas(x)
     if isinstance(converted, pd.Series | pd.DataFrame):

@@ -16,7 +16,18 @@ from rmodels.printing.text import justified
 from rmodels.values import coercion, conversion
 from rmodels.values.rvector import RVector, character
 
-_KNOWN_CLASSES = {"table", "xtabs", "noquote", "factor", "ordered", "data.frame", "Date", "POSIXct", "POSIXt", "difftime"}
+_KNOWN_CLASSES = {
+    "table",
+    "xtabs",
+    "noquote",
+    "factor",
+    "ordered",
+    "data.frame",
+    "Date",
+    "POSIXct",
+    "POSIXt",
+    "difftime",
+}
 
 
 def text_of(
@@ -79,7 +90,11 @@ def _mode(x: RVector) -> str:
 
 def _vector_text(x: RVector, digits: int | None, quote: bool) -> str:
     if not len(x):
-        return "factor()\n" if x.is_factor and not x.levels else f"{'named ' * (x.names is not None)}{'factor' if x.is_factor else _mode(x)}(0)\n"
+        return (
+            "factor()\n"
+            if x.is_factor and not x.levels
+            else f"{'named ' * (x.names is not None)}{'factor' if x.is_factor else _mode(x)}(0)\n"
+        )
     shown = shown_entries(len(x))
     part = x if shown == len(x) else x.take(np.arange(shown))
     cells = _cells(part, digits, quote)

@@ -92,7 +92,9 @@ def block_positions(x: RVector, indexes: Sequence[RVector | None]) -> tuple[list
     cells, stride = axes[0], 1
     for places, size in zip(axes[1:], x.dim or ()):
         stride *= size
-        cells = np.add.outer(np.where(places < 0, -len(x) - 1, places * stride), np.where(cells < 0, -len(x) - 1, cells))
+        cells = np.add.outer(
+            np.where(places < 0, -len(x) - 1, places * stride), np.where(cells < 0, -len(x) - 1, cells)
+        )
     return axes, np.maximum(cells.ravel(), -1)
 
 
@@ -176,7 +178,9 @@ def _of_frame(x: RVector, indexes: Sequence[RVector | None], drop: bool | None) 
     columns = within(positions(indexes[-1], len(x), x.names), len(x))
     names = objects(() if x.names is None else x.names)
     if (columns < 0).any():
-        asked = str(indexes[-1].held[columns < 0][0]) if indexes[-1] is not None and indexes[-1].kind == "character" else ""
+        asked = (
+            str(indexes[-1].held[columns < 0][0]) if indexes[-1] is not None and indexes[-1].kind == "character" else ""
+        )
         raise DataError(f"undefined columns selected{asked and f': no column {asked!r}{suggestion(asked, names)}'}")
     rows = None if len(indexes) == 1 or indexes[0] is None else within(row_positions(x, indexes[0]), x.nrow)
     if len(indexes) == 2 and len(columns) == 1 and drop is not False:
@@ -207,7 +211,10 @@ def element(x: RVector, given: Sequence[object]) -> Any:
     if len(indexes) > 1:
         if len(indexes) != len(x.dim or ()):
             raise DataError("incorrect number of subscripts; at(x)[[i]] is R's x[[i]], so use c() for several")
-        return element(_of_array(x, indexes, True), [one_position(None, 0, None)] if any(i is None or len(i) != 1 for i in indexes) else [1])
+        return element(
+            _of_array(x, indexes, True),
+            [one_position(None, 0, None)] if any(i is None or len(i) != 1 for i in indexes) else [1],
+        )
     index = indexes[0]
     if x.is_list and index is not None and len(index) > 1:
         return element(element(x, [index.take(np.arange(1))]), [index.take(np.arange(1, len(index)))])
@@ -222,16 +229,26 @@ def element(x: RVector, given: Sequence[object]) -> Any:
 def field(x: RVector, name: str) -> Any:
     """R's `x$name`, which a unique prefix also finds."""
     names = [] if x.names is None else x.names.tolist()
-    found = [names.index(name)] if name in names else [at for at, each in enumerate(names) if (each or "").startswith(name)]
+    found = (
+        [names.index(name)] if name in names else [at for at, each in enumerate(names) if (each or "").startswith(name)]
+    )
     return x.held[found[0]] if len(found) == 1 else None
 
 
 def check_key(key: object) -> None:
     """Python's `[]` takes names and truth values, which mean the same in both languages."""
     for part in key if isinstance(key, tuple) else (key,):
-        index = None if isinstance(part, slice) and part == EMPTY else part if isinstance(part, slice) else conversion.as_r(part)
+        index = (
+            None
+            if isinstance(part, slice) and part == EMPTY
+            else part
+            if isinstance(part, slice)
+            else conversion.as_r(part)
+        )
         if index is not None and getattr(index, "kind", "") not in ("character", "logical"):
-            raise ArgumentError("positions in [] could count from 0 or from 1: write at(x)[i] to count from 1 as R does")
+            raise ArgumentError(
+                "positions in [] could count from 0 or from 1: write at(x)[i] to count from 1 as R does"
+            )
 
 
 def by_name(x: RVector, key: object) -> Any:

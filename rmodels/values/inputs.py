@@ -250,6 +250,12 @@ class Table:
             self._values[name] = to_value(cells, name)
         return self._values[name]
 
+    def variable(self, name: str) -> "Value | RVector":
+        """As `column`, but an R value stays one."""
+        if isinstance(self.source, dict) and isinstance(found := self.raw(name), RVector):
+            return found
+        return self.column(name)
+
     def used_series(self) -> dict[str, pd.Series | pd.DataFrame]:
         """Those of the used columns that have row labels of their own, as a dict's may."""
         columns = {} if self.rows is not None else {name: self.raw(name) for name in self.names if name in self._used}

@@ -11,11 +11,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rmodels.core.boundary import matched_keywords
-from rmodels.printing.render import render
 from rmodels.errors import ArgumentError, DataError, FieldError
 from rmodels.numerics import Booleans, Floats, Integers
 from rmodels.printing.export import Exported
 from rmodels.printing.numbers import UNDEFINED
+from rmodels.printing.render import render
 from rmodels.printing.result import Printed, match_field
 from rmodels.printing.tables import Cells
 

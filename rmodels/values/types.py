@@ -5,14 +5,19 @@ from collections.abc import Callable
 import numpy as np
 
 from rmodels.errors import ArgumentError, DataError
+from rmodels.printing.numbers import UNDEFINED
 from rmodels.values import arithmetic, sets
 from rmodels.values.calling import r_function, register
 from rmodels.values.coercion import cells_as, coerce, texts_of
 from rmodels.values.conversion import as_value, as_vector
-from rmodels.values.vectors import as_numeric
 from rmodels.values.objects import RObject
-from rmodels.values.rvector import KINDS, Kind, RVector, character, is_nan, logical, null, r_list
+from rmodels.values.rvector import KINDS, Kind, RVector, character, double, integer, is_nan, logical, null, r_list
+from rmodels.values.vectors import as_numeric
 
+SPECIAL_VALUES = {
+    "NA": logical(np.nan), "NA_integer_": integer(np.nan), "NA_real_": double(np.nan),
+    "NA_character_": character([None]), "NaN": double(UNDEFINED), "Inf": double(np.inf), "pi": double(np.pi),
+}  # fmt: skip
 _TESTS: dict[str, Callable[[RVector], bool]] = {
     "numeric": lambda x: x.is_numeric,
     "double": lambda x: x.kind == "double",
@@ -26,7 +31,9 @@ _TESTS: dict[str, Callable[[RVector], bool]] = {
     "table": lambda x: "table" in x.classes,
     "data_frame": lambda x: x.is_frame,
     "atomic": lambda x: x.kind not in ("list", "NULL"),
-    "vector": lambda x: x.kind != "NULL" and not any(value for name, value in x.fields().items() if name not in ("names", "row_names")),
+    "vector": lambda x: (
+        x.kind != "NULL" and not any(value for name, value in x.fields().items() if name not in ("names", "row_names"))
+    ),
 }
 _CELL_TESTS: dict[str, Callable[[RVector], np.ndarray]] = {
     "na": RVector.missing,
@@ -69,7 +76,7 @@ for _name, _cell_test in _CELL_TESTS.items():
 for _kind in KINDS[1:-1]:
     _register_coercion(_kind, _kind)
 _register_coercion("numeric", "double")
-register("is_null", lambda x: x is None or getattr(x, "kind", "") == "NULL" and isinstance(x, RVector))
+register("is_null", lambda x: x is None or (getattr(x, "kind", "") == "NULL" and isinstance(x, RVector)))
 register("is_list", lambda x: isinstance(x, RObject) or (isinstance(x, RVector) and x.is_list))
 register("is_function", lambda x: callable(x))
 
