@@ -25,6 +25,6 @@ _constants = CONSTANTS | SPECIAL_VALUES
 for _constant in _constants.values():
     if hasattr(type(_constant), "is_constant"):
         _constant.is_constant = True
-_exported = WRAPPED | R_FUNCTIONS | _constants | {"MISSING": MISSING, "at": at, "named": named, "MISSING": MISSING}
+_exported = WRAPPED | R_FUNCTIONS | _constants | {"MISSING": MISSING, "at": at, "named": named}
 globals().update(_exported)
 __all__ = [*_exported]

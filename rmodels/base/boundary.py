@@ -4,10 +4,12 @@ import builtins
 from types import FunctionType
 
 import rmodels
-from rmodels.core.boundary import has_effects
+from rmodels.core.boundary import as_argument, has_effects
 from rmodels.errors import DataError
 from rmodels.formulas.contrasts import with_contrast
-from rmodels.printing.render import rprint
+from rmodels.printing.render import render
+from rmodels.printing.settings import checked_setting
+from rmodels.printing.text import say
 from rmodels.values.calling import R_FUNCTIONS, Dots, keyword_name, r_function
 from rmodels.values.conversion import as_r, as_value
 from rmodels.values.objects import giving_r_values
@@ -30,7 +32,8 @@ def print_(x: object, dots: Dots) -> object:
             *(each.item() if isinstance(each, RVector) and len(each) == 1 else each for each in (x, *others))
         )
     else:
-        rprint(x, **options)
+        digits = as_argument(options.pop("digits", None))
+        say(render(x, None if digits is None else checked_setting("digits", digits), **options))
     return R_FUNCTIONS["invisible"](x)
 
 

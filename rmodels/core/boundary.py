@@ -70,7 +70,9 @@ def enter(function: Callable[..., T], name: str, args: Sequence[object], kwargs:
     try:
         parameters = parameters_of(function)
         written = match(parameters, args, kwargs, name)
-        given = _checked(parameters, {key: as_argument(value, key) for key, value in written.items()}, name)
+        # Printing is the one thing for which an R value must stay as it is.
+        plain = {key: x if (name, key) == ("rprint", "x") else as_argument(x, key) for key, x in written.items()}
+        given = _checked(parameters, plain, name)
         leading, named = split(parameters, given)
         if parameters.takes_call:
             places = match(parameters, list[int | str](range(len(args))), {key: key for key in kwargs}, name)

@@ -8,7 +8,7 @@ import pandas as pd
 from rmodels.errors import DataError
 
 DRAWN = "drawn at random"
-"""A key of `attrs`, on a Series whose rows `sample` put in another order on purpose."""
+"""A key of `attrs`, on a pandas object that stands for one of R's values, which pair by position."""
 
 
 def check_pairing(given: Mapping[str, object]) -> None:

@@ -36,7 +36,9 @@ def _part(x: Any, rows: slice) -> Any:
         x = Matrix(x).without_row_names()
     if isinstance(x, pd.DataFrame | pd.Series):
         part = x.iloc[rows] if PANDAS_COPIES_ON_WRITE else x.iloc[rows].copy()
-        return part if isinstance(x, Printed) else (Frame if x.ndim == 2 else Vector)(part).numbered_by(numbering_of(x))
+        if not isinstance(x, Printed):
+            part = (Frame if x.ndim == 2 else Vector)(part).numbered_by(numbering_of(x))
+        return part.paired_by_position()
     if isinstance(x, list | tuple | range | pd.Categorical | pd.Index):
         return x[rows]
     if isinstance(x, np.ndarray) and x.ndim:

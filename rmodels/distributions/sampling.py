@@ -1,13 +1,12 @@
 """`set_seed` and `sample`."""
 
 from numbers import Real
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
 
 from rmodels.core.boundary import has_effects, public
-from rmodels.core.pairing import DRAWN
 from rmodels.core.types import VectorLike
 from rmodels.distributions.parameters import as_count, as_numbers
 from rmodels.distributions.stream import SHARED
@@ -15,8 +14,8 @@ from rmodels.distributions.weighted import weighted_positions
 from rmodels.errors import ArgumentError
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array
-
-Drawn = TypeVar("Drawn", bound=pd.Series | pd.Categorical)
+from rmodels.values.conversion import as_vector
+from rmodels.values.rvector import RVector
 
 
 class RowNumbers(Array):
@@ -55,14 +54,16 @@ def set_seed(seed: int | None) -> None:
 
 
 @overload
-def sample(x: Drawn, size: int | None = None, replace: bool = False, prob: VectorLike | None = None) -> Drawn: ...
+def sample(x: pd.Series, size: int | None = None, replace: bool = False, prob: VectorLike | None = None) -> RVector: ...
 @overload
 def sample(x: VectorLike, size: int | None = None, replace: bool = False, prob: VectorLike | None = None) -> Array: ...  # type: ignore[overload-cannot-match]
 @public
 def sample(
     x: Any, size: int | None = None, replace: bool = False, prob: VectorLike | None = None
-) -> Array | pd.Series | pd.Categorical:
+) -> Array | RVector | pd.Categorical:
     """Draw from the elements of `x`, or from 1 to `x` if it is a number (R's `sample`).
+
+    A Series gives an R vector, which pairs by position, so that a shuffled column stays shuffled.
 
     Args:
         x: The values to draw from, or their number.
@@ -96,10 +97,10 @@ def sample(
         return (x.start + x.step * positions).view(RowNumbers if x.start == 1 else Array)
     if isinstance(x, np.ndarray):
         return x[positions].view(RowNumbers if isinstance(x, RowNumbers) else Array)
-    drawn = x.take(positions)
-    if isinstance(drawn, pd.Series):
-        drawn.attrs[DRAWN] = True
-    return drawn
+    # pandas would align a Series back into its old order. A Categorical has no labels, and keeps its levels.
+    if isinstance(x.dtype, pd.CategoricalDtype):
+        return pd.Categorical(x).take(positions)
+    return as_vector(x).take(positions)
 
 
 def _chances(prob: VectorLike, population: int, needed: int) -> Floats:

@@ -3,12 +3,13 @@
 `_metadata` and the `_constructor` names are those that pandas documents for subclasses, in "Extending pandas".
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
+from rmodels.core.pairing import check_pairing
 from rmodels.printing import render
 from rmodels.printing.export import Exported
 from rmodels.printing.result import Printed, match_field
@@ -18,11 +19,12 @@ from rmodels.printing.tables import Cells, anova_cells
 class _Decorated(Printed, Exported):
     """What R keeps beside the values, and pandas carries through its operations."""
 
-    _metadata: ClassVar = ["_attributes", "_numbered_by", "_bracketed", "_heading"]
+    _metadata: ClassVar = ["_attributes", "_numbered_by", "_bracketed", "_heading", "_is_end"]
     _attributes: Mapping[str, object] = {}
     _numbered_by: pd.Index | None = None
     _bracketed = False
     _heading = ""
+    _is_end = False
     index: pd.Index
     shape: tuple[int, ...]
 
@@ -38,6 +40,11 @@ class _Decorated(Printed, Exported):
     def numbered_by(self, index: pd.Index | None) -> Self:
         """Print each row's position in `index` instead of its label."""
         self._numbered_by = index
+        return self
+
+    def paired_by_position(self) -> Self:
+        """Mark the first or last rows of something, which meet other rows by position, as in a lagged difference."""
+        self._is_end = True
         return self
 
     def row_names(self) -> list[str]:
@@ -59,6 +66,50 @@ class _Decorated(Printed, Exported):
 
     def _repr_html_(self) -> None:
         """Notebooks show R's text, not pandas' table."""
+
+    def __getitem__(self, key: Any) -> Any:
+        """A table also takes a row name and a column name."""
+        is_cell = type(key) is tuple and len(key) == 2 == len(self.shape) and all(type(each) is str for each in key)
+        table: Any = self
+        return table.loc[key] if is_cell and table.columns.nlevels == 1 else super().__getitem__(key)  # type: ignore[misc]
+
+    def __matmul__(self, other: Any) -> Any:
+        return NotImplemented if hasattr(type(other), "as_argument") else _product(self, other)
+
+    def __rmatmul__(self, other: Any) -> Any:
+        return _product(other, self)
+
+
+def _product(left: Any, right: Any) -> Any:
+    """Names play no part in a product, but label its rows and columns."""
+    values = np.asarray(left) @ np.asarray(right)
+    rows = left.index if isinstance(left, pd.DataFrame) else None
+    columns = right.columns if isinstance(right, pd.DataFrame) else None
+    if values.ndim == 2:
+        return Matrix(values, index=rows, columns=columns).numbered_by(getattr(left, "_numbered_by", None))
+    return NamedVector(values, index=rows if np.ndim(left) == 2 else columns) if values.ndim else values
+
+
+def _partner(x: Any, other: Any) -> Any:
+    """The other side of an operator, without its labels where R's pairing by position is what is meant."""
+    if not isinstance(other, pd.Series | pd.DataFrame | np.ndarray) or other.shape[:1] != x.shape[:1]:
+        return other
+    if isinstance(x, Matrix) and x.shape[1] == 1 and other.ndim == 1:
+        check_pairing({"the matrix": x, "the vector": other})
+        return np.asarray(other)[:, None]
+    is_end = x._is_end or getattr(other, "_is_end", False)
+    if is_end and not isinstance(other, np.ndarray) and other.shape == x.shape and not x.index.isin(other.index).all():
+        return other.set_axis(x.index)
+    return other
+
+
+def _pairing(name: str) -> Callable[[Any, Any], Any]:
+    return lambda self, other: getattr(super(_Decorated, self), name)(_partner(self, other))
+
+
+_ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
+for _name in (*_ARITHMETIC, *(f"r{each}" for each in _ARITHMETIC), "eq", "ne", "lt", "le", "gt", "ge"):
+    setattr(_Decorated, f"__{_name}__", _pairing(f"__{_name}__"))
 
 
 class Vector(_Decorated, pd.Series):

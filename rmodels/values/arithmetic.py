@@ -73,6 +73,7 @@ def _binary(symbol: str, left: RVector, right: RVector) -> RVector:
     count = max(len(left), len(right)) if len(left) and len(right) else 0
     fields = _shared_fields(left, right, count, symbol in ARITHMETIC)
     if symbol in COMPARISONS:
+        fields = {} if left.is_factor or right.is_factor else fields
         first, second = recycled(*_comparable(symbol, left, right))
         return logical(COMPARISONS[symbol](first, second), np.isnan(first) | np.isnan(second), **fields)
     if left.kind not in _NUMBERS or right.kind not in _NUMBERS:
@@ -139,9 +140,9 @@ def _comparable(symbol: str, left: RVector, right: RVector) -> Sequence[Floats]:
     if all(side.kind != "character" and side.levels is None for side in (left, right)):
         return left.array, right.array
     is_equality = symbol in ("==", "!=")
-    if left.levels is not None and right.levels is not None:
-        if set(left.levels) != set(right.levels) or (not is_equality and left.levels != right.levels):
-            raise DataError("level sets of factors are different")
+    arranged = set if is_equality else list
+    if left.levels and right.levels and arranged(left.levels) != arranged(right.levels):
+        raise DataError("level sets of factors are different")
     coded = [(x.codes, x.levels) if x.levels is not None else pd.factorize(coercion.texts_of(x)) for x in (left, right)]
     order = None if is_equality else left.levels or right.levels
     order = order or sorted(
@@ -236,7 +237,7 @@ def through_numpy(function: np.ufunc, method: str, inputs: Sequence[object], opt
         return binary(_UFUNCS[function], *inputs)
     result = getattr(function, method)(*(np.asarray(x) if isinstance(x, RVector) else x for x in inputs), **options)
     x = inputs[0]
-    if method == "__call__" and not options and len(inputs) == 1 and isinstance(x, RVector) and x.is_numeric:
-        if isinstance(result, np.ndarray) and result.dtype.kind == "f":
-            return double(mark_undefined(result.ravel("F"), x.array), **x.fields())
+    is_by_cell = method == "__call__" and not options and len(inputs) == 1
+    if is_by_cell and isinstance(x, RVector) and isinstance(result, np.ndarray) and result.dtype.kind == "f":
+        return double(mark_undefined(result.ravel("F"), x.array), **x.fields())
     return result

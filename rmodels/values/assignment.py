@@ -16,6 +16,8 @@ _NOT_A_MULTIPLE = "number of items to replace is not a multiple of replacement l
 def check_changeable(x: object) -> RVector:
     if not isinstance(x, RVector) or x.is_constant:
         raise ArgumentError("only an R value of your own can be assigned into: write x = copy(x) first")
+    if x.owner is not None:
+        vars(x.owner).pop("origin", None)
     return x
 
 
@@ -28,6 +30,8 @@ def become(x: RVector, other: RVector) -> None:
 def writable(x: RVector, size: int, kind: Kind) -> np.ndarray:
     """The cells, grown to `size`, in a buffer that only `x` has. It doubles when it is full."""
     count = len(x.held)
+    if size > count and x.is_column:
+        raise DataError(f"replacement has {size} rows, data has {count}")
     if x.buffer is None or size > len(x.buffer) or kind != x.kind:
         check_size("the length of the vector", size, MAX_CELLS)
         cells = coercion.cells_as(x, kind)

@@ -315,6 +315,8 @@ def to_argument(x: RVector, name: str) -> object:
                 if type(cell) is float and cell.is_integer() and abs(cell) < 2**31 and name != "x"
                 else cell
             )
+        if x.kind == "logical" and x.missing().any():
+            return np.array(x.tolist(), dtype=object)
         return x.tolist() if x.kind == "character" else to_numpy(x).copy().view(Array)
     converted = to_pandas(x)
     if isinstance(converted, pd.Series | pd.DataFrame):

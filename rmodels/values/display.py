@@ -90,11 +90,7 @@ def _mode(x: RVector) -> str:
 
 def _vector_text(x: RVector, digits: int | None, quote: bool) -> str:
     if not len(x):
-        return (
-            "factor()\n"
-            if x.is_factor and not x.levels
-            else f"{'named ' * (x.names is not None)}{'factor' if x.is_factor else _mode(x)}(0)\n"
-        )
+        return "factor()\n" if x.is_factor else f"{'named ' * (x.names is not None)}{_mode(x)}(0)\n"
     shown = shown_entries(len(x))
     part = x if shown == len(x) else x.take(np.arange(shown))
     cells = _cells(part, digits, quote)
@@ -136,7 +132,7 @@ def _array_text(x: RVector, digits: int | None, quote: bool, right: bool | None)
     if len(dim) == 1 and cells is not None:
         heading = f"{titles[0]}\n" if titles else ""
         return vector_text(cells) if names[0] is None else heading + named_vector_text(names[0], cells)
-    rows = names[0] or render.bracketed_rows(range(dim[0]))
+    rows = names[0] or [label.rjust(len(str(dim[0] + 1)) + 3) for label in render.bracketed_rows(range(dim[0]))]
     columns = names[1] or [f"[,{at + 1}]" for at in range(dim[1])]
     shown = min(dim[0], settings["max_print"] // max(1, dim[1]))
     text, starts = "", itertools.count(0, dim[0])
@@ -144,6 +140,7 @@ def _array_text(x: RVector, digits: int | None, quote: bool, right: bool | None)
         spans = [np.arange(start, start + shown) for start in itertools.islice(starts, dim[1])]
         body = [_cells(x.take(span), digits, quote) if cells is None else [cells[at] for at in span] for span in spans]
         page = matrix_text(rows[:shown], columns, body, not is_text or bool(right), 1, *(titles or ())[:2])
+        page = page if dim[0] or titles else "".join(f"    {line}" for line in page.splitlines(True))
         page += omitted(dim[0] - shown, "rows")
         labels = (
             str(at + 1) if not each else f"{title} = {each[at]}" if titles else each[at]
@@ -178,6 +175,8 @@ def _printable(x: RVector, digits: int | None) -> pd.DataFrame:
             return character(f"{cell} {units}" for cell in format_numbers(column.held, digits))
         if column.is_list and not column.is_frame:
             return character(", ".join(cell.strip() for cell in _cells(each, digits, False)) for each in column.held)
+        if column.kind == "character" and column.dim is None:
+            return character("<NA>" if cell is None else cell for cell in column.held)
         return column
 
     return conversion.to_pandas(x.replace(list(map(shown, x.held))))  # type: ignore[arg-type]

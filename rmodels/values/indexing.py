@@ -222,8 +222,16 @@ def element(x: RVector, given: Sequence[object]) -> Any:
     if place >= len(x) or (place < 0 and not x.is_list and index is not None and index.kind == "character"):
         raise DataError("subscript out of bounds")
     if x.is_list:
-        return None if place < 0 else x.held[place]
+        return None if place < 0 else _own(x, place)
     return x.take(np.array([place])).replace(names=None)
+
+
+def _own(x: RVector, place: int) -> Any:
+    if x.is_frame:
+        x.held[place].is_column = True
+    if isinstance(x.held[place], RVector) and x.origin is not None:
+        x.held[place].owner = x
+    return x.held[place]
 
 
 def field(x: RVector, name: str) -> Any:
@@ -232,7 +240,7 @@ def field(x: RVector, name: str) -> Any:
     found = (
         [names.index(name)] if name in names else [at for at, each in enumerate(names) if (each or "").startswith(name)]
     )
-    return x.held[found[0]] if len(found) == 1 else None
+    return _own(x, found[0]) if len(found) == 1 else None
 
 
 def check_key(key: object) -> None:

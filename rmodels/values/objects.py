@@ -7,6 +7,7 @@ from typing import Any
 
 from rmodels.core.boundary import as_argument
 from rmodels.errors import ArgumentError, FieldError
+from rmodels.language.spelling import python_name
 from rmodels.printing.invisible import Invisible
 from rmodels.printing.render import render
 from rmodels.printing.result import Printed, Result, prints_if_unused
@@ -37,7 +38,13 @@ class RObject(Printed):
     def __getitem__(self, name: str) -> Any:
         if not isinstance(name, str):
             raise ArgumentError("a result's fields go by name; write at(x)[[i]] to count from 1 as R does")
-        return given(self._result[name])
+        try:
+            return given(self._result[name])
+        except FieldError:
+            # An ambiguous prefix is NULL in R. Any other unknown name may be a field that only R has.
+            if sum(field.startswith(python_name(name)) for field in self._result.field_names()) > 1:
+                return None
+            raise
 
     def __getattr__(self, name: str) -> Any:
         if name[0] == "_":

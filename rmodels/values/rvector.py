@@ -60,6 +60,10 @@ class RVector(Printed, Exported):
     buffer: np.ndarray | None = None
     """The array that `held` is the start of, while no other value shares it."""
 
+    owner: "RVector | None" = None
+    """The list whose `origin` no longer holds once this element changes."""
+    is_column = False
+    """Whether it is a data frame's own column, which cannot grow by itself."""
     is_constant = False
     """Whether it is one such as `NA`, which no assignment may change."""
 

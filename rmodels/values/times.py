@@ -88,6 +88,8 @@ class Times(Record):
 
     def texts(self, format: str | None = None) -> list[str]:
         """R's `as.character`, or its `format`."""
+        if self.clock.kind == "Date" and (self.values % 1 > 0).any():
+            return self.replace(values=np.floor(self.values)).texts(format)
         return time_texts(self.stamps()) if format is None else self.stamps().strftime(_spelt_out(format)).tolist()
 
 
