@@ -259,7 +259,7 @@ def qr_solve(a: RVector, b: RVector | None = None, tol: float = 1e-7) -> RVector
         raise FitError("singular matrix 'a' in solve")
     if b is None and rows != columns:
         raise DataError("only square matrices can be inverted")
-    solution = qr_coef(a, shaped(np.eye(rows), dimnames=(None, axis_names(parts.packed, 0))) if b is None else b)
+    solution = qr_coef(a, shaped(np.eye(rows)) if b is None else b)
     return solution.replace(np.where(solution.missing(), 0, solution.array))
 
 

@@ -1,6 +1,7 @@
 """R's `cbind` and `rbind`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import compress, repeat
 
 import numpy as np
 import pandas as pd
@@ -88,7 +89,8 @@ def _bound_frames(given: list[tuple[str, RVector]]) -> RVector:
         frames = [framed(Dots(elements(rows[0]), rows[0].names if rows[0].is_list else None))]
     names = [name for name, _ in frames[0].items()]
     pieces = [_in_order(x, names, number) for number, (_, x) in enumerate(parts, 1)]
-    columns = [stacked(column, model) for model, *column in zip(frames[0].array, *pieces)]
+    is_frame = [x.is_frame for _, x in parts]
+    columns = [stacked(column, model, is_frame) for model, *column in zip(frames[0].array, *pieces)]
     counts = [piece[0].nrow for piece in pieces]
     return frame_of(columns, names, _row_names(parts, counts))
 
@@ -113,7 +115,7 @@ def _in_order(x: RVector, names: list[str], number: int) -> list[RVector]:
     return list(map(dict(x.items()).__getitem__, names))
 
 
-def stacked(pieces: Sequence[RVector], model: RVector) -> RVector:
+def stacked(pieces: Sequence[RVector], model: RVector, give_levels: Iterable[bool] = repeat(True)) -> RVector:
     """Pieces of a column, end to end, of the class of `model`. A factor takes on new levels from text and factors."""
     if model.is_matrix:
         return rbind(*pieces, deparse_level=0)
@@ -122,7 +124,7 @@ def stacked(pieces: Sequence[RVector], model: RVector) -> RVector:
             pieces = [as_r(on_clock(as_value(x), times_of(model).clock)) for x in pieces]
         cells = joined([character(texts_of(x)) if x.is_factor else x for x in pieces])
         return model.replace(cells.array, names=None) if model.is_time else cells
-    offered = (x.levels or (x.array if x.kind == "character" else ()) for x in (model, *pieces))
+    offered = (x.levels or (x.array if x.kind == "character" else ()) for x in (model, *compress(pieces, give_levels)))
     levels = pd.Index([*dict.fromkeys(level for each in offered for level in each if level is not None)], dtype=object)
     texts = np.concatenate([texts_of(x) for x in pieces])
     codes = levels.get_indexer(texts)

@@ -12,7 +12,7 @@ from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.language.call import written_arguments
 from rmodels.language.caller import user_frame
 from rmodels.language.deparser import deparse
-from rmodels.language.nodes import Apply, Node
+from rmodels.language.nodes import Apply, Constant, Node
 from rmodels.language.site import Site
 from rmodels.language.spelling import spell_source
 from rmodels.numerics import Booleans
@@ -68,6 +68,8 @@ def _written(x: RVector, expression: Node | None) -> str:
         expression = expression.arguments[0][1]
     if expression is not None:
         return deparse(expression)
+    if x.kind == "character" and len(x) == 1:
+        return deparse(Constant(x.item()))
     return cells_as(r_list([x.take(np.arange(min(len(x), 100)))]), "character")[0]
 
 

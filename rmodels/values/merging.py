@@ -91,9 +91,8 @@ def merge(
         keys = [
             stacked([a.take(left[left >= 0]), b.take(only_y)], a) if len(only_y) else a.take(left) for a, b in pairs
         ]
-        if sort:  # a factor sorts as text if it was matched with text, unless unmatched rows were added
-            is_mixed = len(left) == matches and pairs[0][0].is_factor != pairs[0][1].is_factor
-            order = np.argsort(_ranks([key.take(left) for key in compared] if is_mixed else keys), kind="stable")
+        if sort:  # a factor sorts as text, unless unmatched rows were added
+            order = np.argsort(_ranks([key.take(left) for key in compared] if len(left) == matches else keys), kind="stable")
             left, right, keys = left[order], right[order], [key.take(order) for key in keys]
     else:
         check_cells((x.nrow, y.nrow), "merge")
