@@ -9,6 +9,7 @@ from rmodels.base import (  # noqa: F401
     data_files,
     factors,
     graphics,
+    in_data,
     variables,
     writing,
 )

@@ -11,9 +11,12 @@ from rmodels.language.call import Call
 from rmodels.language.nodes import Name
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.render import is_numbering
+from rmodels.values.binding import bound_columns
+from rmodels.values.coercion import numbers_of
+from rmodels.values.conversion import as_vector, from_value
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import numbers
-from rmodels.values.vectors import bind_columns
+from rmodels.values.matrices import axis_names
 
 
 @records_call
@@ -35,9 +38,10 @@ def cbind(call: Call, /, *columns: MatrixLike, **named: MatrixLike) -> Matrix:
         raise ArgumentError("cbind() needs at least one vector or matrix")
     written = list(call.arguments.values())[: len(columns)]
     names = [*(node.name if isinstance(node, Name) and node.name[0] != "<" else "" for node in written), *named]
-    bound = bind_columns([(name, to_value(x, name)) for name, x in zip(names, given)])
-    labelled = [x for x in given if isinstance(x, pd.Series | pd.DataFrame) and len(x) == len(bound.values)]
-    matrix = Matrix(bound.values, index=labelled[0].index if labelled else None, columns=bound.names)
+    bound = as_vector(bound_columns([(name, from_value(to_value(x, name))) for name, x in zip(names, given)]))
+    numbers_of(bound, "cbind()")
+    labelled = [x for x in given if isinstance(x, pd.Series | pd.DataFrame) and len(x) == bound.nrow]
+    matrix = Matrix(bound.grid, index=labelled[0].index if labelled else None, columns=axis_names(bound, 1))
     return matrix if any(isinstance(x, NamedVector | Matrix) for x in labelled) else matrix.without_row_names()
 
 
