@@ -18,7 +18,7 @@ def draw(rng):
     options = rng.choice(([], [], [], ["REML=FALSE"]))
     start = Step(
         "library(lmerTest); library(car); lmer <- lmerTest::lmer",
-        'lmer = __import__("rmodels.lmerTest").lmerTest.lmer; from rmodels.lmerTest import ranova',
+        'lmer = __import__("rmodels.lmerTest").lmerTest.lmer',
     )
     steps = linear(rng, options)
     # R's Kenward-Roger method ignores weights, and its Anova fails on a model with no terms.

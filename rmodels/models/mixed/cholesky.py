@@ -133,7 +133,8 @@ class Uncertainty:
         self.rest_half = factor.scaled(inverse, transposed=False)
         self.rest = factor.scaled(self.rest_half.T, transposed=False)
         """H, the covariance of the rest's coefficients, over sigma^2."""
-        self.products = across = factor.products.across
+        self.unscaled = across = factor.products.across
+        """B."""
         self.across: list[Across] = [sampled_product(b, self.rest) for b in across]
         """BH."""
         self.passed = np.array([[(a * b).sum(axis=1) for b in across] for a in self.across])
@@ -159,7 +160,7 @@ class Uncertainty:
     def leverages(self, x: Floats, rows: RandomEffects | None = None) -> Floats:
         """The variance of each row's linear predictor, over sigma^2. The rows are the fitted ones unless given."""
         # Other rows may pair levels that the fitted ones did not, and so need all of BH.
-        passed = self.across if rows is None else [b @ self.rest for b in self.products]
+        passed = self.across if rows is None else [b @ self.rest for b in self.unscaled]
         rows = rows or self.random
         codes, values = rows.blocks[0].factor.codes, rows.blocks[0].values
         total = np.einsum("an,abn,bn->n", values, self.variances()[0].take(codes, axis=2), values)

@@ -12,7 +12,7 @@ from rmodels.distributions.draws import rbinom, rpois
 from rmodels.errors import ArgumentError, DataError, FitError, warn
 from rmodels.formulas.matrix import build_design
 from rmodels.inference.coefficients import CoefficientTable
-from rmodels.inference.estimates import Estimates
+from rmodels.inference.estimates import Estimates, root_of
 from rmodels.inference.links import Link
 from rmodels.language.call import Call
 from rmodels.models.glm.distributions import Response
@@ -25,7 +25,7 @@ from rmodels.models.mixed.laplace import Laplace, Mode, Surface
 from rmodels.models.mixed.linear import lmer
 from rmodels.models.mixed.preparation import convergence_notes, prepare
 from rmodels.models.mixed.profile import Likelihood
-from rmodels.models.mixed.search import Minimum, hessian
+from rmodels.models.mixed.search import Minimum, hessian, positive_inverse
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import invert_triangle
 from rmodels.printing.containers import Frame
@@ -71,14 +71,12 @@ class GeneralizedMixedModel(MixedModel):
 
     @cached_property
     def estimates(self) -> Estimates:
-        """As in lme4, the covariance allows for theta's uncertainty unless the fit is large."""
+        """As in lme4, the covariance allows for theta's uncertainty unless the fit is large or singular."""
         root, wanted = invert_triangle(self.factor.fixed_triangle), self.settings["control"].calc_derivs
         is_small = self.nobs < 10_000 and len(self.theta) + len(self.beta) < 20
-        if self.nAGQ and self.converged and (is_small if wanted is None else wanted):
+        if self.nAGQ and self.converged and not self.isSingular() and (is_small if wanted is None else wanted):
             objective, best, _ = self.likelihood()
-            values, vectors = np.linalg.eigh(hessian(objective, best) / 2)
-            is_curved = values > 1e-8 * values.max()  # on the boundary, some changes of theta change nothing
-            root = (vectors[:, is_curved] / np.sqrt(values[is_curved]))[len(self.theta) :]
+            root = root_of(2 * positive_inverse(hessian(objective, best)))[len(self.theta) :]
         return self.fixed.estimates(self.beta, root, 1.0)
 
     def coefficient_columns(self) -> dict[str, Floats]:
