@@ -1,48 +1,81 @@
-"""R's functions on dates and times, as a formula may call them."""
+"""R's functions on dates and times."""
+
+from datetime import date
 
 import numpy as np
+import pandas as pd
 
 from rmodels.core.arguments import choose
 from rmodels.core.limits import check_size, longest_vector
 from rmodels.errors import DataError
+from rmodels.values.calling import r_function
+from rmodels.values.coercion import times_of
+from rmodels.values.conversion import as_value, from_value
 from rmodels.values.kinds import Factor, Value, numbers, on_clock, on_one_clock, to_factor
 from rmodels.values.operators import recycled
-from rmodels.values.rvector import RVector
+from rmodels.values.rvector import RVector, character, objects, picked
 from rmodels.values.times import DATE, DAYS, MOMENT, SECONDS, Times, difference
 
 _PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 
 
-def as_date(x: Value, format: str | None = None, origin: Value | None = None) -> Times:
-    days = on_clock(x, DATE, format).values
-    return Times(values=np.floor(days) + (0 if origin is None else on_clock(origin, DATE).values), clock=DATE)
+@r_function
+def as_Date(x: RVector, format: str | None = None, origin: RVector | None = None) -> RVector:
+    """Dates from text, which has the year first unless `format` says otherwise, or from days since `origin`."""
+    days = np.floor(on_clock(as_value(x), DATE, format).values)
+    start = 0 if origin is None else on_clock(as_value(origin), DATE).values
+    return from_value(Times(values=days + start, clock=DATE)).replace(names=x.names)
 
 
-def as_time(x: Value, tz: str | None = None, format: str | None = None) -> Times:
-    """R's `as.POSIXct`."""
+def _moments(x: RVector, tz: str | None, format: str | None = None) -> Times:
     from zoneinfo import ZoneInfo
 
-    own = x.clock.zone if isinstance(x, Times) else None
-    return on_clock(x, MOMENT._replace(zone=ZoneInfo(tz) if tz else own), format)
+    own = times_of(x).clock.zone if x.is_time else None
+    return on_clock(as_value(x), MOMENT._replace(zone=ZoneInfo(tz) if tz else own), format)
+
+
+@r_function
+def as_POSIXct(x: RVector, tz: str | None = None, format: str | None = None) -> RVector:
+    """Times from text, dates or seconds since 1970."""
+    return from_value(_moments(x, tz, format))
 
 
 def in_units(x: Times, units: str) -> Times:
     return x.on(DAYS._replace(unit=SECONDS[choose(units, list(SECONDS), "units")]))
 
 
-def difftime(time1: Value, time2: Value, tz: str | None = None, units: str = "auto") -> Times:
-    clock, sides = on_one_clock(as_time(time1, tz), as_time(time2, tz))
+@r_function
+def difftime(time1: RVector, time2: RVector, tz: str | None = None, units: str = "auto") -> RVector:
+    """The first time less the second, in some units."""
+    clock, sides = on_one_clock(_moments(time1, tz), _moments(time2, tz))
     gaps = difference(clock or MOMENT, *recycled(*map(numbers, sides)))
-    return gaps if units == "auto" else in_units(gaps, units)
+    return from_value(gaps if units == "auto" else in_units(gaps, units))
 
 
-def formatted(x: Value, format: str | None = None) -> Factor:
-    """R's `format`, for dates and times."""
-    if not isinstance(x, Times) or x.clock.is_difference:
-        raise DataError("only dates and times can be formatted in a formula")
-    distinct, codes = np.unique(x.values, return_inverse=True)
-    known = distinct[~np.isnan(distinct)]
-    return Factor.of_text(np.where(codes < len(known), codes, -1), x.replace(values=known).texts(format))
+def formatted(x: RVector, format: str | None) -> RVector:
+    """R's `format` of dates and times. Each distinct one is written once."""
+    if not x.is_time or "difftime" in x.classes:
+        raise DataError("only dates and times can be written in this way")
+    codes, distinct = pd.factorize(x.array)
+    return character(picked(objects(times_of(x).replace(values=distinct).texts(format)), codes), names=x.names)
+
+
+@r_function
+def months(x: RVector, abbreviate: bool = False) -> RVector:
+    """The name of each date's month."""
+    return formatted(x, "%b" if abbreviate else "%B")
+
+
+@r_function
+def weekdays(x: RVector, abbreviate: bool = False) -> RVector:
+    """The name of each date's day of the week."""
+    return formatted(x, "%a" if abbreviate else "%A")
+
+
+@r_function
+def Sys_Date() -> RVector:
+    """Today's date."""
+    return as_Date(date.today().isoformat())
 
 
 def cut_times(x: Times, breaks: Value) -> Factor:

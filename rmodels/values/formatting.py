@@ -15,9 +15,10 @@ from rmodels.printing.settings import settings
 from rmodels.printing.text import widest
 from rmodels.printing.text import width as columns_of
 from rmodels.values.calling import NO_DOTS, Dots, r_function
-from rmodels.values.coercion import cells_as, numbers_of, texts_of, times_of
+from rmodels.values.coercion import cells_as, numbers_of, texts_of
 from rmodels.values.combining import shaped_as
 from rmodels.values.conversion import as_vector
+from rmodels.values.dates import formatted
 from rmodels.values.rvector import RVector, character, is_nan, objects
 from rmodels.values.text import spelt
 
@@ -63,7 +64,7 @@ def format_(
     """The elements as text of one width, with numbers in a common notation. Dates take a `format`."""
     if x.is_time and "difftime" not in x.classes:
         pattern = format or (trim.item() if isinstance(trim, RVector) and trim.kind == "character" else None)
-        return character(np.where(x.missing(), None, objects(times_of(x).texts(pattern))), names=x.names)  # type: ignore[call-overload]
+        return formatted(x, pattern)
     if x.is_list:
         each = partial(format_, digits=digits, nsmall=nsmall, scientific=scientific, big_mark=big_mark)
         if x.is_frame:
