@@ -186,5 +186,5 @@ def signif(x: Any, digits: int = 6) -> float | MatrixLike:
     digits = int(check_number(digits, "digits"))
     if isinstance(x, pd.DataFrame | pd.Series):
         return x.map(lambda value: round_significant(value, digits) if isinstance(value, int | float) else value)
-    rounded = numbers(mathematics.signif(to_value(x, "x"), digits))
+    rounded = mathematics.significant(numbers(to_value(x, "x"), "signif()"), digits)
     return rounded.view(Array) if np.ndim(x) else rounded.item()

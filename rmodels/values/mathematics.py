@@ -1,96 +1,175 @@
-"""R's mathematical functions and summaries, on values."""
+"""R's mathematical functions, which work element by element."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike
+from scipy import special
 
 from rmodels.errors import DataError, warn
 from rmodels.numerics import Floats
-from rmodels.numerics.quantiles import QUARTILES, quantiles
-from rmodels.printing.numbers import round_decimals, round_significant
-from rmodels.values.kinds import Columns, Value, numbers, on_one_clock, timed
-from rmodels.values.operators import recycled, shaped_like
+from rmodels.printing.numbers import UNDEFINED, round_decimals, round_significant, zap_small
+from rmodels.values.calling import r_function, register
+from rmodels.values.combining import stretched
+from rmodels.values.conversion import as_value
+from rmodels.values.kinds import numbers
+from rmodels.values.rvector import RVector, double, r_list
 
-_IN_OWN_UNIT = ("min", "max", "range", "mean", "median", "sum")
+_FOR_DURATIONS = ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif")
 
 
-def elementwise(name: str, compute: Callable[[Floats], Floats]) -> Callable[[Value], Value]:
-    def apply(x: Value) -> Value:
-        values = numbers(x, f"mathematical function {name}()")
-        result = compute(values)
-        if (undefined := np.count_nonzero(np.isnan(result))) and undefined > np.count_nonzero(np.isnan(values)):
+def _numbers(x: RVector, name: str) -> Floats:
+    if x.is_factor:
+        raise DataError(f"non-numeric argument: ‘{name}’ not meaningful for factors")
+    if x.is_list or x.kind == "NULL":
+        raise DataError("non-numeric argument to mathematical function")
+    return numbers(as_value(x.bare()), f"mathematical function {name}()") if x.kind == "character" else x.array
+
+
+def applied(name: str, compute: Callable[..., Floats], x: RVector, *others: RVector) -> RVector:
+    """A function of the recycled arguments, with the attributes of the first that is longest."""
+    if x.is_frame:
+        if words := [label for label, column in x.items() if column.is_factor or column.kind == "character"]:
+            raise DataError(f"non-numeric-alike variable(s) in data frame: {', '.join(words)}")
+        return x.replace(r_list(applied(name, compute, column, *others) for column in x.array).array)
+    sides = [_numbers(each, name) for each in (x, *others)]
+    if others and not all(map(len, sides)):
+        return x.replace(kind="double") if not len(x) else double([])
+    like = max((x, *others), key=len)
+    sides = [stretched(side, len(like)) for side in sides]
+    result = compute(*sides)
+    if np.isnan(result).any():
+        fresh = np.isnan(result) & ~np.isnan(sides).any(axis=0)
+        if fresh.any():
             warn("NaNs produced")
-        return shaped_like(result, x)
-
-    return apply
-
-
-def reduction(name: str, compute: Callable[[Floats], ArrayLike], fewest: int = 1) -> Callable[..., Value]:
-    """A summary of all its arguments together, which is NA for fewer than `fewest` values."""
-
-    def apply(*x: Value, na_rm: bool = False) -> Value:
-        clock, sides = on_one_clock(*x)
-        values = np.concatenate([numbers(each, f"{name}()").ravel() for each in sides])
-        if na_rm:
-            values = values[~np.isnan(values)]
-        result = np.atleast_1d(compute(values) if len(values) >= fewest else np.nan)
-        return timed(result, clock if name in _IN_OWN_UNIT else None)
-
-    return apply
+        result = np.where(fresh, UNDEFINED, result)
+        for side in reversed(sides):  # some libraries lose the difference between NA and NaN
+            np.copyto(result, side, where=np.isnan(side))
+    if like.is_time and name not in _FOR_DURATIONS:
+        like = like.bare()
+    return like.replace(result, "integer" if name == "abs" and x.kind != "double" else "double")
 
 
-def statistic(name: str, compute: Callable[[Floats], ArrayLike], fewest: int = 1) -> Callable[..., Value]:
-    """A summary of one vector. Unlike `sum` and `max`, R gives a second argument of these another meaning."""
-    reduce = reduction(name, compute, fewest)
-
-    def apply(x: Value, *, na_rm: bool = False) -> Value:
-        if name == "var" and isinstance(x, Columns) and x.values.shape[1] > 1:
-            raise DataError("var() in a formula takes one vector, not a matrix")
-        return reduce(x, na_rm=na_rm)
-
-    return apply
+def _gamma(values: Floats) -> Floats:
+    return np.where(values == 0, np.nan, special.gamma(values))
 
 
-def parallel(name: str, strict: np.ufunc, lenient: np.ufunc) -> Callable[..., Value]:
-    def apply(*x: Value, na_rm: bool = False) -> Value:
-        clock, sides = on_one_clock(*x)
-        arrays = np.broadcast_arrays(*recycled(*(numbers(each, f"{name}()") for each in sides)))
-        result = (lenient if na_rm else strict).reduce(arrays)
-        return timed(result, clock) if clock else shaped_like(result, *x)
-
-    return apply
+def _lgamma(values: Floats) -> Floats:
+    return np.where(values == -np.inf, np.inf, special.gammaln(values))
 
 
-def log(x: Value, base: float | None = None) -> Value:
-    exact = {None: np.log, 2.0: np.log2, 10.0: np.log10}
-    return elementwise("log", exact.get(base) or (lambda values: np.log(values) / np.log(base or 0)))(x)
+_OF_ONE: dict[str, Callable[[Floats], Floats]] = {
+    "exp": np.exp, "expm1": np.expm1, "log10": np.log10, "log2": np.log2, "log1p": np.log1p, "sqrt": np.sqrt,
+    "abs": np.abs, "sign": np.sign, "floor": np.floor, "ceiling": np.ceil, "trunc": np.trunc, "sin": np.sin,
+    "cos": np.cos, "tan": np.tan, "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan, "sinh": np.sinh,
+    "cosh": np.cosh, "tanh": np.tanh, "asinh": np.arcsinh, "acosh": np.arccosh, "atanh": np.arctanh,
+    "gamma": _gamma, "lgamma": _lgamma, "factorial": lambda x: _gamma(x + 1), "lfactorial": lambda x: _lgamma(x + 1),
+    "digamma": lambda x: np.where(x == 0, np.nan, special.digamma(x)), "trigamma": lambda x: special.polygamma(1, x),
+}  # fmt: skip
 
 
-def rounded(x: Value, digits: int = 0) -> Value:
-    values, digits = numbers(x, "round()"), max(-308, min(digits, 308))
-    result = np.round(values, digits)
-    if digits:  # numpy and R part ways near a tie, such as round(0.15, 1), and where scaling overflows
-        doubtful = ~(np.abs(values * 10.0**digits % 1 - 0.5) > 1e-3)
-        result[doubtful] = [round_decimals(value, digits) for value in values[doubtful].tolist()]
-    return shaped_like(result, x)
+def of_one(name: str, compute: Callable[[Floats], Floats]) -> Callable[[RVector], RVector]:
+    def function(x: RVector) -> RVector:
+        return applied(name, compute, x)
+
+    function.__doc__ = f"R's `{name}` of each element."
+    return function
 
 
-def signif(x: Value, digits: int = 6) -> Value:
-    return shaped_like(np.vectorize(round_significant, otypes=[float])(numbers(x, "signif()"), digits), x)
+for _name, _compute in _OF_ONE.items():
+    register(_name, of_one(_name, _compute))
 
 
-def quantile(x: Value, probs: Value | None = None, na_rm: bool = False, names: bool = True) -> Value:
-    values = numbers(x, "quantile()").ravel()
-    present = values[~np.isnan(values)]
-    if not len(present) or (len(present) < len(values) and not na_rm):
-        raise DataError("missing values and NaN's not allowed if 'na.rm' is FALSE")
-    wanted = np.array(QUARTILES) if probs is None else numbers(probs)
-    if not ((wanted >= 0) & (wanted <= 1)).all():
-        raise DataError("'probs' outside [0,1]")
-    return timed(np.array(quantiles(present, wanted)), on_one_clock(x)[0])
+@r_function
+def log(x: RVector, base: RVector | None = None) -> RVector:
+    """The logarithm, which is natural unless a base is given."""
+    if base is None:
+        return applied("log", np.log, x)
+    if len(base) == 1 and (exact := {2: np.log2, 10: np.log10}.get(base.item())):
+        return applied("log", exact, x)
+    return applied("log", lambda values, bases: np.log(values) / np.log(bases), x, base)
 
 
-def median_deviation(values: Floats) -> float:
-    """R's `mad`, scaled to estimate a normal standard deviation."""
-    return 1.4826 * float(np.median(np.abs(values - np.median(values))))
+register("logb", vars(log)["__wrapped__"])
+
+
+def _rounded(values: Floats, digits: Floats) -> Floats:
+    if not digits.any():
+        return np.rint(values)
+    digits = np.floor(digits.clip(-308, 308) + 0.5)
+    scale = 10.0 ** np.abs(digits)
+    scaled = np.where(digits > 0, values * scale, values / scale)
+    result = np.where(digits > 0, np.rint(scaled) / scale, np.rint(scaled) * scale)
+    # This and R's rule part ways near a tie, such as round(0.15, 1), and where scaling overflows.
+    doubtful = ~(np.abs(scaled % 1 - 0.5) > 1e-3) | (np.abs(scaled) > 1e14)
+    doubtful &= ~np.isnan(digits)
+    result[doubtful] = list(map(round_decimals, values[doubtful].tolist(), digits[doubtful].astype(int).tolist()))
+    return result
+
+
+@r_function
+def round_(x: RVector, digits: RVector | None = None) -> RVector:
+    """Round to some decimal places. A tie goes to the even digit."""
+    return applied("round", np.rint, x) if digits is None else applied("round", _rounded, x, digits)
+
+
+def significant(values: Floats, digits: Floats | int) -> Floats:
+    return np.vectorize(round_significant, otypes=[float])(
+        values, np.rint(np.nan_to_num(digits)).clip(1, 22).astype(int)
+    )
+
+
+@r_function
+def signif(x: RVector, digits: RVector | None = None) -> RVector:
+    """Round to some significant digits, 6 by default."""
+    return applied("signif", significant, x, double(6) if digits is None else digits)
+
+
+@r_function
+def zapsmall(x: RVector, digits: int = 7) -> RVector:
+    """Round so that what is tiny beside the largest value becomes zero."""
+    return applied("zapsmall", lambda values: np.array(zap_small(values, digits)), x)
+
+
+def _binomial(n: float, k: float) -> float:
+    if not math.isfinite(n + k):
+        return n + k
+    if abs(k - round(k)) > 1e-7:
+        warn(f"'k' ({k:.2f}) must be integer, rounded to {round(k)}")
+    k = round(k)
+    if k < 0:
+        return 0.0
+    if n < 0:
+        return (-1) ** k * _binomial(k - n - 1, k)
+    value = float(special.binom(n, k))
+    return math.comb(int(n), k) if n.is_integer() and value < 1e300 else value
+
+
+@r_function
+def choose(n: RVector, k: RVector) -> RVector:
+    """The number of ways to pick `k` of `n`."""
+    return applied("choose", np.vectorize(_binomial, otypes=[float]), n, k)
+
+
+@r_function
+def lchoose(n: RVector, k: RVector) -> RVector:
+    """The logarithm of `choose`."""
+    return applied("lchoose", lambda n, k: -np.log(n + 1) - special.betaln(n - np.rint(k) + 1, np.rint(k) + 1), n, k)
+
+
+@r_function
+def beta(a: RVector, b: RVector) -> RVector:
+    """The beta function."""
+    return applied("beta", lambda a, b: np.where((a < 0) | (b < 0), np.nan, special.beta(a, b)), a, b)
+
+
+@r_function
+def lbeta(a: RVector, b: RVector) -> RVector:
+    """The logarithm of the beta function."""
+    return applied("lbeta", lambda a, b: np.where((a < 0) | (b < 0), np.nan, special.betaln(a, b)), a, b)
+
+
+@r_function
+def atan2(y: RVector, x: RVector) -> RVector:
+    """The angle from the x axis to the point (x, y)."""
+    return applied("atan2", np.arctan2, y, x)

@@ -9,7 +9,7 @@ from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import QUARTILES, quantiles
 from rmodels.numerics.sums import accurate_mean
-from rmodels.printing.numbers import UNDEFINED, format_numbers
+from rmodels.printing.numbers import UNDEFINED, format_numbers, undefined
 from rmodels.values.calling import r_function
 from rmodels.values.coercion import cells_as, numbers_of
 from rmodels.values.ordering import sort
@@ -40,6 +40,13 @@ def trimmed_mean(values: Floats, trim: float = 0) -> float:
         return middle(values)
     dropped = int(len(values) * trim)
     return reduced(accurate_mean, np.sort(values)[dropped:-dropped] if dropped > 0 else values)
+
+
+def variance(values: Floats, na_rm: bool = False) -> float:
+    present = values[~missing] if (missing := np.isnan(values)).any() else values
+    if len(present) < 2 or (missing.any() and not na_rm):
+        return np.nan
+    return undefined(float(present.var(ddof=1)))
 
 
 def sample_quantiles(values: Floats, wanted: Floats, type: int) -> Floats:
@@ -130,11 +137,7 @@ def IQR(x: RVector, na_rm: bool = False, type: int = 7) -> RVector:
 @r_function
 def sd(x: RVector, na_rm: bool = False) -> RVector:
     """The standard deviation, with n - 1 in the denominator."""
-    cells = _present(x if x.is_factor else double(cells_as(x, "double")), "sd", na_rm)
-    if len(cells) < 2 or np.isnan(cells).any():
-        return double(np.nan)
-    deviations = cells - accurate_mean(cells)
-    return double(mark_undefined(np.sqrt(np.square(deviations, out=deviations).sum() / (len(cells) - 1))))
+    return double(np.sqrt(variance(numbers_of(x, "sd") if x.is_factor else cells_as(x, "double"), na_rm)))
 
 
 @r_function
