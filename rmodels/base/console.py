@@ -43,15 +43,16 @@ def cat(dots: Dots, file: str = "", sep: RVector | None = None, fill: float = 0,
     limit = np.inf if not fill else settings["width"] if fill == 1 else fill
     words: list[str] = []
     for number, x in enumerate(dots.values, 1):
-        if x is not None and (not isinstance(x, RVector) or x.kind != "NULL"):
-            words += _words(x, number) or [""] * (number > 1)
+        is_null = x is None or (isinstance(x, RVector) and x.kind == "NULL")
+        # An empty vector still takes a separator, and so does a NULL that comes first.
+        words += [""] * (number == 1) if is_null else _words(x, number) or [""]
     pieces, column = [], 0
     for at, word in enumerate(words):
         separator = separators[(at - 1) % len(separators)] if at else ""
         is_full = at and column + width(word) + width(separator) > limit
         pieces += [separator, "\n" * is_full, word]
         column = (0 if is_full else column) + width(word) + width(separators[at % len(separators)])
-    ends_line = fill or "\n" in separators
+    ends_line = fill or "\n" in "".join(separators)
     _write("".join(pieces) + "\n" * bool(ends_line), file, append)
 
 
