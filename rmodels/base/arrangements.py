@@ -12,7 +12,7 @@ from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import NamedList
 from rmodels.values.calling import NO_DOTS, Dots, Function, r_function
 from rmodels.values.combining import check_length, combined
-from rmodels.values.conversion import as_vector, to_pandas
+from rmodels.values.conversion import as_vector
 from rmodels.values.ordering import rearranged
 from rmodels.values.rvector import RVector, integer, objects, r_list
 from rmodels.values.sequences import rep, seq_len
@@ -87,7 +87,7 @@ def rle(x: RVector) -> RVector:
     names = None if x.names is None else objects([*x.names, ""])[ends + 1]
     parts = {"lengths": integer(np.diff(ends, prepend=-1), names=names), "values": x.take(ends)}
     runs = r_list(parts.values(), names=parts, classes=("rle",))
-    runs.origin = Runs({name: to_pandas(part) for name, part in parts.items()})
+    runs.origin = Runs(parts)
     return runs
 
 

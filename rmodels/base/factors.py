@@ -10,7 +10,7 @@ from rmodels.values.conversion import as_value, as_vector, from_value
 from rmodels.values.kinds import Factor, Logical
 from rmodels.values.ordering import order, sort
 from rmodels.values.rvector import RVector, character, double, factor_of, logical, objects
-from rmodels.values.sets import positions_in, unique
+from rmodels.values.sets import anyDuplicated, positions_in, unique
 from rmodels.values.statistics import mean
 
 _NA = logical(np.nan)
@@ -32,12 +32,12 @@ def factor(
 ) -> RVector:
     """A factor, whose levels are the sorted values unless `levels` gives them. `exclude=None` makes NA a level."""
     flat = x.replace(dim=None, dimnames=None, names=None)
-    wanted = texts_of(sort(unique(flat), na_last=True) if levels is None else levels)
-    wanted = wanted[positions_in(character(wanted), exclude) < 0].tolist()
-    if levels is not None and (repeats := [at for at, level in enumerate(wanted, 1) if wanted.index(level) + 1 < at]):
-        raise DataError(f"factor level [{repeats[0]}] is duplicated")
-    wanted = list(dict.fromkeys(wanted))
-    coded = Factor(codes=positions_in(character(texts_of(flat)), character(wanted)), levels=tuple(wanted))
+    offered = character(texts_of(sort(unique(flat), na_last=True) if levels is None else levels))
+    offered = offered.take(np.flatnonzero(positions_in(offered, exclude) < 0))
+    if levels is not None and (repeat := int(anyDuplicated(offered))):
+        raise DataError(f"factor level [{repeat}] is duplicated")
+    wanted = unique(offered)
+    coded = Factor(codes=positions_in(character(texts_of(flat)), wanted), levels=tuple(wanted.array))
     if labels is not None:
         coded = factors.labelled(coded, texts_of(labels).tolist())
     return factor_of(coded.codes, coded.levels, x.is_ordered if ordered is None else ordered, names=x.names)

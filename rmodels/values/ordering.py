@@ -39,7 +39,7 @@ def _ordering(keys: list[Floats], na_last: RVector) -> Integers:
     if last is not None and not last:
         keys = [part for key in keys for part in (1.0 * ~np.isnan(key), key)]
     positions = np.lexsort(keys[::-1])
-    return positions[~np.isnan(keys).any(axis=0)[positions]] if last is None else positions
+    return positions[~np.logical_or.reduce(np.isnan(keys))[positions]] if last is None else positions
 
 
 @r_function

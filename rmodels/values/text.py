@@ -22,6 +22,7 @@ _CLASSES = {
     "alpha": "a-zA-ZÀ-ÖØ-öø-ɏ", "digit": "0-9", "alnum": "0-9a-zA-ZÀ-ÖØ-öø-ɏ", "upper": "A-ZÀ-ÖØ-Þ",
     "lower": "a-zß-öø-ÿ", "space": r"\s", "blank": r" \t", "punct": r"!-/:-@\[-`{-~", "xdigit": "0-9a-fA-F",
 }  # fmt: skip
+_CASES: dict[str, Callable[[str], str]] = {"U": str.upper, "L": str.lower, "E": str}
 _PIECE = re.compile(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]", re.DOTALL)
 
 
@@ -256,7 +257,7 @@ def _expanded(replacement: str, found: re.Match[str]) -> str:
     pieces = []
     for piece in re.findall(r"\\.|[^\\]+", replacement, re.DOTALL):
         if piece in (r"\U", r"\L", r"\E"):
-            case = {"U": str.upper, "L": str.lower, "E": str}[piece[1]]
+            case = _CASES[piece[1]]
         elif piece[0] == "\\" and piece[1].isdigit():
             pieces.append(case(found[int(piece[1])] or "") if int(piece[1]) <= found.re.groups else "")
         else:

@@ -55,7 +55,8 @@ _GRAMMAR = {
         format(<num> * 1000, big.mark=",") ; format(<num>, scientific=<flag>) ; format(<chr>, justify="right")
         formatC(<num>, digits=<count>, format=<letter>) ; formatC(<num>, width=6, flag="0") ; formatC(<chr>, width=5)
         prettyNum(<num> * 1000, big.mark=",") ; sprintf(<template>, <num>) ; sprintf("%3d:%-4s|", <int>, <word>)
-        sprintf("%s", <vector>) ; ifelse(<lgl>, <chr>, <word>) ; class(<any>) => class_(<any>) ; typeof(<vector>) ; max(<chr>)
+        sprintf("%s", <vector>) ; ifelse(<lgl>, <chr>, <word>)
+        class(<any>) => class_(<any>) ; typeof(<vector>) ; max(<chr>)
         basename(file.path(<word>, <chr>)) ; unlist(strsplit(<words>, <pattern>))
         letters[<ints>] => at(letters)[<ints>]
         names(<frame>) ; rownames(<frame>) ; format(<date>, "%d %b %Y") ; weekdays(<date>) ; strrep(<chr>, 2)
