@@ -84,7 +84,8 @@ _GRAMMAR = {
     """,
     "shown": """
         table(<vector>) ; table(<vector>, useNA="ifany") ; sort(table(<factors>), decreasing=TRUE) ; summary(<num>)
-        summary(<fac>) ; summary(<frame>) ; str(<vector>) ; str(<frame>) ; noquote(<chr>) ; scale(<mat>)
+        summary(<fac>) ; summary(<frame>) ; str(<any>) => str_(<any>)
+        noquote(<chr>) ; scale(<mat>)
         names(<vector>)
         round(prop.table(table(<factors>)), 2) ; cat(<vector>, <vector>, "\\n") ; writeLines(<chr>) ; rle(<ints>)
         cat(<vector>, "|\\n", sep=<word>) ; strsplit(<chr>, <pattern>) ; unlist(<list>) ; diff(<date>) ; format(<mat>)
@@ -129,7 +130,7 @@ def _as_python(text):
     text = re.sub(
         r'"[^"]*"|[A-Za-z][\w.]*', lambda word: word[0] if word[0][0] == '"' else word[0].replace(".", "_"), text
     )
-    return text.replace("TRUE", "True").replace("FALSE", "False")
+    return re.sub(r"\b(TRUE|FALSE)\b", lambda word: word[0].title(), text)
 
 
 def _number(rng):
