@@ -10,7 +10,7 @@ from rmodels.describing.samples import numeric, sample
 from rmodels.errors import DataError
 from rmodels.formulas import bases
 from rmodels.printing.containers import Array, Matrix, NamedVector
-from rmodels.printing.numbers import UNDEFINED
+from rmodels.printing.numbers import UNDEFINED, undefined
 from rmodels.values import factors
 from rmodels.values.inputs import to_value
 from rmodels.values.times import Times
@@ -38,7 +38,9 @@ def scale(x: MatrixLike, center: bool | VectorLike = True, scale: bool | VectorL
     values = scaled.values
     values[np.isnan(values) & ~np.isnan(given.values).reshape(values.shape)] = UNDEFINED  # a constant column
     learnt = scaled.replay.keywords  # type: ignore[union-attr]
-    used = {f"scaled:{name}": np.array(learnt[name]) for name in ("center", "scale") if learnt[name] is not None}
+    used = {
+        f"scaled:{name}": undefined(np.array(learnt[name])) for name in ("center", "scale") if learnt[name] is not None
+    }
     index = x.index if isinstance(x, pd.Series | pd.DataFrame) else None
     matrix = Matrix(values, index=index, columns=given.names, copy=False)
     matrix.attrs = {name: numbers.tolist() for name, numbers in used.items()}

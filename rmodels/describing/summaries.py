@@ -70,7 +70,9 @@ def _cells(entries: Entries, digits: int) -> list[str]:
     values = list(entries.values())
     if values and isinstance(values[0], float):
         count = len(values) - (MISSING in entries)
-        shown = format_numbers(zap_small(values, digits + 4)[:count], digits)  # R zaps beside that count too
+        zapped = np.array(values, dtype=float)  # R zaps beside that count too
+        zapped[np.isfinite(zapped)] = zap_small(zapped[np.isfinite(zapped)], digits + 4)
+        shown = format_numbers(zapped[:count], digits)
         return shown + [f"{missing:.0f}" for missing in values[count:]]
     return [str(value) for value in values]
 

@@ -189,7 +189,8 @@ def diff(x: RVector, lag: int = 1, differences: int = 1) -> RVector:
     if x.is_factor:
         raise DataError("‘diff’ not meaningful for factors")
     if lag * differences >= x.nrow:
-        return x.take(np.arange(0))
+        empty = x.take(np.arange(0))
+        return empty - empty if x.is_time else empty
     for _ in range(differences):
         rows = np.arange(x.nrow)
         later, earlier = (indexing.take_rows(x, at) if x.is_matrix else x.take(at) for at in (rows[lag:], rows[:-lag]))

@@ -114,7 +114,7 @@ def nchar(x: RVector, type: str = "chars") -> RVector:
 @r_function
 def nzchar(x: RVector) -> RVector:
     """Whether each text has any characters."""
-    return shaped_as(1.0 * (spelt(x) != ""), "logical", x)
+    return logical(spelt(x) != "")
 
 
 @r_function
