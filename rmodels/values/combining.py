@@ -1,6 +1,6 @@
 """R's functions that put vectors together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -42,20 +42,27 @@ def in_one_unit(values: Sequence[RVector]) -> Sequence[RVector]:
     return [from_value(each).replace(names=x.names) for each, x in zip(timed, values)]
 
 
-def _parts(pairs: Sequence[tuple[str, object]], recursive: bool) -> Iterator[tuple[str, list[RVector]]]:
-    """Each argument's name, with the vectors that it holds."""
-    for name, x in pairs:
-        if isinstance(x, RVector) and x.is_list and recursive:
-            yield name, [each for inner in _parts(x.items(), True) for each in _under_name(*inner)]
-        elif x is not None:
-            yield name, [x if isinstance(x, RVector) else r_list([x])]
+def _parts(name: str, x: object, recursive: bool) -> list[RVector]:
+    """The vectors that an argument holds, under its name."""
+    if isinstance(x, RVector) and x.is_list and recursive:
+        inner = [part for tag, each in x.items() for part in _parts(tag, each, True)]
+        return _under_name(name, inner, _untagged(x))
+    parts = [] if x is None else [x if isinstance(x, RVector) else r_list([x])]
+    return _under_name(name, parts, sum(map(len, parts)))
 
 
-def _under_name(name: str, parts: list[RVector]) -> list[RVector]:
+def _untagged(x: object) -> int:
+    """The number of cells that lie under no name of a list. R numbers them only if there are several."""
+    if not isinstance(x, RVector):
+        return int(x is not None)
+    return sum(_untagged(each) for tag, each in x.items() if not tag) if x.is_list else len(x)
+
+
+def _under_name(name: str, parts: list[RVector], total: int) -> list[RVector]:
     """R's `c(a = c(x = 1, 2))` has the names `a.x` and `a2`."""
     if not name:
         return parts
-    total, done, renamed = sum(map(len, parts)), 0, []
+    done, renamed = 0, []
     for x in parts:
         own = enumerate([""] * len(x) if x.names is None else x.names, done + 1)
         names = [
@@ -69,7 +76,7 @@ def _under_name(name: str, parts: list[RVector]) -> list[RVector]:
 
 def combined(dots: Dots, recursive: bool = False, use_names: bool = True) -> RVector:
     """R's `c`, and with `recursive` its `unlist`."""
-    parts = [each for part in _parts(dots.pairs(), recursive) for each in _under_name(*part) if each.kind != "NULL"]
+    parts = [each for name, x in dots.pairs() for each in _parts(name, x, recursive) if each.kind != "NULL"]
     total = sum(map(len, parts))
     check_length("c", total)
     if not parts:
@@ -80,7 +87,7 @@ def combined(dots: Dots, recursive: bool = False, use_names: bool = True) -> RVe
     if all(x.is_factor for x in parts):
         return _joined_factors(parts).replace(names=names)
     kind = common_kind(parts)
-    if parts[0].is_time and kind != "list" and not recursive:
+    if parts[0].is_time and all(x.is_time or not (recursive or x.is_list) for x in parts):
         timed = in_one_unit(parts)
         return timed[0].replace(np.concatenate([x.array for x in timed]), names=names)
     return RVector(np.concatenate([cells_as(x.bare(), kind) for x in parts]), kind, names=names)

@@ -48,7 +48,7 @@ def _class(x: RVector) -> str:
 
 
 def _mismatches(count: int, noun: str) -> list[str]:
-    return [f"{count} {noun} mismatch{'es' * (count > 1)}"] * bool(count)
+    return [f"{count} {noun} mismatch{'es' * bool(count > 1)}"] * bool(count)
 
 
 def _in_numbers(target: Floats, current: Floats, tolerance: float) -> list[str]:
@@ -98,6 +98,8 @@ def _in_attributes(target: RVector, current: RVector, tolerance: float, check_na
 def _differences(target: object, current: object, tolerance: float, attributes: bool, names: bool) -> list[str]:
     if not (isinstance(target, RVector) and isinstance(current, RVector)):
         return [] if target is current else ["target, current do not match"]
+    if target.is_factor and not current.is_factor:
+        return ["'current' is not a factor"]
     found = _in_attributes(target, current, tolerance, names) if attributes else []
     if target.is_list and current.is_list:
         if len(target) != len(current):

@@ -70,11 +70,13 @@ def format_(
         if x.is_frame:
             return x.replace(
                 objects(
-                    each(column, trim, justify=justify, width=width).replace(classes=("AsIs",)) for column in x.array
+                    each(column, trim, justify="none", width=width).replace(classes=("AsIs",)) for column in x.array
                 )
             )
         return shaped_as(
-            objects("NULL" if item is None else ", ".join(each(item, True).array) for item in x.array), "character", x
+            objects("NULL" if item is None else ", ".join(each(item.bare(), True).array) for item in x.array),
+            "character",
+            x,
         )
     check_number(width, "width", most=_WIDEST)
     if x.kind == "character" or x.is_factor:
@@ -154,7 +156,7 @@ def formatC(
         if not math.isfinite(value):
             return _padded(special_text(value), special_width, justify)
         if format == "fg":
-            return _padded(_fixed_significant(value, digits or 4, "#" in flag), width, justify)
+            return _padded(_fixed_significant(value, digits or 4, "#" in flag), width, justify) if value else "0"
         return f"%{flag}{width or ''}{precision}{format}" % value
 
     return shaped_as(

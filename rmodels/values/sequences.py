@@ -139,7 +139,8 @@ def rep(
 @r_function
 def rep_len(x: RVector, length_out: int) -> RVector:
     """The vector recycled to a length, without its names."""
-    return rep(x, length_out=length_out).replace(names=None)
+    repeated = rep(x, length_out=length_out)
+    return repeated if x.is_factor else repeated.replace(names=None)
 
 
 @r_function

@@ -112,6 +112,8 @@ def median(x: RVector, na_rm: bool = False) -> RVector:
         return x.take(np.array([-1])).replace(names=None)
     if x.kind != "double" and count % 2:
         return sort(x.bare()).take(np.array([count // 2]))
+    if x.kind == "character":
+        return mean(x)
     return in_class_of(middle(_present(x, "median", na_rm)), x)
 
 

@@ -258,7 +258,7 @@ def _expanded(replacement: str, found: re.Match[str]) -> str:
     for piece in re.findall(r"\\.|[^\\]+", replacement, re.DOTALL):
         if piece in (r"\U", r"\L", r"\E"):
             case = _CASES[piece[1]]
-        elif piece[0] == "\\" and piece[1].isdigit():
+        elif piece[0] == "\\" and piece[1] in "123456789":
             pieces.append(case(found[int(piece[1])] or "") if int(piece[1]) <= found.re.groups else "")
         else:
             pieces.append(piece.removeprefix("\\"))

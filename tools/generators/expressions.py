@@ -83,6 +83,24 @@ _GRAMMAR = {
         c(<list>, z=<number>)
     """,
     "shown": """
+        rank(<vector>, na.last="keep", ties.method="last") ; order(<vector>, na.last=<flag>) ; is.unsorted(<vector>)
+        order(<doubles>, -<doubles>, na.last=NA) ; rep(<doubles>, times=c(2, 0, 1, 3)) ; rep_len(<vector>, <count>)
+        seq(to=<small>, length.out=<count>) ; seq(<small>, <small>, by=-<step>) ; seq(along.with=<vector>)
+        anyDuplicated(<vector>) ; duplicated(<mat>) ; unique(<mat>) ; duplicated(<frame>) ; addNA(<fac>)
+        factor(<vector>, exclude=NULL) => factor(<vector>, exclude=None) ; factor(<vector>, labels="L")
+        levels(reorder(factor(c("a", "b", "a", "c")), <doubles>)) ; cut(<num>, c(0, 1, 5), labels=FALSE)
+        cut(<doubles>, quantile(<doubles>), include.lowest=TRUE) ; combn(<words>, 2) ; combn(<doubles>, 2, sum)
+        format(<frame>) ; format(<list>) ; format(<num>, nsmall=2, digits=3, trim=TRUE) ; format.pval(abs(<doubles>) / 1000)
+        formatC(<num>, format="fg", digits=3, big.mark=",") ; formatC(<int>, width=-4) ; formatC(<num>, format="d")
+        sprintf("%5s and %s", <vector>, <word>) ; sprintf("%d", <num>) ; cat(<num>, fill=30) ; paste(<list>)
+        all.equal(<vector>, <vector>) ; range(<chr>) ; range(<frame>$x, finite=TRUE) => range(<frame>["x"], finite=True)
+        pmax(<chr>, <word>) ; median(<vector>) ; mean(<vector>) ; sum(<vector>) ; cumsum(<vector>) ; summary(<vector>)
+        round(<num>, <ints>) ; round(<frame>[1], 1) => round(at(<frame>)[1], 1) ; zapsmall(<num>) ; gamma(<num>)
+        chartr("a-c", "X-Z", <chr>) ; nchar(<vector>) ; c(<any>, <any>) ; c(k=<any>, recursive=TRUE) ; rev(<any>)
+        mean(<date>) ; range(<date>) ; sort(<date>) ; paste(<date>) ; months(<date>) ; sort(<mat>) ; max(<any>)
+        difftime(<date>, as.Date(<day>), units="weeks") ; rev(table(<factors>)) ; which.max(table(<factors>))
+        cumsum(table(<factors>)) ; sample(<vector>, 5, replace=TRUE) ; sample(3, 4, TRUE, c(0.2, 0.5, 0.3))
+        dnorm(<mat>) ; qnorm(<num>) ; pt(<num>, <ints>) ; rbinom(<count>, <ints>, 0.5) ; scale(<num>) ; var(<num>)
         table(<vector>) ; table(<vector>, useNA="ifany") ; sort(table(<factors>), decreasing=TRUE) ; summary(<num>)
         summary(<fac>) ; summary(<frame>) ; str(<any>) => str_(<any>)
         noquote(<chr>) ; scale(<mat>)
@@ -115,7 +133,7 @@ _ASSIGNMENTS = """
 _CHOICES = {
     "count": "1 2 2 3 3 4 5", "small": "0 1 2 5 -2 1.5 10", "step": "0.1 0.25 0.5 2 3", "digits": "0 1 2 3 -1",
     "flag": "TRUE FALSE", "side": "1 2", "letter": '"f" "e" "g"', "period": '"day" "week" "month" "year"',
-    "word": '"a" "b" "cc" "B" "a_1" "x.y" "10" "2"', "replacement": r'"" "-" "<\\0>" "zz"',
+    "word": '"a" "b" "cc" "B" "a_1" "x.y" "10" "2"', "replacement": r'"" "-" "<\\1>" "zz"',
     "pattern": r'"a" "^a" "c+" "[0-9]" "\\." "b|c" "[[:upper:]]" "(.)$" "_"',
     "template": '"%.2f" "%8.3f" "%e" "%g" "%+.1f%%" "%-7.1f|" "%07.2f" "%10s"',
     "day": '"2020-01-31" "1999-12-25" "2024-02-29"',
