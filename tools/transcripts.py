@@ -4,12 +4,14 @@
                    because an optimiser's stopping point decides them. With ` ±`, signs may differ.
                    With ` ≈`, R integrates at random, and numbers may differ by 0.5% or 0.002.
 R>  line           what R runs
->>> line           its port, run after `from rmodels import *` with `np`, `pd` and the shipped tables defined
+>>> line           its port, run after `from rmodels import *` with `np`, `pd` and the shipped tables defined.
+                   A case that starts with `from rmodels.base import *` works on R's values.
   | text           a line that R printed
   W words          words of a warning
   E words          words of an error
 """
 
+import ast
 import contextlib
 import io
 import json
@@ -120,7 +122,7 @@ def replay(case):
 
 def _run(step, scope, path):
     """Run a line from a real file, so that `Call:` lines can find its source."""
-    is_statement = re.match(r"[\w\[\]\"., ]+ = ", step.python)
+    is_statement = isinstance(ast.parse(step.python).body[0], ast.Assign | ast.ImportFrom)
     path.write_text(step.python if is_statement else f"_value = {step.python}", encoding="utf-8")
     printed, error = io.StringIO(), None
     with contextlib.redirect_stdout(printed), warnings.catch_warnings(record=True) as raised:

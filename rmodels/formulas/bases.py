@@ -182,6 +182,8 @@ def scaled(x: Floats, names: tuple[str, ...] | None, center: bool | Floats, scal
     present, total = (len(values) - missing.sum(axis=0), np.nansum) if missing.any() else (len(values), np.add.reduce)
     centres = total(values, axis=0) / present if center is True else None if center is False else center
     centred = values if centres is None else values - centres
+    if centres is not None and not np.isfinite(centres).all():  # Inf less Inf counts as missing
+        present, total = (~np.isnan(centred)).sum(axis=0), np.nansum
     spread = np.sqrt(total(centred**2, axis=0) / np.maximum(1, present - 1)) if scale is True else scale
     return scaled_at(values, names=names, center=centres, scale=None if spread is False else spread)
 

@@ -108,7 +108,8 @@ _GRAMMAR = {
         round(prop.table(table(<factors>)), 2) ; cat(<vector>, <vector>, "\\n") ; writeLines(<chr>) ; rle(<ints>)
         cat(<vector>, "|\\n", sep=<word>) ; strsplit(<chr>, <pattern>) ; unlist(<list>) ; diff(<date>) ; format(<mat>)
         which(<mat> > 1, arr.ind=TRUE) ; union(<vector>, <vector>) ; intersect(<vector>, <vector>) ; diff(<mat>)
-        setdiff(<vector>, <vector>) ; all.equal(<doubles>, <doubles>) ; <list>[[1]] => at(<list>)[[1]] ; is.na(<frame>)
+        setdiff(<vector>, <vector>) ; all.equal(<doubles>, <doubles>) ; <list>[[1]] => at(<list>)[[1]]
+        is.na(<frame>)
         <mat>[-1, , drop=FALSE] => at(<mat>, drop=False)[-1, :] ; split(<num>, c("u", "v")) ; order(<ints>, <small>)
     """,
 }
@@ -230,7 +231,7 @@ def _expand(rng, rule, depth):
 
 
 def draw(rng):
-    steps = [Step("set.seed(1)", "set_seed(1)")]
+    steps = [Step("library(base)", "from rmodels.base import *"), Step("set.seed(1)", "set_seed(1)")]
     if rng.random() < 0.15:
         start, assignment = rng.choice(_rules(_ASSIGNMENTS)).split(" :: ")
         r, python = _expand(rng, start, 1)
