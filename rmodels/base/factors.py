@@ -10,6 +10,7 @@ from rmodels.values.conversion import as_value, as_vector, from_value
 from rmodels.values.kinds import Factor, Logical
 from rmodels.values.ordering import order, sort
 from rmodels.values.rvector import RVector, character, double, factor_of, logical, objects
+from rmodels.values.sequences import rep, seq_len
 from rmodels.values.sets import anyDuplicated, positions_in, unique
 from rmodels.values.statistics import mean
 
@@ -135,4 +136,7 @@ def cut(
 @r_function
 def gl(n: int, k: int, length: int | None = None, labels: RVector | None = None, ordered: bool = False) -> RVector:
     """A factor of `n` levels, each `k` times in a row."""
-    return from_value(factors.generate_levels(n, k, length, None if labels is None else as_value(labels), ordered))
+    levels = texts_of(seq_len(n) if labels is None else labels)
+    if len(levels) < n:
+        raise DataError("gl() needs a label for each level")
+    return factor_of(rep(seq_len(n), each=k, length_out=length).codes, levels, ordered)

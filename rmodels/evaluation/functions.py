@@ -1,5 +1,6 @@
-"""The fixed table of functions that a formula may call, under R's names with underscores for dots.
+"""The functions that work on a model's variables as they are held, under R's names with underscores for dots.
 
+A formula looks here first, and then among the base functions, which importing their modules registers.
 Arguments arrive as values. A parameter annotated `bool`, `int`, `float` or `str` gets that Python scalar.
 """
 
@@ -14,8 +15,8 @@ from rmodels.errors import DataError
 from rmodels.numerics import Floats
 from rmodels.values import comparing, dates, factors, formatting, mathematics, sequences, sets, statistics, vectors  # noqa: F401  # they register their functions
 from rmodels.values.conversion import as_value, from_value
-from rmodels.values.inputs import Table, to_value
-from rmodels.values.kinds import Columns, Factor, Logical, Value, missing_rows, numbers, to_factor
+from rmodels.values.inputs import to_value
+from rmodels.values.kinds import Columns, Value, numbers, to_factor
 from rmodels.values.operators import binary, scalar
 
 
@@ -29,36 +30,12 @@ def _variance(x: Value, *, na_rm: bool = False) -> Floats:
     return np.array([statistics.variance(numbers(x, "var()").ravel(), na_rm)])
 
 
-def _average_by_group(x: Value, by: Value) -> Floats:
-    groups = to_factor(by)
-    return groups.per_level(factors.group_means(x, groups).tolist())
-
-
 FUNCTIONS: dict[str, Callable[..., object]] = {
     "plogis": _of_numbers(special.expit),
     "qlogis": _of_numbers(special.logit),
     "I": lambda x: x.replace(replay=None) if isinstance(x, Columns) else x,
     "offset": lambda x: x,
     "var": _variance,
-    "gl": factors.generate_levels,
-    "rowSums": lambda x: vectors.as_matrix(x).values.sum(axis=1),
-    "rowMeans": lambda x: vectors.as_matrix(x).values.mean(axis=1),
-    "length": vectors.row_count,
-    "nrow": vectors.row_count,
-    "is_na": lambda x: Logical.of(missing_rows(x)),
-    "is_finite": lambda x: Logical.of(np.isfinite(numbers(x, "is.finite()"))),
-    "as_numeric": vectors.as_numeric,
-    "as_double": vectors.as_numeric,
-    "as_integer": lambda x: np.trunc(vectors.as_numeric(x)),
-    "as_logical": lambda x: Logical.of(numbers(x, "as.logical()").ravel() != 0, missing_rows(x)),
-    "unclass": lambda x: x if isinstance(x, Factor) and x.is_text else vectors.as_numeric(x),
-    "as_character": vectors.as_character,
-    "as_matrix": vectors.as_matrix,
-    "as_vector": lambda x: vectors.as_character(x) if isinstance(x, Factor) else as_value(from_value(x).bare()),
-    "unname": lambda x: vectors.as_matrix(x).replace(names=None) if isinstance(x, Columns | Table) else x,
-    "rownames": vectors.row_names,
-    "row_names": vectors.row_names,
-    "complete_cases": vectors.complete_cases,
     "factor": factors.factor,
     "as_factor": to_factor,
     "ordered": factors.ordered,
@@ -67,8 +44,6 @@ FUNCTIONS: dict[str, Callable[..., object]] = {
     "relevel": factors.relevel,
     "addNA": factors.add_na,
     "interaction": factors.interaction,
-    "reorder": factors.reorder,
-    "ave": _average_by_group,
     "cut": factors.cut,
 }
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from rmodels.core.arguments import check_count
-from rmodels.core.limits import MAX_COLUMNS, MAX_MADE_LENGTH, check_size
+from rmodels.core.limits import MAX_COLUMNS, check_size
 from rmodels.errors import DataError, some_of
 from rmodels.values.dates import cut_times
 from rmodels.values.kinds import Factor, Logical, Value, numbers, to_factor
@@ -51,18 +51,6 @@ def ordered(x: Value, levels: Value | None = None, labels: Value | None = None) 
     return factor(x, levels, labels, ordered=True)
 
 
-def generate_levels(
-    n: int, k: int, length: int | None = None, labels: Value | None = None, ordered: bool = False
-) -> Factor:
-    """R's `gl`."""
-    length = n * k if length is None else length
-    check_size("the length of gl()", max(n, length), MAX_MADE_LENGTH)
-    levels = tuple(map(str, range(1, n + 1)) if labels is None else texts(labels))
-    if len(levels) < n or k < 1:
-        raise DataError("gl() needs a label for each level, and 'k' of at least 1")
-    return Factor(codes=np.arange(length) // k % n, levels=levels, ordered=ordered)
-
-
 def relevel(x: Value, ref: Value) -> Factor:
     if not isinstance(x, Factor) or x.ordered:
         raise DataError("'relevel' only for unordered factors; use factor(x) first")
@@ -85,17 +73,6 @@ def add_na(x: Value, ifany: bool = False) -> Factor:
         return coded
     levels = tuple(dict.fromkeys((*coded.levels, "NA")))
     return coded.replace(codes=np.where(missing, levels.index("NA"), coded.codes), levels=levels)
-
-
-def group_means(x: Value, groups: Factor) -> np.ndarray:
-    present, count = groups.codes >= 0, len(groups.levels)
-    codes = groups.codes[present]
-    return np.bincount(codes, numbers(x).ravel()[present], count) / np.bincount(codes, minlength=count)
-
-
-def reorder(x: Value, X: Value) -> Factor:
-    coded = to_factor(x)
-    return coded.with_levels(coded.levels[at] for at in np.argsort(group_means(X, coded), kind="stable"))
 
 
 def interaction(*values: Value, drop: bool = False, sep: str = ".", lex_order: bool = False) -> Factor:
