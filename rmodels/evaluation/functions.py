@@ -13,7 +13,7 @@ from scipy import special
 from rmodels.core.verbs import call_verb
 from rmodels.errors import DataError
 from rmodels.numerics import Floats
-from rmodels.values import comparing, dates, factors, formatting, mathematics, sequences, sets, statistics, vectors  # noqa: F401  # they register their functions
+from rmodels.values import comparing, factors, formatting, mathematics, sequences, sets, statistics  # noqa: F401
 from rmodels.values.conversion import as_value, from_value
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import Columns, Value, numbers, to_factor

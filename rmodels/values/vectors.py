@@ -1,4 +1,4 @@
-"""R's functions that make, convert and rearrange vectors and matrices, on values."""
+"""A model's variables as numbers and as matrices."""
 
 import numpy as np
 
@@ -12,19 +12,12 @@ from rmodels.values.kinds import (
     Factor,
     Logical,
     Value,
-    length,
     missing_rows,
     numbers,
     text_as_number,
-    to_factor,
 )
 from rmodels.values.operators import recycled
 from rmodels.values.times import Times
-
-
-def as_character(x: Value) -> Factor:
-    coded = to_factor(x)
-    return Factor.of_text(coded.codes, coded.levels)
 
 
 def as_numeric(x: Value, units: str | None = None) -> Floats:
@@ -59,15 +52,6 @@ def bind_columns(named: list[tuple[str, Value | Table]]) -> Columns:
     return Columns(values=values, names=tuple(names) if any(names) else None)
 
 
-def row_names(x: Table) -> Factor:
-    names = x.rows.names() if x.rows else []
-    return Factor.of_text(np.arange(len(names)), names)
-
-
 def complete_cases(*x: Value | Table) -> Logical:
     columns = [column for each in x for column in (map(each.column, each.names) if isinstance(each, Table) else [each])]
     return Logical.of(~np.any([missing_rows(column) for column in columns], axis=0))
-
-
-def row_count(x: Value | Table) -> Floats:
-    return np.array([float(len(x.rows or x.raw(x.names[0])) if isinstance(x, Table) else length(x))])
