@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
 from importlib import import_module
 from typing import Any, Self, get_args
 
@@ -216,8 +215,6 @@ class _Evaluator:
     def function(self, name: str) -> Function:
         """As in R, the caller's own function comes before R's. One of another library comes after."""
         key = keyword_name(name)
-        if name in arithmetic.ARITHMETIC or name in arithmetic.COMPARISONS:
-            return partial(arithmetic.binary, name)
         if key not in R_FUNCTIONS:
             import_module("rmodels.base")  # which registers those that need models or distributions
         if own := self.environment.function(name, from_libraries=key not in R_FUNCTIONS):

@@ -83,7 +83,11 @@ def _binary(symbol: str, left: RVector, right: RVector) -> RVector:
     first, second = recycled(left.array, right.array)
     if symbol in ARITHMETIC:
         kind = _result_kind(symbol, left.kind, right.kind)
-        return RVector(_computed(symbol, first, second, kind), kind, **fields)
+        result = RVector(_computed(symbol, first, second, kind), kind, **fields)
+        if count == 1 and isinstance(origin := right.origin if left.origin is None else left.origin, float):
+            result.origin = float.__new__(type(origin), result.held[0])  # -2 * logLik(fit) still prints as one
+            vars(result.origin).update(vars(origin))
+        return result
     missing = np.isnan(first) | np.isnan(second)
     if symbol == "&":
         truth = (first != 0) & (second != 0)
@@ -144,11 +148,11 @@ def _comparable(symbol: str, left: RVector, right: RVector) -> Sequence[Floats]:
     if left.levels and right.levels and arranged(left.levels) != arranged(right.levels):
         raise DataError("level sets of factors are different")
     coded = [(x.codes, x.levels) if x.levels is not None else pd.factorize(coercion.texts_of(x)) for x in (left, right)]
-    order = None if is_equality else left.levels or right.levels
+    order: Sequence[str] | None = None if is_equality else left.levels or right.levels
     order = order or sorted(
         {str(text) for _, texts in coded for text in texts}, key=None if is_equality else dictionary_order
     )
-    rank = {text: float(position) for position, text in enumerate(order)}
+    rank = {text: float(position) for position, text in enumerate(order or ())}
     return [picked(np.array([rank.get(text, np.nan) for text in texts]), codes) for codes, texts in coded]
 
 

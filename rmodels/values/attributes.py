@@ -13,7 +13,7 @@ from rmodels.values.coercion import coerce, texts_of
 from rmodels.values.conversion import as_vector
 from rmodels.values.indexing import within
 from rmodels.values.objects import RObject
-from rmodels.values.rvector import RVector, character, integer, picked, r_list
+from rmodels.values.rvector import Kind, RVector, character, integer, picked, r_list
 
 
 def _text(names: Any) -> RVector | None:
@@ -195,14 +195,24 @@ def class_names(x: object) -> tuple[str, ...]:
     if isinstance(x, RObject):
         call = getattr(x.as_argument(), "call", None)
         fitted_by = getattr(call, "function", "") if hasattr(type(x.as_argument()), "summary") else ""
-        return _FIT_CLASSES.get(fitted_by) or (fitted_by.replace("_", ".") or type(x.as_argument()).__name__,)
+        name: str = fitted_by or type(x.as_argument()).__name__
+        return _FIT_CLASSES.get(name) or (name.replace("_", "."),)
     if not isinstance(x, RVector):
         return ("NULL" if x is None else "function" if callable(x) else type(x).__name__.lower(),)
     shape = ("matrix", "array") if x.is_matrix else ("array",) if x.dim else ()
     return x.classes or shape or (x.kind.replace("double", "numeric"),)
 
 
-_FIT_CLASSES = {"glm": ("glm", "lm"), "aov": ("aov", "lm"), "rlm": ("rlm", "lm"), "gam": ("gam", "glm", "lm")}
+_FIT_CLASSES = {
+    "LinearSummary": ("summary.lm",),
+    "glm_nb": ("negbin", "glm", "lm"),
+    "lmer": ("lmerMod",),
+    "glmer": ("glmerMod",),
+    "glm": ("glm", "lm"),
+    "aov": ("aov", "lm"),
+    "rlm": ("rlm", "lm"),
+    "gam": ("gam", "glm", "lm"),
+}
 
 
 @r_function
@@ -219,7 +229,7 @@ def inherits(x: object, what: RVector) -> bool:
 def set_class(x: RVector, value: RVector | None) -> RVector:
     wanted = [] if value is None else value.tolist()
     if wanted in (["numeric"], ["logical"], ["integer"], ["character"], ["list"]):
-        kind = wanted[0] if wanted != ["numeric"] else "integer" if x.kind == "integer" else "double"
+        kind: Kind = wanted[0] if wanted != ["numeric"] else "integer" if x.kind == "integer" else "double"
         return coerce(x, kind).replace(classes=None)
     return x.replace(classes=None if "matrix" in wanted else wanted)
 

@@ -17,6 +17,7 @@ from rmodels.language.call import written_arguments
 from rmodels.language.caller import Place
 from rmodels.language.nodes import Node
 from rmodels.language.spelling import python_name, r_name
+from rmodels.values import arithmetic, indexing
 from rmodels.values.conversion import as_r, as_vector
 from rmodels.values.rvector import NUMBER_KINDS, RVector, integer
 
@@ -100,6 +101,10 @@ def as_function(given: object) -> Function:
             raise FormulaError("a formula can only call R's functions and your own")
         return given if in_formula is None else refuse_effects(given, getattr(given, "__name__", "a function"))
     name = _scalar(given, str, "FUN")
+    if name in arithmetic.ARITHMETIC or name in arithmetic.COMPARISONS or name in ("&", "|", "%*%"):
+        return lambda *sides: arithmetic.binary(name, *sides) if len(sides) > 1 else arithmetic.unary(name, *sides)
+    if name in ("[", "[["):
+        return lambda x, *indexes: (indexing.subset if name == "[" else indexing.element)(as_vector(x), indexes)
     if in_formula is not None:
         return in_formula(name)
     own = (found.value for found in Place.here().find(name) if callable(found.value))

@@ -69,7 +69,8 @@ def _converted(x: Any) -> Any:
     if isinstance(x, range):
         return _column(np.arange(x.start, x.stop, x.step))
     if isinstance(x, np.ndarray | np.generic):
-        return _column(np.array(x, ndmin=1))
+        level = getattr(x, "conf_level", None)  # of a test's interval
+        return _column(np.array(x, ndmin=1)).replace(attributes=level and {"conf.level": double(level)})
     if isinstance(x, pd.Index | pd.api.extensions.ExtensionArray):
         return _column(x.copy())
     if isinstance(x, Mapping):

@@ -138,7 +138,10 @@ def _array_text(x: RVector, digits: int | None, quote: bool, right: bool | None)
     text, starts = "", itertools.count(0, dim[0])
     for backwards in itertools.product(*map(range, dim[:1:-1])):
         spans = [np.arange(start, start + shown) for start in itertools.islice(starts, dim[1])]
-        body = [_cells(x.take(span), digits, quote) if cells is None else [cells[at] for at in span] for span in spans]
+        body = [
+            _cells(x.take(span), digits, quote) if cells is None else [cells[at] for at in span.tolist()]
+            for span in spans
+        ]
         page = matrix_text(rows[:shown], columns, body, not is_text or bool(right), 1, *(titles or ())[:2])
         page = page if dim[0] or titles else "".join(f"    {line}" for line in page.splitlines(True))
         page += omitted(dim[0] - shown, "rows")

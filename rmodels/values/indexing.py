@@ -8,6 +8,7 @@ import numpy as np
 
 from rmodels.errors import ArgumentError, DataError, suggestion
 from rmodels.numerics import Integers
+from rmodels.printing.containers import AnovaTable
 from rmodels.printing.render import made_unique
 from rmodels.values import arithmetic, conversion
 from rmodels.values.rvector import RVector, frame_of, objects, picked
@@ -188,6 +189,8 @@ def _of_frame(x: RVector, indexes: Sequence[RVector | None], drop: bool | None) 
         return column.copy() if rows is None else take_rows(column, rows)
     part = frame_of(x.held[columns], made_unique(list(names[columns])), x.row_names if len(columns) else x.row_labels())
     part = part if rows is None else take_rows(part, rows)
+    if isinstance(x.origin, AnovaTable) and (rows is None or (rows >= 0).all()):
+        part.origin = x.origin.iloc[EMPTY if rows is None else rows, columns]
     return part.replace(classes=None, row_names=None) if drop and len(indexes) == 2 and part.nrow == 1 else part
 
 

@@ -21,6 +21,8 @@ class at:
 
     __slots__ = ("_drop", "_x")
     __iter__ = None
+    _x: Any
+    _drop: bool | None
 
     def __init__(self, x: object, drop: bool | None = None) -> None:
         _set_value(self, x)
@@ -28,6 +30,8 @@ class at:
 
     def __getitem__(self, key: object) -> Any:
         x = self._x
+        if isinstance(x, RObject) and type(key) is list and len(key) == 1 and isinstance(key[0], str):
+            return x[key[0]]
         if type(x) is not RVector:
             x = x.as_list() if isinstance(x, RObject) else as_vector(x)
         is_plain = x.names is None and x.dimnames is None and not x.classes and self._drop is None
