@@ -91,6 +91,8 @@ def _in_attributes(target: RVector, current: RVector, tolerance: float, check_na
         has, lacks = ("current", "target") if target.names is None else ("target", "current")
         found.append(f"names for {has} but not for {lacks}")
     mine, theirs = target.fields(), current.fields()
+    if not mine.keys() - {"names"} and theirs.keys() - {"names"}:
+        return [*found, "Attributes: < target is NULL, current is list >"]
     differing = [name for name in mine | theirs if name != "names" and not _same(mine.get(name), theirs.get(name))]
     return found + [f"Attributes: < Component “{name}” differs >" for name in differing]
 

@@ -16,7 +16,7 @@ from rmodels.printing.text import widest
 from rmodels.printing.text import width as columns_of
 from rmodels.values.calling import NO_DOTS, Dots, r_function
 from rmodels.values.coercion import cells_as, numbers_of, texts_of
-from rmodels.values.combining import shaped_as
+from rmodels.values.combining import combined, shaped_as
 from rmodels.values.conversion import as_vector
 from rmodels.values.dates import formatted
 from rmodels.values.rvector import RVector, character, is_nan, objects
@@ -74,7 +74,10 @@ def format_(
                 )
             )
         return shaped_as(
-            objects("NULL" if item is None else ", ".join(each(item.bare(), True).array) for item in x.array),
+            objects(
+                "NULL" if item is None else ", ".join(each(combined(Dots([item]), True).bare(), True).array)
+                for item in x.array
+            ),
             "character",
             x,
         )
