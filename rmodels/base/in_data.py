@@ -13,7 +13,7 @@ from rmodels.formulas.terms import expand_terms
 from rmodels.language.formula import Formula, to_formula
 from rmodels.language.nodes import DOT, Apply, Name, names_in
 from rmodels.language.parser import parse
-from rmodels.values.calling import NO_DOTS, Dots, Function, as_function, keyword_name, r_function
+from rmodels.values.calling import NO_DOTS, Dots, Function, as_function, formula_functions, keyword_name, r_function
 from rmodels.values.conversion import as_r, as_vector
 from rmodels.values.frames import as_data_frame, framed, na_omit
 from rmodels.values.grouping import aggregated
@@ -32,7 +32,10 @@ def in_data(data: RVector, expression: object) -> object:
     if isinstance(expression, RVector) and _is_text(expression):
         return evaluate_r(parse(expression.item()), data)
     if not callable(expression):
+        if formula_functions.get() is not None and len(data):  # it was evaluated already, but not among these columns
+            raise FormulaError("inside R text, with(), subset() and transform() cannot see the columns: call them first")
         return expression
+    expression = as_function(expression)
     columns = {keyword_name(name): column for name, column in data.items()[::-1]}
     parameters = inspect.signature(expression).parameters.values()
     wanted = [each.name for each in parameters if each.name in columns or each.default is each.empty]

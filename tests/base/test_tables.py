@@ -28,6 +28,7 @@ from rmodels.errors import ArgumentError, DataError, FormulaError, LimitError
         "sapply(x, opener)",
         "sapply(x, speak)",
         "do.call(held[[1]], list(x))",
+        "with(list(x = x), held[[1]])",
         "replicate(2, cat)",
         "aggregate(x, list(x), cat)",
         "with(list(x = x), cat)",
@@ -55,6 +56,12 @@ def test_a_function_gets_columns_and_then_the_callers_variables():
     table, shift = data_frame(base.named("my.x", c(1, 2))), 10  # noqa: F841
     assert with_(table, lambda my_x, shift: my_x + shift).tolist() == [11, 12]
     assert base.subset(table, lambda my_x: my_x > 1)["my.x"].tolist() == [2]
+
+
+def test_subset_inside_r_text_does_not_use_the_outer_columns():
+    other = data_frame(x=c(5, 0))  # noqa: F841
+    with pytest.raises(FormulaError, match="cannot see the columns"):
+        with_(data_frame(x=c(0, 5)), "subset(other, x > 1)")
 
 
 def test_aggregate_takes_a_pandas_table():
