@@ -10,6 +10,7 @@ import numpy as np
 from rmodels.errors import ArgumentError, DataError, FormulaError
 from rmodels.evaluation.evaluate import evaluate_r
 from rmodels.formulas.terms import expand_terms
+from rmodels.language.caller import open_columns
 from rmodels.language.formula import Formula, to_formula
 from rmodels.language.nodes import DOT, Apply, Name, names_in
 from rmodels.language.parser import parse
@@ -33,14 +34,20 @@ def in_data(data: RVector, expression: object) -> object:
         return evaluate_r(parse(expression.item()), data)
     if not callable(expression):
         if formula_functions.get() is not None and len(data):  # it was evaluated already, but not among these columns
-            raise FormulaError("inside R text, with(), subset() and transform() cannot see the columns: call them first")
+            raise FormulaError(
+                "inside R text, with(), subset() and transform() cannot see the columns: call them first"
+            )
         return expression
     expression = as_function(expression)
     columns = {keyword_name(name): column for name, column in data.items()[::-1]}
     parameters = inspect.signature(expression).parameters.values()
     wanted = [each.name for each in parameters if each.name in columns or each.default is each.empty]
     found = {name: columns[name] if name in columns else evaluate_r(Name(name), data) for name in wanted}
-    return as_r(expression(**{name: x.copy() if isinstance(x, RVector) else x for name, x in found.items()}))
+    opened = open_columns.set((*open_columns.get(), (getattr(expression, "__code__", None), dict(data.items()[::-1]))))
+    try:
+        return as_r(expression(**{name: x.copy() if isinstance(x, RVector) else x for name, x in found.items()}))
+    finally:
+        open_columns.reset(opened)
 
 
 @r_function

@@ -3,11 +3,15 @@
 import inspect
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from functools import lru_cache
 from types import CodeType, FrameType, FunctionType
 from typing import NamedTuple
 
 from rmodels.errors import FormulaError, is_internal
+
+open_columns = ContextVar[tuple[tuple[CodeType | None, Mapping[str, object]], ...]]("open_columns", default=())
+"""The functions that `with_` and its kin are running, each with the columns that its formulas see."""
 
 
 def user_frame() -> FrameType:
@@ -42,12 +46,16 @@ class Place(NamedTuple):
         frame = user_frame()
         if is_internal(frame):  # a worker that was handed one of our functions directly
             return cls((), {})
-        functions: list[FrameType | CodeType | None] = [] if frame.f_locals is frame.f_globals else [frame]
+        functions: list[FrameType | CodeType | Mapping[str, object] | None]
+        functions = [] if frame.f_locals is frame.f_globals else [frame]
         code: CodeType | None = frame.f_code
         while code is not None and code.co_flags & inspect.CO_NESTED:
             running = next((each for each in _outwards(frame) if code in _defined_in(each.f_code)), None)
             code = _finished_parent(code, frame) if running is None else running.f_code
             functions.append(running or code)
+        for opened, columns in open_columns.get():
+            if around := [at for at, each in enumerate(functions, 1) if getattr(each, "f_code", None) is opened]:
+                functions.insert(around[0], columns)
         return cls(tuple(functions), frame.f_globals)
 
     def find(self, name: str) -> Iterator[Found]:

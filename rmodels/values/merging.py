@@ -92,7 +92,9 @@ def merge(
             stacked([a.take(left[left >= 0]), b.take(only_y)], a) if len(only_y) else a.take(left) for a, b in pairs
         ]
         if sort:  # a factor sorts as text, unless unmatched rows were added
-            order = np.argsort(_ranks([key.take(left) for key in compared] if len(left) == matches else keys), kind="stable")
+            order = np.argsort(
+                _ranks([key.take(left) for key in compared] if len(left) == matches else keys), kind="stable"
+            )
             left, right, keys = left[order], right[order], [key.take(order) for key in keys]
     else:
         check_cells((x.nrow, y.nrow), "merge")

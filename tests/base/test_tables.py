@@ -64,6 +64,11 @@ def test_subset_inside_r_text_does_not_use_the_outer_columns():
         with_(data_frame(x=c(0, 5)), "subset(other, x > 1)")
 
 
+def test_a_formula_in_a_function_sees_the_columns_first():
+    table, x = data_frame(x=c(0, 1, 2), y=c(1, 3, 5)), c(9, 1, 4)  # noqa: F841
+    assert base.coef(with_(table, lambda: lm("y ~ x"))).tolist() == pytest.approx([1, 2])
+
+
 def test_aggregate_takes_a_pandas_table():
     table = data_frame(y=c(1, 2, 6), g=c("b", "a", "b")).to_pandas()
     assert aggregate("y ~ g", table, np.mean)["y"].tolist() == [2, 3.5]
