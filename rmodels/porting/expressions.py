@@ -16,6 +16,7 @@ from rmodels.language.nodes import (
     Node,
     Unary,
     binary_precedence,
+    call_node,
     precedence,
 )
 from rmodels.porting import calls, functions
@@ -30,6 +31,7 @@ _ARITHMETIC = {
 }  # fmt: skip
 _COMPARISONS = {"==": ast.Eq(), "!=": ast.NotEq(), "<": ast.Lt(), "<=": ast.LtE(), ">": ast.Gt(), ">=": ast.GtE()}
 _AS_CALLS = {"%in%": "is_in", "%o%": "outer", "%x%": "kronecker"}
+_OPERANDS = (Name("a"), Name("b"))
 _SEQUENCES = ("seq", "seq_along", "seq_len", "which")
 
 
@@ -98,7 +100,8 @@ def _name(context: Context, name: str) -> ast.expr:
     if not name or (name.startswith("..") and name not in context.scope.values) or name == "...":
         raise Unported(f"R's `{name}` has no port in this place" if name else "an argument is left empty")
     if (binary_precedence(name) or name in ("[", "[[")) and not context.owner(name):  # as in Reduce(`+`, x)
-        return literal(name)
+        body = call_node(name, *_OPERANDS) if name in INDEXERS else Chain(_OPERANDS, (name,))
+        return translate(context, Apply("function", (*((each.name, EMPTY) for each in _OPERANDS), (None, body))))
     return context.variable(name)
 
 
