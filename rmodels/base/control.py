@@ -47,12 +47,14 @@ def _condition(caught: BaseException, kind: str) -> RVector:
     return r_list([character(str(caught)), None], names=["message", "call"]).replace(classes=classes)
 
 
+@has_effects
 @r_function
 def stop(dots: Dots, call_: bool = True) -> None:
     """Raise an error whose message is the arguments, pasted together."""
     raise ScriptError(_text(dots))
 
 
+@has_effects
 @r_function
 def warning(dots: Dots, call_: bool = True, immediate_: bool = False) -> RVector:
     """Give a warning whose message is the arguments, pasted together."""
@@ -84,6 +86,7 @@ def conditionMessage(c: RVector) -> object:
     return c["message"]
 
 
+@has_effects
 @r_function
 def tryCatch(
     expr: Function,
@@ -163,7 +166,7 @@ def show(object: object) -> None:
     """Print a value as R's top level does, which is unless it is None or has just been made invisible."""
     is_hidden = any(each is _cells(object) for each in _made_invisible) or isinstance(object, Invisible)
     _made_invisible.clear()
-    if object is not None and not is_hidden:
+    if object is not None and not is_hidden and not type(object).__module__.startswith("matplotlib"):
         R_FUNCTIONS["print"](object)
 
 
@@ -188,11 +191,12 @@ def match_arg(arg: RVector, choices: RVector) -> RVector:
 
 
 @r_function
-def UseMethod(generic: str, object: object = None) -> None:
+def UseMethod(generic: str, object: object = None) -> object:
     """The body of a generic function, which runs only if `add_method` has given it no method that fits."""
     raise ScriptError(f"no applicable method for '{generic}'")
 
 
+@has_effects
 @r_function
 def add_method(generic: Function, class_: str, method: Function) -> Function:
     """A function that calls `method` if its first argument has this class, and otherwise `generic`."""
@@ -210,6 +214,7 @@ def add_method(generic: Function, class_: str, method: Function) -> Function:
     return dispatch
 
 
+@has_effects
 @r_function
 def unported(reason: str) -> None:
     """Stop, because a line of R that has no port may have changed what follows."""

@@ -12,8 +12,9 @@ from rmodels.language.call import written_arguments
 from rmodels.language.caller import user_frame
 from rmodels.language.deparser import deparse
 from rmodels.values.calling import Dots, keyword_name, r_function
-from rmodels.values.conversion import to_pandas
-from rmodels.values.rvector import RVector
+from rmodels.values.conversion import as_vector, to_pandas
+from rmodels.values.places import at
+from rmodels.values.rvector import RVector, null
 
 
 class _Attached(NamedTuple):
@@ -60,6 +61,29 @@ def attached(name: str, otherwise: object = None) -> object:
         if found is not None:
             return found
     raise FormulaError(f"object '{name}' not found")
+
+
+class at_part:
+    """R's `x$name[i] <- value` and `x[[k]][i] <- value`, for a part of `x` that need not be there yet.
+
+    Args:
+        x: The data frame or list.
+        part: The name or position of its column or element.
+    """
+
+    def __init__(self, x: RVector, part: object) -> None:
+        self._whole, self._part = x, part
+
+    def __setitem__(self, key: object, value: object) -> None:
+        name = as_vector(self._part)
+        is_there = name.item() in dict(self._whole.items()) if name.kind == "character" else True
+        found = at(self._whole)[[name]] if is_there else None
+        if found is None:
+            found = null()
+            at(found)[key] = value
+            at(self._whole)[[name]] = found
+        else:
+            at(found)[key] = value
 
 
 @has_effects

@@ -5,7 +5,7 @@ import ast
 from rmodels.language.nodes import Apply, Constant, Name, Node, names_in
 from rmodels.porting import expressions, functions
 from rmodels.porting.context import Context, Target
-from rmodels.porting.python import Line, assigned, keyword_name
+from rmodels.porting.python import Line, assigned, keyword_name, literal
 from rmodels.porting.rules import Unported
 from rmodels.porting.scopes import is_function_literal, root_of
 from rmodels.porting.simplify import parts_of, unwrapped
@@ -93,6 +93,16 @@ def _setter(context: Context, node: Node) -> str | None:
     return None
 
 
+def _part_that_may_be_new(context: Context, node: Node) -> ast.expr | None:
+    """In `d$grade[i] <- "pass"`, R makes the column if it is not there."""
+    match node:
+        case Apply("$", ((_, whole), (_, Name(field)))) if (whole, field) not in context.fields:
+            return context.call("at_part", context.expression(whole), literal(field))
+        case Apply("[[", ((_, whole), (None, index))):
+            return context.call("at_part", context.expression(whole), context.expression(index))
+    return None
+
+
 def _into(context: Context, target: Node, value: ast.expr) -> list[Line]:
     if isinstance(target, Name):
         return [assigned(context.spelt(target.name), value)]
@@ -106,6 +116,8 @@ def _into(context: Context, target: Node, value: ast.expr) -> list[Line]:
         assert isinstance(changed, ast.Call)
         changed.keywords[-1].value = value
         return _into(context, whole, changed)
+    if _is_place(whole) and target.function != "$" and (part := _part_that_may_be_new(context, whole)):
+        return [assigned(expressions.subscript(context, target, part, wrapped=True), value)]
     if _is_place(whole):
         return [assigned(context.expression(target), value)]
     if target.function != "$" and (attribute := _setter(context, whole)):

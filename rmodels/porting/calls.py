@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Sequence
 from contextlib import suppress
+from keyword import iskeyword
 
 from rmodels.errors import RModelsError
 from rmodels.language.deparser import deparse
@@ -30,6 +31,7 @@ from rmodels.porting.scopes import is_function_literal, parameters_and_body
 from rmodels.porting.simplify import is_formula, unwrapped
 
 _ANYTHING = Signature((), (), True, True)
+_LABELLED = ("plot", "hist", "matplot")
 _TABLES = ("data", "newdata", "what")
 
 
@@ -90,11 +92,15 @@ def library_call(context: Context, callee: ast.expr, found: Known, node: Apply) 
     return _assembled(context, callee, found.signature, arguments, values, found.rule.gives_names, found.takes_named)
 
 
+def _is_named_after(found: Known, node: Node) -> bool:
+    """Whether the function names a column or a margin after this argument's text."""
+    return found.name == "data_frame" or found.name in ("cbind", "rbind", "table") and isinstance(node, Name)
+
+
 def _argument(context: Context, found: Known, argument: Argument, every: Sequence[Argument]) -> ast.expr | None:
     rule, node = found.rule, argument.node
     parameter = keyword_name(argument.name) if argument.parameter == DOTS and argument.name else argument.parameter
     has_formula = any(is_formula(each.node) for each in every)
-    takes_data = found.name == "update" or has_formula or "data" in found.signature.leading
     if node == Name(DOTS):
         return None
     if is_formula(unwrapped(node)) and (not found.takes_named or found.name == "aggregate"):
@@ -107,7 +113,7 @@ def _argument(context: Context, found: Known, argument: Argument, every: Sequenc
         return literal(node.name)
     if argument.parameter in rule.in_data:
         return _in_data(context, found, argument)
-    if parameter in IN_MODEL_FRAME and takes_data and node != Constant(None) and _can_be_text(context, node):
+    if _is_in_model_frame(found, parameter, has_formula) and not isinstance(node, Constant) and _can_be_text(context, node):
         return r_text(context, node)
     if isinstance(node, Name) and parameter in _TABLES and found.name != "do_call":
         context.load(node.name)
@@ -119,6 +125,13 @@ def _argument(context: Context, found: Known, argument: Argument, every: Sequenc
     if found.draws and has_formula and table and node != table and _names_columns(context, node):
         return context.expression(call_node("base::with", table, node))  # as in plot(y ~ x, d, col = g)
     return context.expression(node)
+
+
+def _is_in_model_frame(found: Known, parameter: str, has_formula: bool) -> bool:
+    if found.draws or found.takes_named:
+        return parameter == "subset" and has_formula
+    takes_formula = has_formula or found.name == "update" or "formula" in found.signature.leading
+    return parameter in IN_MODEL_FRAME and takes_formula and not found.home.startswith("rmodels.comparisons")
 
 
 def _names_columns(context: Context, node: Node) -> bool:
@@ -164,7 +177,7 @@ def r_text(context: Context, node: Node, is_checked: bool = True) -> ast.expr:
     return literal(text)
 
 
-def _keep_spelling(context: Context, node: Node, value: ast.expr, found: Known, is_shown: bool) -> None:
+def _keep_spelling(context: Context, node: Node, value: ast.expr) -> None:
     """Note how R spelt an argument that output may show, where that cannot be told from the Python."""
     if (isinstance(value, ast.Constant) and not isinstance(node, Name)) or found.name in ("c", "list"):
         return
@@ -176,7 +189,7 @@ def _keep_spelling(context: Context, node: Node, value: ast.expr, found: Known, 
     with suppress(RModelsError, SyntaxError):
         source = ast.parse(ast.unparse(value), mode="eval").body
         key = ast.unparse(source)
-        if not (found.draws or isinstance(source, ast.Constant)) and deparse(
+        if deparse(
             spell_source(with_r_spelling(source, context.r_spelling))
         ) != deparse(node):
             context.r_spelling.setdefault(key, deparse(node))
@@ -209,6 +222,10 @@ def _with_current_data(context: Context, node: Apply) -> Apply:
     return node
 
 
+def _passes_as_keyword(name: str, takes_named: bool) -> bool:
+    return keyword_name(name) == name or takes_named and iskeyword(name)
+
+
 def _assembled(
     context: Context,
     callee: ast.expr,
@@ -227,7 +244,7 @@ def _assembled(
         pairs.sort(key=lambda pair: order.get(pair[0].parameter, len(order)))
     # Names in a result keep their order, so all up to the last that cannot be a keyword go by position.
     loose = [each for each, _ in pairs if each.parameter == DOTS]
-    odd = [place for place, each in enumerate(loose) if not each.name or keyword_name(each.name) != each.name]
+    odd = [place for place, each in enumerate(loose) if not each.name]
     odd += [place for place, each in enumerate(loose) if each.name in [other.name for other in loose[:place][-50:]]]
     by_position = max(odd, default=-1) + 1 if gives_names and takes_named else 0
     for argument, value in pairs:
@@ -244,7 +261,7 @@ def _assembled(
             result.args.append(value)
         elif by_position >= 0:
             result.args.append(context.call("named", literal(argument.name), value))
-        elif keyword_name(argument.name) != argument.name and gives_names:
+        elif gives_names and not _passes_as_keyword(argument.name, takes_named):
             result.keywords.append(ast.keyword(None, ast.Dict([literal(argument.name)], [value])))
         else:
             result.keywords.append(ast.keyword(keyword_name(argument.name), value))

@@ -10,13 +10,13 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from rmodels.language.nodes import CALL, EMPTY, Apply, Chain, Constant, Node, Unary, walk
+from rmodels.language.nodes import CALL, EMPTY, Apply, Chain, Constant, Node, Unary, names_in, walk
 from rmodels.porting import library
 from rmodels.porting.library import Known
 from rmodels.porting.python import Line, assigned, call, literal, variable_name
 from rmodels.porting.rules import GIVES_FUNCTION, POINTERS, Unported
 from rmodels.porting.scopes import UNKNOWN, Scope, assignments_in, is_function_literal, root_of, values_used
-from rmodels.porting.simplify import ASSIGNMENTS
+from rmodels.porting.simplify import ASSIGNMENTS, is_formula
 
 _TRUTHS = {"T": True, "F": False}
 
@@ -44,7 +44,11 @@ class Context(ABC):
         self.script = self.scope = Scope()
         self.spellings: dict[str, str] = {}
         """The Python name of each of the script's variables."""
-        self.taken: set[str] = set()
+        self.taken: dict[str, str] = {}
+        """The same, the other way round."""
+        self.fields: set[tuple[Node, str]] = set()
+        """Each `x$name` that the script has used so far, and so is known to be there."""
+        self.in_formulas: set[str] = set()
         self.imports: dict[str, str] = {}
         """The module of each imported name."""
         self.modules: dict[str, str] = {}
@@ -90,20 +94,21 @@ class Context(ABC):
         self.script.take(script)
         nodes = list(walk(script, fields=False))
         self.calls.update(node.function for node in nodes if isinstance(node, Apply))
+        self.in_formulas.update(name for node in nodes if is_formula(node) for name in names_in(node))
         self.used_values.update(values_used(script))
         names = [root_of(target) for each in ASSIGNMENTS for target, _ in assignments_in(nodes, each)]
         names += [name for node in nodes if is_function_literal(node) for name, _ in node.arguments if name]
         for name in sorted(names, key=lambda name: name != variable_name(name)):  # a_b before a.b
             self.spelt(name)
 
-    def spelt(self, name: str) -> str:
+    def spelt(self, name: str, is_local: bool = False) -> str:
         """The Python name of a variable of the script."""
         if name not in self.spellings:
             spelling = variable_name(name.lstrip("*") or name)
-            while spelling in self.taken or spelling in self.imports or spelling in self.modules.values():
+            while spelling in self.taken or (spelling in self.imports and not is_local) or spelling in self.modules.values():
                 spelling += "_"
             self.spellings[name] = spelling
-            self.taken.add(spelling)
+            self.taken[spelling] = name
         return self.spellings[name]
 
     def fresh(self, wanted: str) -> str:
@@ -127,7 +132,8 @@ class Context(ABC):
     def imported(self, found: Known | str) -> ast.expr:
         """One of rmodels' names. If a variable hides it, it goes by its module, as `base::t` does in R."""
         name, module = (found, "rmodels.base") if isinstance(found, str) else (found.name, found.rule.module)
-        if name not in self.taken and self.imports.setdefault(name, module) == module:
+        is_hidden = name in self.taken and self.scope.owner(self.taken[name])
+        if not is_hidden and self.imports.setdefault(name, module) == module:
             return ast.Name(name)
         if module not in self.modules:
             self.modules[module] = self.fresh(module.rpartition(".")[2])
@@ -183,6 +189,8 @@ class Context(ABC):
 
     def bind(self, name: str, value: ast.expr) -> ast.expr:
         """Make a variable of what R would find outside the script."""
+        if self.spelt(name) in self.imports:
+            return value
         self.preamble.append(assigned(self.spelt(name), value))
         self.script.values[name].append(Constant(None))
         self.script.bound.add(name)

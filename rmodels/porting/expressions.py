@@ -60,6 +60,7 @@ def translate(context: Context, node: Node) -> ast.expr:
                 result = _binary(context, operator, result, left, operands[done])
             return result
         case Apply("$", ((_, target), (_, Name(field)))):
+            context.fields.add((target, field))
             return ast.Subscript(table(context, target), literal(field))
         case Apply("[" | "[[", ((_, target), *_)):
             return subscript(context, node, translate(context, target))

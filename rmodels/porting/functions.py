@@ -92,7 +92,7 @@ def definition(
             *sorted(lines, key=lambda line: line.value is not None),
             *context.body(_with_defaults(context, body), use),
         ]
-    return [Line(), Line(f"def {name}({ast.unparse(signature)}):"), *suite(lines), Line()]
+    return [Line(f"def {name}({ast.unparse(signature)}):"), *suite(lines), Line()]
 
 
 def _declarations(context: Context, names: Sequence[str], outside: Scope) -> list[Line]:
@@ -197,7 +197,7 @@ def delayed(context: Context, node: Node, caller: str) -> ast.expr:
         context.load(each)
     with context.setting(loops=0, on_return=None, mixes_visibility=False):
         lines = context.body(node, Use.RETURN)
-    context.before += [Line(), Line(f"def {name}():"), *suite([*_declarations(context, own, scope), *lines]), Line()]
+    context.before += [Line(f"def {name}():"), *suite([*_declarations(context, own, scope), *lines]), Line()]
     return ast.Name(name)
 
 
@@ -222,7 +222,7 @@ def of_columns(context: Context, node: Node) -> ast.expr:
     """An expression as a function whose parameters are filled from a table, or else from the variables."""
     names = possible_columns(context, node)
     for name in names:
-        if context.spelt(name) != name.replace(".", "_"):
+        if context.spelt(name, is_local=True) != name.replace(".", "_"):
             context.r_spelling[context.spelt(name)] = name
     return literal_function(context, Apply("function", (*((name, EMPTY) for name in names), (None, node))))
 

@@ -76,6 +76,10 @@ class Known(NamedTuple):
         return callable(self.value) and parameters_of(self.value).takes_call
 
     @property
+    def gives_nothing(self) -> bool:
+        return getattr(self.value, "__annotations__", {}).get("return", object) is None
+
+    @property
     def draws(self) -> bool:
         return self.home.startswith("rmodels.plots") and hasattr(self.value, "has_effects")
 

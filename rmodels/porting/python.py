@@ -32,6 +32,7 @@ class _Text(str):
 def keyword_name(name: str) -> str:
     """R's name as an identifier: `na.rm` is `na_rm`, `class` is `class_`, and `second<-` is `set_second`."""
     name = "set_" + name[:-2] if name.endswith("<-") else name.strip("%")
+    name = name if re.search(r"[\w.]", name) else "operator"
     spelt = "".join(each if f"a{each}".isidentifier() else "_" for each in unicodedata.normalize("NFKC", name))
     if spelt.startswith("_") or not spelt.isidentifier():
         spelt = ("dot" if name.startswith(".") else "x") + ("_" + spelt.lstrip("_")).rstrip("_")

@@ -158,6 +158,12 @@ class Porter(Context):
         kept: list[tuple[str, int]] = []
         opens = True
         for line in lines:
+            if line.head.startswith("def "):  # a blank line goes above it and its comments
+                place = len(kept)
+                while place and kept[place - 1][0].lstrip().startswith("#"):
+                    place -= 1
+                if place and kept[place - 1][0] and not kept[place - 1][0].endswith(":"):
+                    kept.insert(place, ("", 0))
             if line.is_code or line.comment or not opens:
                 kept += [(text, line.source_line) for text in line.text()]
             opens = (line.head + line.tail).endswith(":") if line.is_code else not line.comment

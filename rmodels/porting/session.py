@@ -51,6 +51,7 @@ def translate(context: Context, node: Node, use: Use | Target) -> list[Line] | N
             return comments(deparse(node))
         case "attach" | "detach":
             lines = [Line("", context.expression(node))]
+            context.calls[name] += bool(context.loops) or context.scope is not context.script  # it may run again
             context.attached = max(0, context.attached + (1 if name == "attach" else -1))
             return lines
     return comments(deparse(node)) if name in HOUSEKEEPING else None
@@ -64,7 +65,7 @@ def _removal(context: Context, node: Apply, words: list[str]) -> list[Line]:
     """Removing a variable matters only where it has hidden a data set or a column that is used later."""
     gone = context.script.bound.copy() if "ls()" in deparse(node) else context.script.bound.intersection(words)
     context.script.bound -= gone
-    hiding = sorted(gone) if context.calls["attach"] else []
+    hiding = sorted(gone & context.in_formulas) if context.calls["attach"] else []
     forgotten = [Line("", context.call("forget", *(literal(context.spelt(name)) for name in hiding)))]
     return comments(deparse(node)) + forgotten * bool(hiding)
 

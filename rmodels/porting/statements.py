@@ -13,7 +13,6 @@ from rmodels.porting.scopes import assignments_in, in_own_scope, is_function_lit
 from rmodels.porting.simplify import ASSIGNMENTS, LOOPS, unwrapped
 from rmodels.porting.visibility import NOTHING, visibility
 
-_GIVE_NOTHING = ("cat", "message", "stop", "stopifnot", "set.seed", "str", "writeLines")
 
 
 def translate(context: Context, node: Node, use: Use | Target) -> list[Line]:
@@ -56,7 +55,7 @@ def _is_long(branching: Apply) -> bool:
 def _value(context: Context, node: Node, use: Use | Target) -> list[Line]:
     function = node.function if isinstance(node, Apply) else ""
     found = context.function(function) if function else None
-    gives_nothing = found is not None and function in _GIVE_NOTHING
+    gives_nothing = found is not None and found.gives_nothing
     if isinstance(use, Target) and function != "stop":
         return assignments.assignment(context, use, node)
     if node == NOTHING or (use is Use.NOTHING and node == call_node("invisible", Constant(None))):

@@ -52,12 +52,14 @@ def _of_end(context: Context, node: Node, seen: tuple[str, ...]) -> list[bool | 
         return [None]
     if name in _PASSES_ON and node.arguments:
         return [visibility(context, node.arguments[-1][1], seen)]
-    if found.draws:  # hist(x, plot = FALSE) is asked for its value
+    if name == "do.call" and isinstance(called := node.arguments[0][1] if node.arguments else None, Name):
+        return _of_end(context, Apply(called.name, ()), seen)
+    if found.draws and found.rule.visible:  # hist(x, plot = FALSE) is asked for its value
         asks = any(key in ("plot", "plot.it") and each in (Constant(False), Name("F")) for key, each in node.arguments)
         return [asks and name in ("hist", "boxplot")]
     if name == "options":
         return [not any(key or isinstance(each, Name) for key, each in node.arguments)]
-    return [found.rule.visible]
+    return [False if found.gives_nothing else found.rule.visible]
 
 
 def function_visibility(context: Context, function: Apply, seen: tuple[str, ...] = ()) -> bool | None:
