@@ -86,15 +86,17 @@ def library_call(context: Context, callee: ast.expr, found: Known, node: Apply) 
     prints_call = is_shown and (found.home.startswith("rmodels.models") or found.name == "update")
     with context.setting(keeps_truths=prints_call):
         values = [_argument(context, found, each, arguments) for each in arguments]
-    for argument, value in zip(arguments, values):
-        if value and (is_shown or ((found.draws or found.rule.gives_names) and not argument.name)):
-            _keep_spelling(context, argument.node, value, found, is_shown)
+    has_labels = found.name in _LABELLED and not {"xlab", "ylab"} <= {each.name for each in arguments}
+    for place, (argument, value) in enumerate(zip(arguments, values)):
+        is_label = not argument.name and ((has_labels and place < 2) or _is_named_after(found, argument.node))
+        if value and (is_shown or is_label):
+            _keep_spelling(context, argument.node, value)
     return _assembled(context, callee, found.signature, arguments, values, found.rule.gives_names, found.takes_named)
 
 
 def _is_named_after(found: Known, node: Node) -> bool:
     """Whether the function names a column or a margin after this argument's text."""
-    return found.name == "data_frame" or found.name in ("cbind", "rbind", "table") and isinstance(node, Name)
+    return found.name == "data_frame" or (found.name in ("cbind", "rbind", "table") and isinstance(node, Name))
 
 
 def _argument(context: Context, found: Known, argument: Argument, every: Sequence[Argument]) -> ast.expr | None:
@@ -113,7 +115,11 @@ def _argument(context: Context, found: Known, argument: Argument, every: Sequenc
         return literal(node.name)
     if argument.parameter in rule.in_data:
         return _in_data(context, found, argument)
-    if _is_in_model_frame(found, parameter, has_formula) and not isinstance(node, Constant) and _can_be_text(context, node):
+    if (
+        _is_in_model_frame(found, parameter, has_formula)
+        and not isinstance(node, Constant)
+        and _can_be_text(context, node)
+    ):
         return r_text(context, node)
     if isinstance(node, Name) and parameter in _TABLES and found.name != "do_call":
         context.load(node.name)
@@ -179,9 +185,7 @@ def r_text(context: Context, node: Node, is_checked: bool = True) -> ast.expr:
 
 def _keep_spelling(context: Context, node: Node, value: ast.expr) -> None:
     """Note how R spelt an argument that output may show, where that cannot be told from the Python."""
-    if (isinstance(value, ast.Constant) and not isinstance(node, Name)) or found.name in ("c", "list"):
-        return
-    if not (is_shown or found.name == "data_frame" or isinstance(node, Name)) and not found.draws:
+    if isinstance(value, ast.Constant):
         return
     for name in names_in(node, fields=False):
         if context.spellings.get(name, name) != name:
@@ -189,9 +193,7 @@ def _keep_spelling(context: Context, node: Node, value: ast.expr) -> None:
     with suppress(RModelsError, SyntaxError):
         source = ast.parse(ast.unparse(value), mode="eval").body
         key = ast.unparse(source)
-        if deparse(
-            spell_source(with_r_spelling(source, context.r_spelling))
-        ) != deparse(node):
+        if deparse(spell_source(with_r_spelling(source, context.r_spelling))) != deparse(node):
             context.r_spelling.setdefault(key, deparse(node))
 
 
@@ -223,7 +225,7 @@ def _with_current_data(context: Context, node: Apply) -> Apply:
 
 
 def _passes_as_keyword(name: str, takes_named: bool) -> bool:
-    return keyword_name(name) == name or takes_named and iskeyword(name)
+    return keyword_name(name) == name or (takes_named and iskeyword(name))
 
 
 def _assembled(

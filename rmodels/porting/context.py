@@ -105,7 +105,11 @@ class Context(ABC):
         """The Python name of a variable of the script."""
         if name not in self.spellings:
             spelling = variable_name(name.lstrip("*") or name)
-            while spelling in self.taken or (spelling in self.imports and not is_local) or spelling in self.modules.values():
+            while (
+                spelling in self.taken
+                or (spelling in self.imports and not is_local)
+                or spelling in self.modules.values()
+            ):
                 spelling += "_"
             self.spellings[name] = spelling
             self.taken[spelling] = name

@@ -14,7 +14,6 @@ from rmodels.porting.simplify import ASSIGNMENTS, LOOPS, unwrapped
 from rmodels.porting.visibility import NOTHING, visibility
 
 
-
 def translate(context: Context, node: Node, use: Use | Target) -> list[Line]:
     if (lines := session.translate(context, node, use)) is not None:
         return lines
