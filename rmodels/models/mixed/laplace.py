@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import special
-from scipy.linalg import block_diag
+from scipy.linalg import block_diag, solve
 
 from rmodels.models.glm.distributions import Response
 from rmodels.models.glm.families import Family
@@ -174,7 +174,7 @@ class Surface:
         parts = self.model.deviance(theta, mode, 0)[1][: len(theta)], mode.factor.given_beta.gradient
         start, curvature = scoring_step(random, *(part @ random.scaling for part in parts))
         theta, self.beta = random.scaling @ start, mode.beta
-        self.spherical = [np.linalg.solve(each, b) for each, b in zip(random.templates(theta), mode.effects)]
+        self.spherical = [solve(each, b) for each, b in zip(random.templates(theta), mode.effects)]
         if self.points:
             triangle = self.model.factor(theta, x, mode.slopes.expected).fixed_triangle
             start, curvature = np.append(start, self.beta), block_diag(curvature, 2 * triangle.T @ triangle)
