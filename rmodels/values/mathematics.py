@@ -87,23 +87,24 @@ def log(x: RVector, base: RVector | None = None) -> RVector:
         return applied("log", np.log, x)
     if len(base) == 1 and (exact := {2: np.log2, 10: np.log10}.get(base.item())):
         return applied("log", exact, x)
-    return applied("log", lambda values, bases: np.log(values) / np.log(bases), x, base)
+    return applied(
+        "log", lambda values, bases: np.log(values) / np.log(bases[:1] if len(base) == 1 else bases), x, base
+    )
 
 
 register("logb", vars(log)["__wrapped__"])
 
 
 def _rounded(values: Floats, digits: Floats) -> Floats:
-    if not digits.any():
-        return np.rint(values)
-    digits = np.floor(digits.clip(-308, 308) + 0.5)
-    scale = 10.0 ** np.abs(digits)
-    scaled = np.where(digits > 0, values * scale, values / scale)
-    result = np.where(digits > 0, np.rint(scaled) / scale, np.rint(scaled) * scale)
-    # This and R's rule part ways near a tie, such as round(0.15, 1), and where scaling overflows.
-    doubtful = ~(np.abs(scaled % 1 - 0.5) > 1e-3) | (np.abs(scaled) > 1e14)
-    doubtful &= ~np.isnan(digits)
-    result[doubtful] = list(map(round_decimals, values[doubtful].tolist(), digits[doubtful].astype(int).tolist()))
+    if np.isnan(digits).all():
+        return values + digits
+    if (digits != digits[0]).any():
+        return np.concatenate([_rounded(value, each) for value, each in zip(values[:, None], digits[:, None])])
+    places = int(np.floor(digits[0].clip(-308, 308) + 0.5))
+    result = np.round(values, places)
+    if places:  # numpy and R part ways near a tie, such as round(0.15, 1), and where scaling overflows
+        doubtful = ~(np.abs(values * 10.0**places % 1 - 0.5) > 1e-3) | (np.abs(values) > 1e14 / 10.0**places)
+        result[doubtful] = [round_decimals(value, places) for value in values[doubtful].tolist()]
     return result
 
 

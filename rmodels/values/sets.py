@@ -61,12 +61,16 @@ def positions_in(x: RVector, table: RVector) -> Integers:
     if x.is_factor:
         return positions_in(character([*(x.levels or ()), None]), table)[x.codes]
     is_text = table.is_factor or common_kind([x, table]) in ("character", "list")
-    cells = np.concatenate([texts_of(each) if is_text else each.array for each in (table, x)])
-    codes = _codes(RVector(cells, "character" if is_text else "double"))
-    first = np.full(len(cells) + 2, -1)
-    distinct, places = np.unique(codes[: len(table)], return_index=True)
-    first[distinct] = places
-    return first[codes[len(table) :]]
+    known, sought = (texts_of(each) if is_text else each.array for each in (table, x))
+    firsts = np.flatnonzero(~pd.Index(known, dtype=known.dtype).duplicated())
+    index = pd.Index(known[firsts], dtype=known.dtype)
+    found = np.append(firsts, -1)[index.get_indexer(pd.Index(sought, dtype=known.dtype, copy=False))]
+    if not is_text and (missing := np.isnan(sought)).any():  # pandas has one NaN, and R has two
+        na, nan = (
+            np.append(np.flatnonzero(np.isnan(known) & (is_nan(known) == each)), -1)[0] for each in (False, True)
+        )
+        found[missing] = np.where(is_nan(sought[missing]), nan, na)
+    return found
 
 
 @r_function

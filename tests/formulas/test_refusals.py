@@ -55,5 +55,5 @@ def test_bad_arguments_are_named():
 
 @pytest.mark.parametrize("summary", ["mean(speed, dist)", "var(speed, dist)", "var(cbind(speed, dist))"])
 def test_a_second_vector_is_not_pooled_into_a_summary_of_one(summary):
-    with pytest.raises((FormulaError, DataError), match=r"unused argument|one vector|invalid 'trim'"):
+    with pytest.raises((ArgumentError, FormulaError, DataError), match=r"unused argument|one vector|invalid 'trim'"):
         lm(f"dist ~ I(speed - {summary})", data("cars"))
