@@ -26,6 +26,11 @@ _constants = CONSTANTS | SPECIAL_VALUES
 for _constant in _constants.values():
     if hasattr(type(_constant), "is_constant"):
         _constant.is_constant = True
-_exported = WRAPPED | R_FUNCTIONS | _constants | {"MISSING": MISSING, "T": True, "F": False, "at_part": variables.at_part, "at": at, "named": named}
+_exported = (
+    WRAPPED
+    | R_FUNCTIONS
+    | _constants
+    | {"MISSING": MISSING, "T": True, "F": False, "at_part": variables.at_part, "at": at, "named": named}
+)
 globals().update(_exported)
 __all__ = [*_exported]
