@@ -35,7 +35,7 @@ def in_data(data: RVector, expression: object) -> object:
     if not callable(expression):
         if formula_functions.get() is not None and len(data):  # it was evaluated already, but not among these columns
             raise FormulaError(
-                "inside R text, with(), subset() and transform() cannot see the columns: call them first"
+                "inside R text, with(), subset() and transform() cannot see the columns"
             )
         return expression
     expression = as_function(expression)
