@@ -111,3 +111,29 @@ def coeftest(
         tests = CoefficientTests(tests.reindex(found.names))
     tests._df = df
     return tests
+
+
+@public
+def coefci(
+    x: HasEstimates,
+    parm: Selection | None = None,
+    level: float = 0.95,
+    vcov: Covariance | None = None,
+    df: float | None = None,
+    **vcov_options: object,
+) -> Matrix:
+    """The Wald intervals that go with `coeftest`'s tests (lmtest's `coefci`).
+
+    Args:
+        x: The fit.
+        parm: The coefficients' names, or numbers from 1. The default is all.
+        level: The confidence level.
+        vcov: Another covariance matrix, or a function such as `vcovHC` that makes one from the fit.
+        df: The degrees of freedom, or `np.inf` for normal quantiles.
+        **vcov_options: Arguments for the function `vcov`.
+
+    >>> coefci(lm("dist ~ speed", data=data("cars")), "speed")
+             2.5 %   97.5 %
+    speed 3.096964 4.767853
+    """
+    return coeftest(x, vcov, df, **vcov_options).confint(parm, level)

@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 from scipy import special
 
+from rmodels.core.types import HasFormula
 from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.inference.refitting import FormulaModel
 from rmodels.numerics import Floats
@@ -32,7 +33,7 @@ def comparable(fits: Sequence[M], kind: type[M]) -> list[M]:
     return same
 
 
-def models_heading(title: str, fits: Sequence[FormulaModel]) -> str:
+def models_heading(title: str, fits: Sequence[HasFormula]) -> str:
     digits = len(str(len(fits)))
     return f"{title}\n\n" + "".join(f"Model {at + 1:{digits}}: {fit.formula}\n" for at, fit in enumerate(fits))
 

@@ -5,16 +5,20 @@ separated fit runs, and so what it prints.
 """
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from scipy import special
 
 from rmodels.core.arguments import check_number
-from rmodels.core.boundary import public
+from rmodels.core.boundary import as_argument, public
+from rmodels.core.types import MatrixLike
 from rmodels.errors import ArgumentError, suggestion
+from rmodels.inference.transformations import Transformed, labelled_like, numbers_in
 from rmodels.numerics import Floats
 from rmodels.printing.numbers import format_number, round_decimals
+from rmodels.printing.result import Result
 
 EPSILON = sys.float_info.epsilon
 
@@ -188,8 +192,42 @@ _LINKS = {
 IDENTITY = _LINKS["identity"]
 
 
+class LinkFunctions(Result):
+    """The result of `make_link`, whose functions take any numbers and keep their labels."""
+
+    link: Link
+
+    r_fields = ("linkfun", "linkinv", "mu_eta", "valideta", "name")
+
+    @property
+    def name(self) -> str:
+        return self.link.name
+
+    def linkfun(self, mu: MatrixLike) -> Transformed:
+        return _applied(self.link.linkfun, mu)
+
+    def linkinv(self, eta: MatrixLike) -> Transformed:
+        return _applied(self.link.linkinv, eta)
+
+    def mu_eta(self, eta: MatrixLike) -> Transformed:
+        return _applied(self.link.mu_eta, eta)
+
+    def valideta(self, eta: MatrixLike) -> bool:
+        return self.link.valideta(numbers_in(as_argument(eta), "eta"))
+
+    def r_text(self, digits: int | None = None) -> str:
+        return f"{self.link}\n"
+
+
+@public
+def _applied(function: Callable[[Floats], Floats], x: MatrixLike) -> Transformed:
+    return labelled_like(x, function(numbers_in(x, "x")))
+
+
 def to_link(link: Any) -> Link:
     """The link that a name stands for. A function such as `np.log` stands for its name, as R's bare `log` does."""
+    if isinstance(link, LinkFunctions):
+        return link.link
     if isinstance(link, Link):
         return link
     name = str(getattr(link, "__name__", link))
@@ -212,3 +250,16 @@ def power(lambda_: float = 1) -> Link:
     if lambda_ <= 0 or lambda_ == 1:
         return _LINKS["identity" if lambda_ == 1 else "log"]
     return Power(f"mu^{format_number(round_decimals(lambda_, 3))}", lambda_)
+
+
+@public
+def make_link(link: str) -> LinkFunctions:
+    """A link's functions `linkfun`, `linkinv`, `mu_eta` and `valideta` (R's `make.link`). Families accept it.
+
+    Args:
+        link: The link's name, such as "logit".
+
+    >>> make_link("logit").linkinv([0, 2])
+    [1] 0.5000000 0.8807971
+    """
+    return LinkFunctions(link=to_link(link))
