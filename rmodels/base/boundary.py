@@ -38,6 +38,15 @@ def print_(x: object, dots: Dots) -> object:
 
 
 @r_function
+def contrasts(x: RVector, contrasts: bool = True) -> object:
+    """The contrasts that a factor was given, or else its default ones."""
+    own = x.attributes.get("contrasts") if contrasts else None
+    if not isinstance(own, RVector):
+        return WRAPPED["contrasts"](x) if contrasts else WRAPPED["contr_treatment"](x.levels, contrasts=False)
+    return own if own.is_matrix else WRAPPED[keyword_name(own.item())](list(x.levels or ()))
+
+
+@r_function
 def set_contrasts(x: RVector, value: object, how_many: int | None = None) -> RVector:
     """R's `contrasts<-`. A matrix with too few columns is completed by contrasts orthogonal to it."""
     if not x.is_factor:

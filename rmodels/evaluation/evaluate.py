@@ -29,7 +29,6 @@ from rmodels.values.kinds import Columns, Factor, Value, length, level_of_double
 from rmodels.values.objects import given
 from rmodels.values.rvector import RVector, double, frame_of, objects
 from rmodels.values.times import Times
-from rmodels.values.vectors import bind_columns
 
 _SMOOTHS = ("s", "te", "ti", "t2")
 _SPELT_OPERATORS = {"%in%": "is.element", "%o%": "outer"}
@@ -228,9 +227,6 @@ class _Evaluator:
     def called(self, node: Apply) -> object:
         bare = node.function.rpartition("::")[2].removeprefix("np.").removeprefix("numpy.")
         name = python_name(NUMPY_SPELLINGS.get(bare, bare) if bare != node.function else bare)
-        if name == "cbind" and self.for_model:
-            labelled = ((label or getattr(each, "name", ""), each) for label, each in node.arguments)
-            return bind_columns([(label, self.table_or_value(each)) for label, each in labelled])
         if name == "C":
             node = Apply("C", tuple((label, _contrast_name(each)) for label, each in node.arguments))
         if name in NUMPY_ONLY and bare != node.function:

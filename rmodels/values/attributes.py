@@ -20,13 +20,9 @@ def _text(names: Any) -> RVector | None:
     return None if names is None else character(names)
 
 
-def _listed(x: object) -> RVector:
-    return x.as_list() if isinstance(x, RObject) else as_vector(x)
-
-
 @r_function
 def length(x: object) -> int:
-    return len(_listed(x)) if isinstance(x, RVector | RObject | None) else 1
+    return len(as_vector(x)) if isinstance(x, RVector | RObject | None) else 1
 
 
 @r_function
@@ -40,7 +36,7 @@ def set_length(x: RVector, value: int) -> RVector:
 
 @r_function
 def names(x: object) -> RVector | None:
-    return _text(_listed(x).names)
+    return _text(as_vector(x).names)
 
 
 @r_function
@@ -252,7 +248,7 @@ _SETTERS: dict[str, Callable[..., RVector]] = {
 
 @r_function
 def attributes(x: object) -> RVector | None:
-    value = _listed(x)
+    value = as_vector(x)
     found = {
         "names": None if value.dim else _text(value.names),
         "dim": None if value.is_frame else dim(value),

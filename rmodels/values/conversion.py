@@ -46,6 +46,8 @@ def as_r(x: Any) -> Any:
 def as_vector(x: object) -> RVector:
     """Like `as_r`, where nothing but a vector will do. None gives an empty one."""
     value = null() if x is None else as_r(x)
+    if hasattr(type(value), "as_list"):  # a fit is a list in R
+        return value.as_list()
     if not isinstance(value, RVector):
         raise DataError(f"a vector is needed here, not a {'function' if callable(x) else type(x).__name__}")
     return value

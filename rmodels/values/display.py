@@ -14,7 +14,7 @@ from rmodels.printing.numbers import format_numbers
 from rmodels.printing.settings import settings
 from rmodels.printing.text import justified
 from rmodels.values import coercion, conversion
-from rmodels.values.rvector import RVector, character
+from rmodels.values.rvector import RVector, character, objects
 
 _KNOWN_CLASSES = {
     "table",
@@ -46,7 +46,7 @@ def text_of(
     if x.is_time:
         return _times_text(x, digits)
     quote = not {"noquote", "table"}.intersection(x.classes) if quote is None else quote
-    if x.dim is not None and (len(x.dim) > 1 or x.names is not None or "table" in x.classes):
+    if x.dim and (len(x.dim) > 1 or (x.names is not None and not x.is_list) or "table" in x.classes):
         text = _array_text(x, digits, quote, right)
     elif x.is_list:
         text = _list_text(x, digits, quote, tag)
@@ -57,7 +57,7 @@ def text_of(
         attributes["levels"] = character(x.levels)
     if not _KNOWN_CLASSES.intersection(x.classes) and x.classes and x.classes != ("AsIs",):
         attributes["class"] = character(x.classes)
-    tagged = ((f'{tag}attr(,"{name}")', value) for name, value in attributes.items())
+    tagged = ((f'attr(,"{name}")', value) for name, value in attributes.items())
     shown = "".join(f"{path}\n{_element_text(value, digits, None, path)}" for path, value in tagged)
     if x.is_factor:
         return text + shown + render.levels_text(conversion.labels(x.levels or ()), x.is_ordered)
@@ -178,6 +178,8 @@ def _printable(x: RVector, digits: int | None) -> pd.DataFrame:
             return character(f"{cell} {units}" for cell in format_numbers(column.held, digits))
         if column.is_list and not column.is_frame:
             return character(", ".join(cell.strip() for cell in _cells(each, digits, False)) for each in column.held)
+        if column.is_matrix and column.kind == "double":  # its columns share one format
+            return column.replace(objects(format_numbers(column.held, digits)), "character")
         if column.kind == "character" and column.dim is None:
             return character("<NA>" if cell is None else cell for cell in column.held)
         return column

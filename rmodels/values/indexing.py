@@ -153,11 +153,9 @@ def take_rows(x: RVector, rows: Integers) -> RVector:
         return _of_array(x, [RVector(np.where(rows < 0, np.nan, rows + 1), "integer"), None], False)
     if not x.is_frame:
         return x.take(rows)
-    names: Any = None
-    if x.row_names is not None or not len(x) or not np.array_equal(rows, np.arange(x.nrow)):
-        labels = picked(x.row_names, rows) if x.row_names is not None else (rows + 1).tolist()
-        names = [str(label or "NA") for label in labels]
-        names = names if len(set(names)) == len(names) else made_unique(names)
+    labels = picked(x.row_names, rows) if x.row_names is not None else (rows + 1).tolist()
+    names = [str(label or "NA") for label in labels]
+    names = names if len(set(names)) == len(names) else made_unique(names)
     return x.replace(objects(take_rows(column, rows) for column in x.held), row_names=names)
 
 

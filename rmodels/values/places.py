@@ -33,7 +33,7 @@ class at:
         if isinstance(x, RObject) and type(key) is list and len(key) == 1 and isinstance(key[0], str):
             return x[key[0]]
         if type(x) is not RVector:
-            x = x.as_list() if isinstance(x, RObject) else as_vector(x)
+            x = as_vector(x)
         is_plain = x.names is None and x.dimnames is None and not x.classes and self._drop is None
         if is_plain and (place := indexing.single_position(x, key)) is not None:
             return RVector(x.held[place : place + 1].copy(), x.kind)

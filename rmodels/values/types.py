@@ -94,7 +94,7 @@ def mode(x: object) -> str:
 
 @r_function
 def as_list(x: object) -> RVector:
-    value = x.as_list() if isinstance(x, RObject) else as_vector(x)
+    value = as_vector(x)
     return r_list(cells_as(value if value.is_factor or value.is_time else value.bare(), "list"), names=value.names)
 
 
