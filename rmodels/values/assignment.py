@@ -7,6 +7,7 @@ import numpy as np
 from rmodels.core.limits import MAX_CELLS, check_size
 from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.numerics import Integers
+from rmodels.printing.render import made_unique
 from rmodels.values import coercion, conversion, indexing
 from rmodels.values.rvector import Kind, RVector, logical, null, objects, r_list
 
@@ -195,7 +196,7 @@ def _into_frame(x: RVector, indexes: Sequence[RVector | None], value: RVector) -
                 held[at] = share.take(np.full(height, -1)).replace(names=None)
             assign(held[at], [rows + 1, indexing.EMPTY] if held[at].is_matrix else [rows + 1], share)
     if height > x.nrow and (labels or x.row_names is not None):
-        x.row_names = objects([*x.row_labels(), *(labels or map(str, range(x.nrow + 1, height + 1)))])
+        x.row_names = objects(made_unique([*x.row_labels(), *(labels or map(str, range(x.nrow + 1, height + 1)))]))
     x.names = objects(
         [*(() if x.names is None else x.names), *(added or (f"V{at + 1}" for at in range(len(x), width)))]
     )

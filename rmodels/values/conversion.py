@@ -183,10 +183,18 @@ def _from_frame(x: pd.DataFrame) -> RVector:
     return frame_of([_column(column) for _, column in x.items()], Table(x).names, rows)
 
 
+def _by_name(columns: list[tuple[str, Any]]) -> dict[str, Any]:
+    """No column is lost for having another's name, or none."""
+    names = render.made_unique([name or f"V{at + 1}" for at, (name, _) in enumerate(columns)])
+    return {name: column for name, (_, column) in zip(names, columns)}
+
+
 def as_value(x: RVector, name: str = "x") -> Value:
     """An R value as a variable of a model frame. Numbers are not copied."""
     if x.is_frame:
-        return Table(dict(x.items())).matrix(name)
+        columns = flat_columns(x)
+        matrix = Table(_by_name(columns)).matrix(name)
+        return matrix.replace(names=None if x.names is None else tuple(label for label, _ in columns))
     if x.is_list or x.kind == "NULL":
         raise DataError(f"invalid type ({x.kind}) for variable '{name}'")
     if x.levels is not None:
@@ -292,7 +300,7 @@ def _to_frame(x: RVector) -> Frame:
 
 def to_table(x: RVector) -> Table:
     """A data frame or a list as a formula's data, with its matrices and contrasts. Nothing is copied."""
-    columns = {name: each.copy() if isinstance(each, RVector) else as_argument(each) for name, each in x.items()}
+    columns = {name: each.copy() if isinstance(each, RVector) else as_argument(each) for name, each in _by_name(x.items()).items()}
     return Table(columns, RowLabels(index=to_index(x.row_names, x.nrow)) if x.is_frame else None)
 
 
@@ -309,7 +317,7 @@ def to_argument(x: RVector, name: str) -> object:
         if name in ("data", "newdata") and any(each.dim or "contrasts" in each.attributes for each in x.held):
             return to_table(x)
     if x.origin is None and x.names is None and x.dim is None and not x.classes and x.kind != "NULL":
-        if len(x) == 1 and name != "object":
+        if len(x) == 1 and (name != "object" or x.kind == "character"):
             cell = x.item()
             return (
                 np.nan
@@ -321,6 +329,8 @@ def to_argument(x: RVector, name: str) -> object:
         if x.kind == "logical" and x.missing().any():
             return np.array(x.tolist(), dtype=object)
         return x.tolist() if x.kind == "character" else to_numpy(x).copy().view(Array)
+    if x.origin is None and x.is_matrix and x.dimnames is None and x.is_numeric and not x.classes:
+        return to_numpy(x).copy("K").view(Array)
     converted = to_pandas(x)
     if isinstance(converted, pd.Series | pd.DataFrame):
         converted.attrs[DRAWN] = True  # R's values pair by position

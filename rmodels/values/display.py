@@ -102,13 +102,13 @@ def _vector_text(x: RVector, digits: int | None, quote: bool) -> str:
 
 
 def _times_text(x: RVector, digits: int | None) -> str:
+    if not len(x):
+        return f"{x.classes[0]} of length 0\n"
     if "difftime" in x.classes:
         units = conversion.as_vector(x.attributes.get("units", "days")).item()
         if len(x) == 1:
             return f"Time difference of {format_numbers(x.held, digits)[0]} {units}\n"
         return f"Time differences in {units}\n" + _vector_text(x, digits, True)
-    if not len(x):
-        return f"{x.classes[0]} of length 0\n"
     texts = coercion.texts_of(x)
     if "POSIXct" in x.classes:
         zones = coercion.times_of(x).stamps().strftime("%Z")

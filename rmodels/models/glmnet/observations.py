@@ -101,7 +101,7 @@ def read_matrix(x: Any, name: str) -> tuple[Any, Sequence[str] | None, RowLabels
         return x.tocsc().astype(float, copy=False), None, None
     if isinstance(x, dict) or (is_foreign(x) and len(getattr(x, "shape", "..")) == 2):
         x = as_table(x, name)
-    rows = RowLabels.of(x) if isinstance(x, pd.DataFrame) else None
+    rows = RowLabels.of(x) if isinstance(x, pd.DataFrame) and not getattr(x, "_bracketed", False) else None
     value = to_value(x, name)
     if isinstance(x, pd.Series):
         return numbers(value, f"'{name}'"), [str(label) for label in x.index], None
