@@ -18,6 +18,7 @@ from rmodels.values.calling import is_users_function, refuse_effects
 from rmodels.values.inputs import Table, as_table, is_foreign, snapshot
 from rmodels.values.kinds import Value, on_clock
 from rmodels.values.objects import RObject
+from rmodels.values.rvector import RVector
 from rmodels.values.times import Clock, Times
 from rmodels.values.types import SPECIAL_VALUES
 
@@ -203,6 +204,8 @@ class Environment:
                 found |= {name: x.source} if isinstance(x.source, pd.DataFrame) else x.used_series()
             elif name in self._used and isinstance(x, pd.Series):
                 found[name] = x
+            elif name in self._used and isinstance(x, RVector) and x.names is not None and not x.is_list:
+                found[name] = as_argument(x.replace(dim=None, classes=None, levels=None))
         return found
 
     def __getstate__(self) -> dict[str, object]:

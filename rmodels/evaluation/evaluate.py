@@ -138,10 +138,12 @@ class _Evaluator:
         return self.environment.in_known_unit(node, to_value(found, "the expression"))
 
     def operand(self, node: Node) -> object:
-        """For a model, pandas' labels are left behind and its integers are doubles, which cannot overflow."""
+        """For a model, pandas' labels are left behind and integers are doubles, which cannot overflow."""
         found = self.anything(node)
         if self.for_model and not isinstance(found, RVector | str):
             found = to_value(found, getattr(node, "name", "the expression"))
+        elif self.for_model and isinstance(found, RVector) and found.is_numeric:
+            found = found.replace(kind="double")
         return self.in_known_unit(node, found)
 
     def r_value(self, node: Node) -> object:

@@ -191,7 +191,7 @@ def class_names(x: object) -> tuple[str, ...]:
     if isinstance(x, RObject):
         call = getattr(x.as_argument(), "call", None)
         fitted_by = getattr(call, "function", "") if hasattr(type(x.as_argument()), "summary") else ""
-        name: str = fitted_by or type(x.as_argument()).__name__
+        name = str(fitted_by or type(x.as_argument()).__name__)
         return _FIT_CLASSES.get(name) or (name.replace("_", "."),)
     if not isinstance(x, RVector):
         return ("NULL" if x is None else "function" if callable(x) else type(x).__name__.lower(),)

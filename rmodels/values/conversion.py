@@ -46,8 +46,8 @@ def as_r(x: Any) -> Any:
 def as_vector(x: object) -> RVector:
     """Like `as_r`, where nothing but a vector will do. None gives an empty one."""
     value = null() if x is None else as_r(x)
-    if hasattr(type(value), "as_list"):  # a fit is a list in R
-        return value.as_list()
+    if as_list := getattr(type(value), "as_list", None):  # a fit is a list in R
+        return as_list(value)
     if not isinstance(value, RVector):
         raise DataError(f"a vector is needed here, not a {'function' if callable(x) else type(x).__name__}")
     return value
@@ -300,7 +300,10 @@ def _to_frame(x: RVector) -> Frame:
 
 def to_table(x: RVector) -> Table:
     """A data frame or a list as a formula's data, with its matrices and contrasts. Nothing is copied."""
-    columns = {name: each.copy() if isinstance(each, RVector) else as_argument(each) for name, each in _by_name(x.items()).items()}
+    columns = {
+        name: each.copy() if isinstance(each, RVector) else as_argument(each)
+        for name, each in _by_name(x.items()).items()
+    }
     return Table(columns, RowLabels(index=to_index(x.row_names, x.nrow)) if x.is_frame else None)
 
 
