@@ -22,9 +22,9 @@ def _same(x: object, y: object) -> bool:
 
 
 @r_function
-def identical(x: RVector | None, y: RVector | None) -> bool:
+def identical(x: object, y: object) -> bool:
     """Whether two values have the same type, elements and attributes."""
-    return _same(x, y)
+    return _same(*(None if isinstance(each, RVector) and each.kind == "NULL" else each for each in (x, y)))
 
 
 @r_function

@@ -10,6 +10,7 @@ import numpy as np
 from rmodels.core.arguments import check_number, choose
 from rmodels.core.limits import MAX_CELLS, check_size
 from rmodels.errors import ArgumentError, DataError, warn
+from rmodels.language.formula import Formula
 from rmodels.printing.numbers import format_numbers, format_p_values, round_significant, special_text
 from rmodels.printing.settings import settings
 from rmodels.printing.text import widest
@@ -49,7 +50,7 @@ def number_texts(x: RVector, digits: int | None = None, nsmall: int = 0, scipen:
 
 @r_function
 def format_(
-    x: RVector,
+    x: object,
     trim: object = False,
     digits: int | None = None,
     nsmall: int = 0,
@@ -62,6 +63,7 @@ def format_(
     format: str | None = None,
 ) -> RVector:
     """The elements as text of one width, with numbers in a common notation. Dates take a `format`."""
+    x = character(repr(x).splitlines()) if isinstance(x, Formula) else as_vector(x)
     if x.is_time and "difftime" not in x.classes:
         pattern = format or (trim.item() if isinstance(trim, RVector) and trim.kind == "character" else None)
         return formatted(x, pattern)

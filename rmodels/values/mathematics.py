@@ -8,6 +8,7 @@ from scipy import special
 
 from rmodels.errors import DataError, warn
 from rmodels.numerics import Floats
+from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import UNDEFINED, round_decimals, round_significant, zap_small
 from rmodels.values.calling import r_function, register
 from rmodels.values.combining import stretched
@@ -31,7 +32,7 @@ def applied(name: str, compute: Callable[..., Floats], x: RVector, *others: RVec
     if x.is_frame:
         if words := [label for label, column in x.items() if column.is_factor or column.kind == "character"]:
             raise DataError(f"non-numeric-alike variable(s) in data frame: {', '.join(words)}")
-        return x.replace(r_list(applied(name, compute, column, *others) for column in x.array).array)
+        return _printed_like(x.replace(r_list(applied(name, compute, column, *others) for column in x.array).array), x)
     sides = [_numbers(each, name) for each in (x, *others)]
     if others and not all(map(len, sides)):
         return x.replace(kind="double") if not len(x) else double([])
@@ -47,7 +48,19 @@ def applied(name: str, compute: Callable[..., Floats], x: RVector, *others: RVec
             np.copyto(result, side, where=np.isnan(side))
     if like.is_time and name not in _FOR_DURATIONS:
         like = like.bare()
-    return like.replace(result, "integer" if name == "abs" and x.kind != "double" else "double")
+    return _printed_like(like.replace(result, "integer" if name == "abs" and x.kind != "double" else "double"), like)
+
+
+def _printed_like(result: RVector, x: RVector) -> RVector:
+    """As in R, a rounded table of variance or log-likelihood still prints as one."""
+    if isinstance(x.origin, AnovaTable):
+        table = x.origin.astype(float)
+        table.iloc[:] = np.column_stack([column.array for column in result.array])
+        result.origin = table
+    elif isinstance(x.origin, float):
+        result.origin = float.__new__(type(x.origin), result.item())
+        vars(result.origin).update(vars(x.origin))
+    return result
 
 
 def _gamma(values: Floats) -> Floats:

@@ -13,7 +13,7 @@ from rmodels.printing.numbers import UNDEFINED, format_numbers, undefined
 from rmodels.values.calling import r_function
 from rmodels.values.coercion import cells_as, numbers_of
 from rmodels.values.ordering import sort
-from rmodels.values.reductions import in_class_of, reduced
+from rmodels.values.reductions import in_class_of, reduced, sum_
 from rmodels.values.rvector import RVector, double, mark_undefined
 
 _FUZZ = 4 * sys.float_info.epsilon
@@ -147,3 +147,26 @@ def mad(x: RVector, center: float | None = None, constant: float = _NORMAL_MAD, 
     """The median distance from the median, scaled to estimate a normal standard deviation."""
     cells = _present(x, "mad", na_rm)
     return double(constant * middle(np.abs(cells - (middle(cells) if center is None else center))))
+
+
+@r_function
+def weighted_mean(x: RVector, w: RVector | None = None, na_rm: bool = False) -> RVector:
+    """The mean under some weights. A value whose weight is zero counts for nothing, even if it is missing."""
+    if w is None:
+        return mean(x, na_rm=na_rm)
+    if len(x) != len(w):
+        raise DataError("'x' and 'w' must have the same length")
+    cells, weights = numbers_of(x, "weighted.mean"), numbers_of(w, "weighted.mean")
+    kept = (weights != 0) & ~(np.isnan(cells) & na_rm)
+    return sum_(double(cells[kept] * weights[kept])) / sum_(double(weights[kept]))
+
+
+@r_function
+def fivenum(x: RVector, na_rm: bool = True) -> RVector:
+    """Tukey's five numbers: the extremes, the hinges and the median."""
+    ranked = sort(x).replace(kind="double") if len(numbers_of(x, "fivenum")) else x
+    if not (count := len(ranked)) or (count < len(x) and not na_rm):
+        return double(np.full(5, np.nan))
+    hinge = (count + 3) // 2 / 2
+    depths = np.array([1, hinge, (count + 1) / 2, count + 1 - hinge, count]) - 1
+    return (ranked.take(np.floor(depths).astype(np.intp)) + ranked.take(np.ceil(depths).astype(np.intp))) / 2

@@ -98,6 +98,7 @@ _GRAMMAR = {
         pmax(<chr>, <word>) ; median(<vector>) ; mean(<vector>) ; sum(<vector>) ; cumsum(<vector>) ; summary(<vector>)
         round(<num>, <ints>) ; round(<frame>[1], 1) => round(at(<frame>)[1], 1) ; zapsmall(<num>) ; gamma(<num>)
         chartr("a-c", "X-Z", <chr>) ; nchar(<vector>) ; c(<any>, <any>) ; c(k=<any>, recursive=TRUE) ; rev(<any>)
+        fivenum(<num>) ; weighted.mean(<doubles>, c(1, 0, 2, 0.5))
         mean(<date>) ; range(<date>) ; sort(<date>) ; paste(<date>) ; months(<date>) ; sort(<mat>) ; max(<any>)
         difftime(<date>, as.Date(<day>), units="weeks") ; rev(table(<factors>)) ; which.max(table(<factors>))
         cumsum(table(<factors>)) ; sample(<vector>, 5, replace=TRUE) ; sample(3, 4, TRUE, c(0.2, 0.5, 0.3))
