@@ -6,6 +6,7 @@ The words choose jobs by name. Needs Rscript on PATH, or named in $RSCRIPT, and 
 
 import argparse
 import contextlib
+import importlib
 import io
 import json
 import os
@@ -23,9 +24,11 @@ import pandas as pd
 from matplotlib import pyplot
 
 import rmodels
-from benchmarks.jobs import GIVEN, JOBS, SMALL
+from benchmarks.jobs import GIVEN, SMALL
 
 SECONDS = 0.3
+AREAS = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if path.stem != "run")
+JOBS = [job for area in AREAS for job in importlib.import_module(f"benchmarks.{area}").JOBS]
 
 
 def draw(rows, seed):

@@ -1,6 +1,8 @@
 # Print the median seconds that each line takes. Called by run.py with a CSV file and the lines as JSON.
 arguments <- commandArgs(trailingOnly = TRUE)
-for (package in c("splines", "MASS", "boot", "car", "lmtest", "sandwich", "olsrr", "glmnet", "mgcv", "np", "broom"))
+packages <- c("splines", "MASS", "boot", "car", "lmtest", "sandwich", "olsrr", "glmnet", "mgcv", "np", "broom", "lme4",
+              "nnet", "pls", "emmeans", "multcomp")
+for (package in packages)
   suppressMessages(library(package, character.only = TRUE))
 options(np.messages = FALSE, warn = -1)
 model_matrix <- model.matrix; t_test <- t.test; wilcox_test <- wilcox.test; kruskal_test <- kruskal.test
