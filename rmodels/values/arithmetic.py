@@ -73,7 +73,6 @@ def _binary(symbol: str, left: RVector, right: RVector) -> RVector:
     count = max(len(left), len(right)) if len(left) and len(right) else 0
     fields = _shared_fields(left, right, count, symbol in ARITHMETIC)
     if symbol in COMPARISONS:
-        fields = {} if left.is_factor or right.is_factor else fields
         first, second = recycled(*_comparable(symbol, left, right))
         return logical(COMPARISONS[symbol](first, second), np.isnan(first) | np.isnan(second), **fields)
     if left.kind not in _NUMBERS or right.kind not in _NUMBERS:
@@ -125,7 +124,7 @@ def _shared_fields(left: RVector, right: RVector, count: int, keeps_all: bool) -
             raise DataError(f"dims [product {len(side)}] do not match the length of object [{count}]")
     fields: dict[str, Any] = {}
     for side in (right, left):
-        fields |= side.fields() if len(side) == count else {}
+        fields |= side.fields() if len(side) == count and not side.is_factor else {}
     kept = ("names",) if "dim" not in fields else ("dim", "dimnames", "titles")
     return {name: x for name, x in fields.items() if name in kept or (keeps_all and name in ("classes", "attributes"))}
 

@@ -189,10 +189,13 @@ def set_levels(x: RVector, value: RVector | None) -> RVector:
 
 def class_names(x: object) -> tuple[str, ...]:
     if isinstance(x, RObject):
+        if own := getattr(type(x.as_argument()), "r_class", None):
+            return (own,) if isinstance(own, str) else tuple(x.r_class)
         call = getattr(x.as_argument(), "call", None)
         fitted_by = getattr(call, "function", "") if hasattr(type(x.as_argument()), "summary") else ""
-        name = str(fitted_by or type(x.as_argument()).__name__)
-        return _FIT_CLASSES.get(name) or (name.replace("_", "."),)
+        kind = type(x.as_argument())
+        name = str(fitted_by or ("htest" if hasattr(kind, "p_value") or "p_value" in kind._fields else kind.__name__))
+        return _FIT_CLASSES.get(name) or (name.replace("_", ".").removesuffix(".formula"),)
     if not isinstance(x, RVector):
         return ("NULL" if x is None else "function" if callable(x) else type(x).__name__.lower(),)
     shape = ("matrix", "array") if x.is_matrix else ("array",) if x.dim else ()

@@ -7,7 +7,7 @@ from typing import Any
 
 from rmodels.core.boundary import as_argument
 from rmodels.errors import ArgumentError, FieldError
-from rmodels.language.spelling import python_name
+from rmodels.language.spelling import python_name, r_name
 from rmodels.printing.invisible import Invisible
 from rmodels.printing.render import render
 from rmodels.printing.result import Printed, Result, prints_if_unused
@@ -28,9 +28,10 @@ class RObject(Printed):
         return self._result
 
     def as_list(self) -> RVector:
-        """R's fields, under R's names."""
-        names = list(self._result.field_names())
-        return r_list((self[name] for name in names), names=[name.rstrip("_").replace("_", ".") for name in names])
+        """The fields that are not NULL, under R's names."""
+        fields = {r_name(name): self[name] for name in self._result.field_names()}
+        present = {name: value for name, value in fields.items() if value is not None}
+        return r_list(present.values(), names=present)
 
     def r_text(self, digits: int | None = None, **options: object) -> str:
         return render(self._result, digits, **options)
