@@ -183,7 +183,8 @@ def set_levels(x: RVector, value: RVector | None) -> RVector:
         raise DataError("number of levels differs")
     else:
         wanted = labels = texts_of(value).tolist()
-    codes = {level: at + 1.0 for at, level in enumerate(dict.fromkeys(each for each in wanted if each is not None))}
+    kept = dict.fromkeys(each for each in wanted if each is not None)
+    codes: dict[str | None, float] = {level: at + 1.0 for at, level in enumerate(kept)}
     return x.replace(picked(np.array([codes.get(label, np.nan) for label in labels]), x.codes), levels=codes)
 
 

@@ -15,7 +15,7 @@ from rmodels.core.boundary import MISTAKES, raise_for_user
 from rmodels.errors import ArgumentError, FormulaError, suggestion
 from rmodels.language.call import written_arguments
 from rmodels.language.caller import Place
-from rmodels.language.nodes import Node
+from rmodels.language.nodes import Name, Node
 from rmodels.language.spelling import python_name, r_name
 from rmodels.values import arithmetic, indexing
 from rmodels.values.conversion import as_r, as_vector
@@ -27,6 +27,8 @@ R_FUNCTIONS: dict[str, Callable[..., Any]] = {}
 """The base functions, under their Python names."""
 formula_functions = ContextVar[Callable[[str], Function] | None]("formula_functions", default=None)
 """While formula text is evaluated, how it finds a function by name."""
+_LITERALS = [Name(name) for name in ("NA", "NaN", "Inf", "NA_integer_", "NA_real_", "NA_character_")]
+"""These look like variables, but give no name to a row or a column."""
 _NOT_THE_USERS = sys.stdlib_module_names | {"IPython", "ipykernel", "_sitebuiltins"}
 
 
@@ -195,9 +197,10 @@ class _Signature:
 
     def _expressions(self, given: Sequence[Named], count: int, places: Sequence[int]) -> list[Node | None]:
         if formula_functions.get() is not None:
-            return [given[place].expression for place in places]
-        written = written_arguments(self.name, [each.value for each in given[:count]])
-        return [written[place] if place < count else None for place in places]
+            written = [each.expression for each in given]
+        else:
+            written = written_arguments(self.name, [each.value for each in given[:count]])
+        return [written[place] if place < count and written[place] not in _LITERALS else None for place in places]
 
 
 def _without_escape(name: str) -> str:
