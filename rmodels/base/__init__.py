@@ -7,6 +7,7 @@ from rmodels.base import (  # noqa: F401
     console,
     control,
     data_files,
+    expressions,
     factors,
     graphics,
     in_data,

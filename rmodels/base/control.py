@@ -2,7 +2,9 @@
 
 import contextlib
 import io
+import os
 import sys
+import time
 import warnings
 from collections.abc import Callable
 from functools import wraps
@@ -13,7 +15,7 @@ from rmodels.language.deparser import deparse
 from rmodels.printing.invisible import Invisible
 from rmodels.values.calling import R_FUNCTIONS, Dots, Function, r_function
 from rmodels.values.coercion import texts_of
-from rmodels.values.rvector import RVector, character, r_list
+from rmodels.values.rvector import RVector, character, double, r_list
 
 
 class ScriptError(RModelsError):
@@ -142,6 +144,28 @@ def suppressMessages(expr: Function) -> object:
     """The value of `expr()`, without its messages."""
     with contextlib.redirect_stderr(io.StringIO()):
         return expr()
+
+
+@has_effects
+@r_function
+def proc_time() -> RVector:
+    """The seconds of this process's own work, of the system's work for it, and by the clock."""
+    return double([*os.times()[:2], round(time.perf_counter(), 3)], names=["user", "system", "elapsed"])
+
+
+@has_effects
+@r_function
+def system_time(expr: Function) -> object:
+    """The seconds that `expr()` takes, as `proc_time` counts them."""
+    before = proc_time()
+    expr()
+    return R_FUNCTIONS["round"](proc_time() - before, 3)
+
+
+@r_function
+def as_r(x: object) -> object:
+    """The value as one of R's, so that operators and loops treat a Python number or string as R would."""
+    return x
 
 
 def _cells(x: object) -> object:

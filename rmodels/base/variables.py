@@ -9,7 +9,7 @@ from rmodels.core.boundary import has_effects
 from rmodels.errors import ArgumentError, FormulaError, warn
 from rmodels.evaluation import environment
 from rmodels.language.call import written_arguments
-from rmodels.language.caller import user_frame
+from rmodels.language.caller import Place, r_spellings, user_frame
 from rmodels.language.deparser import deparse
 from rmodels.values.calling import Dots, keyword_name, r_function
 from rmodels.values.conversion import as_vector, to_pandas
@@ -76,7 +76,8 @@ class at_part:
 
     def __setitem__(self, key: object, value: object) -> None:
         name = as_vector(self._part)
-        is_there = name.item() in dict(self._whole.items()) if name.kind == "character" else True
+        is_named = name.kind == "character"
+        is_there = name.item() in dict(self._whole.items()) if is_named else int(name) <= len(self._whole)
         found = at(self._whole)[[name]] if is_there else None
         if found is None:
             found = null()
@@ -91,6 +92,25 @@ class at_part:
 def define(saved: RVector) -> None:
     """Make a global variable of each element of a list, as R's `load` does."""
     user_frame().f_globals.update({keyword_name(name): value for name, value in saved.items() if name[:1].isalpha()})
+
+
+@has_effects
+@r_function
+def assign(x: str, value: object) -> None:
+    """Set the global variable with this name."""
+    if not x[:1].isalpha():
+        raise ArgumentError(f"a variable's name must begin with a letter here, and '{x}' does not")
+    module = user_frame().f_globals
+    renamed = (each for each, text in r_spellings(module).items() if text == x)
+    module[next(renamed, keyword_name(x))] = value.copy() if isinstance(value, RVector) else value
+
+
+@has_effects
+@r_function
+def get(x: str) -> object:
+    """The variable, attached column or function with this name."""
+    found = next(Place.here().find(x), None)
+    return found.value if found else attached(x)
 
 
 @has_effects

@@ -2,14 +2,16 @@
 
 import ast
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 from types import MappingProxyType
 
 from rmodels.language.caller import Place, user_frame
 from rmodels.language.deparser import deparse, deparse_lines
-from rmodels.language.nodes import Apply, Node
+from rmodels.language.formula import Formula, placed, to_formula
+from rmodels.language.nodes import PREFIX, Apply, Chain, Name, Node, Unary, precedence
 from rmodels.language.site import Site
-from rmodels.language.spelling import r_name, spell_source, spell_value
+from rmodels.language.spelling import python_name, r_name, spell_source, spell_value
 
 # Strings given for these arguments are R expressions, and so are shown without quotes.
 _R_TEXT = frozenset(("formula", "subset", "weights", "offset", "scope"))
@@ -31,6 +33,16 @@ def written_arguments(function: str, values: Sequence[object]) -> list[Node | No
     return [None if name is None else spell_source(ast.Name(name)) for name in names]
 
 
+@dataclass(frozen=True, repr=False)
+class Verbatim:
+    """An argument of a call, which prints as it was written."""
+
+    node: Node
+
+    def __repr__(self) -> str:
+        return "\n".join(deparse_lines(self.node))
+
+
 class Call:
     """A function's name and the arguments that it was given, in R's spelling.
 
@@ -38,6 +50,7 @@ class Call:
     that the caller had for it, or else by its value.
     """
 
+    r_class = "call"
     places: Mapping[str, int | str] = MappingProxyType({})
     """The position or keyword that each argument was given with, in the order written."""
 
@@ -100,6 +113,16 @@ class Call:
     def text_of(self, argument: str) -> str:
         """One argument on one line, as in the `data:` line of a test."""
         return deparse(self.arguments[argument])
+
+    def __getitem__(self, key: str | int) -> "Formula | Verbatim | None":
+        """An argument as it was written, by its name or its place after the function: R's `call[[2]]` is `call[1]`."""
+        written = self.arguments
+        node = written.get(python_name(key)) if isinstance(key, str) else [Name(self.function), *written.values()][key]
+        if isinstance(node, Chain | Unary) and precedence(node) == PREFIX["~"]:
+            return placed(to_formula(deparse(node)), None)
+        return None if node is None else Verbatim(node)
+
+    __iter__ = None
 
     def updated(self, **changes: Node | None) -> "Call":
         """This call with arguments replaced, added at the end or, for None, removed."""

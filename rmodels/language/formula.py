@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import ClassVar
 
 from rmodels.errors import FormulaError
 from rmodels.language.caller import Place
@@ -17,6 +18,7 @@ class Formula:
 
     response: Node | None
     predictors: Node
+    r_class: ClassVar[str] = "formula"
 
     @cached_property
     def node(self) -> Node:
@@ -67,8 +69,9 @@ def placed(formula: Formula, place: Place | None) -> PlacedFormula:
 
 def to_formula(source: object) -> Formula:
     """The formula in a string, formulaic's `Formula` or `ModelSpec`, or a fitted model."""
-    if isinstance(source, str):
-        return _from_text(source)
+    match source:
+        case str(text) | [str(text)]:  # R has no scalars, so `paste` gives a vector of one
+            return _from_text(text)
     if isinstance(source, Formula):
         return Formula(source.response, source.predictors) if isinstance(source, PlacedFormula) else source
     if is_formulaic(source):

@@ -430,6 +430,12 @@ def dev_off() -> None:
         _write(closing, closing.path)
 
 
+def open_devices() -> list[str]:
+    """The format of each device that Rscript would have open. It opens its own, a PDF, at the first plot."""
+    in_use = (each for each in _devices if each.path or each.pages or each.parameters)
+    return [each.path.suffix[1:] if each.path else "pdf" for each in in_use]
+
+
 def _write(closing: Device, path: Path) -> None:
     from matplotlib import pyplot
     from matplotlib.backends.backend_pdf import PdfPages

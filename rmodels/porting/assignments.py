@@ -2,7 +2,7 @@
 
 import ast
 
-from rmodels.language.nodes import Apply, Constant, Name, Node, names_in
+from rmodels.language.nodes import Apply, Constant, Name, Node, call_node, names_in
 from rmodels.porting import expressions, functions
 from rmodels.porting.context import Context, Target
 from rmodels.porting.python import Line, assigned, keyword_name, literal
@@ -116,7 +116,9 @@ def _into(context: Context, target: Node, value: ast.expr) -> list[Line]:
         assert isinstance(changed, ast.Call)
         changed.keywords[-1].value = value
         return _into(context, whole, changed)
-    if _is_place(whole) and target.function != "$" and (part := _part_that_may_be_new(context, whole)):
+    if _is_place(whole) and (part := _part_that_may_be_new(context, whole)):
+        if isinstance(field := target.arguments[-1][1], Name) and target.function == "$":
+            target = call_node("[[", whole, Constant(field.name))
         return [assigned(expressions.subscript(context, target, part, wrapped=True), value)]
     if _is_place(whole):
         return [assigned(context.expression(target), value)]

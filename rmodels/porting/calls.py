@@ -61,7 +61,10 @@ def _users_call(context: Context, callee: ast.expr, signature: Signature, node: 
     arguments = _matched(signature, node)
     values = [None if each.node == Name(DOTS) else context.expression(each.node) for each in arguments]
     result = _assembled(context, callee, signature, arguments, values)
-    if definition := context.definition(node.function):  # its parameters may have had to take other names
+    if definition := context.definition(node.function):
+        for argument, value in zip(arguments, values) if "argument.text" in functions_in(definition) else ():
+            _keep_spelling(context, argument.node, value or literal(None))
+        # Its parameters may have had to take other names.
         spelt = {keyword_name(name): context.spelt(name) for name, _ in parameters_and_body(definition)[0]}
         for keyword in result.keywords:
             keyword.arg = keyword.arg and spelt.get(keyword.arg, keyword.arg)

@@ -15,7 +15,7 @@ from rmodels.porting import library
 from rmodels.porting.library import Known
 from rmodels.porting.python import Line, assigned, call, literal, variable_name
 from rmodels.porting.rules import GIVES_FUNCTION, POINTERS, Unported
-from rmodels.porting.scopes import UNKNOWN, Scope, assignments_in, is_function_literal, root_of, values_used
+from rmodels.porting.scopes import R_VALUE, UNKNOWN, Scope, assignments_in, is_function_literal, root_of, values_used
 from rmodels.porting.simplify import ASSIGNMENTS, is_formula
 
 _TRUTHS = {"T": True, "F": False}
@@ -196,7 +196,7 @@ class Context(ABC):
         if self.spelt(name) in self.imports:
             return value
         self.preamble.append(assigned(self.spelt(name), value))
-        self.script.values[name].append(Constant(None))
+        self.script.values[name].append(R_VALUE)
         self.script.bound.add(name)
         return ast.Name(self.spelt(name))
 

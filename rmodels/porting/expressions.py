@@ -62,6 +62,8 @@ def translate(context: Context, node: Node) -> ast.expr:
         case Apply("$", ((_, target), (_, Name(field)))):
             context.fields.add((target, field))
             return ast.Subscript(table(context, target), literal(field))
+        case Apply("[[", ((_, Apply("$", (_, (_, Name("call")))) as target), (_, Constant(float(place))))):
+            return ast.Subscript(translate(context, target), literal(place - 1))
         case Apply("[" | "[[", ((_, target), *_)):
             return subscript(context, node, translate(context, target))
         case Apply("function"):
@@ -137,7 +139,7 @@ def _binary(context: Context, operator: str, done: ast.expr, left: Node, right: 
             raise Unported(f"rmodels has no operator {operator}")
         return call(context.callee(f"base::{_AS_CALLS[operator]}"), done, other)
     if _python_differs(context, operator, unwrapped(left), unwrapped(right)):
-        done = context.call("c" if isinstance(unwrapped(left), Constant | Unary) else "copy", done)
+        done = context.call("c" if isinstance(unwrapped(left), Constant | Unary) else "as_r", done)
     if operator in _COMPARISONS:
         return ast.Compare(done, [_COMPARISONS[operator]], [other])
     return ast.BinOp(done, _ARITHMETIC[operator], other)
@@ -145,7 +147,7 @@ def _binary(context: Context, operator: str, done: ast.expr, left: Node, right: 
 
 def _python_differs(context: Context, operator: str, left: Node, right: Node) -> bool:
     """Whether both sides may be Python's own values, on which this operator is not R's."""
-    if is_r_value(context, left) or is_r_value(context, right):
+    if holds_r_value(context, left) or holds_r_value(context, right):
         return False
     if Constant(None) in (left, right):
         return True
@@ -153,7 +155,7 @@ def _python_differs(context: Context, operator: str, left: Node, right: Node) ->
         return right == Constant(0.0)
     if operator == "^":
         is_whole = isinstance(right, Constant) and isinstance(right.value, float) and right.value.is_integer()
-        return isinstance(left, Unary) and isinstance(left.operand, Constant) and not is_whole
+        return not is_whole and not all(isinstance(each, Constant) for each in _values_of(context, left))
     if operator in ("&", "|"):
         return any(not _is_logical(each) and _is_bare_number(context, each, guess=True) for each in (left, right))
     pairs = ((left, right), (right, left))
@@ -173,6 +175,13 @@ def is_r_value(context: Context, node: Node) -> bool:
     return (isinstance(node, Name) and node.name in ("NA", "NaN")) or (
         isinstance(node, Constant) and type(node.value) is int
     )
+
+
+def holds_r_value(context: Context, node: Node) -> bool:
+    """The same, looking also at all that is assigned to the variables in it."""
+    if isinstance(node := unwrapped(node), Chain) and node.operators[0] in _ARITHMETIC:
+        return any(holds_r_value(context, each) for each in node.operands)
+    return all(is_r_value(context, each) for each in _values_of(context, node))
 
 
 def _is_logical(node: Node) -> bool:

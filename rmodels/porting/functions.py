@@ -25,7 +25,7 @@ from rmodels.porting.scopes import Scope, assignments_in, free_names, in_own_sco
 from rmodels.porting.simplify import ASSIGNMENTS, LOOPS, outside_formulas, parts_of, unwrapped
 from rmodels.porting.visibility import function_visibility, is_procedure
 
-_STATEMENTS = (*ASSIGNMENTS, *LOOPS, "return", "switch")
+_STATEMENTS = (*ASSIGNMENTS, *LOOPS, "return", "switch", "<on exit>", "argument.text")
 _HELPERS = {"replicate": "one_replicate", "tryCatch": "attempt", "try_": "attempt", "block": "block"}
 _ROLES = {"error": "on_error", "warning": "on_warning", "inner": "inner", "statistic": "statistic"}
 _APPLIERS = ("apply", "sapply", "lapply", "tapply", "mapply", "vapply", "by", "aggregate", "outer", "ave", "sweep")

@@ -59,7 +59,7 @@ add_rule("with", Rule(in_data=("expr",)))
 add_rule("replicate", Rule(delayed=("expr",)))
 add_rule("try", Rule(delayed=("expr",), visible=None))
 add_rule("tryCatch", Rule(delayed=("expr", "finally_"), visible=None))
-add_rule("suppressWarnings suppressMessages", Rule(delayed=("expr",)))
+add_rule("suppressWarnings suppressMessages system.time", Rule(delayed=("expr",)))
 add_rule("curve", Rule(in_data=("expr",), visible=False))
 add_rule("expression bquote", Rule(text=("expr", DOTS)))
 add_rule("binomial quasibinomial poisson quasipoisson gaussian Gamma inverse.gaussian", Rule(words=("link",)))
@@ -93,10 +93,13 @@ _INSTEAD = {
 POINTERS = {name: pointer for pointer, names in _INSTEAD.items() for name in names.split()}
 """Where to turn for a function that rmodels does not have."""
 
+add_rule(
+    [f"dplyr::{name}" for name in ("select", "filter", "lag")], Rule(unported="is dplyr's here, which rmodels lacks")
+)
 add_rule("gam::gam", Rule(unported="is the gam package's, and rmodels has mgcv's, which fits otherwise"))
 add_rule("system system2 shell pipe Sys.setenv unlink file.remove .C .Call", Rule(unported="acts outside the script"))
 add_rule(
-    "eval evalq parse substitute quote assign get exists environment parent.frame sys.call match.call on.exit",
+    "eval evalq parse substitute quote exists environment parent.frame sys.call match.call",
     Rule(unported="works on R's own code or variables, so write this by hand"),
 )
 
@@ -124,6 +127,8 @@ TAKES_FUNCTION = words(
 )
 """Parameters for which a name means a function, even if a table has such a column."""
 GIVES_FUNCTION = words("ecdf approxfun splinefun Vectorize Negate match.fun colorRampPalette add.method")
+IDLE_OPTIONS = words("warn repos stringsAsFactors prompt continue error timeout mc.cores knitr tinytex htmltools repr")
+"""Options that change no result and no printed text, or the first words of such."""
 IN_MODEL_FRAME = ("subset", "weights", "offset", "etastart", "mustart")
 """Arguments that are evaluated in the data, by any function that takes a formula."""
 SPECIAL_TERMS = words("s te ti t2 Error I C Q offset cbind list .")

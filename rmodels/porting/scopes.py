@@ -9,6 +9,8 @@ from rmodels.porting.simplify import ASSIGNMENTS, LOOPS, is_formula, parts_of
 
 UNKNOWN = call_node("<unknown>")
 """Stands for a value that only a run can tell."""
+R_VALUE = call_node("[")
+"""Stands for one of R's values that the port itself assigns, such as a data set."""
 _OWN_SCOPE = ("function", "with", "within", "replicate", "expression", "bquote", "quote")
 
 

@@ -12,8 +12,8 @@ from rmodels.porting import library
 from rmodels.porting.assignments import note_assigned
 from rmodels.porting.context import Context, Target, Use
 from rmodels.porting.python import Line, assigned, comments, literal
-from rmodels.porting.rules import HOUSEKEEPING, Unported
-from rmodels.porting.scopes import UNKNOWN, root_of
+from rmodels.porting.rules import HOUSEKEEPING, IDLE_OPTIONS, Unported
+from rmodels.porting.scopes import R_VALUE, UNKNOWN, root_of
 from rmodels.porting.simplify import parts_of, simplified
 from rmodels.reading.r_files import saved_names
 from rmodels.reading.source import read_text
@@ -39,6 +39,13 @@ def translate(context: Context, node: Node, use: Use | Target) -> list[Line] | N
             context.packages += [each for word in words for each in (*_BRINGS.get(word, ()), word)]
         case "rm" | "remove" if context.scope is context.script and not context.loops:
             return _removal(context, node, words)
+        case "options" if idle := [pair for pair in node.arguments if _is_idle(pair[0])]:
+            kept = tuple(pair for pair in node.arguments if pair not in idle)
+            return context.body(Apply(name, kept), use) if kept else comments(deparse(node))
+        case "assign":
+            if context.scope is not context.script or len(node.arguments) != 2:
+                raise Unported("assign() ports only at the top level, with a name and a value")
+            context.has_unknown_variables = True
         case "data":
             return _data(context, node)
         case "source" if words:
@@ -55,6 +62,10 @@ def translate(context: Context, node: Node, use: Use | Target) -> list[Line] | N
             context.attached = max(0, context.attached + (1 if name == "attach" else -1))
             return lines
     return comments(deparse(node)) if name in HOUSEKEEPING else None
+
+
+def _is_idle(option: str | None) -> bool:
+    return option is not None and not IDLE_OPTIONS.isdisjoint((option, option.partition(".")[0]))
 
 
 def _word(node: Node) -> str:
@@ -89,7 +100,7 @@ def _data(context: Context, node: Apply) -> list[Line]:
             continue
         assert value is not None
         lines.append(assigned(context.spelt(name), value))
-        context.scope.values[name].append(Constant(None))
+        context.scope.values[name].append(R_VALUE)
         note_assigned(context, name, Constant(None))
     return lines
 

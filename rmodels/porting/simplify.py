@@ -1,6 +1,7 @@
 """The first pass: pipes, operators in backticks and other sugar become the plain syntax that they stand for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rmodels.language.nodes import (
     CALL,
@@ -16,6 +17,7 @@ from rmodels.language.nodes import (
     Unary,
     binary_precedence,
     call_node,
+    functions_in,
     names_in,
     rewritten,
 )
@@ -49,6 +51,10 @@ def _plain(node: Node) -> Node | None:
             return inner
         case Apply("if", ((_, Unary("!", Apply("require") as loading)), (_, _))):
             return loading  # and the installing that follows is not needed
+        case Apply("deparse" | "deparse1", ((_, Apply("substitute", ((None, Name(name)),))), *_)):
+            return call_node("argument.text", Constant(name))
+        case Apply("function", (*parameters, (_, Block() as body))) if "on.exit" in functions_in(body):
+            return _with_exit(parameters, body)
         case Apply("local", ((None, body),)):
             return call_node(CALL, call_node("function", simplified(body)))
         case Apply("within", (table, (None, body))):
@@ -87,6 +93,21 @@ def _within(table: tuple[str | None, Node], body: Node) -> Node | None:
             case _:
                 return None
     return simplified(Apply("within", (table, *columns))) if columns else None
+
+
+def _with_exit(parameters: list[tuple[str | None, Node]], body: Block) -> Node | None:
+    """A function with one `on.exit`, as what comes before it and then a statement that holds the rest."""
+    for place, statement in enumerate(body.statements):
+        match statement.node:
+            case Apply("on.exit", ((_, cleaning), *_)):
+                rest = Block.of(body.statements[place + 1 :])
+                if "on.exit" in functions_in(rest) | functions_in(cleaning):
+                    return None
+                guarded = replace(statement, node=call_node("<on exit>", cleaning, rest))
+                return simplified(
+                    Apply("function", (*parameters, (None, Block.of((*body.statements[:place], guarded)))))
+                )
+    return None
 
 
 def _operator_called(operator: str, arguments: list[tuple[str | None, Node]]) -> Node | None:

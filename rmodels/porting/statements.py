@@ -27,6 +27,9 @@ def translate(context: Context, node: Node, use: Use | Target) -> list[Line]:
             if use is Use.RETURN:
                 return lines + _value(context, call_node("base::invisible", _assigned_value(node)), use)
             return lines + (_value(context, _assigned_value(node), use) if isinstance(use, Target) else [])
+        case Apply("<on exit>", ((_, cleaning), (_, rest))):
+            lines = [Line("try:"), *suite(context.body(rest, use)), Line("finally:")]
+            return lines + suite(context.body(cleaning, Use.NOTHING))
         case Apply("switch", (_, *_)):
             return translate(context, expressions.as_if(context, node), use)
         case Apply("if") if not isinstance(use, Target) or needs_statements(node) or _is_long(node):
@@ -122,8 +125,8 @@ def _loop(context: Context, node: Apply) -> list[Line]:
     match parts:
         case [Name(variable), sequence]:
             values = context.expression(sequence)
-            if not _is_sequence(context, sequence):  # Python would take a string letter by letter
-                values = context.call("copy", values)
+            if not expressions.holds_r_value(context, sequence):  # Python would take a string letter by letter
+                values = context.call("as_r", values)
             head, name = Line(f"for {context.spelt(variable)} in ", values, ":"), context.spelt(variable)
             first = [assigned(name, context.call("copy", ast.Name(name)))] * context.scope.is_changed(variable)
             assignments.note_assigned(context, variable, Constant(None))
@@ -133,10 +136,3 @@ def _loop(context: Context, node: Apply) -> list[Line]:
         context.assignment_counts[root_of(target)] += 1
     with context.setting(loops=context.loops + 1):
         return [head, *suite([*first, *context.body(body, Use.NOTHING)])]
-
-
-def _is_sequence(context: Context, node: Node) -> bool:
-    """Whether Python's `for` can take it as it is."""
-    if isinstance(node, Name) and (owner := context.owner(node.name)) and node.name not in owner.changed:
-        return all(expressions.is_r_value(context, each) for each in owner.values[node.name])
-    return expressions.is_r_value(context, node)

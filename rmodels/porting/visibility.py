@@ -21,6 +21,8 @@ def _ends(node: Node) -> Iterator[Node]:
             yield from (end for _, branch in branches if branch != EMPTY for end in _ends(branch))
             if len(branches) == 1 if function == "if" else all(name for name, _ in branches):
                 yield NOTHING
+        case Apply("<on exit>", (_, (_, rest))):
+            yield from _ends(rest)
         case Apply("return" | "stop"):
             pass
         case _:

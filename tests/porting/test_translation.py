@@ -107,11 +107,14 @@ def test_text_stays_text(text):
 
 
 ATOMS = ["x", "a.b", "a_b", "`a b`", "lambda", "c", "T", "1", "2L", "1i", "'s'", "NULL", "NA", "...", "cars", "break"]
-FORMS = """-{0} | !{0} | ({0}) | {{{0}; {1}}} | {0} + {1} | {0}:{1} | ({0} < {1}) | {0} && {1} | {0} %in% {1} | {0} ~ {1}
+FORMS = """-{0} | !{0} | ({0}) | {{{0}; {1}}} | {0} + {1} | {0}:{1} | ({0} < {1}) | {0} && {1} | {0} %in% {1}
+| {0} ~ {1}
 | {0} <- {1} | x <<- {0} | x[{0}, ] <- {1} | names(x)[{0}] <- {1} | ({0})$y | ({0})[[{1}]] | ({0})({1}) | {0} |> c({1})
 | if ({0}) {1} | if ({0}) {1} else {0} | for (i in {0}) {1} | while ({0}) {1} | function(x, y = {0}, ...) {1}
-| return({0}) | switch({0}, a = , b = {1}) | switch({0}) | c(a = {0}, {1}) | c(a = {0}, a = {1}) | lm({0}, subset = {1})
+| return({0}) | switch({0}, a = , b = {1}) | switch({0}) | c(a = {0}, {1}) | c(a = {0}, a = {1})
+| lm({0}, subset = {1})
 | with({0}, {1}) | tryCatch({0}, error = {1}) | replicate({0}, {1}) | attach({0}) | data({0}) | `if`({0}) | update({0})
+| on.exit({0}) | assign({0}, {1}) | options({0}) | x$a[{0}] <- {1} | x[[{0}]]$b <- {1} | local({0}) | within({0}, {1})
 | f({0}) <- {1} | f() <- {0} | missing({0}) | load({0}) | source({0}) | rm({0}) | detach({0}) | `[`({0}) | ({0})@s"""
 scripts = st.recursive(
     st.sampled_from(ATOMS),
