@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from rmodels.core.limits import MAX_CELLS, check_size
 from rmodels.errors import warn
 from rmodels.numerics import Floats
 from rmodels.values.dates import in_units
@@ -16,7 +15,6 @@ from rmodels.values.kinds import (
     numbers,
     text_as_number,
 )
-from rmodels.values.operators import recycled
 from rmodels.values.times import Times
 
 
@@ -35,21 +33,6 @@ def as_matrix(x: Value | Table) -> Columns:
     if isinstance(x, Table):
         return x.matrix("as.matrix()")
     return x if isinstance(x, Columns) else Columns(values=numbers(x, "as.matrix()")[:, None])
-
-
-def bind_columns(named: list[tuple[str, Value | Table]]) -> Columns:
-    """R's `cbind`, given a name, which may be empty, with each argument."""
-    parts = [as_matrix(as_numeric(x) if isinstance(x, Factor) and not x.is_text else x) for _, x in named]
-    arrays = recycled(*(part.values for part in parts))
-    rows = max(map(len, arrays))
-    check_size("the number of cells in cbind()", rows * sum(array.shape[1] for array in arrays), MAX_CELLS)
-    names = [
-        column
-        for (name, x), part in zip(named, parts)
-        for column in part.names or (("",) * part.values.shape[1] if isinstance(x, Columns) else (name,))
-    ]
-    values = np.hstack([np.broadcast_to(array, (rows, array.shape[1])) for array in arrays])
-    return Columns(values=values, names=tuple(names) if any(names) else None)
 
 
 def complete_cases(*x: Value | Table) -> Logical:
