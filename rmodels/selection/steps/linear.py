@@ -6,6 +6,7 @@ import numpy as np
 
 from rmodels.formulas.matrix import build_design
 from rmodels.formulas.terms import Term, Terms
+from rmodels.language.formula import Formula
 from rmodels.language.nodes import Node
 from rmodels.models.lm.anova import selection_criterion
 from rmodels.models.lm.fit import LinearModel
@@ -48,6 +49,10 @@ class LinearStage(Stage):
         groups = pool.groups(everything)
         fits = pool.regressions.with_each(pool.joined(groups[:count]), groups[count:])
         return self._table(fits, len(frame), True, request)
+
+    @property
+    def formula(self) -> Formula:
+        return self.terms.formula
 
     def _table(self, fits: Fits, rows: int, adding: bool, request: Request) -> Columns:
         scale, k, test, _ = request

@@ -49,8 +49,7 @@ def checked_request(stage: Stage, scale: float, k: float, test: str) -> Request:
 
 def _table(title: str, stage: Stage, terms: Sequence[Term], columns: Columns, request: Request) -> AnovaTable:
     scale = f"\nscale:  {format_number(request.scale)} \n\n" if request.scale else ""
-    formula = stage.fit.written if isinstance(stage.fit, MixedModel) else stage.terms.formula
-    heading = f"Single term {title}\n\nModel:\n{formula}\n{scale}"
+    heading = f"Single term {title}\n\nModel:\n{stage.formula}\n{scale}"
     return AnovaTable.of(columns, ["<none>", *map(":".join, terms)], heading)
 
 

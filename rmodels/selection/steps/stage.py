@@ -11,6 +11,7 @@ from rmodels.errors import DataError, FitError, warn
 from rmodels.formulas.frame import ModelFrame, build_frame
 from rmodels.formulas.terms import Term, Terms, expand_terms
 from rmodels.inference.refitting import FormulaModel
+from rmodels.language.formula import Formula
 from rmodels.language.nodes import Node
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.tables import anova_cells
@@ -50,6 +51,11 @@ class Stage:
             raise FitError("AIC is not defined for this model, so its terms cannot be compared")
         self.df_residual = fit.log_likelihood.nobs - parameters
         self.deviance = own() if (own := method_of(fit, "get_deviance")) else getattr(fit, "deviance", unpenalized)
+
+    @property
+    def formula(self) -> Formula:
+        """The whole formula, with any random effects."""
+        return self.fit.formula
 
     def criterion(self, request: Request) -> float:
         """The AIC, as `extractAIC` gives it."""
