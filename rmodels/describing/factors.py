@@ -10,11 +10,11 @@ from rmodels.core.boundary import public
 from rmodels.core.limits import MAX_COLUMNS, check_size
 from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, DataError
-from rmodels.formulas.contrasts import coding, default_contrast, indicators
+from rmodels.formulas.contrasts import coding, default_contrast, indicators, polynomials
 from rmodels.printing.containers import Array, Matrix, Vector
 from rmodels.values import factors
 from rmodels.values.inputs import to_value
-from rmodels.values.kinds import Factor, Logical, Value, logical_factor, to_factor, to_python
+from rmodels.values.kinds import Factor, Logical, Value, logical_factor, numbers, to_factor, to_python
 
 FactorLike: TypeAlias = pd.Categorical | Vector
 
@@ -281,15 +281,22 @@ def contr_helmert(n: VectorLike) -> Matrix:
 
 
 @public
-def contr_poly(n: VectorLike) -> Matrix:
-    """Orthogonal polynomials in equally spaced levels (R's `contr.poly`).
+def contr_poly(n: VectorLike, scores: VectorLike | None = None) -> Matrix:
+    """Orthogonal polynomials in the levels (R's `contr.poly`).
 
     Args:
         n: The number of levels, or their names.
+        scores: The place of each level. By default they are equally spaced.
 
     >>> contr_poly(2)
                  .L
     [1,] -0.7071068
     [2,]  0.7071068
     """
-    return _contrast_matrix("contr.poly", n)
+    if scores is None:
+        return _contrast_matrix("contr.poly", n)
+    places = numbers(to_value(scores, "scores"), "'scores'").ravel()
+    if not len(_level_names(n)) == len(places) == len(set(places)) or not np.isfinite(places).all():
+        raise ArgumentError("'scores' must all be different numbers, one for each level")
+    coded = polynomials(places)
+    return Matrix(coded.values, columns=coded.suffixes).without_row_names()

@@ -37,6 +37,8 @@ _MEANINGS = {
     "df": "The degrees of freedom.",
     "df1": "The degrees of freedom of the numerator.",
     "df2": "The degrees of freedom of the denominator.",
+    "nmeans": "The number of means in the range.",
+    "nranges": "The number of ranges, of which the largest is taken.",
     "ncp": "The noncentrality parameter. The default is the central distribution.",
     "size": "The number of trials.",
     "prob": "The probability of success in each trial.",

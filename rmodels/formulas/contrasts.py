@@ -70,7 +70,7 @@ def sparse_coding(contrast: object, levels: Sequence[str]) -> SparseCoding:
         return sparse_indicators(levels, 0 if kind == "contr.treatment" else count - 1)
     if kind in ("contr.sum", "contr.helmert"):
         return SparseCoding(_standard_matrix(kind, count), _numbers(count - 1))
-    values, suffixes = _polynomials(count) if kind == "contr.poly" else _given_coding(contrast, count)
+    values, suffixes = polynomials(np.arange(float(count))) if kind == "contr.poly" else _given_coding(contrast, count)
     return SparseCoding(csr_array(values), suffixes)
 
 
@@ -91,17 +91,17 @@ def _numbers(count: int) -> list[str]:
     return [str(number + 1) for number in range(count)]
 
 
-def _polynomials(count: int) -> Coding:
+def polynomials(scores: Floats) -> Coding:
     """The powers of the centred scores, made orthonormal by Householder reflections.
 
     formulaic's recurrence is far from orthogonal by fifty levels. Reflecting one vector at a time also leaves
     the rounding noise that R prints, such as -7.850462e-17 for three levels.
     """
-    if count > _MOST_POLYNOMIAL_LEVELS:
+    if (count := len(scores)) > _MOST_POLYNOMIAL_LEVELS:
         raise DataError(
             f"orthogonal polynomials cannot be represented accurately enough for {count - 1} degrees of freedom"
         )
-    powers = (np.arange(count) - (count - 1) / 2) ** np.arange(count)[:, None]
+    powers = (scores - scores.mean()) ** np.arange(count)[:, None]
     basis = np.zeros((count, count))
 
     def reflect(vector: Floats, step: int) -> None:

@@ -3,13 +3,37 @@
 from rmodels.hypothesis.adjustment import p_adjust
 from rmodels.hypothesis.association import cor_test
 from rmodels.hypothesis.contingency import ChiSquaredTest, chisq_test
+from rmodels.hypothesis.friedman import friedman_test
 from rmodels.hypothesis.groups import kruskal_test, leveneTest
 from rmodels.hypothesis.normality import shapiro_test
+from rmodels.hypothesis.pairwise import PairwiseTests, pairwise_t_test, pairwise_wilcox_test
+from rmodels.hypothesis.power import PowerCalculation, power_t_test
 from rmodels.hypothesis.result import ConfidenceInterval, HypothesisTest, NamedNumber
 from rmodels.hypothesis.student import StudentTest, t_test
+from rmodels.hypothesis.variances import bartlett_test, oneway_test, var_test
 from rmodels.hypothesis.wilcoxon import wilcox_test
 
 __all__ = [
-    "ChiSquaredTest", "ConfidenceInterval", "HypothesisTest", "NamedNumber", "StudentTest", "chisq_test", "cor_test",
-    "kruskal_test", "leveneTest", "p_adjust", "shapiro_test", "t_test", "wilcox_test",
+    "ChiSquaredTest",
+    "ConfidenceInterval",
+    "HypothesisTest",
+    "NamedNumber",
+    "PairwiseTests",
+    "PowerCalculation",
+    "StudentTest",
+    "bartlett_test",
+    "chisq_test",
+    "cor_test",
+    "friedman_test",
+    "kruskal_test",
+    "leveneTest",
+    "oneway_test",
+    "p_adjust",
+    "pairwise_t_test",
+    "pairwise_wilcox_test",
+    "power_t_test",
+    "shapiro_test",
+    "t_test",
+    "var_test",
+    "wilcox_test",
 ]  # fmt: skip

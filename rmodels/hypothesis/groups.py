@@ -28,7 +28,7 @@ from rmodels.values.operators import crossed
 _CENTRES = {"median": median, "mean": mean}
 
 
-def _grouped(values: Floats, group: Value) -> tuple[Floats, Integers, Integers]:
+def grouped(values: Floats, group: Value) -> tuple[Floats, Integers, Integers]:
     """The complete rows' values and group numbers, and the size of each group."""
     codes = to_factor(group).codes
     if len(codes) != len(values):
@@ -52,6 +52,26 @@ def _listed_samples(x: object) -> list[Floats]:
     if isinstance(x, Mapping | pd.DataFrame):
         return [sample(x[key]) for key in x]
     return [sample(each) for each in x] if isinstance(x, list | tuple) and x and np.ndim(x[0]) else []
+
+
+def grouped_input(
+    call: Call, x: object, g: object, data: object, subset: object, na_action: object
+) -> tuple[str, tuple[Floats, Integers, Integers]]:
+    """The name of the data and what `grouped` gives, from two vectors, a list of samples or a formula."""
+    group: Value
+    if (frame := inputs.formula_frame(x, g, data, subset, na_action)) is not None:
+        if frame.terms.response is None or len(frame.values) != 2:
+            raise FormulaError("'formula' should be of the form response ~ group")
+        (x, group), name = frame.values.values(), " by ".join(inputs.variable_names(frame))
+    elif g is not None:
+        group, name = to_value(g, "g"), f"{call.text_of('x')} and {call.text_of('g')}"
+    elif parts := _listed_samples(x):
+        x, group = np.concatenate(parts), np.repeat(np.arange(float(len(parts))), list(map(len, parts)))
+        name = call.text_of("x")
+        name = "list" + name[1:] if name.startswith("c(") else name
+    else:
+        raise ArgumentError('argument "g" is missing, with no default')
+    return name, grouped(sample(x), group)
 
 
 @records_call
@@ -79,21 +99,7 @@ def kruskal_test(
     >>> rprint(kruskal_test("weight ~ group", data=data("PlantGrowth")).p_value)
     [1] 0.01842376
     """
-    group: Value
-    x = inputs.first_argument(x, formula)
-    if (frame := inputs.formula_frame(x, g, data, subset, na_action)) is not None:
-        if frame.terms.response is None or len(frame.values) != 2:
-            raise FormulaError("'formula' should be of the form response ~ group")
-        (x, group), name = frame.values.values(), " by ".join(inputs.variable_names(frame))
-    elif g is not None:
-        group, name = to_value(g, "g"), f"{call.text_of('x')} and {call.text_of('g')}"
-    elif parts := _listed_samples(x):
-        x, group = np.concatenate(parts), np.repeat(np.arange(float(len(parts))), list(map(len, parts)))
-        name = call.text_of("x")
-        name = "list" + name[1:] if name.startswith("c(") else name
-    else:
-        raise ArgumentError('argument "g" is missing, with no default')
-    values, codes, sizes = _grouped(sample(x), group)
+    name, (values, codes, sizes) = grouped_input(call, inputs.first_argument(x, formula), g, data, subset, na_action)
     between, within = _between_and_within(midranks(values)[0], codes, sizes)
     statistic = undefined((len(values) - 1) * between / (between + within))  # this form allows for ties
     return HypothesisTest(
@@ -140,7 +146,7 @@ def leveneTest(
     response, cells = (y, to_value(group, "group")) if frame is None else (frame.response, _cells(frame))
     if frame is None and (not isinstance(cells, Factor) or cells.is_text):
         warn(f"{call.text_of('group')} coerced to factor.")
-    values, codes, sizes = _grouped(sample(response, "y"), cells)
+    values, codes, sizes = grouped(sample(response, "y"), cells)
     locate: Any = center if callable(center) else _CENTRES[choose(center, tuple(_CENTRES), "center")]
     options = {} if trim is None else {"trim": trim}
     parts = np.split(values[np.argsort(codes, kind="stable")], sizes.cumsum()[:-1])

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from rmodels.hypothesis.result import HypothesisTest
-from rmodels.models.aov.fit import VarianceModel, VarianceSummary
+from rmodels.models.aov import VarianceModel, VarianceSummary
 from rmodels.models.aov.tukey import TukeyIntervals
 from rmodels.printing.containers import AnovaTable
 from rmodels.tidying.verbs import TidyFrame, glance_methods, one_row, table, tidy_methods

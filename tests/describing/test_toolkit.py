@@ -11,8 +11,8 @@ import pytest
 from scipy import special, stats
 
 import rmodels as rm
+from rmodels.distributions.studentized_range import StudentizedRange
 from rmodels.hypothesis import rank_distributions
-from rmodels.models.aov.studentized_range import StudentizedRange
 
 MTCARS, PLANTS = rm.data("mtcars"), rm.data("PlantGrowth")
 
@@ -118,7 +118,6 @@ def test_scale_and_cut_line_up_with_a_shuffled_index():
         (lambda: rm.wilcox_test(np.arange(500), np.arange(500) + 0.5, exact=True), "exact=False"),
         (lambda: rm.cor_test("mpg ~ wt", data=MTCARS), "~ x \\+ y"),
         (lambda: rm.kruskal_test([1, 2], [1, 1]), "same group"),
-        (lambda: rm.aov("mpg ~ wt + Error(cyl)", data=MTCARS), "strata"),
         (lambda: rm.aov("mpg ~ wt", data=MTCARS, subsets="am == 1"), "did you mean 'subset'"),
         (lambda: rm.TukeyHSD(rm.aov("weight ~ group", data=PLANTS), "groups"), "did you mean 'group'"),
     ],

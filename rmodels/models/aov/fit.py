@@ -1,66 +1,48 @@
-"""`aov`: a linear model that prints and summarises by term."""
+"""`aov` and `manova`: linear models that print and summarise by term."""
 
 import re
-import sys
-
-import numpy as np
+from typing import cast
 
 from rmodels.core.arguments import chosen_positions
 from rmodels.core.boundary import public, records_call
 from rmodels.core.matching import passes_on
 from rmodels.core.types import Contrasts, Data, FormulaLike, Selection
 from rmodels.core.verbs import no_method
-from rmodels.errors import DataError, FormulaError
+from rmodels.errors import DataError
+from rmodels.evaluation.environment import Environment
+from rmodels.formulas.terms import Terms, expand_terms
 from rmodels.language.call import Call
 from rmodels.language.formula import to_formula
-from rmodels.models.lm.anova import sequential_columns
-from rmodels.models.lm.fit import LinearModel, lm
+from rmodels.models.aov.multivariate import ManovaModel, MultipleVarianceModel, ResponseSummaries, summarize_responses
+from rmodels.models.aov.splits import Split
+from rmodels.models.aov.strata import split_error, stratified
+from rmodels.models.aov.stratum import Stratum, VarianceSummary
+from rmodels.models.lm.fit import LinearModel, MultipleResponseModel, lm
 from rmodels.models.lm.summary import LinearSummary, summarize
-from rmodels.printing.containers import AnovaTable, Matrix, NamedVector
-from rmodels.printing.layout import matrix_text
-from rmodels.printing.numbers import format_number, format_numbers, zap_small
-from rmodels.printing.result import Result, prints_if_unused
-from rmodels.printing.settings import fewer_digits, settings
-from rmodels.printing.tables import Cells, anova_cells
-from rmodels.printing.text import pad_right, widest
+from rmodels.printing.containers import Matrix, NamedVector
+from rmodels.printing.result import prints_if_unused
 
 
 class VarianceModel(LinearModel):
     """The result of `aov`."""
 
-    def _table(self, intercept: bool = False) -> tuple[list[str], dict[str, list[float]]]:
-        names, columns = sequential_columns(self, intercept)
-        if self.df_residual:
-            return names, columns
-        return names[:-1], {name: columns[name][:-1] for name in ("Df", "Sum Sq", "Mean Sq")}
-
     def r_text(self, digits: int | None = None) -> str:
-        names, columns = self._table()
-        cells = zip(format_numbers(zap_small(columns["Sum Sq"], settings["digits"]), digits), map(str, columns["Df"]))
-        text = f"Call:\n   {self.call}\n\nTerms:\n"
-        text += matrix_text(["Sum of Squares", "Deg. of Freedom"], names, list(cells)) + "\n"
-        if self.df_residual:
-            text += f"Residual standard error: {format_number(self.dispersion**0.5, digits)}\n"
-        if self.design.assign[self.solution.kept].any():  # there are terms besides the intercept
-            if (count := len(self.design.names)) > self.rank:
-                text += f"{count - self.rank} out of {count} effects not estimable\n"
-            r = np.abs(self.solution.r)
-            is_balanced = np.triu(r, 1).sum() <= sys.float_info.epsilon**0.5 * r.trace()
-            text += f"Estimated effects {'are balanced' if is_balanced else 'may be unbalanced'}\n"
-        return text + (self.frame.deleted_note and self.frame.deleted_note + "\n")
+        note = self.frame.deleted_note
+        return f"Call:\n   {self.call}\n{Stratum.of(self).r_text(digits)}" + (note and note + "\n")
 
     @prints_if_unused
     @public
-    def summary(self, intercept: bool = False) -> "VarianceSummary":  # type: ignore[override]
+    def summary(  # type: ignore[override]
+        self, intercept: bool = False, split: Split | None = None, expand_split: bool = True
+    ) -> VarianceSummary:
         """The analysis of variance table.
 
         Args:
             intercept: Whether to give the intercept a row.
+            split: Rows for the contrasts of a term, numbered from 1: {"dose": {"linear": 1, "rest": [2, 3]}}.
+            expand_split: Whether the interactions of a factor are split as the factor is.
         """
-        names, columns = self._table(intercept)
-        # R pads the names before it drops the intercept's row.
-        width = widest([*names, "(Intercept)" if self.design.intercept else ""])
-        return VarianceSummary(_columns=columns, _names=names, _name_width=width, _note=self.frame.deleted_note)
+        return Stratum.of(self).table(intercept, split, expand_split).replace(_note=self.frame.deleted_note)
 
     @public
     def get_coef(self, complete: bool = False) -> NamedVector:
@@ -92,30 +74,12 @@ class VarianceModel(LinearModel):
         return self.estimates.intervals([names[at] for at in chosen_positions(names, parm)], level)
 
 
-class VarianceSummary(Result):
-    """The table of an `aov` fit. R's `s[[1]]` is `s[0]` or `s.table`."""
-
-    _columns: dict[str, list[float]]
-    _names: list[str]
-    _name_width: int
-    _note: str
-
-    @property
-    def table(self) -> AnovaTable:
-        return AnovaTable.of(self._columns, self._names, "")
-
-    def __getitem__(self, name: str | int) -> AnovaTable | NamedVector:
-        if name in self._columns:
-            return self.table[name]
-        return self.table if name == 0 else super().__getitem__(str(name))
-
-    def cells(self, digits: int | None = None, signif_stars: bool | None = None) -> Cells:
-        names = [pad_right(name, self._name_width) for name in self._names]
-        values = np.array(list(self._columns.values())).T
-        return anova_cells(names, list(self._columns), values, digits or fewer_digits(), signif_stars)
-
-    def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
-        return self.cells(digits, signif_stars).text() + (self._note and self._note + "\n")
+def _least_squares(
+    call: Call, formula: FormulaLike | Terms, data: object, contrasts: Contrasts | None, options: dict[str, object]
+) -> LinearModel | MultipleResponseModel:
+    if isinstance(formula, LinearModel | MultipleResponseModel):
+        return formula.refit(call, formula.formula, data=data, **options) if data is not None or options else formula
+    return lm.__wrapped__(call, formula, data, contrasts=contrasts, **options)  # type: ignore[attr-defined]
 
 
 @records_call
@@ -131,6 +95,9 @@ def aov(
 ) -> VarianceModel:
     """Fit an analysis of variance (R's `aov`), on which all the verbs of `lm` work.
 
+    A term such as `Error(block/plot)` gives a `StratifiedModel` instead, and a matrix response gives a
+    `MultipleVarianceModel`. An editor cannot read that from the formula, so tell it with `typing.cast`.
+
     Args:
         formula: The model, such as "y ~ a * b", or a fit of `lm`.
         data: The table that holds the variables.
@@ -144,15 +111,73 @@ def aov(
     ---
     Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1
     """
-    if re.search(r"(?<![\w.`])Error\(", str(to_formula(formula))):
-        raise FormulaError("Error() strata are not covered: aov() fits one error term")
-    if isinstance(formula, LinearModel):
-        fit = formula.refit(call, formula.formula, data=data, **options) if data is not None or options else formula
-    else:
-        fit = lm.__wrapped__(call, formula, data, contrasts=contrasts, **options)  # type: ignore[attr-defined]
-    if not isinstance(fit, LinearModel):
-        raise DataError("aov() takes one response: fit each column on its own")
-    return fit.recast(VarianceModel, call=call, fitter=aov)
+    # Declared as a union, the result would make every use of an ordinary fit check its class first.
+    if not re.search(r"(?<![\w.`])Error\(", str(to_formula(formula))):
+        fit = _least_squares(call, formula, data, contrasts, options)
+        kind = cast(type[VarianceModel], VarianceModel if isinstance(fit, LinearModel) else MultipleVarianceModel)
+        return fit.recast(kind, call=call, fitter=aov)
+    environment = Environment.of(data, formula)
+    terms, error = split_error(expand_terms(to_formula(formula), getattr(environment.table, "names", None)))
+    if not isinstance(fit := _least_squares(call, terms, environment, contrasts, options), LinearModel):
+        raise DataError("Error() strata take one response: fit each column on its own")
+    return cast(VarianceModel, stratified(fit, error))
+
+
+@records_call
+@passes_on(lm)
+def manova(
+    call: Call,
+    /,
+    formula: FormulaLike,
+    data: Data | None = None,
+    *,
+    contrasts: Contrasts | None = None,
+    **options: object,
+) -> ManovaModel:
+    """Fit a multivariate analysis of variance (R's `manova`). `summary_aov` gives a table for each response.
+
+    Args:
+        formula: The model, such as "cbind(y1, y2) ~ group", or a fit of `lm` to several responses.
+        data: The table that holds the variables.
+        contrasts: It maps factors to names such as "contr.sum", or to matrices.
+        **options: These are `lm`'s other arguments, such as `subset` and `weights`.
+
+    >>> summary(manova("cbind(mpg, hp) ~ vs", data=data("mtcars"))).row_names
+    ['vs', 'Residuals']
+    """
+    fit = aov.__wrapped__(call, formula, data, contrasts=contrasts, **options)  # type: ignore[attr-defined]
+    if not isinstance(fit, MultipleResponseModel):
+        raise DataError('need multiple responses: write them as "cbind(y1, y2) ~ group"')
+    # R shows this call as it was written, with no name for an argument that was given by position.
+    names = {name: f"..{place}" if isinstance(place, int) else name for name, place in call.places.items()}
+    written = Call("manova", {shown: call.arguments[name] for name, shown in names.items()}) if names else call
+    return fit.recast(ManovaModel, written_call=written, fitter=manova)
+
+
+@prints_if_unused
+@public
+def summary_aov(
+    object: LinearModel | MultipleResponseModel,
+    intercept: bool = False,
+    split: Split | None = None,
+    expand_split: bool = True,
+) -> VarianceSummary | ResponseSummaries:
+    """The table of variance of an `lm` fit, or one for each response of a `manova` (R's `summary.aov`).
+
+    Args:
+        object: A fit of `lm`, `aov` or `manova`.
+        intercept: Whether to give the intercept a row.
+        split: Rows for the contrasts of a term, numbered from 1: {"dose": {"linear": 1, "rest": [2, 3]}}.
+        expand_split: Whether the interactions of a factor are split as the factor is.
+
+    >>> summary_aov(lm("mpg ~ wt", data=data("mtcars")))["Df"]
+    [1]  1 30
+    """
+    if isinstance(object, MultipleResponseModel):
+        return summarize_responses(object, intercept, split, expand_split)
+    if not isinstance(object, LinearModel):
+        no_method("summary_aov", object)
+    return object.recast(VarianceModel).summary(intercept, split, expand_split)
 
 
 @prints_if_unused

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg
 
 from rmodels.core.arguments import check_level
 from rmodels.core.boundary import public
 from rmodels.core.limits import check_size
 from rmodels.core.verbs import no_method
-from rmodels.errors import ArgumentError, DataError, FitError, suggestion, warn
+from rmodels.distributions.studentized_range import StudentizedRange
+from rmodels.errors import ArgumentError, FitError, suggestion, warn
 from rmodels.formulas.terms import Term
 from rmodels.language.call import Call
 from rmodels.language.deparser import backticked
-from rmodels.models.aov.studentized_range import StudentizedRange
+from rmodels.models.aov.means import factor_terms, term_means
 from rmodels.models.lm.fit import LinearModel
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Matrix
@@ -22,8 +22,6 @@ from rmodels.printing.numbers import format_number, format_numbers
 from rmodels.printing.result import Plotted, match_field
 from rmodels.printing.settings import settings
 from rmodels.printing.tables import Cells
-from rmodels.values.kinds import Factor, Logical, to_factor
-from rmodels.values.operators import crossed
 
 _COLUMNS = ("diff", "lwr", "upr", "p adj")
 _MOST_MEANS = 1_000
@@ -91,21 +89,9 @@ def TukeyHSD(
     if not isinstance(x, LinearModel):
         no_method("TukeyHSD", x)
     level = check_level(conf_level, "conf_level")
-    if x.frame.weights is not None:
-        raise DataError("TukeyHSD() compares unweighted means, and this fit has weights")
     if x.df_residual < 2:
         raise FitError(f"TukeyHSD() needs at least 2 residual degrees of freedom, and the fit has {x.df_residual}")
-    estimable = set(x.design.assign[x.solution.kept].tolist())
-    terms = {label: term for at, (label, term) in enumerate(zip(x.design.labels, x.design.terms), 1) if at in estimable}
-    covariates = {
-        name for term in terms.values() for name in term if not isinstance(x.frame.values[name], Factor | Logical)
-    }
-    for term in terms.values():
-        if ignored := [name for name in term if name in covariates]:
-            warn(f"non-factors ignored: {', '.join(term if len(term) > 1 else ignored)}")
-    usable = [label for label, term in terms.items() if covariates.isdisjoint(term)]
-    if not usable:
-        raise DataError("no factors in the fitted model: write factor(x) in the formula")
+    terms, usable = factor_terms(x, "TukeyHSD")
     chosen = usable if which is None else np.ravel(which).tolist()
     if unknown := [label for label in chosen if label not in terms]:
         raise ArgumentError(f"'which' specified no factors: '{unknown[0]}'{suggestion(str(unknown[0]), usable)}")
@@ -117,22 +103,10 @@ def TukeyHSD(
     return TukeyIntervals(comparisons=comparisons, conf_level=level, ordered=bool(ordered), orig_call=x.call)
 
 
-def _fitted_part(fit: LinearModel, term: Term) -> Floats:
-    """The response's sequential projections on the intercept, the term and the terms within it, added up."""
-    solution = fit.solution
-    is_within = np.array([True, *(set(other) <= set(term) for other in fit.design.terms)])
-    coefficients = np.zeros(len(solution.coefficients))
-    effects = solution.effects * is_within[fit.design.assign[solution.kept]]
-    coefficients[solution.kept] = linalg.solve_triangular(solution.r, effects, check_finite=False)
-    return fit.rows.times(coefficients)
-
-
 def _compare(fit: LinearModel, term: Term, ordered: bool, level: float) -> Comparisons:
-    cells = crossed([to_factor(fit.frame.values[name]) for name in term], ":")
-    count = len(cells.levels)
+    names, means, sizes = term_means(fit, term)
+    count = len(names)
     check_size(f"the number of means of {':'.join(term)}", count, _MOST_MEANS, "choose other terms with which=")
-    sizes = np.bincount(cells.codes, minlength=count)
-    means = np.where(sizes > 0, np.bincount(cells.codes, _fitted_part(fit, term), count) / sizes, np.nan)
     order = np.argsort(means, kind="stable") if ordered else np.arange(count)
     first, second = order[np.array(np.triu_indices(count, 1))]
     differences = means[second] - means[first]
@@ -140,5 +114,5 @@ def _compare(fit: LinearModel, term: Term, ordered: bool, level: float) -> Compa
     distribution = StudentizedRange(count, fit.df_residual)
     margins = distribution.quantile(level) * errors
     p_values = distribution.upper_tail(np.abs(differences) / errors)
-    pairs = [f"{cells.levels[b]}-{cells.levels[a]}" for a, b in zip(first.tolist(), second.tolist())]
+    pairs = [f"{names[b]}-{names[a]}" for a, b in zip(first.tolist(), second.tolist())]
     return Comparisons(pairs, np.column_stack((differences, differences - margins, differences + margins, p_values)))

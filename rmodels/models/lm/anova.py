@@ -10,7 +10,7 @@ from scipy import special
 from rmodels.core.arguments import check_number, choose
 from rmodels.errors import warn
 from rmodels.inference.comparison import changes, models_heading, tests_of_changes
-from rmodels.numerics import Floats
+from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import undefined
 
@@ -18,26 +18,28 @@ if TYPE_CHECKING:
     from rmodels.models.lm.fit import LinearModel
 
 
-def sequential_columns(fit: "LinearModel", intercept: bool = False) -> tuple[list[str], dict[str, list[float]]]:
-    """The row names and columns of the table that takes each term after those before it, and then the residuals."""
-    labels, owners = ["(Intercept)", *fit.design.labels], fit.design.assign[fit.solution.kept]
-    df, squares = np.bincount(owners), np.bincount(owners, np.square(fit.solution.effects))
-    shown = [term for term in np.flatnonzero(df) if term or intercept]  # a wholly aliased term has no row
-    df, squares = df[shown], squares[shown]
-    ratios = undefined(squares / df / fit.dispersion)
-    return [*(labels[term] for term in shown), "Residuals"], {
-        "Df": [*df.tolist(), fit.df_residual],
-        "Sum Sq": [*squares.tolist(), fit.deviance],
-        "Mean Sq": [*squares / df, fit.dispersion],
+def variance_columns(df: Integers, squares: Floats, residual_df: int, rss: float) -> dict[str, list[float]]:
+    """The columns of a table with a row for each of these sums of squares, and a last one for the residuals."""
+    variance = rss / residual_df if residual_df else undefined(np.nan)
+    ratios = undefined(squares / df / variance)
+    return {
+        "Df": [*df.tolist(), residual_df],
+        "Sum Sq": [*squares.tolist(), rss],
+        "Mean Sq": [*squares / df, variance],
         "F value": [*ratios, np.nan],
-        "Pr(>F)": [*undefined(special.fdtrc(df, fit.df_residual, ratios)), np.nan],
+        "Pr(>F)": [*undefined(special.fdtrc(df, residual_df, ratios)), np.nan],
     }
 
 
 def sequential_table(fit: "LinearModel") -> AnovaTable:
+    """The table that takes each term after those before it."""
     if not fit.df_residual or fit.is_perfect(1e-10 * fit.nobs / fit.df_residual):
         warn("ANOVA F-tests on an essentially perfect fit are unreliable")
-    rows, columns = sequential_columns(fit)
+    owners = fit.design.assign[fit.solution.kept]
+    df, squares = np.bincount(owners), np.bincount(owners, np.square(fit.solution.effects))
+    shown = [term for term in np.flatnonzero(df) if term]  # a wholly aliased term has no row
+    rows = [*(fit.design.labels[term - 1] for term in shown), "Residuals"]
+    columns = variance_columns(df[shown], squares[shown], fit.df_residual, fit.deviance)
     response = fit.terms.plain_name(fit.terms.response)
     return AnovaTable.of(columns, rows, f"Analysis of Variance Table\n\nResponse: {response}\n")
 

@@ -21,21 +21,24 @@ _DENOMINATOR = (0.38560700634e-2, 0.103537752850, 0.531103462366, 0.588581570495
 
 
 class StudentizedRange:
-    def __init__(self, means: float, df: float) -> None:
-        self.means, self.df = means, df
+    def __init__(self, means: float, df: float, ranges: float = 1) -> None:
+        """With several `ranges`, it is the distribution of the largest."""
+        self.means, self.df, self.ranges = means, df, ranges
         self.z = np.arange(-6.5, 8.5, min(0.4, 0.9 / math.log(means + 1)))
         self.below = special.ndtr(self.z)
         density = np.exp(-(self.z**2) / 2)
         self.z_weights = density / (density @ self.below ** (means - 1))
+        if df > 25_000:  # R takes s as known from here on
+            self.s = self.s_weights = np.ones(1)
+            return
         spread = (2 * df) ** -0.5
         log_s = np.arange(-8 * spread - 24 / df, 8 * spread, min(0.7 * spread, 0.25 / math.log(means + 1)))
-        if df > 25_000:  # R takes s as known from here on
-            log_s = np.zeros(1)
         weights = np.exp(df * (log_s - np.expm1(2 * log_s) / 2))
         self.s, self.s_weights = np.exp(log_s[weights > 1e-13]), weights[weights > 1e-13] / weights.sum()
 
     def _range_tail(self, w: Floats) -> Floats:
-        return 1 - (self.below - special.ndtr(self.z - w[..., None])) ** (self.means - 1) @ self.z_weights
+        within = (self.below - special.ndtr(self.z - w[..., None])) ** (self.means - 1) @ self.z_weights
+        return 1 - within**self.ranges
 
     def upper_tail(self, q: Floats) -> Floats:
         range_tail: Callable[[Floats], Floats] = self._range_tail
