@@ -32,3 +32,13 @@ def test_the_second_lecture_finds_the_hat_matrixs_trace_and_draws(capsys):
     assert main(["run", str(ROOT / "examples/lecture2.py")]) == 0
     assert capsys.readouterr().out.splitlines()[1] == "[1] 3"
     assert Path("Rplots.pdf").stat().st_size > 10_000
+
+
+def test_the_first_lecture_in_r_matches_its_slides():
+    Path("slides.txt").write_text(SLIDES)
+    assert main(["check", str(ROOT / "examples/lecture1.R"), "slides.txt"]) == 0
+
+
+def test_the_second_lecture_in_r_finds_the_hat_matrixs_trace(capsys):
+    assert main(["run", str(ROOT / "examples/lecture2.R")]) == 0
+    assert "[1] 3" in capsys.readouterr().out.splitlines()

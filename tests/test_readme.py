@@ -22,13 +22,19 @@ def test_the_first_command_prints_the_table_shown(capsys, monkeypatch):
     assert capsys.readouterr().out.split() == blocks("text")[0].split()
 
 
+def test_the_second_command_ports_every_line(tmp_path):
+    words = shlex.split(blocks("sh")[1].partition("bin/rmodels")[2].partition("&&")[0])
+    assert main([words[0], str(ROOT / words[1]), "-o", str(tmp_path / words[3])]) == 0
+    assert 'fit_lbwi = lm("headcirc ~ gestage", data=lbwi)' in (tmp_path / words[3]).read_text(encoding="utf-8")
+
+
 def test_the_python_example_runs(capsys):
     exec(blocks("python")[0], {})
     assert "s(length)" in capsys.readouterr().out
 
 
 def test_ci_calls_the_test_command():
-    assert blocks("sh")[1] in (ROOT / ".ci/run").read_text()
+    assert blocks("sh")[2] in (ROOT / ".ci/run").read_text()
 
 
 @pytest.mark.parametrize("page", [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")], ids=lambda page: page.name)

@@ -49,6 +49,8 @@ def translate(context: Context, node: Node) -> ast.expr:
             return context.call("not_", translate(context, operand))
         case Unary(sign, operand):
             return ast.UnaryOp(ast.USub() if sign == "-" else ast.UAdd(), translate(context, operand))
+        case Chain(operands, operators) if {"&&", "||"}.issuperset(operators) and Name("NA") in operands:
+            return translate(context, Chain(operands, tuple(each[0] for each in operators)))
         case Chain(operands, operators) if {"&&", "||"}.issuperset(operators):
             return (
                 condition(context, node) if all(map(_is_logical, operands)) else call("bool", condition(context, node))
@@ -139,7 +141,7 @@ def _binary(context: Context, operator: str, done: ast.expr, left: Node, right: 
             raise Unported(f"rmodels has no operator {operator}")
         return call(context.callee(f"base::{_AS_CALLS[operator]}"), done, other)
     if _python_differs(context, operator, unwrapped(left), unwrapped(right)):
-        done = context.call("c" if isinstance(unwrapped(left), Constant | Unary) else "as_r", done)
+        done = context.call("as_r", done)
     if operator in _COMPARISONS:
         return ast.Compare(done, [_COMPARISONS[operator]], [other])
     return ast.BinOp(done, _ARITHMETIC[operator], other)
@@ -152,7 +154,7 @@ def _python_differs(context: Context, operator: str, left: Node, right: Node) ->
     if Constant(None) in (left, right):
         return True
     if operator in ("/", "%%", "%/%"):
-        return right == Constant(0.0)
+        return not _is_never_zero(context, right)
     if operator == "^":
         is_whole = isinstance(right, Constant) and isinstance(right.value, float) and right.value.is_integer()
         return not is_whole and not all(isinstance(each, Constant) for each in _values_of(context, left))
@@ -172,7 +174,7 @@ def is_r_value(context: Context, node: Node) -> bool:
             return operators[-1] not in ("&&", "||") and (is_own or any(is_r_value(context, x) for x in operands))
         case Apply(function):
             return function in INDEXERS or (function != CALL and context.function(function) is not None)
-    return (isinstance(node, Name) and node.name in ("NA", "NaN")) or (
+    return (isinstance(node, Name) and node.name in ("NA", "NaN", "Inf", "pi") and not context.owner(node.name)) or (
         isinstance(node, Constant) and type(node.value) is int
     )
 
@@ -206,6 +208,13 @@ def _is_bare_number(context: Context, node: Node, guess: bool = False) -> bool:
             case Apply("<unknown>") | Chain() if guess and not _is_logical(value) and not is_r_value(context, value):
                 return True
     return False
+
+
+def _is_never_zero(context: Context, node: Node) -> bool:
+    if isinstance(node := unwrapped(node), Chain) and {"*", "/", "^"}.issuperset(node.operators):
+        return all(_is_never_zero(context, each) for each in node.operands)
+    values = _values_of(context, node)
+    return all(isinstance(each, Constant) and each.value for each in values)
 
 
 def _may_be_text(context: Context, node: Node) -> bool:

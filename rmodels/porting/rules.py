@@ -96,6 +96,7 @@ POINTERS = {name: pointer for pointer, names in _INSTEAD.items() for name in nam
 add_rule(
     [f"dplyr::{name}" for name in ("select", "filter", "lag")], Rule(unported="is dplyr's here, which rmodels lacks")
 )
+add_rule("DAAG::vif rms::vif caret::R2 psych::logit", Rule(unported="is not the one that rmodels has"))
 add_rule("gam::gam", Rule(unported="is the gam package's, and rmodels has mgcv's, which fits otherwise"))
 add_rule("system system2 shell pipe Sys.setenv unlink file.remove .C .Call", Rule(unported="acts outside the script"))
 add_rule(
@@ -105,7 +106,7 @@ add_rule(
 
 HOUSEKEEPING = words(
     """? help help.search example demo vignette install.packages update.packages View fix edit rm remove dev.flush
-    opts_chunk library require"""
+    opts_chunk library require p_load"""
 )
 """Statements that become comments."""
 ONLY_SHOWS = words(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rmodels.errors import LimitError, RModelsError
 from rmodels.language.deparser import deparse
-from rmodels.language.nodes import Apply, Block, Constant, Name, Node
+from rmodels.language.nodes import Apply, Block, Constant, Name, Node, functions_in
 from rmodels.language.parser import MAX_SCRIPT_LENGTH, parse_script
 from rmodels.porting import library
 from rmodels.porting.assignments import note_assigned
@@ -35,13 +35,15 @@ def translate(context: Context, node: Node, use: Use | Target) -> list[Line] | N
         return None
     words = [_word(each) for key, each in node.arguments if key in (None, "package", "list") or name == "load"]
     match name:
-        case "library" | "require":
+        case "library" | "require" | "p_load":
             context.packages += [each for word in words for each in (*_BRINGS.get(word, ()), word)]
         case "rm" | "remove" if context.scope is context.script and not context.loops:
             return _removal(context, node, words)
         case "options" if idle := [pair for pair in node.arguments if _is_idle(pair[0])]:
             kept = tuple(pair for pair in node.arguments if pair not in idle)
             return context.body(Apply(name, kept), use) if kept else comments(deparse(node))
+        case "setwd" if not all(map(context.known, functions_in(node))):  # such as RStudio's folder of the script
+            return comments(deparse(node))
         case "assign":
             if context.scope is not context.script or len(node.arguments) != 2:
                 raise Unported("assign() ports only at the top level, with a name and a value")

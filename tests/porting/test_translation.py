@@ -1,4 +1,5 @@
 import ast
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -133,3 +134,9 @@ def test_whatever_parses_gives_valid_python(source):
     else:
         compile(ported.text, "port", "exec")
         assert ported.text.count("skipped(") + ported.text.count("unported(") == len(ported.marks)
+
+
+def test_the_manuals_example_is_what_the_porter_writes():
+    page = (Path(__file__).parents[2] / "docs/porting.md").read_text(encoding="utf-8")
+    source, ported = (page.partition(f"```{language}\n")[2].partition("```")[0] for language in ("r", "python"))
+    assert port(source).text == ported

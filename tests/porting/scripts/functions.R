@@ -38,3 +38,8 @@ area.square <- function(shape) shape$side^2
 print.square <- function(x, ...) cat("a square of", x$side, "\n")
 tile <- structure(list(side = 3), class = "square")
 area(tile); area(1); tile
+ratio <- function(a, b) a / b; ratio(1, 0); power.of <- function(x, p) x^p; power.of(-8, 1 / 3); NA && FALSE
+tidy.up <- function() { on.exit(cat("bye\n")); cat("hi\n"); 1 }; tidy.up()
+label <- function(x) deparse(substitute(x)); my.v <- 1; label(my.v); label(x = cars$speed[-1])
+refit <- function(fit, rows) coef(lm(as.formula(fit$call[[2]]), cars[rows, ])); refit(lm(dist ~ speed, cars), 1:9)
+Reduce(`+`, 1:3); sapply(list(1:2, 3:4), `[`, 2)

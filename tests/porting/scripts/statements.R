@@ -25,3 +25,7 @@ d[2, ]$y <- 0; d$y[3] <- 1; names(d)[1] <- "id"; d
 attr(a, "unit") <- "cm"; a
 w <- c(5, 6, 7); w[w > 5][1] <- 0; w
 local({ inner <- 4; inner + 1 })
+d$big[d$id > 1] <- "yes"; d
+res <- list(); for (key in c("a", "b")) res[[key]]$n <- key; unlist(res)
+for (i in 1:2) assign(paste0("fit.", i), i * 10); fit.2; get("fit.1")
+options(warn = -1, digits = 4); pi; options(digits = 7)
