@@ -170,8 +170,10 @@ def r_text(context: Context, node: Node, is_checked: bool = True) -> ast.expr:
     """An expression that stays R text, with all that it will look for made ready."""
     text = deparse(node)
     for name in sorted(functions_in(node).difference(INDEXERS)) if is_checked else ():
-        if not library.is_known_to_formulas(name) and not isinstance(context.callee(name), ast.Name):
-            raise Unported(f"a variable hides {name}(), which this formula calls: give it another name")
+        if not library.is_known_to_formulas(name):
+            if not isinstance(callee := context.callee(name), ast.Name):
+                raise Unported(f"a variable hides {name}(), which this formula calls: give it another name")
+            context.needed.add(callee.id)
     try:
         parse(text)
     except RModelsError:

@@ -51,6 +51,8 @@ class Context(ABC):
         self.in_formulas: set[str] = set()
         self.imports: dict[str, str] = {}
         """The module of each imported name."""
+        self.needed: set[str] = set()
+        """The names that the written port does use, in its code or its formulas."""
         self.modules: dict[str, str] = {}
         """The name of each module that is imported whole."""
         self.r_spelling: dict[str, str] = {}

@@ -66,10 +66,11 @@ class Porter(Context):
         for statement in script.statements:
             self.preamble, self.helpers = [], set(self.modules.values())
             ported = self._statement(statement, use)
-            if not _compiles(ported):
+            if _names_in(ported) is None:
                 ported = self._marked(statement, Unported("it is too long or too deeply nested for Python"), use)
             preamble = [replace(each, source_line=statement.line) for each in self.preamble]
             lines += [*[Line()] * statement.follows_blank, *preamble, *ported]
+            self.needed.update(_names_in([*preamble, *ported]) or ())
         return lines
 
     def expression(self, node: Node) -> ast.expr:
@@ -137,11 +138,12 @@ class Porter(Context):
     def heading(self) -> list[Line]:
         """The imports and the table of R's spellings, for all that has been translated."""
         lines = [Line(comment=HEADER), Line()]
-        for module, name in sorted(self.modules.items()):
+        imports = {name: module for name, module in self.imports.items() if name in self.needed}
+        for module, name in sorted(pair for pair in self.modules.items() if pair[1] in self.needed):
             package, _, own = module.rpartition(".")
             lines.append(Line(f"from {package} import {own}" + f" as {name}" * (name != own)))
-        for module in sorted(set(self.imports.values())):
-            names = sorted((name for name, home in self.imports.items() if home == module), key=str.casefold)
+        for module in sorted(set(imports.values())):
+            names = sorted((name for name, home in imports.items() if home == module), key=str.casefold)
             text = f"from {module} import {', '.join(names)}"
             lines.append(Line(text if len(text) <= WIDTH else f"from {module} import (\n{filled(names, INDENT)}\n)"))
         if self.r_spelling:
@@ -191,11 +193,13 @@ def _with_comment(lines: list[Line], comment: str) -> list[Line]:
     return [*lines[:first], replace(lines[first], comment=comment), *lines[first + 1 :]]
 
 
-def _compiles(lines: list[Line]) -> bool:
+def _names_in(lines: list[Line]) -> set[str] | None:
+    """The names that some Python uses, or None if Python cannot compile it."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            compile("\n".join(text for line in lines for text in line.text()), "<port>", "exec", dont_inherit=True)
+            tree = ast.parse("\n".join(text for line in lines for text in line.text()))
+            compile(tree, "<port>", "exec", dont_inherit=True)
     except (SyntaxError, RecursionError, MemoryError):
-        return False
-    return True
+        return None
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
