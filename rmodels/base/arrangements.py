@@ -28,7 +28,7 @@ def sample_int(n: int, size: int | None = None, replace: bool = False, prob: RVe
 @r_function
 def sample(x: RVector, size: int | None = None, replace: bool = False, prob: RVector | None = None) -> RVector:
     """Draw from the elements of `x`, or from 1 to `x` if it is one number."""
-    if len(x) == 1 and x.is_numeric and float(x) >= 1:
+    if len(x) == 1 and x.is_numeric and 1 <= float(x) < np.inf:
         return sample_int(x, size, replace, prob)
     return rearranged(x, sample_int(len(x), size, replace, prob).codes)
 

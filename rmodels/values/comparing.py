@@ -112,9 +112,7 @@ def _differences(target: object, current: object, tolerance: float, attributes: 
         return found
     if _mode(target) != _mode(current) or (attributes and _class(target) != _class(current)):
         return [*found, f"target is {_class(target)}, current is {_class(current)}"]
-    if len(target) != len(current) and _mode(target) == "numeric":
-        found = [each for each in found if not each.startswith("Lengths")]
-    return found + _in_cells(target, current, tolerance)
+    return [each for each in found if not each.startswith("Lengths")] + _in_cells(target, current, tolerance)
 
 
 @r_function

@@ -106,7 +106,7 @@ _GRAMMAR = {
         table(<vector>) ; table(<vector>, useNA="ifany") ; sort(table(<factors>), decreasing=TRUE) ; summary(<num>)
         summary(<fac>) ; summary(<frame>) ; str(<any>) => str_(<any>)
         noquote(<chr>) ; scale(<mat>)
-        names(<vector>) => print(names(<vector>))
+        c(names(<vector>))
         round(prop.table(table(<factors>)), 2) ; cat(<vector>, <vector>, "\\n") ; writeLines(<chr>) ; rle(<ints>)
         cat(<vector>, "|\\n", sep=<word>) ; strsplit(<chr>, <pattern>) ; unlist(<list>) ; diff(<date>) ; format(<mat>)
         which(<mat> > 1, arr.ind=TRUE) ; union(<vector>, <vector>) ; intersect(<vector>, <vector>) ; diff(<mat>)
