@@ -15,7 +15,16 @@ from rmodels.porting import library
 from rmodels.porting.library import Known
 from rmodels.porting.python import Line, assigned, call, literal, variable_name
 from rmodels.porting.rules import GIVES_FUNCTION, POINTERS, Unported
-from rmodels.porting.scopes import R_VALUE, UNKNOWN, Scope, assignments_in, is_function_literal, root_of, values_used
+from rmodels.porting.scopes import (
+    R_VALUE,
+    UNKNOWN,
+    Scope,
+    assignments_in,
+    is_function_literal,
+    root_of,
+    tables_among,
+    values_used,
+)
 from rmodels.porting.simplify import ASSIGNMENTS, is_formula
 
 _TRUTHS = {"T": True, "F": False}
@@ -49,6 +58,8 @@ class Context(ABC):
         self.fields: set[tuple[Node, str]] = set()
         """Each `x$name` that the script has used so far, and so is known to be there."""
         self.in_formulas: set[str] = set()
+        self.tables: set[str] = set()
+        """The names that are plainly used as tables somewhere."""
         self.imports: dict[str, str] = {}
         """The module of each imported name."""
         self.needed: set[str] = set()
@@ -97,6 +108,7 @@ class Context(ABC):
         nodes = list(walk(script, fields=False))
         self.calls.update(node.function for node in nodes if isinstance(node, Apply))
         self.in_formulas.update(name for node in nodes if is_formula(node) for name in names_in(node))
+        self.tables.update(tables_among(nodes))
         self.used_values.update(values_used(script))
         names = [root_of(target) for each in ASSIGNMENTS for target, _ in assignments_in(nodes, each)]
         names += [name for node in nodes if is_function_literal(node) for name, _ in node.arguments if name]
@@ -178,11 +190,15 @@ class Context(ABC):
             return ast.Name(self.spelt(name))
         if self.scope is not self.script and self.calls["attach"]:
             return self.call("attached", literal(name))
+        if name in self.tables and (package := library.likely_package(self.packages)):
+            return self.bind(name, self.read_data(name, package))
         raise Unported(f"object '{name}' is not defined in the script, or known to rmodels")
 
-    def data_set(self, name: str, package: str | None = None) -> ast.expr | None:
-        if (package := package or library.package_with(name, self.packages)) is None:
-            return None
+    def data_set(self, name: str) -> ast.expr | None:
+        package = library.package_with(name, self.packages)
+        return self.read_data(name, package) if package else None
+
+    def read_data(self, name: str, package: str) -> ast.expr:
         where = {} if package == "datasets" else {"package": literal(package)}
         return self.call("data", literal(name.rpartition("::")[2]), **where)
 

@@ -9,10 +9,16 @@ from typing import NamedTuple
 from rmodels.core.matching import parameters_of
 from rmodels.evaluation import functions
 from rmodels.language.nodes import Node
-from rmodels.porting.python import keyword_name
+from rmodels.porting.python import keyword_name, words
 from rmodels.porting.rules import DOTS, RULES, SPECIAL_TERMS, Rule, Unported
 from rmodels.reading.packages import LAZY_DATA
 from rmodels.values.calling import R_FUNCTIONS
+
+_WITHOUT_COURSE_DATA = words(
+    """base stats graphics utils methods grid splines mgcv glmnet leaps np olsrr lmerTest emmeans sandwich broom knitr
+    tidyverse ggplot2 dplyr tidyr readr readxl haven foreign magrittr gridExtra GGally corrplot class e1071 tree
+    randomForest gbm nnet caret"""
+)
 
 
 class Signature(NamedTuple):
@@ -133,6 +139,12 @@ def package_with(name: str, packages: Sequence[str]) -> str | None:
     if package:
         return package if bare in LAZY_DATA.get(package, (bare,)) else None
     return next((each for each in (*reversed(packages), "datasets") if bare in LAZY_DATA.get(each, ())), None)
+
+
+def likely_package(packages: Sequence[str]) -> str | None:
+    """Where a data set that we do not know must come from, if only one attached package could have it."""
+    unlisted = set(packages) - LAZY_DATA.keys() - _WITHOUT_COURSE_DATA
+    return unlisted.pop() if len(unlisted) == 1 else None
 
 
 def data_sets_in(file: str, packages: Sequence[str]) -> list[str]:

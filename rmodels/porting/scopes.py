@@ -119,6 +119,16 @@ def free_names(node: Node, bound: Iterable[str] = ()) -> list[str]:
     return list(found)
 
 
+def tables_among(nodes: Iterable[Node]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, Apply):
+            is_first = node.function in ("$", "attach", "with", "head", "str", "dim", "names", "subset", "na.omit")
+            for place, (key, each) in enumerate(node.arguments):
+                follows_formula = place == 1 and key is None and is_formula(node.arguments[0][1])
+                if isinstance(each, Name) and (key == "data" or follows_formula or (is_first and not place)):
+                    yield each.name
+
+
 def values_used(node: Node, is_used: bool = False) -> Iterator[str]:
     """The names that are read, and the functions whose value is wanted by more than the top level."""
     if isinstance(node, Name) or (isinstance(node, Constant) and isinstance(node.value, str)):

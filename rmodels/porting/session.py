@@ -91,19 +91,14 @@ def _data(context: Context, node: Apply) -> list[Line]:
     if not all(map(_word, files)) or isinstance(named.get("list"), Name):
         raise Unported("data() ports only when the data set's name is written out")
     package, lines = _word(named["package"]) if "package" in named else None, []
-    for name in (
-        each for file in files for each in library.data_sets_in(_word(file), [package] if package else context.packages)
-    ):
-        guess = package or library.package_with(name, context.packages)
-        value = context.data_set(
-            name, guess or next((x for x in reversed(context.packages) if x not in library.LAZY_DATA), "datasets")
-        )
-        if name != _word(files[0]) and len(files) == 1 and name not in context.used_values:
-            continue
-        assert value is not None
-        lines.append(assigned(context.spelt(name), value))
-        context.scope.values[name].append(R_VALUE)
-        note_assigned(context, name, Constant(None))
+    for file in map(_word, files):
+        for name in library.data_sets_in(file, [package] if package else context.packages):
+            if name == file or name in context.used_values:
+                found = package or library.package_with(name, context.packages)
+                value = context.read_data(name, found or library.likely_package(context.packages) or "datasets")
+                lines.append(assigned(context.spelt(name), value))
+                context.scope.values[name].append(R_VALUE)
+                note_assigned(context, name, Constant(None))
     return lines
 
 

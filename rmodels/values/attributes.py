@@ -119,13 +119,15 @@ def _named_along(x: RVector, axis: int, value: RVector | None) -> RVector:
 
 
 @r_function
-def rownames(x: RVector) -> RVector | None:
-    return _names_along(x, 0)
+def rownames(x: RVector, do_NULL: bool = True, prefix: str = "row") -> RVector | None:
+    found = _names_along(x, 0)
+    return found if do_NULL or found is not None else character([f"{prefix}{each + 1}" for each in range(x.nrow)])
 
 
 @r_function
-def colnames(x: RVector) -> RVector | None:
-    return _text(x.names) if x.is_frame else _names_along(x, 1)
+def colnames(x: RVector, do_NULL: bool = True, prefix: str = "col") -> RVector | None:
+    found = _text(x.names) if x.is_frame else _names_along(x, 1)
+    return found if do_NULL or found is not None else character([f"{prefix}{each + 1}" for each in range(x.ncol)])
 
 
 @r_function
@@ -198,7 +200,9 @@ def class_names(x: object) -> tuple[str, ...]:
         name = str(fitted_by or ("htest" if hasattr(kind, "p_value") or "p_value" in kind._fields else kind.__name__))
         return _FIT_CLASSES.get(name) or (name.replace("_", ".").removesuffix(".formula"),)
     if not isinstance(x, RVector):
-        return ("NULL" if x is None else "function" if callable(x) else type(x).__name__.lower(),)
+        return (
+            "NULL" if x is None else "function" if callable(x) else getattr(x, "r_class", type(x).__name__.lower()),
+        )
     shape = ("matrix", "array") if x.is_matrix else ("array",) if x.dim else ()
     return x.classes or shape or (x.kind.replace("double", "numeric"),)
 

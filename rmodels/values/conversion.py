@@ -75,8 +75,8 @@ def _converted(x: Any) -> Any:
         return _column(np.array(x, ndmin=1)).replace(attributes=level and {"conf.level": double(level)})
     if isinstance(x, pd.Index | pd.api.extensions.ExtensionArray):
         return _column(x.copy())
-    if isinstance(x, Mapping):
-        return r_list(x.values(), names=map(str, x))
+    if isinstance(x, Mapping):  # not x.values(), which is a field of what `eigen` gives
+        return r_list((x[name] for name in x), names=map(str, x))
     if isinstance(x, list | tuple):
         return _from_sequence(x)
     if isinstance(x, float):

@@ -15,6 +15,13 @@ from rmodels.values.calling import Named
 from rmodels.values.conversion import as_r
 from rmodels.values.rvector import RVector, integer, r_list
 
+# Scripts print names(fit), so these keep R's order, which differs when the fit has weights.
+_LM_FIELDS = {
+    False: "coefficients residuals effects rank fitted_values",
+    True: "coefficients residuals fitted_values effects weights rank",
+}
+_LAST_LM_FIELDS = "assign qr df_residual na_action offset contrasts xlevels call terms model"
+
 
 class RObject(Printed):
     """A fit or another result, whose fields and methods give R's values."""
@@ -29,7 +36,10 @@ class RObject(Printed):
 
     def as_list(self) -> RVector:
         """The fields that are not NULL, under R's names."""
-        fields = {r_name(name): self[name] for name in self._result.field_names()}
+        names = self._result.field_names()
+        if getattr(getattr(self._result, "call", None), "function", "") == "lm" and "effects" in names:
+            names = [*_LM_FIELDS[self["weights"] is not None].split(), *_LAST_LM_FIELDS.split()]
+        fields = {r_name(name): self[name] for name in names}
         present = {name: value for name, value in fields.items() if value is not None}
         return r_list(present.values(), names=present)
 

@@ -41,6 +41,11 @@ def test_a_port_is_plain(source, expected):
     assert code(source) == expected
 
 
+def test_a_table_of_an_unlisted_package_comes_from_the_only_one_that_could_have_it():
+    assert 'Boston = data("Boston", package="ISLR2")' in code("library(ISLR2); library(leaps); head(Boston)")
+    assert port("library(ISLR2); library(alr4); head(Boston)").marks
+
+
 def test_lmertest_hides_lme4():
     assert "from rmodels.base.lmerTest import lmer" in port("library(lmerTest); m <- lmer(y ~ (1 | g))").text
 
