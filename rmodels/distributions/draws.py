@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from scipy.special import logit
 
-from rmodels.distributions.parameters import Reals, as_count, as_numbers, explained, gamma_scale, recycled
-from rmodels.distributions.stream import SHARED
-from rmodels.errors import warn
+from rmodels.distributions.parameters import Reals, as_count, as_numbers, explained, failure_odds, gamma_scale, prob_or_mu, recycled
+from rmodels.distributions.hypergeometric import draw_from_urns
+from rmodels.distributions.stream import SHARED, fitting
+from rmodels.errors import ArgumentError, warn
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array
 from rmodels.printing.numbers import undefined
@@ -192,3 +193,82 @@ def rlogis(n: Reals, location: Reals = 0, scale: Reals = 1) -> Array:
     """
     count, (center, spread) = _prepared(n, location=location, scale=scale)
     return _shifted(lambda size: logit(SHARED.uniform(size)), count, center, spread)
+
+
+@explained
+def rcauchy(n: Reals, location: Reals = 0, scale: Reals = 1) -> Array:
+    """Cauchy draws (R's `rcauchy`).
+
+    >>> set_seed(1)
+    >>> rcauchy(2)
+    [1] 1.102520 2.353831
+    """
+    count, (center, spread) = _prepared(n, location=location, scale=scale)
+    return _shifted(lambda size: np.tan(np.pi * SHARED.uniform(size)), count, center, spread)
+
+
+@explained
+def rlnorm(n: Reals, meanlog: Reals = 0, sdlog: Reals = 1) -> Array:
+    """Log-normal draws (R's `rlnorm`).
+
+    >>> set_seed(1)
+    >>> rlnorm(2)
+    [1] 0.5344838 1.2015872
+    """
+    count, (center, spread) = _prepared(n, meanlog=meanlog, sdlog=sdlog)
+    return np.exp(_shifted(SHARED.normal, count, center, spread)).view(Array)
+
+
+@explained
+def rweibull(n: Reals, shape: Reals, scale: Reals = 1) -> Array:
+    """Weibull draws (R's `rweibull`).
+
+    >>> set_seed(1)
+    >>> rweibull(2, shape=1.5)
+    [1] 1.2070332 0.9923376
+    """
+    count, (power, spread) = _prepared(n, shape=shape, scale=scale)
+    varies = np.broadcast_to((power > 0) & (spread > 0) & np.isfinite(power + spread), count)
+    hazards = np.zeros(count)
+    hazards[varies] = -np.log(SHARED.uniform(int(varies.sum())))
+    return _finished(np.where(varies, spread * hazards ** (1 / power), np.where(spread == 0, 0, np.nan)))
+
+
+@explained
+def rgeom(n: Reals, prob: Reals) -> Array:
+    """Draws of the number of failures before a success (R's `rgeom`).
+
+    >>> set_seed(1)
+    >>> rgeom(5, 0.2)
+    [1]  2  2 12  0  5
+    """
+    return _whole(_by_rejection("geometric", n, prob=failure_odds(as_numbers(prob, "prob"))))
+
+
+@explained
+def rnbinom(n: Reals, size: Reals, prob: Reals | None = None, mu: Reals | None = None) -> Array:
+    """Negative binomial draws (R's `rnbinom`).
+
+    >>> set_seed(1)
+    >>> rnbinom(5, size=3, mu=4)
+    [1] 4 2 2 3 3
+    """
+    count, (shape, given) = _prepared(n, size=size, **prob_or_mu(prob, mu))
+    shape = np.minimum(shape, 1e100)  # an infinite size gives the Poisson distribution
+    odds = failure_odds(given) if mu is None else given / shape
+    return _whole(_by_rejection("waiting", count, size=shape, odds=odds))
+
+
+@explained
+def rhyper(nn: Reals, m: Reals, n: Reals, k: Reals) -> Array:
+    """Draws of the number of white balls among those taken from an urn (R's `rhyper`).
+
+    >>> set_seed(1)
+    >>> rhyper(5, 10, 7, 8)
+    [1] 5 5 5 3 6
+    """
+    count, given = _prepared(nn, m=m, n=n, k=k)
+    urns = np.rint(np.column_stack(np.broadcast_arrays(*given)))
+    if (np.isfinite(urns) & (urns >= 2**31 - 1)).any():
+        raise ArgumentError("rhyper() follows R's stream only for fewer than 2147483647 balls of each colour")
+    return _whole(SHARED.fill(fitting(draw_from_urns, 10 * count), np.empty(count), urns))

@@ -51,6 +51,16 @@ _MEANINGS = {
     "shape1": "The first shape parameter, which pulls the mass towards 1.",
     "shape2": "The second shape parameter, which pulls the mass towards 0.",
     "location": "The centre of the distribution.",
+    "meanlog": "The mean of the logarithm.",
+    "sdlog": "The standard deviation of the logarithm.",
+    "mu": "The mean count, which may be given in place of `prob`.",
+    "m": "The number of white balls in the urn.",
+    "k": "The number of balls that are taken from it.",
+    "nn": "The number of draws. A longer vector stands for its length.",
+}
+_OWN_MEANINGS = {
+    "hyper": {"n": "The number of black balls in the urn."},
+    "nbinom": {"size": "The number of successes to wait for, which need not be whole."},
 }
 
 
@@ -66,7 +76,8 @@ class Elementwise(Protocol[P]):
 def explained(function: Callable[P, T]) -> Callable[P, T]:
     """Like `public`, and the docstring gets the meaning of each argument."""
     summary, _, example = (inspect.getdoc(function) or "").partition("\n\n")
-    meanings = "".join(f"    {name}: {_MEANINGS[name]}\n" for name in inspect.signature(function).parameters)
+    known = _MEANINGS | _OWN_MEANINGS.get(function.__name__[1:], {})
+    meanings = "".join(f"    {name}: {known[name]}\n" for name in inspect.signature(function).parameters)
     function.__doc__ = f"{summary}\n\nArgs:\n{meanings}\n{example}"
     return public(function)
 
@@ -101,3 +112,14 @@ def gamma_scale(rate: object, scale: object) -> object:
     if scale is not None:
         raise ArgumentError("specify 'rate' or 'scale' but not both")
     return 1 / (np.float64(rate) if isinstance(rate, float | int) else as_numbers(rate, "rate"))
+
+
+def prob_or_mu(prob: Reals | None, mu: Reals | None) -> dict[str, object]:
+    """Whichever of a negative binomial distribution's two parameters was given."""
+    if (prob is None) == (mu is None):
+        raise ArgumentError("give 'prob' or 'mu'" if mu is None else "'prob' and 'mu' both specified")
+    return {"prob": prob} if mu is None else {"mu": mu}
+
+
+def failure_odds(prob: Floats) -> Floats:
+    return np.where(prob > 0, (1 - prob) / prob, -1)  # negative odds are impossible

@@ -89,7 +89,7 @@ def sample(
     if prob is None:
         positions = SHARED.sample(population, size, bool(replace))
     else:
-        chances = _chances(prob, population, 1 if replace else size)
+        chances = checked_chances(prob, population, 1 if replace else size)
         positions = weighted_positions(SHARED, chances, size, bool(replace))
     if is_number:
         return (positions + 1).view(RowNumbers)
@@ -103,7 +103,26 @@ def sample(
     return as_vector(x).take(positions)
 
 
-def _chances(prob: VectorLike, population: int, needed: int) -> Floats:
+@public
+def sample_int(n: int, size: int | None = None, replace: bool = False, prob: VectorLike | None = None) -> Array:
+    """Draw from the numbers 1 to `n` (R's `sample.int`).
+
+    Args:
+        n: The largest number.
+        size: The number of draws. The default is `n`.
+        replace: Whether a number can be drawn again.
+        prob: A weight for each number. By default all are equally likely.
+
+    >>> set_seed(1)
+    >>> sample_int(10, 4)
+    [1] 9 4 7 1
+    """
+    if not 0 <= n < 2**52:
+        raise ArgumentError(f"invalid first argument: 'n' must be a number from 0 up, not {n}")
+    return sample(range(1, int(n) + 1), size, replace, prob)
+
+
+def checked_chances(prob: VectorLike, population: int, needed: int) -> Floats:
     weights = as_numbers(prob, "prob").ravel("F")
     if len(weights) != population:
         raise ArgumentError(f"incorrect number of probabilities: {len(weights)} for {population} values")

@@ -6,7 +6,8 @@
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -43,6 +44,19 @@ class Stream:
                 terms = powers[1:] * np.uint64(seed % 2**32) + np.cumsum(powers[:-1])
                 key = terms[51:].astype(np.uint32)
                 self._twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": _WORDS}}
+
+    @contextmanager
+    def seeded(self, seed: int | None) -> Iterator[None]:
+        """Draw from this seed, if there is one, and afterwards go on from where the stream was."""
+        with self._lock:
+            before = self.is_seeded, self._twister, self._ahead
+            if seed is not None:
+                self.seed(seed)
+            try:
+                yield
+            finally:
+                if seed is not None:
+                    self.is_seeded, self._twister, self._ahead = before
 
     def _peek(self, count: int) -> Floats:
         """The next uniforms, which stay in the stream."""

@@ -11,8 +11,8 @@ import numpy as np
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.compiled import compiled, inlined, inner
 
-NAMES = ("exponential", "gamma", "chi-squared", "t", "F", "beta", "poisson", "binomial")
-_EXPONENTIAL, _GAMMA, _CHI_SQUARED, _T, _F, _BETA, _POISSON, _BINOMIAL = range(len(NAMES))
+NAMES = ("exponential", "gamma", "chi-squared", "t", "F", "beta", "poisson", "binomial", "geometric", "waiting")
+_EXPONENTIAL, _GAMMA, _CHI_SQUARED, _T, _F, _BETA, _POISSON, _BINOMIAL, _GEOMETRIC, _WAITING = range(len(NAMES))
 _LONGEST_TABLE = 112
 _LOG_2, _LOG_4 = math.log(2), 1.3862944
 _LOG_2_SERIES = np.append(np.cumsum([_LOG_2**k / math.factorial(k) for k in range(1, 16)]), 1.0)
@@ -318,6 +318,14 @@ def _large_binomial(source: _Source, size: float, p: float) -> float:
 
 
 @inlined
+def _binomial(source: _Source, size: float, chance: float) -> float:
+    p, count = min(chance, 1 - chance), 0.0
+    if size * p > 0:
+        count = _small_binomial(source, size, p) if size * p < 30 else _large_binomial(source, size, p)
+    return size - count if chance > 0.5 else count
+
+
+@inlined
 def _draw(source: _Source, kind: int, first: float, second: float) -> float:
     """One value, or NaN for impossible parameters. As in R, a fixed value takes nothing from the stream."""
     if not (first >= 0 and second >= 0):
@@ -336,17 +344,21 @@ def _draw(source: _Source, kind: int, first: float, second: float) -> float:
         return np.nan
     if kind == _EXPONENTIAL:
         return first * _exponential(source) if first else 0.0
-    if kind == _POISSON:
-        return _poisson(source, first)
+    if kind == _WAITING and not first:
+        return np.nan
+    if kind in (_POISSON, _GEOMETRIC, _WAITING):  # the last two are Poisson counts with a random mean
+        mean = first
+        if kind == _GEOMETRIC:
+            mean = first * _exponential(source)
+        elif kind == _WAITING:
+            mean = second * _gamma(source, first) if second else 0.0
+        return _poisson(source, mean)
     if kind == _CHI_SQUARED:  # a noncentral one has a Poisson number of further pairs of degrees of freedom
         further = _gamma(source, _poisson(source, second / 2)) if second else 0.0
         return 2 * (further + _gamma(source, first / 2))
     if second > 1 or first != np.floor(first):
         return np.nan
-    p, count = min(second, 1 - second), 0.0
-    if first * p > 0:
-        count = _small_binomial(source, first, p) if first * p < 30 else _large_binomial(source, first, p)
-    return first - count if second > 0.5 else count
+    return _binomial(source, first, second)
 
 
 @compiled()
@@ -355,6 +367,21 @@ def draw_many(uniforms: Floats, out: Floats, done: int, kind: int, first: Floats
     source, used = _Source(uniforms, np.zeros(2, np.int64), np.zeros(_LONGEST_TABLE), np.zeros(2)), 0
     while done < len(out):
         out[done] = _draw(source, kind, first[min(done, len(first) - 1)], second[min(done, len(second) - 1)])
+        if source.used[0] > len(uniforms):
+            break
+        done, used = done + 1, source.used[0]
+    return done, used
+
+
+@compiled()
+def draw_classes(uniforms: Floats, out: Floats, done: int, size: float, shares: Floats) -> tuple[int, int]:
+    """A loop for `Stream.fill`, with a row of multinomial counts for each draw."""
+    source, used = _Source(uniforms, np.zeros(2, np.int64), np.zeros(_LONGEST_TABLE), np.zeros(2)), 0
+    while done < len(out):
+        left = size
+        for place, share in enumerate(shares):
+            out[done, place] = _binomial(source, left, share)
+            left -= out[done, place]
         if source.used[0] > len(uniforms):
             break
         done, used = done + 1, source.used[0]
