@@ -11,6 +11,7 @@ from rmodels.base import (  # noqa: F401
     factors,
     graphics,
     in_data,
+    resampling,
     variables,
     writing,
 )

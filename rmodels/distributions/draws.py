@@ -6,8 +6,17 @@ from typing import Any
 import numpy as np
 from scipy.special import logit
 
-from rmodels.distributions.parameters import Reals, as_count, as_numbers, explained, failure_odds, gamma_scale, prob_or_mu, recycled
 from rmodels.distributions.hypergeometric import draw_from_urns
+from rmodels.distributions.parameters import (
+    Reals,
+    as_count,
+    as_numbers,
+    explained,
+    failure_odds,
+    gamma_scale,
+    prob_or_mu,
+    recycled,
+)
 from rmodels.distributions.stream import SHARED, fitting
 from rmodels.errors import ArgumentError, warn
 from rmodels.numerics import Floats

@@ -156,7 +156,14 @@ def dnbinom(x: Reals, size: Reals, prob: Reals | None = None, mu: Reals | None =
 
 
 @elementwise
-def pnbinom(q: Reals, size: Reals, prob: Reals | None = None, mu: Reals | None = None, lower_tail: bool = True, log_p: bool = False) -> Values:
+def pnbinom(
+    q: Reals,
+    size: Reals,
+    prob: Reals | None = None,
+    mu: Reals | None = None,
+    lower_tail: bool = True,
+    log_p: bool = False,
+) -> Values:
     """The negative binomial distribution function (R's `pnbinom`).
 
     >>> rprint(pnbinom(2, size=3, mu=4))
@@ -166,7 +173,14 @@ def pnbinom(q: Reals, size: Reals, prob: Reals | None = None, mu: Reals | None =
 
 
 @elementwise
-def qnbinom(p: Reals, size: Reals, prob: Reals | None = None, mu: Reals | None = None, lower_tail: bool = True, log_p: bool = False) -> Values:
+def qnbinom(
+    p: Reals,
+    size: Reals,
+    prob: Reals | None = None,
+    mu: Reals | None = None,
+    lower_tail: bool = True,
+    log_p: bool = False,
+) -> Values:
     """The negative binomial quantile function (R's `qnbinom`).
 
     >>> rprint(qnbinom(0.95, size=3, mu=4))

@@ -30,7 +30,9 @@ def draw_from_urns(uniforms: Floats, out: Floats, done: int, urns: Floats) -> tu
 
         count = 0.0
         if most and mode < 10:
-            chance = math.exp(math.lgamma(common + 1) - math.lgamma(spare + 1) + math.lgamma(total - few + 1) - math.lgamma(total + 1))
+            chance = math.exp(
+                math.lgamma(common + 1) - math.lgamma(spare + 1) + math.lgamma(total - few + 1) - math.lgamma(total + 1)
+            )
             u, used = uniforms[used], used + 1
             while u > chance and count < most:
                 u, count = u - chance, count + 1

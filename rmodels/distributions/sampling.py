@@ -48,9 +48,13 @@ def set_seed(seed: int | None) -> None:
     >>> runif(3)
     [1] 0.9148060 0.9370754 0.2861395
     """
+    SHARED.seed(checked_seed(seed))
+
+
+def checked_seed(seed: int | None) -> int | None:
     if seed is not None and not (isinstance(seed, Real) and abs(float(seed)) < 2**31):
         raise ArgumentError(f"supplied seed is not a valid integer: {seed!r}")
-    SHARED.seed(None if seed is None else int(seed))
+    return None if seed is None else int(seed)
 
 
 @overload

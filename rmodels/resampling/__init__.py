@@ -1,3 +1,7 @@
-"""The bootstrap, and simulation from a fit."""
+"""The bootstrap, after Davison and Hinkley (1997)."""
 
-__all__: list[str] = []
+from rmodels.resampling.bootstrap import Bootstrap, BootstrapSummary, boot
+from rmodels.resampling.fits import Boot
+from rmodels.resampling.intervals import BootstrapIntervals, boot_ci
+
+__all__ = ["Boot", "Bootstrap", "BootstrapIntervals", "BootstrapSummary", "boot", "boot_ci"]

@@ -13,6 +13,7 @@ from rmodels.errors import DataError, warn
 from rmodels.formulas.frame import build_frame
 from rmodels.formulas.matrix import build_design
 from rmodels.inference.likelihood import LogLikelihood
+from rmodels.inference.simulation import poisson_draws, repeated
 from rmodels.language.call import Call
 from rmodels.language.nodes import Constant
 from rmodels.language.parser import parse
@@ -23,8 +24,9 @@ from rmodels.models.glm.families import LinkLike, negative_binomial, poisson
 from rmodels.models.glm.fit import GeneralizedModel, control_entries, first_estimate, glm_control, null_deviance_of
 from rmodels.models.glm.irls import Control, held
 from rmodels.models.glm.response import prepare_response
+from rmodels.models.glm.simulation import gamma_draws
 from rmodels.models.glm.summary import GeneralizedSummary
-from rmodels.printing.containers import AnovaTable, Array
+from rmodels.printing.containers import AnovaTable, Array, Frame
 from rmodels.printing.numbers import format_number, round_decimals, round_significant, undefined
 from rmodels.printing.result import prints_if_unused
 from rmodels.values.inputs import snapshot
@@ -73,6 +75,9 @@ class NegativeBinomialModel(GeneralizedModel):
     @property
     def aic(self) -> float:
         return 2 * (self.rank + 1) - self.twologlik
+
+    def simulated(self, count: int) -> Frame:
+        return poisson_draws(self.frame, gamma_draws(repeated(self.estimate.mu, count), self.theta))
 
     @public
     def extractAIC(self, scale: float = 0, k: float = 2) -> Array:

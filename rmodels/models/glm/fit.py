@@ -21,6 +21,7 @@ from rmodels.inference.estimates import Estimates
 from rmodels.inference.likelihood import LogLikelihood
 from rmodels.inference.prediction import linear_prediction, term_prediction
 from rmodels.inference.regression import HasWorkingRegression, Regression
+from rmodels.inference.simulation import HasSimulation
 from rmodels.language.call import Call
 from rmodels.models.glm.anova import deviance_table
 from rmodels.models.glm.base import FamilyModel
@@ -29,6 +30,7 @@ from rmodels.models.glm.families import Family, FamilyLike, gaussian, to_family
 from rmodels.models.glm.intervals import profile_intervals
 from rmodels.models.glm.irls import Control, Estimate, chunks, irls
 from rmodels.models.glm.response import prepare_response, starting_means
+from rmodels.models.glm.simulation import family_draws
 from rmodels.models.glm.summary import GeneralizedSummary, chosen_dispersion
 from rmodels.models.glm.working import WorkingRegression
 from rmodels.models.lm.base import SolvedModel
@@ -44,7 +46,7 @@ from rmodels.values.inputs import snapshot, to_value
 from rmodels.values.kinds import numbers
 
 
-class GeneralizedModel(SolvedModel, FamilyModel, HasWorkingRegression):
+class GeneralizedModel(SolvedModel, FamilyModel, HasWorkingRegression, HasSimulation):
     """The result of `glm`."""
 
     estimate: Estimate
@@ -111,6 +113,9 @@ class GeneralizedModel(SolvedModel, FamilyModel, HasWorkingRegression):
     def residuals_of(self, kind: str) -> Floats:
         is_saturated = kind == "deviance" and not self.df_residual
         return np.zeros(len(self.frame)) if is_saturated else super().residuals_of(kind)
+
+    def simulated(self, count: int) -> Frame:
+        return family_draws(self, count, self.dispersion)
 
     def estimate_on(self, x: Rows) -> Estimate:
         """Fit other columns to this fit's rows, response and offset, from the family's own start."""

@@ -19,6 +19,7 @@ from rmodels.inference.estimates import Estimates
 from rmodels.inference.likelihood import LogLikelihood, normal_log_likelihood
 from rmodels.inference.prediction import HasLinearPredictor, linear_prediction, term_prediction
 from rmodels.inference.regression import HasWorkingRegression, Regression
+from rmodels.inference.simulation import HasSimulation, normal_draws, repeated
 from rmodels.language.call import Call
 from rmodels.models.lm.anova import comparison_table, selection_criterion, sequential_table
 from rmodels.models.lm.base import LeastSquaresModel, NormalModel
@@ -27,7 +28,7 @@ from rmodels.models.lm.prediction import labelled_prediction, prediction_noise
 from rmodels.models.lm.summary import LinearSummary, SummaryList, summarize, summarize_each
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution, reduce_rows, refined, solve_reduced
-from rmodels.printing.containers import AnovaTable, Array, Matrix, NamedList, NamedVector, named
+from rmodels.printing.containers import AnovaTable, Array, Frame, Matrix, NamedList, NamedVector, named
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, undefined
 from rmodels.printing.result import prints_if_unused
@@ -35,7 +36,7 @@ from rmodels.values.inputs import snapshot
 from rmodels.values.kinds import Factor, text_as_number
 
 
-class LinearModel(LeastSquaresModel[NamedVector], NormalModel, HasLinearPredictor, HasWorkingRegression):
+class LinearModel(LeastSquaresModel[NamedVector], NormalModel, HasLinearPredictor, HasWorkingRegression, HasSimulation):
     """The result of `lm`."""
 
     @cached_property
@@ -48,6 +49,9 @@ class LinearModel(LeastSquaresModel[NamedVector], NormalModel, HasLinearPredicto
 
     def working_regression(self) -> Regression:
         return Regression(self)
+
+    def simulated(self, count: int) -> Frame:
+        return normal_draws(self.frame, repeated(self.fitted_array, count), self.dispersion)
 
     def is_perfect(self, tolerance: float) -> bool:
         """Whether the error variance is below `tolerance` times the mean square of the fitted values."""

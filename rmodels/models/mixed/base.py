@@ -131,10 +131,6 @@ class MixedModel(FormulaModel, HasLinearPredictor, HasLikelihood, HasTermTests):
         """Random responses, for linear predictors with a row for each simulation."""
         raise NotImplementedError
 
-    def simulation_table(self, rows: np.ndarray, suffixes: Sequence[str] = ("",)) -> Frame:
-        names = [f"sim_{at + 1}{suffix}" for at in range(len(rows) // len(suffixes)) for suffix in suffixes]
-        return Frame(rows.T, index=self.frame.rows.index, columns=names).numbered_by(self.frame.rows.numbered_by)
-
     def deletions(self, terms: Sequence[Term], k: float, test: str, ddf: str | None) -> AnovaTable:
         """The table of `drop1`."""
         if ddf is not None:

@@ -8,12 +8,12 @@ import numpy as np
 from rmodels.core.arguments import check_count, check_number, choose
 from rmodels.core.boundary import public, records_call
 from rmodels.core.types import Contrasts, Data, FormulaLike, NaAction, VectorLike
-from rmodels.distributions.draws import rbinom, rpois
 from rmodels.errors import ArgumentError, DataError, FitError, warn
 from rmodels.formulas.matrix import build_design
 from rmodels.inference.coefficients import CoefficientTable
 from rmodels.inference.estimates import Estimates, root_of
 from rmodels.inference.links import Link
+from rmodels.inference.simulation import binomial_draws, poisson_draws
 from rmodels.language.call import Call
 from rmodels.models.glm.distributions import Response
 from rmodels.models.glm.families import Family, FamilyLike, to_family
@@ -30,7 +30,6 @@ from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import invert_triangle
 from rmodels.printing.containers import Frame
 from rmodels.values.inputs import snapshot
-from rmodels.values.kinds import Columns, Factor
 
 _MOST_POINTS = 100
 _SEPARATED = "the predictors separate the response's values, so some coefficient has no finite estimate"
@@ -97,21 +96,11 @@ class GeneralizedMixedModel(MixedModel):
         return self.y - mu
 
     def drawn(self, eta: Floats) -> Frame:
-        mu, trials, given = self.link.linkinv(eta), self.prior_weights, self.frame.response
-        if self.family.family == "poisson":
-            if (trials != 1).any():
-                warn("ignoring prior weights")
-            return self.simulation_table(np.asarray(rpois(mu.size, mu.ravel())).reshape(mu.shape))
-        if (trials % 1).any():
-            raise DataError("cannot simulate from non-integer prior.weights")
-        hits = np.asarray(rbinom(mu.size, trials, mu.ravel())).reshape(mu.shape)
-        if isinstance(given, Factor):
-            return self.simulation_table(np.array(given.levels)[hits.astype(int)])
-        if isinstance(given, Columns) and given.values.shape[1] == 2:
-            names = [name or f"V{at + 1}" for at, name in enumerate(given.names or ("", ""))]
-            pairs = np.stack((hits, trials - hits), axis=1).reshape(-1, self.nobs)
-            return self.simulation_table(pairs, [f".{name}" for name in names])
-        return self.simulation_table(hits / trials)
+        if self.family.family != "poisson":
+            return binomial_draws(self.frame, self.link.linkinv(eta), self.prior_weights)
+        if (self.prior_weights != 1).any():
+            warn("ignoring prior weights")
+        return poisson_draws(self.frame, self.link.linkinv(eta))
 
     @public
     def get_deviance(self) -> float:

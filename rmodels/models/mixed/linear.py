@@ -15,6 +15,7 @@ from rmodels.formulas import checks
 from rmodels.formulas.matrix import build_design
 from rmodels.inference.deletion import cooks_formula
 from rmodels.inference.estimates import Estimates
+from rmodels.inference.simulation import simulation_table
 from rmodels.inference.term_tests import tested_terms
 from rmodels.language.call import Call
 from rmodels.models.lm.fit import numeric_response
@@ -81,7 +82,7 @@ class LinearMixedModel(MixedModel):
         if self.frame.weights is not None:
             warn("these simulations allow for the weights, which lme4's ignore, so R's numbers differ")
         noise = np.asarray(rnorm(eta.size)).reshape(eta.shape)
-        return self.simulation_table(eta + self.sigma * noise / np.sqrt(self.prior_weights))
+        return simulation_table(self.frame, eta + self.sigma * noise / np.sqrt(self.prior_weights))
 
     def term_tests(self, kind: str, test: str | None, covariance: Floats | None, response: str) -> AnovaTable:
         if choose(test or "Chisq", ("Chisq", "F"), "test_statistic") == "Chisq":
