@@ -10,24 +10,26 @@ import pandas as pd
 from rmodels.core.arguments import choose
 from rmodels.core.boundary import public, records_call
 from rmodels.core.limits import MAX_MADE_LENGTH, check_size
-from rmodels.core.types import MatrixLike, Selection, VectorLike
+from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.describing.independence import TableSummary, table_summary
-from rmodels.describing.samples import numeric
 from rmodels.errors import ArgumentError, DataError
 from rmodels.language.call import Call
 from rmodels.language.nodes import Name
-from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.containers import Frame, Matrix, NamedVector
 from rmodels.printing.layout import matrix_text, named_vector_text
-from rmodels.printing.numbers import undefined
 from rmodels.printing.render import format_cells, index_text
 from rmodels.printing.result import prints_if_unused
 from rmodels.printing.text import justified
+from rmodels.values.conversion import as_vector, to_pandas
 from rmodels.values.factors import texts
+from rmodels.values.frames import as_data_frame_table
 from rmodels.values.inputs import as_table, is_foreign, snapshot, to_value
 from rmodels.values.kinds import Factor, Value, to_factor
 
 
 class _Tabulated:
+    _attributes: Mapping[str, object]
+
     @property
     def _constructor(self) -> type:
         return type(self)
@@ -36,7 +38,16 @@ class _Tabulated:
     @public
     def summary(self) -> TableSummary:
         """Count the cases, and test the factors for independence if there are several."""
-        return table_summary(unpacked(self)[0])
+        return table_summary(unpacked(self)[0], str(self._attributes.get("call", "")))
+
+    @public
+    def as_data_frame(self, responseName: str = "Freq") -> Frame:
+        """A row for each cell, with a column for each factor.
+
+        Args:
+            responseName: The name of the column of counts.
+        """
+        return to_pandas(as_data_frame_table(as_vector(self), responseName=responseName))
 
 
 class Counts(_Tabulated, NamedVector):
@@ -94,8 +105,8 @@ def _pages_text(values: np.ndarray, axes: Sequence[pd.Index], digits: int | None
     return text
 
 
-def cross_count(factors: Sequence[Factor]) -> np.ndarray:
-    """The number of rows at each combination of levels. Rows with a missing level do not count."""
+def cross_count(factors: Sequence[Factor], weights: np.ndarray | None = None) -> np.ndarray:
+    """The number of rows, or their total weight, at each combination of levels. A missing level does not count."""
     if len({len(factor.codes) for factor in factors}) > 1:
         raise DataError("all arguments must have the same length")
     shape = [len(factor.levels) for factor in factors]
@@ -104,8 +115,9 @@ def cross_count(factors: Sequence[Factor]) -> np.ndarray:
     for factor in factors[1:]:
         cell = cell * len(factor.levels) + factor.codes
     if min(factor.codes.min(initial=0) for factor in factors) < 0:
-        cell = cell[np.logical_and.reduce([factor.codes >= 0 for factor in factors])]
-    return np.bincount(cell, minlength=math.prod(shape)).reshape(shape)
+        complete = np.logical_and.reduce([factor.codes >= 0 for factor in factors])
+        cell, weights = cell[complete], None if weights is None else weights[complete]
+    return np.bincount(cell, weights, math.prod(shape)).reshape(shape)
 
 
 @records_call
@@ -156,7 +168,7 @@ def table(
     excluded = [] if exclude is None else texts(to_value(exclude, "exclude"))
     if exclude is not None and len(excluded) == np.asarray(exclude).size and "useNA" not in call.arguments:
         use_missing = "ifany"  # an `exclude` without NA no longer excludes it
-    factors = [_counted_levels(value, excluded, use_missing) for value in values]
+    factors = [counted_levels(value, excluded, use_missing) for value in values]
     return packed(cross_count(factors), [axis_of(factor, title or None) for factor, title in zip(factors, titles)])
 
 
@@ -164,7 +176,7 @@ def axis_of(factor: Factor, title: str | None) -> pd.Index:
     return pd.Index(factor.levels, dtype=object, name=title)
 
 
-def _counted_levels(value: Value, excluded: Sequence[str], use_missing: str) -> Factor:
+def counted_levels(value: Value, excluded: Sequence[str], use_missing: str) -> Factor:
     factor = to_factor(value)
     if use_missing == "always" or (use_missing == "ifany" and (factor.codes < 0).any()):
         codes = np.where(factor.codes < 0, len(factor.levels), factor.codes)
@@ -172,26 +184,10 @@ def _counted_levels(value: Value, excluded: Sequence[str], use_missing: str) -> 
     return factor.with_levels(level for level in factor.levels if level not in excluded) if excluded else factor
 
 
-@public
-def prop_table(x: MatrixLike, margin: Selection | None = None) -> Matrix | NamedVector | Array:
-    """Counts as shares of their total, or of each row or column (R's `prop.table`).
-
-    Args:
-        x: A `table`, or a vector or matrix of counts.
-        margin: The dimensions within which shares sum to one, by name or number: 1 is rows and 2 is columns.
-
-    >>> prop_table(table(["a", "b", "b", "b"])).tolist()
-    [0.25, 0.75]
-    """
-    is_table = isinstance(x, Counts | CrossTable)
-    values, axes = unpacked(x) if is_table else (numeric(x).values, [])
-    titles = [axis.name for axis in axes]
-    kept = [titles.index(each) + 1 if each in titles else each for each in np.ravel([] if margin is None else margin)]
-    if not all(each in range(1, values.ndim + 1) for each in kept):
-        raise ArgumentError(f"'margin' must name dimensions, or count them from 1 to {values.ndim}")
-    shares = undefined(values / values.sum(tuple(at for at in range(values.ndim) if at + 1 not in kept), keepdims=True))
-    if is_table:
-        return packed(shares, axes)
-    if isinstance(x, pd.DataFrame):
-        return Matrix(shares, index=x.index, columns=x.columns)
-    return NamedVector(shares, index=x.index) if isinstance(x, pd.Series) else shares.view(Array)
+def dimensions(chosen: object, titles: Sequence[object], argument: str = "margin") -> list[int]:
+    """The positions, from 0, of the dimensions that are given by name or by number."""
+    given = [] if chosen is None else np.ravel(np.array(chosen, dtype=object)).tolist()
+    found = [list(titles).index(each) + 1 if each in titles else each for each in given]
+    if not all(each in range(1, len(titles) + 1) for each in found) or len(set(found)) < len(found):
+        raise ArgumentError(f"'{argument}' must name dimensions, or count them from 1 to {len(titles)}, once each")
+    return [int(each) - 1 for each in found]

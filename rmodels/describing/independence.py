@@ -13,6 +13,7 @@ from rmodels.printing.settings import settings
 class TableSummary(Result):
     """The summary of a `table`, which tests its factors for independence if there are several."""
 
+    _call: str
     n_vars: int
     n_cases: float
     statistic: float
@@ -21,7 +22,8 @@ class TableSummary(Result):
     p_value: float
 
     def r_text(self, digits: int | None = None) -> str:
-        text = f"Number of cases in table: {self.n_cases:.10g} \nNumber of factors: {self.n_vars} \n"
+        text = f"Call: {self._call}\n" if self._call else ""
+        text += f"Number of cases in table: {self.n_cases:.10g} \nNumber of factors: {self.n_vars} \n"
         if self.n_vars == 1:
             return text
         digits = digits or max(1, settings["digits"] - 3)
@@ -32,12 +34,13 @@ class TableSummary(Result):
         return text if self.approx_ok else text + "\tChi-squared approximation may be incorrect\n"
 
 
-def table_summary(counts: np.ndarray) -> TableSummary:
+def table_summary(counts: np.ndarray, call: str) -> TableSummary:
     total, axes = counts.sum(), set(range(counts.ndim))
     expected = total * reduce(np.multiply.outer, [counts.sum(tuple(axes - {axis})) / total for axis in sorted(axes)])
     statistic = undefined(((counts - expected) ** 2 / expected).sum())
     df = counts.size - 1 - sum(size - 1 for size in counts.shape)
     return TableSummary(
+        _call=call,
         n_vars=counts.ndim,
         n_cases=total.item(),
         statistic=statistic,

@@ -12,28 +12,15 @@ from rmodels.hypothesis.result import ConfidenceInterval, HypothesisTest, NamedN
 from rmodels.hypothesis.student import StudentTest, t_test
 from rmodels.hypothesis.variances import bartlett_test, oneway_test, var_test
 from rmodels.hypothesis.wilcoxon import wilcox_test
+from rmodels.hypothesis.kolmogorov import ks_test
+from rmodels.hypothesis.portmanteau import Box_test
+from rmodels.hypothesis.proportions import binom_test, prop_test
+from rmodels.hypothesis.tables import FisherTest, fisher_test, mantelhaen_test, mcnemar_test
 
 __all__ = [
-    "ChiSquaredTest",
-    "ConfidenceInterval",
-    "HypothesisTest",
-    "NamedNumber",
-    "PairwiseTests",
-    "PowerCalculation",
-    "StudentTest",
-    "bartlett_test",
-    "chisq_test",
-    "cor_test",
-    "friedman_test",
-    "kruskal_test",
-    "leveneTest",
-    "oneway_test",
-    "p_adjust",
-    "pairwise_t_test",
-    "pairwise_wilcox_test",
-    "power_t_test",
-    "shapiro_test",
-    "t_test",
-    "var_test",
-    "wilcox_test",
+    "Box_test", "ChiSquaredTest", "ConfidenceInterval", "FisherTest", "HypothesisTest", "NamedNumber", "PairwiseTests",
+    "PowerCalculation", "StudentTest", "bartlett_test", "binom_test", "chisq_test", "cor_test", "fisher_test",
+    "friedman_test", "kruskal_test", "ks_test", "leveneTest", "mantelhaen_test", "mcnemar_test", "oneway_test",
+    "p_adjust", "pairwise_t_test", "pairwise_wilcox_test", "power_t_test", "prop_test", "shapiro_test", "t_test",
+    "var_test", "wilcox_test",
 ]  # fmt: skip

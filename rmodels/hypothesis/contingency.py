@@ -1,6 +1,7 @@
 """Pearson's chi-squared tests of independence and of fit."""
 
 import sys
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from scipy import special
 from rmodels.core.boundary import records_call
 from rmodels.core.limits import MAX_CELLS, check_size
 from rmodels.core.types import MatrixLike, VectorLike
-from rmodels.describing.counts import Counts, CrossTable, axis_of, cross_count, packed
+from rmodels.describing.counts import Counts, CrossTable, axis_of, cross_count, packed, unpacked
 from rmodels.describing.samples import numeric, sample
 from rmodels.distributions.draws import runif
 from rmodels.errors import ArgumentError, DataError, warn
@@ -88,7 +89,7 @@ def chisq_test(
     """
     name, is_table = call.text_of("x"), y is not None or isinstance(x, Counts | CrossTable)
     if y is not None and not isinstance(to_value(x, "x"), Columns):
-        counts, axes = _crossed(x, y, [name, call.text_of("y")])
+        counts, axes = crossed([x, y], [name, call.text_of("y")])
         name += f" and {call.text_of('y')}"
     else:
         counts, axes = _given_counts(x)
@@ -107,7 +108,7 @@ def chisq_test(
         method += " with Yates' continuity correction"
     statistic = undefined((gaps**2 / expected).sum())
     if simulate_p_value:
-        p_value = _simulated_p_value(counts, expected, statistic, B)
+        p_value = simulated_p_value(counts, expected, lambda tables: (tables - expected) ** 2 / expected, B)
         method += f" with simulated p-value\n\t (based on {format_number(B)} replicates)"
     else:
         p_value = undefined(special.chdtrc(df, statistic))
@@ -127,16 +128,40 @@ def chisq_test(
     )
 
 
-def _crossed(x: object, y: object, names: list[str]) -> tuple[Floats, list[pd.Index]]:
-    first, second = to_value(x, "x"), to_value(y, "y")
-    if length(first) != length(second):
-        raise DataError("'x' and 'y' must have the same length")
-    complete = ~(missing_rows(first) | missing_rows(second))
-    factors = [to_factor(take(value, complete)).without_unused_levels() for value in (first, second)]
-    if min(len(factor.levels) for factor in factors) < 2:
+def crossed(vectors: Sequence[object], names: Sequence[str] = ("", "", "")) -> tuple[Floats, list[pd.Index]]:
+    """The table of two or three vectors, with the levels that their complete rows use."""
+    values = [to_value(vector, name) for vector, name in zip(vectors, "xyz")]
+    these = "'x' and 'y'" if len(values) == 2 else "'x', 'y', and 'z'"
+    if len(set(map(length, values))) > 1:
+        raise DataError(f"{these} must have the same length")
+    complete = ~np.logical_or.reduce([missing_rows(value) for value in values])
+    factors = [to_factor(take(value, complete)).without_unused_levels() for value in values]
+    if min(len(factor.levels) for factor in factors[:2]) < 2:
         raise DataError("'x' and 'y' must have at least 2 levels")
     axes = [axis_of(factor, name if len(name) <= 30 else "") for factor, name in zip(factors, names)]
     return cross_count(factors).astype(float), axes
+
+
+def check_counts(counts: Floats) -> Floats:
+    if not (np.isfinite(counts) & (counts >= 0)).all():
+        raise DataError("all entries of 'x' must be nonnegative and finite")
+    return counts
+
+
+def table_or_factors(call: Call, **given: object) -> tuple[Floats, str]:
+    """The counts in the table `x`, or those of the factors `x`, `y` and perhaps `z`, and the name of the data."""
+    x = given["x"]
+    if isinstance(x, Counts | CrossTable):
+        counts = unpacked(x)[0].astype(float)
+    elif np.ndim(x) > 1:  # type: ignore[arg-type]
+        counts = np.array(x, dtype=float) if np.ndim(x) > 2 else numeric(x).values  # type: ignore[arg-type]
+    elif absent := [name for name, value in given.items() if value is None]:
+        raise ArgumentError(f"if 'x' is not a table, '{absent[0]}' must be given")
+    else:
+        return crossed(list(given.values()))[0], " and ".join(map(call.text_of, given))
+    if counts.ndim != len(given) or min(counts.shape) < 2:
+        raise DataError(f"'x' must be a table of {len(given)} dimensions, each with at least 2 levels")
+    return check_counts(counts), call.text_of("x")
 
 
 def _given_counts(x: object) -> tuple[Floats, list[pd.Index]]:
@@ -148,9 +173,7 @@ def _given_counts(x: object) -> tuple[Floats, list[pd.Index]]:
         axes = [axis.rename(axis.name or "") for axis in axes]
     if counts.ndim == 2 and 1 in counts.shape:
         counts, axes = counts.ravel(), []
-    if not (np.isfinite(counts) & (counts >= 0)).all():
-        raise DataError("all entries of 'x' must be nonnegative and finite")
-    if not counts.any():
+    if not check_counts(counts).any():
         raise DataError("at least one entry of 'x' must be positive")
     if counts.size == 1:
         raise DataError("'x' must at least have 2 elements")
@@ -170,8 +193,11 @@ def _chances(p: object, count: int, rescale: bool) -> Floats:
     return chances / chances.sum()
 
 
-def _simulated_p_value(counts: Floats, expected: Floats, statistic: float, replicates: int) -> float:
-    """Among random tables with the same totals. `set_seed` fixes them, though they are not the ones that R draws."""
+def simulated_p_value(counts: Floats, expected: Floats, terms: Callable[[Floats], Floats], replicates: int) -> float:
+    """The share of random tables with the same totals whose `terms` add up to as much as those of the counts.
+
+    `set_seed` fixes the tables, though they are not the ones that R draws.
+    """
     if not (replicates >= 1 and expected.all()) or (counts % 1).any():
         raise ArgumentError("a simulated p-value needs B of at least 1, whole counts, and no expected count of zero")
     check_size("the number of simulated cells", replicates * counts.size, MAX_CELLS // 10)
@@ -183,5 +209,5 @@ def _simulated_p_value(counts: Floats, expected: Floats, statistic: float, repli
         from scipy.stats import random_table
 
         tables = random_table.rvs(whole.sum(axis=1), whole.sum(axis=0), size=replicates, random_state=generator)
-    simulated = ((tables - expected) ** 2 / expected).reshape(replicates, -1).sum(axis=1)
-    return (1 + int(np.count_nonzero(simulated >= statistic * (1 - 1e-13)))) / (replicates + 1)
+    simulated = terms(tables).reshape(replicates, -1).sum(axis=1)
+    return (1 + int(np.count_nonzero(simulated >= terms(counts).sum() * (1 - 1e-13)))) / (replicates + 1)

@@ -7,6 +7,8 @@ import numpy as np
 from rmodels.core.arguments import choose
 from rmodels.core.types import Data, VectorLike
 from rmodels.core.verbs import call_verb
+from rmodels.describing.densities import EmpiricalDistribution
+from rmodels.plots.samples import plot_steps
 from rmodels.errors import ArgumentError, warn
 from rmodels.language.nodes import Node
 from rmodels.numerics import Floats
@@ -58,7 +60,7 @@ def _places(function: str, x: Any, y: Any, data: Any, subset: Any, style: Style)
 
 @drawing
 def lines(
-    x: Points,
+    x: Points | EmpiricalDistribution,
     y: Places | Data | None = None,
     type: str = "l",
     *,
@@ -80,6 +82,8 @@ def lines(
     >>> len(lines(lowess(cars), col="red", lty=2).lines)
     2
     """
+    if isinstance(x, EmpiricalDistribution):
+        return plot_steps(x, add=True, **options)  # type: ignore[arg-type]
     across, up, style = _places("lines", x, y, data, subset, style_of(options | {"type": type}, "lines"))
     return draw(current_panel(style.ax), across, up, style)
 

@@ -10,6 +10,7 @@ from scipy import special
 from rmodels.core.arguments import choose
 from rmodels.core.limits import check_size
 from rmodels.core.types import ArrayLike, VectorLike
+from rmodels.describing.spread import plotting_positions
 from rmodels.errors import ArgumentError, DataError
 from rmodels.language.call import Call
 from rmodels.numerics import Floats
@@ -41,10 +42,8 @@ def _sample(given: object, name: str) -> Floats:
 def expected_scores(y: Floats, quantile: Callable[[Floats], Floats] = special.ndtri) -> Floats:
     """Each value's quantile at R's plotting positions (`ppoints`), and NaN where it is missing."""
     count = np.count_nonzero(y == y)
-    offset = 3 / 8 if count <= 10 else 1 / 2
     scores = np.full(len(y), np.nan)
-    chances = (np.arange(1, count + 1) - offset) / (count + 1 - 2 * offset)
-    scores[np.argsort(y, kind="stable")[:count]] = quantile(chances)
+    scores[np.argsort(y, kind="stable")[:count]] = quantile(plotting_positions(int(count)))
     return scores
 
 

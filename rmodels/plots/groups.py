@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rmodels.describing.spread import five_numbers
 from rmodels.core.arguments import choose
 from rmodels.core.types import Data, MatrixLike, VectorLike
 from rmodels.distributions import runif
@@ -51,11 +52,9 @@ def _open(samples: Sequence[Floats], names: Sequence[object], places: Floats, st
 def _five_numbers(sample: Floats, reach: float) -> tuple[Floats, Floats]:
     """Tukey's hinges and median between the last values within `reach` times their distance, and the values beyond."""
     values = sample[np.isfinite(sample)]
-    if not (count := len(values)):
+    if not len(values):
         return np.full(5, np.nan), values
-    ordered, depth = np.sort(values), (count + 3) // 2 / 2
-    depths = np.array([depth, (count + 1) / 2, count + 1 - depth]) - 1
-    low, middle, high = (ordered[np.floor(depths).astype(int)] + ordered[np.ceil(depths).astype(int)]) / 2
+    low, middle, high = five_numbers(values)[1:4]
     room = reach * (high - low) if reach else np.inf
     inside = (values >= low - room) & (values <= high + room)
     return np.array([values[inside].min(), low, middle, high, values[inside].max()]), values[~inside]

@@ -110,6 +110,12 @@ def plot(x: object, *args: object, **options: object) -> object:
         digits: Its measures have this many decimals.
         ax: A stepwise search by AIC or adjusted R-squared can go on this matplotlib `Axes`.
 
+    A `density`, an `ecdf` or an `acf`:
+        zero_line: False leaves out the gray line under a density.
+        verticals, do_points: They say whether an `ecdf` has upright lines, and points, at its steps.
+        add: True adds an `ecdf` to the current plot.
+        ci, ci_col: The dashed lines of an `acf` have this level and colour.
+
     A `prcomp` or `princomp`, as with `screeplot`:
         npcs: This many components are shown.
         type: It is "barplot" or "lines".

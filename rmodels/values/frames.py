@@ -136,11 +136,11 @@ def data_frame(
 @r_function
 def as_data_frame(x: RVector, row_names: RVector | None = None, dots: Dots = NO_DOTS) -> RVector:
     """A matrix, a list or a vector as a data frame, or a table as one with a row for each cell."""
-    if method := method_of(x.origin, "as_data_frame"):
-        return as_vector(method())
     options = {name.replace(".", "_"): value for name, value in dots.pairs()}
     if "table" in x.classes and x.dim:
         return as_data_frame_table(x, row_names, **options)
+    if method := method_of(x.origin, "as_data_frame"):
+        return as_vector(method())
     if x.is_frame:
         frame = x.replace(classes=("data.frame",))
     elif x.is_list or x.kind == "NULL":
@@ -155,7 +155,7 @@ def as_data_frame(x: RVector, row_names: RVector | None = None, dots: Dots = NO_
     return finished(frame, _NOT_GIVEN if row_names is None else row_names, as_factors)
 
 
-def _lettered(size: int) -> list[str]:
+def lettered(size: int) -> list[str]:
     return [ascii_uppercase[at % 26] + str(at // 26 or "") for at in range(size)]
 
 
@@ -165,7 +165,7 @@ def as_data_frame_table(
 ) -> RVector:
     """An array as a data frame with a column for each dimension, and a row for each cell."""
     dim = x.dim or (len(x),)
-    labels = [_lettered(size) if (own := axis_names(x, axis)) is None else own for axis, size in enumerate(dim)]
+    labels = [lettered(size) if (own := axis_names(x, axis)) is None else own for axis, size in enumerate(dim)]
     grid = expand_grid(r_list(map(character, labels), names=x.titles), stringsAsFactors=stringsAsFactors)
     frame = frame_of([*grid.array, x.bare()], syntactic_names([*grid.names, responseName]))
     return finished(frame, _NOT_GIVEN if row_names is None else row_names, False)

@@ -52,11 +52,13 @@ def applied(name: str, compute: Callable[..., Floats], x: RVector, *others: RVec
 
 
 def _printed_like(result: RVector, x: RVector) -> RVector:
-    """As in R, a rounded table of variance or log-likelihood still prints as one."""
+    """As in R, a rounded table of variance, flat table or log-likelihood still prints as one."""
     if isinstance(x.origin, AnovaTable):
         table = x.origin.astype(float)
         table.iloc[:] = np.column_stack([column.array for column in result.array])
         result.origin = table
+    elif hasattr(x.origin, "unflattened"):  # a flat table
+        result.origin = type(x.origin)(result.grid, *x.origin.axes)  # type: ignore[union-attr, call-arg]
     elif isinstance(x.origin, float):
         result.origin = float.__new__(type(x.origin), result.item())
         vars(result.origin).update(vars(x.origin))
