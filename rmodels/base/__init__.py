@@ -12,6 +12,7 @@ from rmodels.base import (  # noqa: F401
     graphics,
     in_data,
     resampling,
+    tables,
     variables,
     writing,
 )

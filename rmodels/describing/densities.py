@@ -15,7 +15,7 @@ from rmodels.describing.samples import sample
 from rmodels.describing.summaries import FrameSummary, summary
 from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.language.call import Call
-from rmodels.language.deparser import deparse
+from rmodels.language.deparser import deparse_lines
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Frame, NamedVector
 from rmodels.printing.numbers import format_general
@@ -49,7 +49,7 @@ class Density(Plotted):
     data_name: str
 
     def r_text(self, digits: int | None = None) -> str:
-        call = deparse(Call("density.default", self.call.arguments).node)
+        call = "".join(deparse_lines(Call("density.default", self.call.arguments).node))
         sample = f"Data: {self.data_name} ({self.n} obs.);\tBandwidth 'bw' = {format_general(self.bw, 4, 0)}"
         return f"\nCall:\n\t{call}\n\n{sample}\n\n" + render(summary(Frame({"x": self.x, "y": self.y})), digits)
 
@@ -68,7 +68,8 @@ def _binned(places: Floats, weights: Floats, size: int) -> Floats:
     places = np.clip(places + 1, 0, size + 1)  # a spare point at each end takes what lies outside
     left = places.astype(np.intp)
     moved = weights * (places - left)
-    return np.bincount(left, weights - moved, size + 2)[1:-1] + np.bincount(left, moved, size + 2)[:-2]
+    staying, arriving = (np.bincount(left, part, size + 2).astype(float) for part in (weights - moved, moved))
+    return staying[1:-1] + arriving[:-2]
 
 
 def _weighted(x: object, weights: object, na_rm: bool) -> tuple[Floats, Floats]:
@@ -119,7 +120,7 @@ def density(
         na_rm: Whether to drop missing values first. Otherwise they are an error.
 
     >>> density(data("swiss")["Education"], n=3).x
-    [1] -4.597454 27.000000 58.597454
+    [1] -4.597455 27.000000 58.597455
     """
     kernel, n = choose(kernel, ("gaussian", *_KERNELS), "kernel"), check_count(n, "n")
     check_size("the number of places", n, MAX_POINTS)

@@ -19,7 +19,7 @@ from rmodels.values.coercion import numbers_of
 from rmodels.values.conversion import as_r, as_vector, to_numpy, to_pandas
 from rmodels.values.frames import lettered
 from rmodels.values.matrices import as_matrix, axis_names
-from rmodels.values.rvector import RVector, double, shaped
+from rmodels.values.rvector import Kind, RVector, double, shaped
 
 Statistic: TypeAlias = Callable[..., SupportsFloat]
 Statistics: TypeAlias = "Statistic | Mapping[str, Statistics] | Sequence[Statistics]"
@@ -48,7 +48,7 @@ def as_table_(x: RVector) -> RVector:
 def margin_table_(x: RVector, margin: RVector | None = None) -> RVector:
     """The totals at each level of some dimensions."""
     x, kept = _as_array(x, margin, "margin.table")
-    kind = "double" if x.kind == "double" else "integer"
+    kind: Kind = "double" if x.kind == "double" else "integer"
     if not kept:
         return RVector(np.array([x.array.sum()]), kind)
     totals = np.moveaxis(x.grid, kept, range(len(kept))).sum(tuple(range(len(kept), x.grid.ndim)))

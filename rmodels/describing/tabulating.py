@@ -56,7 +56,9 @@ def xtabs(
       1  0  8  5
     """
     rows = data.as_data_frame() if isinstance(data, Counts | CrossTable) else data
-    frame = build_frame(formula, rows, subset, na_action=na_action, drop_unused_levels=drop_unused_levels)
+    frame = build_frame(
+        formula, rows, subset, na_action=na_action, drop_unused_levels=drop_unused_levels, allows_missing=True
+    )
     labels, excluded = classifying(frame), [] if exclude is None else texts(to_value(exclude, "exclude"))
     factors = [counted_levels(frame.values[label], excluded, "ifany" if addNA else "no") for label in labels]
     axes = [axis_of(factor, frame.terms.plain_name(label)) for factor, label in zip(factors, labels)]

@@ -146,15 +146,17 @@ def build_frame(
     na_action: object = None,
     *,
     drop_unused_levels: bool = True,
+    allows_missing: bool = False,
 ) -> ModelFrame:
     """Evaluate a formula's variables on all rows, then apply `subset`, then drop incomplete rows.
 
     `formula` may be `Terms` already, and `data` the `Environment` of an earlier fit.
+    With `allows_missing`, `na_action` may be "na.pass", which keeps incomplete rows.
     """
     environment = Environment.of(data, formula)
     columns = None if environment.table is None else environment.table.names
     terms = formula if isinstance(formula, Terms) else expand_terms(to_formula(formula), columns)
-    action = _action_name(na_action or settings["na_action"], NA_ACTIONS)
+    action = _action_name(na_action or settings["na_action"], NA_ACTIONS + ("na.pass",) * allows_missing)
     arguments = {"subset": subset, "weights": weights, "offset": offset}
     arguments = {name: given if given is None else snapshot(given) for name, given in arguments.items()}
     values = {
@@ -174,7 +176,8 @@ def build_frame(
         chosen, suspects["subset"] = _subset_rows(arguments["subset"], environment, offered)
         values, offered = {label: take(value, chosen) for label, value in values.items()}, offered.take(chosen)
     suspects = {label: value for label, value in (suspects | values).items() if _may_be_incomplete(value)}
-    rows, complete = offered, _complete_positions(suspects, offered, action)
+    checked = {label: value for label, value in suspects.items() if action != "na.pass" or label == "subset"}
+    rows, complete = offered, _complete_positions(checked, offered, action)
     if complete is not None:
         values, rows = {label: take(value, complete) for label, value in values.items()}, offered.take(complete)
     if not len(rows):

@@ -209,5 +209,5 @@ def simulated_p_value(counts: Floats, expected: Floats, terms: Callable[[Floats]
         from scipy.stats import random_table
 
         tables = random_table.rvs(whole.sum(axis=1), whole.sum(axis=0), size=replicates, random_state=generator)
-    simulated = terms(tables).reshape(replicates, -1).sum(axis=1)
+    simulated = terms(tables.astype(float)).reshape(replicates, -1).sum(axis=1)
     return (1 + int(np.count_nonzero(simulated >= terms(counts).sum() * (1 - 1e-13)))) / (replicates + 1)

@@ -21,7 +21,7 @@ MAX_STEPS = 100_000_000
 _STATISTICS = {"two.sided": "D", "greater": "D^+", "less": "D^-"}
 
 
-def _sizes(gaps: Floats, alternative: str) -> Floats:
+def _sizes(gaps: np.ndarray, alternative: str) -> np.ndarray:
     return np.abs(gaps) if alternative == "two.sided" else gaps if alternative == "greater" else -gaps
 
 

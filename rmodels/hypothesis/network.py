@@ -11,7 +11,7 @@ from scipy import special
 from rmodels.core.limits import check_size
 from rmodels.numerics import Floats, Integers
 
-MAX_STEPS = 5_000_000
+MAX_STEPS = 10_000_000
 _CURE = "pass simulate_p_value=True, or use chisq_test"
 _TIE = 1e-7
 
@@ -25,9 +25,9 @@ class _Column(NamedTuple):
     """The logarithm of the chance of each way, given its node."""
 
 
-def _ranges(firsts: Integers, counts: Integers, used: int) -> tuple[Integers, Integers]:
+def _ranges(firsts: Integers, counts: Integers, used: int, cost: float = 1) -> tuple[Integers, Integers]:
     """Runs of consecutive numbers laid end to end: the run that each belongs to, and the numbers."""
-    check_size("the number of steps in the exact test", used + counts.sum(), MAX_STEPS, _CURE)
+    check_size("the number of steps in the exact test", cost * (used + counts.sum()), MAX_STEPS, _CURE)
     runs = np.repeat(np.arange(len(counts)), counts)
     return runs, np.arange(len(runs)) + (firsts - np.cumsum(counts) + counts)[runs]
 
@@ -44,7 +44,7 @@ def _network(rows: Integers, columns: Integers, factorials: Floats) -> list[_Col
         logs = np.full(len(nodes), -log_choose(nodes[0].sum(), total))
         for row in range(len(rows)):
             least = np.maximum(0, wanted - left[:, row + 1 :].sum(axis=1))
-            ways, cells = _ranges(least, np.minimum(wanted, left[:, row]) - least + 1, used)
+            ways, cells = _ranges(least, np.minimum(wanted, left[:, row]) - least + 1, used, len(rows) / 2)
             sources, left, wanted = sources[ways], left[ways], wanted[ways] - cells
             logs = logs[ways] + log_choose(left[:, row], cells)
             left[:, row] -= cells
@@ -74,7 +74,7 @@ def exact_p_value(counts: Floats) -> float:
     rows, columns = table.sum(axis=1), np.sort(table.sum(axis=0))
     factorials = special.gammaln(np.arange(table.sum() + 1) + 1)
     seen = factorials[rows].sum() + factorials[columns].sum() - factorials[-1] - factorials[table].sum() + _TIE
-    network, p_value = _network(rows, columns, factorials), 0.0
+    network, p_value, used = _network(rows, columns, factorials), 0.0, 0
     # The undecided beginnings of paths, sorted: their node, the log chance of one, and the chance of all like it.
     nodes, pasts, masses = np.zeros(1, np.intp), np.zeros(1), np.ones(1)
     for column, (least, most) in zip(network, _bounds(network)):
@@ -85,7 +85,8 @@ def exact_p_value(counts: Floats) -> float:
             certain, possible = (np.searchsorted(pasts[start:stop], seen - x[ways], "right") for x in (most, least))
             p_value += np.append(0, np.cumsum(masses[start:stop]))[certain] @ np.exp(column.logs[ways])
             firsts[ways], counts_open[ways] = start + certain, possible - certain
-        taken, paths = _ranges(firsts, counts_open, 0)
+        taken, paths = _ranges(firsts, counts_open, used)
+        used += len(paths)
         if not len(paths):
             break
         nodes, pasts = column.targets[taken], pasts[paths] + column.logs[taken]

@@ -59,7 +59,7 @@ class FirstCells:
         """The ratio of the greatest conditional likelihood, at which the sum seen is the one expected."""
         if self.seen in (0, len(self.logs) - 1):
             return np.inf if self.seen else 0.0
-        return _root(lambda ratio: self.chances(ratio) @ self.excess)
+        return _root(lambda ratio: float(self.chances(ratio) @ self.excess))
 
     def limits(self, alternative: str, level: float) -> tuple[float, float]:
         def limit(side: int, tail: float) -> float:

@@ -8,7 +8,6 @@ from rmodels.core.arguments import choose
 from rmodels.core.types import Data, VectorLike
 from rmodels.core.verbs import call_verb
 from rmodels.describing.densities import EmpiricalDistribution
-from rmodels.plots.samples import plot_steps
 from rmodels.errors import ArgumentError, warn
 from rmodels.language.nodes import Node
 from rmodels.numerics import Floats
@@ -26,6 +25,7 @@ from rmodels.plots.panel import (
     marker_look,
     title_look,
 )
+from rmodels.plots.samples import plot_steps
 from rmodels.plots.style import Axes, Labels, Style, colour, each, line_look, recycled, side_name
 from rmodels.plots.times import along, corners_along, places_along
 from rmodels.printing.containers import Array

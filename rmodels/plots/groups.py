@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from rmodels.describing.spread import five_numbers
 from rmodels.core.arguments import choose
 from rmodels.core.types import Data, MatrixLike, VectorLike
+from rmodels.describing.spread import five_numbers
 from rmodels.distributions import runif
 from rmodels.language.formula import Formula
 from rmodels.numerics import Floats

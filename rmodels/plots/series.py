@@ -105,8 +105,8 @@ def pacf(
         ci: The dashed lines hold this share of the correlations of pure noise.
         **options: These are graphical parameters, which `help(par)` explains.
 
-    >>> pacf(data("mtcars")["mpg"], lag_max=3, plot=False).acf.ravel().round(3)
-    [1]  0.497 -0.195 -0.572
+    >>> pacf(data("mtcars")["mpg"], lag_max=3, plot=False).acf.round(3).ravel().tolist()
+    [0.497, -0.195, -0.572]
     """
     found = _found("pacf", x, lag_max, "partial", plot, na_action, True)
     if plot:

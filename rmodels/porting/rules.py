@@ -72,6 +72,7 @@ add_rule("read_xlsx read_xls", Rule(name="read_excel"))
 add_rule("UseMethod boxcox do.call qqPlot influencePlot residualPlots scatterplot", Rule(visible=None))
 for _generic in ("predict", "anova", "residuals", "plot", "print", "confint"):
     add_rule([f"{_generic}.{kind}" for kind in ("glm", "gam", "nls", "loess")], Rule(name=_generic))
+add_rule("acf pacf qqplot", Rule(visible=None))
 add_rule("print", Rule(name="printed", visible=False))
 add_rule("predict.lm", Rule(name="predict"))
 add_rule("summary.glm summary.gam", Rule(name="summary"))

@@ -8,7 +8,7 @@ from scipy import special
 
 from rmodels.errors import DataError, warn
 from rmodels.numerics import Floats
-from rmodels.printing.containers import AnovaTable
+from rmodels.printing.containers import AnovaTable, Matrix
 from rmodels.printing.numbers import UNDEFINED, round_decimals, round_significant, zap_small
 from rmodels.values.calling import r_function, register
 from rmodels.values.combining import stretched
@@ -57,8 +57,8 @@ def _printed_like(result: RVector, x: RVector) -> RVector:
         table = x.origin.astype(float)
         table.iloc[:] = np.column_stack([column.array for column in result.array])
         result.origin = table
-    elif hasattr(x.origin, "unflattened"):  # a flat table
-        result.origin = type(x.origin)(result.grid, *x.origin.axes)  # type: ignore[union-attr, call-arg]
+    elif isinstance(x.origin, Matrix) and hasattr(x.origin, "unflattened"):  # a flat table
+        result.origin = type(x.origin)(result.grid, *x.origin.axes)
     elif isinstance(x.origin, float):
         result.origin = float.__new__(type(x.origin), result.item())
         vars(result.origin).update(vars(x.origin))

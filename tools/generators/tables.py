@@ -84,7 +84,7 @@ def _distributions(rng):
     verbs = [
         f"density(x{_options(rng, kernels, widths)})", f"ks.test(x, y{_options(rng, _ALTERNATIVES)})", "ecdf(x)",
         f'ks.test(x, "pnorm", 0.4, sd=1.2{_options(rng, _ALTERNATIVES)})', "fivenum(x)", "summary(ecdf(y))",
-        "weighted.mean(x, abs(x))", "print(qqplot(x, y, plot.it=FALSE))",
+        "weighted.mean(x, abs(x))", "ecdf(x)(y)",
     ]  # fmt: skip
     return [f"x <- {_sample(rng)}", f"y <- {_sample(rng)}", *rng.sample(verbs, 3)]
 
