@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rmodels.core.boundary import public
+from rmodels.core.boundary import public, records_call
 from rmodels.core.types import Data, MatrixLike, NaAction, Selection, VectorLike
 from rmodels.describing.counts import Counts, CrossTable, dimensions, packed, table, unpacked
 from rmodels.describing.tabulating import xtabs
 from rmodels.errors import ArgumentError, FormulaError
 from rmodels.formulas.terms import expand_terms
+from rmodels.language.call import Call
 from rmodels.language.formula import Formula, to_formula
 from rmodels.printing.containers import Frame, Matrix
 from rmodels.printing.render import format_cells
@@ -73,8 +74,10 @@ def _names_in(formula: Formula, every: Sequence[str]) -> tuple[list[str], list[s
     return rows, [label for label in columns if label not in rows]
 
 
-@public
+@records_call
 def ftable(
+    call: Call,
+    /,
     *x: MatrixLike | Formula,
     row_vars: Selection | None = None,
     col_vars: Selection | None = None,
@@ -114,10 +117,8 @@ def ftable(
             row_vars = list(range(1, len(down) + 1))
     elif isinstance(first, Matrix):
         first = CrossTable(first)
-    counted = first if isinstance(first, Counts | CrossTable) else table(*x, **named)  # type: ignore[arg-type]
+    counted = first if isinstance(first, Counts | CrossTable) else vars(table)["__wrapped__"](call, *x, **named)
     values, axes = unpacked(counted)
-    if counted is not first and len(x) > 1:  # R does not name these after their variables
-        axes[: len(x)] = [axis.rename(None) for axis in axes[: len(x)]]
     titles, every = [axis.name for axis in axes], range(len(axes))
     rows, columns = dimensions(row_vars, titles, "row_vars"), dimensions(col_vars, titles, "col_vars")
     if set(rows) & set(columns):
