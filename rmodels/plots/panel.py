@@ -312,8 +312,14 @@ def surface(
     style: Style,
     border: object = 1,
     shade: bool = False,
+    scale: Sequence[object] | None = None,
 ) -> Axes:
-    """A perspective view of heights `z[i, j]`, from the direction that R's `persp` would take."""
+    """A perspective view of heights `z[i, j]`, from the direction that R's `persp` would take.
+
+    `scale` has colours for the heights, from the lowest.
+    """
+    from matplotlib.colors import ListedColormap
+
     ax: Any = new_panel(style.ax)  # matplotlib's Axes3D has no types
     if ax.name != "3d":
         if style.ax is not None:
@@ -321,11 +327,13 @@ def surface(
         flat, ax = ax, ax.figure.add_axes(ax.get_position().expanded(1.15, 1.15), projection="3d")
         ax.rmodels_text_scale = text_scale(flat)
         flat.remove()
-    fill = colour(each(style.over(col="paper").col)[0])
+    fill: dict[str, object] = {"color": colour(each(style.over(col="paper").col)[0])}
+    if scale is not None:
+        fill = {"cmap": ListedColormap([colour(one) for one in scale])}
     ax.plot_surface(
-        *np.meshgrid(x, y, indexing="ij"), z, color=fill, edgecolor=colour(each(border)[0]), linewidth=0.3, shade=shade
+        *np.meshgrid(x, y, indexing="ij"), z, edgecolor=colour(each(border)[0]), linewidth=0.3, shade=shade, **fill
     )
-    ax.view_init(phi, -90 - theta)
+    ax.view_init(phi, theta - 90)
     ax.set_zlabel(zlab, **font(ax))
     ax.tick_params(labelsize=font(ax, 0.8)["fontsize"])
     ax.grid(False)
