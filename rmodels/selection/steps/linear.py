@@ -1,6 +1,7 @@
 """Single-term changes to a linear model, all worked out on a triangle."""
 
 from collections.abc import Mapping, Sequence
+from typing import ClassVar, cast
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from rmodels.language.formula import Formula
 from rmodels.language.nodes import Node
 from rmodels.models.lm.anova import selection_criterion
 from rmodels.models.lm.fit import LinearModel
+from rmodels.models.rlm.fit import RobustModel
 from rmodels.selection.pool import ColumnPool
 from rmodels.selection.regressions import Fits
 from rmodels.selection.steps import stage
@@ -17,7 +19,7 @@ from rmodels.selection.steps.stage import Columns, Request, Stage
 
 
 class LinearStage(Stage):
-    tests = ("none", "Chisq", "F")
+    tests: ClassVar[tuple[str, ...]] = ("none", "Chisq", "F")
     scaled_criterion = "Cp"
 
     def __init__(self, origin: LinearModel, terms: Terms, pool: ColumnPool) -> None:
@@ -74,3 +76,18 @@ class LinearStage(Stage):
         if self.terms is self.origin.terms:
             return self.origin.replace(call=self.origin.call.updated(formula=self.terms.formula.node))
         return stage.refitted(self.origin, self.terms)
+
+
+class RobustStage(LinearStage):
+    """As in R, an rlm's own squared residuals are set against those of least-squares fits to the other models."""
+
+    tests = ("none", "Chisq")
+
+    def __init__(self, fit: RobustModel) -> None:
+        super().__init__(cast(LinearModel, fit), fit.terms, ColumnPool(fit.frame, fit.settings, fit.design))
+        self.deviance = fit.deviance
+
+    def _table(self, fits: Fits, rows: int, adding: bool, request: Request) -> Columns:
+        if not adding:
+            fits = fits._replace(deviance=np.append(self.deviance, fits.deviance[1:]))
+        return super()._table(fits, rows, adding, request)

@@ -13,11 +13,12 @@ from rmodels.models.categorical import MultinomialModel, NegativeBinomialModel
 from rmodels.models.glm.fit import GeneralizedModel
 from rmodels.models.lm.fit import LinearModel
 from rmodels.models.mixed.base import MixedModel
+from rmodels.models.rlm.fit import RobustModel
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.numbers import format_number
 from rmodels.selection.steps.categorical import MultinomialStage, RowsStage, ThetaStage
 from rmodels.selection.steps.generalized import GeneralizedStage
-from rmodels.selection.steps.linear import LinearStage
+from rmodels.selection.steps.linear import LinearStage, RobustStage
 from rmodels.selection.steps.scope import Scope, absent, addable, droppable, scope_terms
 from rmodels.selection.steps.stage import Columns, Request, Stage
 
@@ -33,6 +34,8 @@ def stage_of(fit: object, caller: str = "") -> Stage:
         )
     if isinstance(fit, LinearModel):
         return LinearStage.of(fit)
+    if isinstance(fit, RobustModel) and not caller:
+        return RobustStage(fit)
     if isinstance(fit, GeneralizedModel):
         return GeneralizedStage(fit)
     if isinstance(fit, FormulaModel) and isinstance(fit, HasLikelihood):
