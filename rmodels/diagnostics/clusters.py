@@ -90,7 +90,7 @@ def vcovCL(
         codes = np.zeros(len(rows), dtype=np.intp)
         for way in chosen:
             codes = pd.factorize(codes * (way.max() + 1) + way)[0]
-        totals = np.column_stack([np.bincount(codes, column * residuals) for column in rows.T])
+        totals = np.column_stack([np.bincount(codes, column * residuals) for column in rows.T]).astype(float)
         if (count := len(totals)) < 2:
             raise DataError("'cluster' must have at least two clusters")
         if power:

@@ -21,7 +21,7 @@ def added_variables(model: Regression, columns: Sequence[int]) -> Iterator[tuple
     """For each column, what the other columns leave of it and of the response.
 
     An lm needs no refit, since a column of the inverse cross-products regresses that column on the others. A glm
-    gets Wang's (1985) form: the Pearson residuals of the fit without the column, under that fit's weights.
+    gets Wang's (1985) form: the Pearson residuals of the fit without the column.
     """
     fit, kept = model.fit, model.solution.kept
     if model.is_linear:
@@ -35,7 +35,7 @@ def added_variables(model: Regression, columns: Sequence[int]) -> Iterator[tuple
         others = design[:, kept[kept != column]]
         reduced = fit.estimate_on(DenseRows(others, False))
         pearson = (fit.response.y - reduced.mu) * np.sqrt(fit.response.weights / fit.family.variance(reduced.mu))
-        yield _unexplained(others, design[:, column], reduced.working_weights), pearson
+        yield _unexplained(others, design[:, column], model.weights), pearson
 
 
 def curvature_test(model: Regression, values: Floats, is_fitted: bool = False) -> tuple[float, float]:
@@ -43,15 +43,19 @@ def curvature_test(model: Regression, values: Floats, is_fitted: bool = False) -
 
     An lm gets a t statistic, and a glm the fall in deviance.
     """
-    fit, squares = model.fit, np.square(values - values.mean() * model.fit.design.intercept)
+    fit = model.fit
+    may_centre = fit.design.intercept and (model.weights is None or not model.is_linear)  # which keeps the digits
+    squares = np.square(values - values.mean() * may_centre)
     if not model.is_linear:
         larger = fit.estimate_on(DenseRows(np.column_stack((model.rows.dense(), squares)), False))
         fall = max(fit.deviance - larger.deviance, 0) if larger.rank > fit.rank else 0.0
         return fall, special.chdtrc(1, fall)
-    size, df = model.rows.shape[1], fit.df_residual - 1
-    triangle = reduce_rows(model.rows, np.column_stack((squares, fit.residual_array)), model.weights)
-    larger = solve_reduced(triangle, size + 1)
-    if np.isnan(slope := larger.coefficients.flat[-1]) or df < 1:
+    # What the design leaves of the squares explains the residuals. R weights this step again, and so do we.
+    weights = np.ones(len(values)) if model.weights is None else model.weights
+    basis = model.rows.times(model.solution.covariance_root()) * np.sqrt(weights)[:, None]
+    left, residuals, df = squares - basis @ (squares @ basis), model.residuals("pearson"), fit.df_residual - 1
+    if left @ left <= 1e-14 * (squares @ squares) or df < 1:
         return np.nan, np.nan
-    statistic = slope / np.linalg.norm(larger.covariance_root()[-1]) / np.sqrt(np.sum(larger.rss) / df)
+    moments = np.cov(left, residuals, aweights=weights)
+    statistic = moments[0, 1] * np.sqrt(df / np.linalg.det(moments))
     return statistic, 2 * (special.ndtr(-abs(statistic)) if is_fitted else special.stdtr(df, -abs(statistic)))

@@ -1,6 +1,7 @@
 """Standard errors of functions of the coefficients, by the delta method (Fox and Weisberg 2019, section 5.1.4)."""
 
 from collections.abc import Mapping, Sequence
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ from rmodels.language.deparser import deparse
 from rmodels.language.nodes import Apply, Node, names_in, rewritten
 from rmodels.language.parser import parse
 from rmodels.numerics import Floats
-from rmodels.printing.containers import Frame, Matrix, NamedVector
+from rmodels.printing.containers import Array, Frame, Matrix, NamedVector
 from rmodels.printing.numbers import format_numbers, undefined
 from rmodels.printing.tables import Cells
 from rmodels.values.inputs import to_value
@@ -124,8 +125,9 @@ def deltaMethod(
 class Doses(NamedVector):
     """The result of `dose_p`: the doses, with their standard errors as `SE`."""
 
-    _metadata = [*NamedVector._metadata, "SE"]  # noqa: RUF012
-    SE: NamedVector
+    @property
+    def SE(self) -> NamedVector:
+        return cast(Matrix, self._attributes["SE"]).iloc[:, 0]
 
     def r_text(self, digits: int | None = None, quote: bool = True) -> str:
         return Matrix({"Dose": self.to_numpy(), "SE": self.SE.to_numpy()}, index=self.index).r_text(digits)
@@ -152,6 +154,6 @@ def dose_p(obj: HasLinearPredictor, cf: Selection = (1, 2), p: VectorLike = 0.5)
         raise ArgumentError("'p' must be chances between 0 and 1")
     doses = (obj.link.linkfun(chances) - intercept) / slope
     gradients = np.column_stack((np.ones(len(doses)), doses)) / slope
-    result = Doses(doses, index=[f"p = {cell}:" for cell in format_numbers(chances)])
-    result.SE = NamedVector(np.linalg.norm(gradients @ found.root[chosen], axis=1) * found.scale**0.5, result.index)
-    return result
+    errors = np.linalg.norm(gradients @ found.root[chosen], axis=1) * found.scale**0.5
+    names = [f"p = {cell}:" for cell in format_numbers(chances)]
+    return Doses(doses, index=names).with_attributes({"SE": Matrix(errors, index=names), "p": chances.view(Array)})

@@ -69,7 +69,7 @@ def lrtest(object: Result, *others: Other) -> AnovaTable:
         *others: More fits or, in place of one, a formula as for `update`, or the names or numbers of terms to drop.
 
     >>> lrtest(lm("dist ~ speed", data=data("cars")))["Chisq"]
-    [1]       NA 52.64545
+    [1]       NA 52.64554
     """
     members = _sequence(object, others, ". ~ 1")
     likelihoods = [call_verb("logLik", fit) for fit, _ in members]

@@ -44,9 +44,12 @@ def _draw_trends(ax: Axes, x: Floats, y: Floats, col: object, line: bool, smooth
 
 
 def _draw_margins(ax: Axes, x: Floats, y: Floats, sides: str) -> None:
+    from matplotlib.transforms import Bbox
+
     for side, values, region in (("x", x, (0, -0.25, 1, 0.07)), ("y", y, (-0.25, 0, 0.07, 1))):
         if side in sides:
-            margin = ax.inset_axes(region)
+            margin = ax.figure.add_axes(ax.get_position().bounds)
+            margin.set_position(Bbox.from_bounds(*region).transformed(ax.transAxes - ax.figure.transFigure))
             boxplot(values, horizontal=side == "x", col="paper", axes=False, ax=margin)
             margin.set(**{f"{side}lim": getattr(ax, f"get_{side}lim")()})
             margin.set_axis_off()
@@ -130,7 +133,7 @@ def scatterplot(
         for text in (*key.get_texts(), key.get_title()):
             text.set_parse_math(False)
     _draw_margins(ax, xs[is_known], ys[is_known], sides)
-    if not marks.count:
+    if not marks.n:
         return None
     distances, points = np.full(len(xs), np.nan), np.column_stack((xs, ys))[is_known]
     distances[is_known] = hat(points)  # which orders the rows as Mahalanobis' distance does

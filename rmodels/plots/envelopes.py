@@ -143,7 +143,7 @@ def halfnorm(x: VectorLike, nlab: int = 2, labs: VectorLike | None = None, **opt
     words = numbered(np.arange(len(sizes))) if labs is None else np.ravel(np.asarray(labs, dtype=object)).tolist()
     if len(words) != len(sizes):
         raise ArgumentError(f"'labs' has {len(words)} labels for {len(sizes)} values")
-    order = np.argsort(sizes, kind="stable")[: (count := np.count_nonzero(~np.isnan(sizes)))]
+    order = np.argsort(sizes, kind="stable")[: (count := int(np.count_nonzero(~np.isnan(sizes))))]
     scores, y = special.ndtri((count + 1 + np.arange(count)) / (2 * count + 1)), sizes[order]
     style = style_of(options, "halfnorm").over(xlab="Half-normal quantiles", ylab="Sorted Data")
     ax, plain = open_panel(scores, [0, *y], style), max(count - check_count(nlab, "nlab", 0), 0)

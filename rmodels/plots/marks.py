@@ -23,7 +23,7 @@ _MOST_PANELS_ON_A_PAGE = 9
 class Labelling(NamedTuple):
     """car's argument `id`."""
 
-    count: int = 2
+    n: int = 2
     cex: float = 1.0
     col: object = 1
     labels: list[object] | None = None
@@ -40,7 +40,7 @@ class Labelling(NamedTuple):
 
     def extreme(self, *sizes: Floats) -> Integers:
         """The rows with the largest of each of the sizes, the most extreme first."""
-        tops = (np.argsort(-size, kind="stable")[: min(self.count, np.isfinite(size).sum())] for size in sizes)
+        tops = (np.argsort(-size, kind="stable")[: min(self.n, np.isfinite(size).sum())] for size in sizes)
         return np.array(list(dict.fromkeys(row for top in tops for row in top)), dtype=np.intp)
 
     def draw(self, ax: Axes, x: Floats, y: Floats, rows: Integers, names: Names) -> Sequence[object]:

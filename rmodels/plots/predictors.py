@@ -1,5 +1,7 @@
 """A panel for each predictor of an lm or glm (Fox and Weisberg 2019, chapter 8)."""
 
+from typing import cast
+
 import numpy as np
 
 from rmodels.core.types import FormulaLike
@@ -51,7 +53,7 @@ def _panel(x: Floats | Factor, y: Floats, style: Style, grid: bool) -> Axes:
     if not isinstance(x, Factor):
         return gridded(x, y, style, grid)
     groups = {level: y[x.codes == code] for code, level in enumerate(x.levels)}
-    return boxplot(groups, xlab=style.xlab, ylab=style.ylab, ax=style.ax)
+    return cast(Axes, boxplot(groups, xlab=style.xlab, ylab=style.ylab, ax=style.ax))
 
 
 def _draw_polynomial(ax: Axes, x: Floats, y: Floats, degree: int, weights: Floats | None, lty: int, lwd: int) -> None:
@@ -98,7 +100,7 @@ def avPlots(
             own = style.over(xlab=f"{name} | others", ylab=f"{response} | others")
             ax = gridded(x, y, own.replace(main=None) if len(columns) > 1 else own, grid)
             weighted = x if regression.weights is None or not regression.is_linear else x * regression.weights
-            slope = weighted @ y / (weighted @ x)
+            slope = float(weighted @ y / (weighted @ x))
             draw_rule(ax, _LINE, 0, slope)
             marks.draw(ax, x, y, marks.extreme(np.abs(y - slope * x), from_mean(x)), frame.rows.names)
             points[name] = frame.rows.matrix(np.column_stack((x, y)), [name, response])

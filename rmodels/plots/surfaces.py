@@ -1,6 +1,6 @@
 """A gam's predictions over two of its variables (Wood 2017, chapter 7)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -18,7 +18,13 @@ from rmodels.plots.style import Axes
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import Factor, Value, numbers
 
-_SCHEMES = {"heat": heat_colors, "topo": topo_colors, "terrain": terrain_colors, "gray": gray_colors, "bw": gray_colors}
+_SCHEMES: dict[str, Callable[[int], object]] = {
+    "heat": heat_colors,
+    "topo": topo_colors,
+    "terrain": terrain_colors,
+    "gray": gray_colors,
+    "bw": gray_colors,
+}
 _MOST_GRID_LINES = 500
 
 
@@ -113,8 +119,9 @@ def vis_gam(
     title = "linear predictor" if kind == "link" else "response"
     colours = np.asarray(_SCHEMES[choose(color, tuple(_SCHEMES), "color")](50)).tolist()
     if choose(plot_type, ("persp", "contour"), "plot_type") == "contour":
-        ax = image(*places, heights, **{"xlab": view[0], "ylab": view[1], "main": title, "col": colours} | options)
-        return contour(*places, heights, add=True, col="blue" if color == "heat" else 1, ax=ax)
+        look = {"xlab": view[0], "ylab": view[1], "main": title, "col": colours} | options
+        ax = image(places[0], places[1], heights, **look)  # type: ignore[arg-type]
+        return contour(places[0], places[1], heights, add=True, col="blue" if color == "heat" else 1, ax=ax)
     style = style_of(options, "vis_gam").over(xlab=view[0], ylab=view[1])
     scale = None if color == "bw" or "col" in options else colours
     return surface(places[0], places[1], heights, zlab or title, theta, phi, style, scale=scale)

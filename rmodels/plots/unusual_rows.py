@@ -89,7 +89,7 @@ def influenceIndexPlot(
     }
     chosen = [measures[choose(str(name).lower(), tuple(measures), "vars")] for name in each(vars)]
     style.check_room(len(chosen), ": give an array of them, or choose one with 'vars'")
-    x, panels = np.arange(len(residuals)) + 1.0, []
+    x, panels = np.arange(1, len(residuals) + 1, dtype=float), []
     page = device().new_page() if style.ax is None else None
     for at, (name, y, sizes) in enumerate(chosen):
         own, is_last = style.replace(ylab=name, main=None), at == len(chosen) - 1

@@ -75,6 +75,8 @@ for _generic in ("predict", "anova", "residuals", "plot", "print", "confint"):
 add_rule("acf pacf qqplot", Rule(visible=None))
 add_rule("print", Rule(name="printed", visible=False))
 add_rule("optimise", Rule(name="optimize"))
+add_rule("car::logit", Rule(module="rmodels.base.car"))
+add_rule("faraway::logit", Rule())
 add_rule("dwt", Rule(name="durbinWatsonTest"))
 add_rule("infIndexPlot", Rule(name="influenceIndexPlot"))
 add_rule("predict.lm", Rule(name="predict"))

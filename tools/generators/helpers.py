@@ -11,9 +11,9 @@ _SETUP = f"{_PACKAGES}; sumary <- faraway::sumary; ols_coll_diag <- olsrr::ols_c
 # The table, the response, the family, numeric terms, other terms, a weight and a cluster.
 _MODELS = [
     ("mtcars", "mpg", "", ["wt", "hp", "qsec", "drat"], ["factor(cyl)", "log(disp)"], "carb", "gear"),
-    ("swiss", "Fertility", "", ["Agriculture", "Education", "Catholic"], ["sqrt(Examination)"], "Education", "Examination"),
+    ("swiss", "Fertility", "", ["Agriculture", "Education", "Catholic"], ["Examination"], "Education", "Examination"),
     ("airquality", "Ozone", "", ["Solar.R", "Wind", "Temp"], ["factor(Month)"], "Month", "Day"),
-    ("iris", "Sepal.Length", "", ["Sepal.Width", "Petal.Length", "Petal.Width"], ["Species"], "Petal.Width", "Sepal.Width"),
+    ("iris", "Sepal.Length", "", ["Sepal.Width", "Petal.Length", "Petal.Width"], ["Species"], "Sepal.Width", "Species"),
     ("mtcars", "carb", "poisson", ["wt", "hp", "qsec"], ["factor(am)"], "gear", "cyl"),
     ("airquality", "Ozone", "quasipoisson", ["Solar.R", "Wind", "Temp"], ["factor(Month)"], "Month", "Day"),
     ("infert", "case", "binomial", ["age", "parity", "spontaneous"], ["education"], "parity", "stratum"),
