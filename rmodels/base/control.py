@@ -15,7 +15,7 @@ from rmodels.language.deparser import deparse
 from rmodels.printing.invisible import Invisible
 from rmodels.values.calling import R_FUNCTIONS, Dots, Function, r_function
 from rmodels.values.coercion import texts_of
-from rmodels.values.rvector import RVector, character, double, r_list
+from rmodels.values.rvector import RVector, character, double, null, r_list
 
 
 class ScriptError(RModelsError):
@@ -165,6 +165,12 @@ def system_time(expr: Function) -> object:
 @r_function
 def as_r(x: object) -> object:
     """The value as one of R's, so that operators and loops treat a Python number or string as R would."""
+    return null() if x is None else x
+
+
+@r_function
+def identity(x: object) -> object:
+    """The value itself."""
     return x
 
 

@@ -129,3 +129,10 @@ def setwd(dir: str) -> None:
         os.chdir(folder)
     else:
         warn(f"there is no folder '{dir}', so files are looked for in {Path.cwd()}")
+
+
+@has_effects
+@r_function
+def getwd() -> str:
+    """The working folder."""
+    return Path.cwd().as_posix()

@@ -40,15 +40,15 @@ def translate(context: Context, node: Apply) -> ast.expr:
     if name == CALL:
         function = given[0][1]
         callee = context.callee(function.name) if isinstance(function, Name) else context.expression(function)
-        return _users_call(context, callee, _ANYTHING, Apply(CALL, given[1:]))
+        return _other_call(context, callee, Apply(CALL, given[1:]))
     rule = library.rule_for(name, context.packages)
     if rule.translate and not context.is_function(name):
         return rule.translate(context, node)
     callee, definition = context.callee(name), context.definition(name)
     if definition:
-        return _users_call(context, callee, _signature_of(definition), node)
+        return _users_call(context, callee, definition, node)
     found = context.known(name)
-    return library_call(context, callee, found, node) if found else _users_call(context, callee, _ANYTHING, node)
+    return library_call(context, callee, found, node) if found else _other_call(context, callee, node)
 
 
 def _signature_of(definition: Apply) -> Signature:
@@ -57,17 +57,33 @@ def _signature_of(definition: Apply) -> Signature:
     return Signature(tuple(names[:place]), tuple(names[place + 1 :]), DOTS in names, DOTS in names)
 
 
-def _users_call(context: Context, callee: ast.expr, signature: Signature, node: Apply) -> ast.expr:
+def _other_call(context: Context, callee: ast.expr, node: Apply) -> ast.expr:
+    """A call of a function about which nothing is known."""
+    arguments = _matched(_ANYTHING, node)
+    return _assembled(context, callee, _ANYTHING, arguments, _values(context, arguments))
+
+
+def _values(context: Context, arguments: Sequence[Argument]) -> list[ast.expr | None]:
+    return [None if each.node == Name(DOTS) else context.expression(each.node) for each in arguments]
+
+
+def _users_call(context: Context, callee: ast.expr, definition: Apply, node: Apply) -> ast.expr:
+    parameters, body = parameters_and_body(definition)
+    signature, inner = _signature_of(definition), [each for each in walk(body) if isinstance(each, Apply)]
     arguments = _matched(signature, node)
-    values = [None if each.node == Name(DOTS) else context.expression(each.node) for each in arguments]
-    result = _assembled(context, callee, signature, arguments, values)
-    if definition := context.definition(node.function):
-        for argument, value in zip(arguments, values) if "argument.text" in functions_in(definition) else ():
-            _keep_spelling(context, argument.node, value or literal(None))
-        # Its parameters may have had to take other names.
-        spelt = {keyword_name(name): context.spelt(name) for name, _ in parameters_and_body(definition)[0]}
-        for keyword in result.keywords:
-            keyword.arg = keyword.arg and spelt.get(keyword.arg, keyword.arg)
+    values, called = _values(context, arguments), {each.function for each in inner}
+    for place, (argument, value) in enumerate(zip(arguments, values)):
+        if value and "argument.text" in called:
+            _keep_spelling(context, argument.node, value)
+        elif value and "function" in called and context.scope.is_changed(getattr(argument.node, "name", "")):
+            values[place] = context.call("copy", value)  # a closure may keep it
+    receivers = (each.function for each in inner if (None, Name(DOTS)) in each.arguments)
+    gives_names = any(library.rule_for(name, context.packages).gives_names for name in receivers)
+    is_filled = {each.parameter for each in arguments}.issuperset(signature.leading)
+    result = _assembled(context, callee, signature, arguments, values, gives_names, is_filled)
+    spelt = {keyword_name(name): context.spelt(name) for name, _ in parameters}
+    for keyword in result.keywords:
+        keyword.arg = keyword.arg and spelt.get(keyword.arg, keyword.arg)
     return result
 
 
@@ -90,11 +106,18 @@ def library_call(context: Context, callee: ast.expr, found: Known, node: Apply) 
     with context.setting(keeps_truths=prints_call):
         values = [_argument(context, found, each, arguments) for each in arguments]
     has_labels = found.name in _LABELLED and not {"xlab", "ylab"} <= {each.name for each in arguments}
+    has_labels = has_labels and not (arguments and _is_fit(context, arguments[0].node))
     for place, (argument, value) in enumerate(zip(arguments, values)):
         is_label = not argument.name and ((has_labels and place < 2) or _is_named_after(found, argument.node))
         if value and (is_shown or is_label):
             _keep_spelling(context, argument.node, value)
     return _assembled(context, callee, found.signature, arguments, values, found.rule.gives_names, found.takes_named)
+
+
+def _is_fit(context: Context, node: Node) -> bool:
+    made = context.fits.get(node.name) if isinstance(node, Name) else None
+    found = made and context.known(made[0].function)
+    return bool(found and found.records_call and found.home.startswith("rmodels.models"))
 
 
 def _is_named_after(found: Known, node: Node) -> bool:
@@ -269,7 +292,12 @@ def _assembled(
         elif by_position >= 0:
             result.args.append(context.call("named", literal(argument.name), value))
         elif gives_names and not _passes_as_keyword(argument.name, takes_named):
-            result.keywords.append(ast.keyword(None, ast.Dict([literal(argument.name)], [value])))
+            last = result.keywords[-1] if result.keywords else None
+            if last is None or last.arg or not isinstance(last.value, ast.Dict):
+                result.keywords.append(last := ast.keyword(None, ast.Dict([], [])))
+            assert isinstance(last.value, ast.Dict)
+            last.value.keys.append(literal(argument.name))
+            last.value.values.append(value)
         else:
             result.keywords.append(ast.keyword(keyword_name(argument.name), value))
     result.keywords.sort(key=lambda keyword: isinstance(keyword.value, ast.Name) and keyword.arg is None)

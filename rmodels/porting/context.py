@@ -14,7 +14,7 @@ from rmodels.language.nodes import CALL, EMPTY, Apply, Chain, Constant, Node, Un
 from rmodels.porting import library
 from rmodels.porting.library import Known
 from rmodels.porting.python import Line, assigned, call, literal, variable_name
-from rmodels.porting.rules import GIVES_FUNCTION, POINTERS, Unported
+from rmodels.porting.rules import DOTS, GIVES_FUNCTION, POINTERS, Unported
 from rmodels.porting.scopes import (
     R_VALUE,
     UNKNOWN,
@@ -57,6 +57,7 @@ class Context(ABC):
         """The same, the other way round."""
         self.fields: set[tuple[Node, str]] = set()
         """Each `x$name` that the script has used so far, and so is known to be there."""
+        self.fewest_arguments: dict[str, int] = {}
         self.in_formulas: set[str] = set()
         self.tables: set[str] = set()
         """The names that are plainly used as tables somewhere."""
@@ -108,6 +109,10 @@ class Context(ABC):
         nodes = list(walk(script, fields=False))
         self.calls.update(node.function for node in nodes if isinstance(node, Apply))
         self.in_formulas.update(name for node in nodes if is_formula(node) for name in names_in(node))
+        for node in nodes:
+            if isinstance(node, Apply) and (None, Name(DOTS)) not in node.arguments:
+                given = sum(each != EMPTY for _, each in node.arguments)
+                self.fewest_arguments[node.function] = min(given, self.fewest_arguments.get(node.function, given))
         self.tables.update(tables_among(nodes))
         self.used_values.update(values_used(script))
         names = [root_of(target) for each in ASSIGNMENTS for target, _ in assignments_in(nodes, each)]

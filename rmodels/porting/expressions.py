@@ -151,8 +151,10 @@ def _python_differs(context: Context, operator: str, left: Node, right: Node) ->
     """Whether both sides may be Python's own values, on which this operator is not R's."""
     if holds_r_value(context, left) or holds_r_value(context, right):
         return False
-    if Constant(None) in (left, right):
+    if any(_values_of(context, each) == [Constant(None)] for each in (left, right)):
         return True
+    if operator in ("<", "<=", ">", ">=") and any(_values_are_text(context, each) for each in (left, right)):
+        return True  # R sorts text by the alphabet, and Python by character codes
     if operator in ("/", "%%", "%/%"):
         return not _is_never_zero(context, right)
     if operator == "^":
@@ -217,14 +219,13 @@ def _is_never_zero(context: Context, node: Node) -> bool:
     return all(isinstance(each, Constant) and each.value for each in values)
 
 
+def _values_are_text(context: Context, node: Node) -> bool:
+    return any(isinstance(each, Constant) and isinstance(each.value, str) for each in _values_of(context, node))
+
+
 def _may_be_text(context: Context, node: Node) -> bool:
-    for value in _values_of(context, node):
-        match value:
-            case Constant(str()):
-                return True
-            case Apply("for", ((_, sequence),)) if not _counts(sequence):
-                return True
-    return False
+    loops = (each for each in _values_of(context, node) if isinstance(each, Apply) and each.function == "for")
+    return _values_are_text(context, node) or not all(_counts(each.arguments[0][1]) for each in loops)
 
 
 def _counts(sequence: Node) -> bool:

@@ -22,7 +22,7 @@ from rmodels.porting.context import Context, Use
 from rmodels.porting.python import Line, assigned, call, keyword_name, literal, suite
 from rmodels.porting.rules import DOTS, Rule, Unported, add_rule
 from rmodels.porting.scopes import Scope, assignments_in, free_names, in_own_scope, parameters_and_body, root_of
-from rmodels.porting.simplify import ASSIGNMENTS, LOOPS, outside_formulas, parts_of, unwrapped
+from rmodels.porting.simplify import ASSIGNMENTS, LOOPS, is_formula, outside_formulas, parts_of, unwrapped
 from rmodels.porting.visibility import function_visibility, is_procedure
 
 _STATEMENTS = (*ASSIGNMENTS, *LOOPS, "return", "switch", "<on exit>", "argument.text")
@@ -59,7 +59,7 @@ def _fits_lambda(function: Apply) -> bool:
 def literal_function(context: Context, node: Apply, role: str | None = None) -> ast.expr:
     """A lambda, or the name of a function that is defined above the statement."""
     parameters, body = parameters_and_body(node)
-    if _fits_lambda(node):
+    if _fits_lambda(node) and not (role == "inner" and _closed_over(context, body)):
         scope = Scope(context.scope, parameters)
         with context.setting(scope=scope):
             return ast.Lambda(_signature(context, parameters, body), context.expression(_returned(body)))
@@ -77,8 +77,9 @@ def definition(
     scope = Scope(context.scope, parameters).take(body)
     if both := scope.outer.intersection(scope.values):
         raise Unported(f"'{min(both)}' is both a local variable and assigned with <<-: give one another name")
-    signature = _signature(context, parameters, body)
-    lines = _declarations(context, sorted(scope.outer), context.scope)
+    signature = _signature(context, parameters, body, context.fewest_arguments.get(r_name))
+    kept = set() if is_called_at_once else _closed_over(context, body) - scope.values.keys()
+    lines = _declarations(context, sorted(scope.outer | kept), context.scope)
     for each in free_names(body, scope.defaults):
         if each in scope.values:
             lines += _from_outside(context, each, scope, signature if is_called_at_once else None)
@@ -93,6 +94,12 @@ def definition(
             *context.body(_with_defaults(context, body), use),
         ]
     return [Line(f"def {name}({ast.unparse(signature)}):"), *suite(lines), Line()]
+
+
+def _closed_over(context: Context, body: Node) -> set[str]:
+    """The variables of the functions outside that formulas mention. Python keeps them only if they are declared."""
+    names = {name for each in walk(body) if is_formula(each) for name in names_in(each, fields=False)}
+    return {name for name in names if context.scope.owner(name) not in (None, context.script)}
 
 
 def _declarations(context: Context, names: Sequence[str], outside: Scope) -> list[Line]:
@@ -135,7 +142,9 @@ def _is_eager(context: Context, default: Node) -> bool:
     return isinstance(default, Constant)
 
 
-def _signature(context: Context, parameters: Parameters, body: Node) -> ast.arguments:
+def _signature(context: Context, parameters: Parameters, body: Node, fewest: int | None = None) -> ast.arguments:
+    """`fewest` is the least number of arguments that the script calls it with. R minds none that goes unused."""
+    is_short = fewest is not None and fewest < sum(default == EMPTY for name, default in parameters if name != DOTS)
     signature = ast.arguments([], [], None, [], [], None, [])
     tested = {name for each in walk(body) if getattr(each, "function", "") == "missing" for name in names_in(each)}
     for name, default in parameters:
@@ -147,7 +156,7 @@ def _signature(context: Context, parameters: Parameters, body: Node) -> ast.argu
             is_eager = _is_eager(context, default) or default == Name(name)
         if is_eager and name not in tested:
             value = context.expression(default)
-        elif default != EMPTY or name in tested or signature.defaults:
+        elif default != EMPTY or name in tested or signature.defaults or is_short:
             value = context.imported("MISSING")
         if signature.vararg:
             signature.kwonlyargs.append(ast.arg(context.spelt(name)))

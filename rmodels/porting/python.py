@@ -29,6 +29,13 @@ class _Text(str):
         return written if '"' in self else f'"{written[1:-1]}"'
 
 
+class _Number(float):
+    """A number that `ast.unparse` writes as 1e-8, and not 1e-08."""
+
+    def __repr__(self) -> str:
+        return re.sub(r"e\+?(-?)0?", r"e\1", float.__repr__(self))
+
+
 def keyword_name(name: str) -> str:
     """R's name as an identifier: `na.rm` is `na_rm`, `class` is `class_`, and `second<-` is `set_second`."""
     name = "set_" + name[:-2] if name.endswith("<-") else name.strip("%")
@@ -45,8 +52,8 @@ def variable_name(name: str) -> str:
 
 
 def literal(value: str | float | bool | None) -> ast.expr:
-    if isinstance(value, float) and value.is_integer() and value < 1e15:
-        value = int(value)
+    if isinstance(value, float):
+        value = int(value) if value.is_integer() and value < 1e15 else _Number(value)
     return ast.Constant(_Text(value) if isinstance(value, str) else value)
 
 

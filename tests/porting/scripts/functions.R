@@ -43,3 +43,8 @@ tidy.up <- function() { on.exit(cat("bye\n")); cat("hi\n"); 1 }; tidy.up()
 label <- function(x) deparse(substitute(x)); my.v <- 1; label(my.v); label(x = cars$speed[-1])
 refit <- function(fit, rows) coef(lm(as.formula(fit$call[[2]]), cars[rows, ])); refit(lm(dist ~ speed, cars), 1:9)
 Reduce(`+`, 1:3); sapply(list(1:2, 3:4), `[`, 2)
+first <- function(a, b) a; first(1)
+keeper <- function(v) function() v; p <- c(1, 2); kept <- keeper(p); kept(); p[1] <- 7; kept()
+joined <- function(...) c(...); joined(a.b = 1, 2, z = 3); joined(a.b = 1, c.d = 2)
+fitter <- function(k) function(d) coef(lm(dist ~ poly(speed, k), d)); round(fitter(2)(cars), 2)
+"a" < "B"; NULL == 1; 1e-8; 1e20
