@@ -10,11 +10,11 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from rmodels.language.nodes import CALL, EMPTY, Apply, Chain, Constant, Node, Unary, names_in, walk
+from rmodels.language.nodes import CALL, EMPTY, Apply, Chain, Constant, Node, Unary, walk
 from rmodels.porting import library
 from rmodels.porting.library import Known
 from rmodels.porting.python import Line, assigned, call, literal, variable_name
-from rmodels.porting.rules import DOTS, GIVES_FUNCTION, POINTERS, Unported
+from rmodels.porting.rules import GIVES_FUNCTION, POINTERS, Unported
 from rmodels.porting.scopes import (
     R_VALUE,
     UNKNOWN,
@@ -22,10 +22,9 @@ from rmodels.porting.scopes import (
     assignments_in,
     is_function_literal,
     root_of,
-    tables_among,
-    values_used,
 )
-from rmodels.porting.simplify import ASSIGNMENTS, is_formula
+from rmodels.porting.simplify import ASSIGNMENTS
+from rmodels.porting.survey import Survey
 
 _TRUTHS = {"T": True, "F": False}
 
@@ -45,11 +44,11 @@ class Target(NamedTuple):
 
 class Context(ABC):
     def __init__(self, folder: Path | None) -> None:
+        self.survey = Survey()
         self.folder = folder
+        """Where the files that the script names are looked for."""
         self.sourced = 0
         self.is_sourced = False
-        self.calls: Counter[str] = Counter()
-        self.used_values: set[str] = set()
         self.script = self.scope = Scope()
         self.spellings: dict[str, str] = {}
         """The Python name of each of the script's variables."""
@@ -57,10 +56,6 @@ class Context(ABC):
         """The same, the other way round."""
         self.fields: set[tuple[Node, str]] = set()
         """Each `x$name` that the script has used so far, and so is known to be there."""
-        self.fewest_arguments: dict[str, int] = {}
-        self.in_formulas: set[str] = set()
-        self.tables: set[str] = set()
-        """The names that are plainly used as tables somewhere."""
         self.imports: dict[str, str] = {}
         """The module of each imported name."""
         self.needed: set[str] = set()
@@ -107,14 +102,7 @@ class Context(ABC):
         """Learn the variables of a script, or of one more part of it, before any of it is ported."""
         self.script.take(script)
         nodes = list(walk(script, fields=False))
-        self.calls.update(node.function for node in nodes if isinstance(node, Apply))
-        self.in_formulas.update(name for node in nodes if is_formula(node) for name in names_in(node))
-        for node in nodes:
-            if isinstance(node, Apply) and (None, Name(DOTS)) not in node.arguments:
-                given = sum(each != EMPTY for _, each in node.arguments)
-                self.fewest_arguments[node.function] = min(given, self.fewest_arguments.get(node.function, given))
-        self.tables.update(tables_among(nodes))
-        self.used_values.update(values_used(script))
+        self.survey.take(script)
         names = [root_of(target) for each in ASSIGNMENTS for target, _ in assignments_in(nodes, each)]
         names += [name for node in nodes if is_function_literal(node) for name, _ in node.arguments if name]
         for name in sorted(names, key=lambda name: name != variable_name(name)):  # a_b before a.b
@@ -188,14 +176,14 @@ class Context(ABC):
         data_set = self.data_set(name)
         if self.attached and "::" not in name and not (self.owner(name) and self.scope is not self.script):
             column = self.call("attached", literal(name), *filter(None, [data_set]))
-            return self.bind(name, column) if self.calls["attach"] == 1 and not self.owner(name) else column
+            return self.bind(name, column) if self.survey.calls["attach"] == 1 and not self.owner(name) else column
         if data_set:
             return data_set if "::" in name else self.bind(name, data_set)
         if owner or self.has_unknown_variables:
             return ast.Name(self.spelt(name))
-        if self.scope is not self.script and self.calls["attach"]:
+        if self.scope is not self.script and self.survey.calls["attach"]:
             return self.call("attached", literal(name))
-        if name in self.tables and (package := library.likely_package(self.packages)):
+        if name in self.survey.tables and (package := library.likely_package(self.packages)):
             return self.bind(name, self.read_data(name, package))
         raise Unported(f"object '{name}' is not defined in the script, or known to rmodels")
 

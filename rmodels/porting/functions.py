@@ -77,7 +77,7 @@ def definition(
     scope = Scope(context.scope, parameters).take(body)
     if both := scope.outer.intersection(scope.values):
         raise Unported(f"'{min(both)}' is both a local variable and assigned with <<-: give one another name")
-    signature = _signature(context, parameters, body, context.fewest_arguments.get(r_name))
+    signature = _signature(context, parameters, body, context.survey.fewest_arguments.get(r_name))
     kept = set() if is_called_at_once else _closed_over(context, body) - scope.values.keys()
     lines = _declarations(context, sorted(scope.outer | kept), context.scope)
     for each in free_names(body, scope.defaults):

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypeGuard
 
-from rmodels.language.nodes import EMPTY, Apply, Block, Constant, Name, Node, call_node, walk
-from rmodels.porting.simplify import ASSIGNMENTS, LOOPS, is_formula, parts_of
+from rmodels.language.nodes import EMPTY, Apply, Constant, Name, Node, call_node, walk
+from rmodels.porting.simplify import ASSIGNMENTS, is_formula, parts_of
 
 UNKNOWN = call_node("<unknown>")
 """Stands for a value that only a run can tell."""
@@ -117,34 +117,3 @@ def free_names(node: Node, bound: Iterable[str] = ()) -> list[str]:
 
     visit(node, set(bound))
     return list(found)
-
-
-def tables_among(nodes: Iterable[Node]) -> Iterator[str]:
-    for node in nodes:
-        if isinstance(node, Apply):
-            is_first = node.function in ("$", "attach", "with", "head", "str", "dim", "names", "subset", "na.omit")
-            for place, (key, each) in enumerate(node.arguments):
-                follows_formula = place == 1 and key is None and is_formula(node.arguments[0][1])
-                if isinstance(each, Name) and (key == "data" or follows_formula or (is_first and not place)):
-                    yield each.name
-
-
-def values_used(node: Node, is_used: bool = False) -> Iterator[str]:
-    """The names that are read, and the functions whose value is wanted by more than the top level."""
-    if isinstance(node, Name) or (isinstance(node, Constant) and isinstance(node.value, str)):
-        yield node.name if isinstance(node, Name) else str(node.value)
-    parts = parts_of(node)
-    used = [True] * len(parts)
-    match node:
-        case Block():
-            used = [is_used and place == len(parts) - 1 for place in range(len(parts))]
-        case Apply("if"):
-            used[1:] = [is_used] * (len(parts) - 1)
-        case Apply(function) if function in LOOPS:
-            used[-1] = False
-        case Apply("<-", ((_, Name()), (_, value))):
-            parts = (value,)
-        case Apply(function) if is_used:
-            yield function
-    for part, is_wanted in zip(parts, used):
-        yield from values_used(part, is_wanted)

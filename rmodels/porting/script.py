@@ -125,7 +125,9 @@ class Porter(Context):
             if definition := self.definition(name):
                 if not self._only_shows(definition, seen | called):
                     return False
-            elif self.calls["set.seed"] and self._may_draw(name):  # with no seed, one stream is as good as another
+            elif self.survey.calls["set.seed"] and self._may_draw(
+                name
+            ):  # with no seed, one stream is as good as another
                 return False
         return True
 

@@ -60,7 +60,7 @@ def translate(context: Context, node: Node, use: Use | Target) -> list[Line] | N
             return comments(deparse(node))
         case "attach" | "detach":
             lines = [Line("", context.expression(node))]
-            context.calls[name] += bool(context.loops) or context.scope is not context.script  # it may run again
+            context.survey.calls[name] += bool(context.loops) or context.scope is not context.script  # it may run again
             context.attached = max(0, context.attached + (1 if name == "attach" else -1))
             return lines
     return comments(deparse(node)) if name in HOUSEKEEPING else None
@@ -78,7 +78,7 @@ def _removal(context: Context, node: Apply, words: list[str]) -> list[Line]:
     """Removing a variable matters only where it has hidden a data set or a column that is used later."""
     gone = context.script.bound.copy() if "ls()" in deparse(node) else context.script.bound.intersection(words)
     context.script.bound -= gone
-    hiding = sorted(gone & context.in_formulas) if context.calls["attach"] else []
+    hiding = sorted(gone & context.survey.in_formulas) if context.survey.calls["attach"] else []
     forgotten = [Line("", context.call("forget", *(literal(context.spelt(name)) for name in hiding)))]
     return comments(deparse(node)) + forgotten * bool(hiding)
 
@@ -93,7 +93,7 @@ def _data(context: Context, node: Apply) -> list[Line]:
     package, lines = _word(named["package"]) if "package" in named else None, []
     for file in map(_word, files):
         for name in library.data_sets_in(file, [package] if package else context.packages):
-            if name == file or name in context.used_values:
+            if name == file or name in context.survey.used_values:
                 found = package or library.package_with(name, context.packages)
                 value = context.read_data(name, found or library.likely_package(context.packages) or "datasets")
                 lines.append(assigned(context.spelt(name), value))

@@ -73,6 +73,6 @@ def function_visibility(context: Context, function: Apply, seen: tuple[str, ...]
 
 def is_procedure(context: Context, name: str, function: Apply) -> bool:
     """Whether a function is only ever called for what it does, so that it need return nothing."""
-    if not name or name in context.used_values:
+    if not name or name in context.survey.used_values:
         return False
     return function_visibility(context, function, (name,)) is False
