@@ -10,7 +10,7 @@ from rmodels.formulas.contrasts import with_contrast
 from rmodels.printing.render import render
 from rmodels.printing.settings import checked_setting
 from rmodels.printing.text import say
-from rmodels.values.calling import R_FUNCTIONS, Dots, keyword_name, r_function
+from rmodels.values.calling import Dots, keyword_name, r_function
 from rmodels.values.conversion import as_r, as_value
 from rmodels.values.objects import giving_r_values
 from rmodels.values.rvector import RVector
@@ -21,8 +21,8 @@ WRAPPED = {name: giving_r_values(each) if isinstance(each, FunctionType) else ea
 
 @has_effects
 @r_function
-def print_(x: object, dots: Dots) -> object:
-    """Print a value as R does, and give it back invisibly. Several values print as Python prints them."""
+def print_(x: object, dots: Dots) -> None:
+    """Print a value as R does. Several values print as Python prints them."""
     options = {keyword_name(name): value for name, value in dots.pairs() if name}
     others = [value for name, value in dots.pairs() if not name]
     if len(others) == 1 and getattr(others[0], "is_numeric", False) and getattr(x, "kind", "") != "character":
@@ -34,7 +34,6 @@ def print_(x: object, dots: Dots) -> object:
     else:
         digits = as_argument(options.pop("digits", None))
         say(render(x, None if digits is None else checked_setting("digits", digits), **options))
-    return R_FUNCTIONS["invisible"](x)
 
 
 @r_function

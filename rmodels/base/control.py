@@ -8,6 +8,7 @@ import time
 import warnings
 from collections.abc import Callable
 from functools import wraps
+from types import CodeType
 
 from rmodels.core.boundary import has_effects
 from rmodels.errors import ArgumentError, RModelsError, RModelsWarning, warn
@@ -36,7 +37,8 @@ class _Missing:
 
 MISSING = _Missing()
 """The default of a parameter that R's `missing` asks about, or whose own default is worked out in the body."""
-_made_invisible: list[object] = []
+_made_invisible: list[tuple[object, CodeType, int]] = []
+"""The latest such value, with the top-level code and line that were running."""
 
 
 def _text(dots: Dots) -> str:
@@ -179,8 +181,15 @@ def _cells(x: object) -> object:
     return x.array if isinstance(x, RVector) and not x.is_list else x
 
 
+def _top_level_line() -> tuple[CodeType, int]:
+    frame = sys._getframe()
+    while frame.f_back and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return frame.f_code, frame.f_lineno
+
+
 def _invisible(x: object) -> object:
-    _made_invisible[:] = [_cells(x)]
+    _made_invisible[:] = [(_cells(x), *_top_level_line())]
     return x
 
 
@@ -194,8 +203,9 @@ def invisible(x: object = None) -> object:
 @r_function
 def show(object: object) -> None:
     """Print a value as R's top level does, which is unless it is None or has just been made invisible."""
-    is_hidden = any(each is _cells(object) for each in _made_invisible) or isinstance(object, Invisible)
-    _made_invisible.clear()
+    code, line = _top_level_line()
+    is_marked = any(each is _cells(object) and where is code and at >= line for each, where, at in _made_invisible)
+    is_hidden = is_marked or isinstance(object, Invisible)
     if object is not None and not is_hidden and not type(object).__module__.startswith("matplotlib"):
         R_FUNCTIONS["print"](object)
 

@@ -33,6 +33,12 @@ def written_arguments(function: str, values: Sequence[object]) -> list[Node | No
     return [None if name is None else spell_source(ast.Name(name)) for name in names]
 
 
+def _is_r_too(formula: ast.expr) -> bool:
+    """Whether R's `Call:` line would show this way of giving a formula as it was written."""
+    is_pasted = isinstance(formula, ast.Call) and getattr(formula.func, "id", "") in ("paste", "paste0", "sprintf")
+    return is_pasted or isinstance(formula, ast.Name)
+
+
 @dataclass(frozen=True, repr=False)
 class Verbatim:
     """An argument of a call, which prints as it was written."""
@@ -97,7 +103,7 @@ class Call:
                     written.update(enumerate(source.args))
                 for name, place in places.items():
                     node = written.get(place)
-                    if node and (name not in texts or (name == "formula" and isinstance(node, ast.Name))):
+                    if node and (name not in texts or (name == "formula" and _is_r_too(node))):
                         self._arguments[name] = spell_source(node)
             self._unread = None
         return self._arguments

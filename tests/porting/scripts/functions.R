@@ -48,3 +48,5 @@ keeper <- function(v) function() v; p <- c(1, 2); kept <- keeper(p); kept(); p[1
 joined <- function(...) c(...); joined(a.b = 1, 2, z = 3); joined(a.b = 1, c.d = 2)
 fitter <- function(k) function(d) coef(lm(dist ~ poly(speed, k), d)); round(fitter(2)(cars), 2)
 "a" < "B"; NULL == 1; 1e-8; 1e20
+quiet <- function(x) invisible(x); same <- list(function() { print(p); p }); q <- quiet(p); same[[1]](); same[[1]]()
+lm(paste("dist ~", "speed"), cars)
