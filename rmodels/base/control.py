@@ -12,7 +12,9 @@ from types import CodeType
 
 from rmodels.core.boundary import has_effects
 from rmodels.errors import ArgumentError, RModelsError, RModelsWarning, warn
+from rmodels.language.caller import user_frame
 from rmodels.language.deparser import deparse
+from rmodels.language.site import is_statement
 from rmodels.printing.invisible import Invisible
 from rmodels.values.calling import R_FUNCTIONS, Dots, Function, r_function
 from rmodels.values.coercion import texts_of
@@ -189,7 +191,7 @@ def _top_level_line() -> tuple[CodeType, int]:
 
 
 def _invisible(x: object) -> object:
-    _made_invisible[:] = [(_cells(x), *_top_level_line())]
+    _made_invisible[:] = [] if is_statement(user_frame()) else [(_cells(x), *_top_level_line())]
     return x
 
 

@@ -87,10 +87,15 @@ def _words(instructions: list[dis.Instruction]) -> set[str]:
     return words
 
 
+def is_statement(frame: FrameType) -> bool:
+    """Whether the call that this frame is making has its value thrown away."""
+    after = next((each for each in _instructions(frame.f_code) if each.offset > frame.f_lasti), None)
+    return after is not None and after.opname == "POP_TOP"
+
+
 def discards_value(frame: FrameType, function: Callable[..., object]) -> bool:
     """Whether this frame calls `function` itself, as a statement of its own, outside a REPL."""
-    after = next((each for each in _instructions(frame.f_code) if each.offset > frame.f_lasti), None)
-    if after is None or after.opname != "POP_TOP" or is_internal(frame):
+    if not is_statement(frame) or is_internal(frame):
         return False
     span, steps = _call_at(frame.f_code, frame.f_lasti)
     # In `kept.extend(map(summary, fits))` the value that goes is another function's.
