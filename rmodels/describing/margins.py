@@ -8,8 +8,9 @@ import pandas as pd
 
 from rmodels.core.boundary import has_effects, public
 from rmodels.core.types import MatrixLike, Selection
-from rmodels.describing.counts import dimensions
+from rmodels.describing.counts import Counts, CrossTable, dimensions, packed, unpacked
 from rmodels.describing.flat import FlatTable
+from rmodels.describing.samples import numeric
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.numbers import undefined
@@ -104,6 +105,13 @@ def _summarised(grid: np.ndarray, axis: int, function: object) -> np.ndarray:
     return np.expand_dims(np.apply_along_axis(lambda cells: float(function(double(cells))), axis, grid), axis)
 
 
+def _from_python(x: object) -> RVector:
+    """Nested lists, and a plain DataFrame such as pandas' `crosstab`, count as matrices."""
+    if isinstance(x, pd.DataFrame) and not isinstance(x, Matrix):
+        return as_vector(Matrix(numeric(x).values, *x.axes))
+    return as_vector(x if isinstance(x, pd.Series | pd.DataFrame | np.ndarray) else numeric(x).values)
+
+
 def _for_pandas(x: RVector) -> Matrix | NamedVector | Array:
     is_counts = x.classes and not (x.array % 1).any()
     return to_pandas(x.replace(kind="integer") if is_counts else x)
@@ -122,7 +130,7 @@ def margin_table(x: MatrixLike, margin: Selection | None = None) -> Matrix | Nam
       Male Female
       1731    470
     """
-    totals = margin_table_(as_vector(x), as_r(margin))
+    totals = margin_table_(_from_python(x), as_r(margin))
     return _for_pandas(totals) if totals.dim else totals.item()
 
 
@@ -146,7 +154,7 @@ def addmargins(
       1    6  7  13
       Sum 18 14  32
     """
-    return _for_pandas(addmargins_(as_vector(A), as_r(margin), as_r(FUN), quiet))
+    return _for_pandas(addmargins_(_from_python(A), as_r(margin), as_r(FUN), quiet))
 
 
 @public
@@ -160,10 +168,12 @@ def prop_table(x: MatrixLike, margin: Selection | None = None) -> Matrix | Named
     >>> prop_table(table(["a", "b", "b", "b"])).tolist()
     [0.25, 0.75]
     """
-    shares = prop_table_(as_vector(x), as_r(margin))
-    if isinstance(x, pd.Series | pd.DataFrame) and not (shares.classes or isinstance(x, FlatTable)):
-        return (Matrix if x.ndim == 2 else NamedVector)(to_numpy(shares), *x.axes, copy=True)  # the user's own labels
-    return to_pandas(shares) if shares.classes or shares.dim else shares.array.view(Array)
+    shares = to_numpy(prop_table_(_from_python(x), as_r(margin)))
+    if isinstance(x, Counts | CrossTable):
+        return packed(shares, unpacked(x)[1])
+    if isinstance(x, pd.DataFrame):
+        return (FlatTable if isinstance(x, FlatTable) else Matrix)(shares, *x.axes)
+    return NamedVector(shares, x.index) if isinstance(x, pd.Series) else shares.view(Array)
 
 
 marginSums, proportions = margin_table, prop_table

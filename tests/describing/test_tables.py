@@ -4,6 +4,7 @@ import itertools
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import rmodels as rm
@@ -43,6 +44,14 @@ def test_a_kernel_has_unit_mass_and_the_bandwidth_as_its_deviation(kernel):
     found = rm.density([0], bw=2, kernel=kernel, n=4096, cut=6)
     step = found.x[1] - found.x[0]
     assert (found.y.sum() * step, found.y @ found.x**2 * step) == pytest.approx((1, 4), rel=1e-3)
+
+
+def test_margins_take_arrays_and_the_tables_of_pandas():
+    crossed = pd.crosstab(mtcars["cyl"], mtcars["am"])
+    assert rm.addmargins(crossed).loc["Sum"].tolist() == [19, 13, 32]
+    assert rm.margin_table(crossed, 2).tolist() == [19, 13]
+    assert rm.prop_table(crossed, 2).loc[8, 0] == rm.prop_table(crossed.to_numpy(), 2)[2, 0] == 12 / 19
+    assert rm.prop_table([[1, 3], [1, 1]], 1).tolist() == [[0.25, 0.75], [0.5, 0.5]]
 
 
 def test_a_flat_table_is_a_data_frame():
