@@ -11,6 +11,7 @@ UNKNOWN = call_node("<unknown>")
 """Stands for a value that only a run can tell."""
 R_VALUE = call_node("[")
 """Stands for one of R's values that the port itself assigns, such as a data set."""
+_MOST_VALUES = 50  # kept for one variable, so that a port's time grows in line with its length
 _OWN_SCOPE = ("function", "with", "within", "replicate", "expression", "bquote", "quote")
 
 
@@ -64,9 +65,11 @@ class Scope:
         return self
 
     def _note(self, target: Node, value: Node) -> None:
-        self.values[root_of(target)] += [value] if isinstance(target, Name) else []
+        values = self.values[root_of(target)]
         if not isinstance(target, Name):
             self.changed.add(root_of(target))
+        elif len(values) <= _MOST_VALUES:
+            values.append(value if len(values) < _MOST_VALUES else UNKNOWN)
 
     def owner(self, name: str) -> "Scope | None":
         """The scope, from this one outwards, that has this variable."""

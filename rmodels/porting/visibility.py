@@ -58,7 +58,7 @@ def _of_end(context: Context, node: Node, seen: tuple[str, ...]) -> list[bool | 
         return _of_end(context, Apply(called.name, ()), seen)
     if found.draws and found.rule.visible:  # hist(x, plot = FALSE) is asked for its value
         asks = any(key in ("plot", "plot.it") and each in (Constant(False), Name("F")) for key, each in node.arguments)
-        return [asks and name in ("hist", "boxplot")]
+        return [asks and name in ("hist", "boxplot", "termplot")]
     if name == "options":
         return [not any(key or isinstance(each, Name) for key, each in node.arguments)]
     return [False if found.gives_nothing else found.rule.visible]
