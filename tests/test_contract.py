@@ -49,6 +49,7 @@ BY_ROW = {
     "rlm": variant(rm.rlm, "y", {}),
     "lmer": variant(rm.lmer, "y", {"formula": "y ~ x + z + (1 | g)"}),
     "glmer": variant(rm.glmer, "count", {"formula": "count ~ x + (1 | g)"}, family="poisson"),
+    "glm_nb": variant(rm.glm_nb, "I(count^2)", {}),
     "step": lambda d: rm.step(rm.lm("y ~ x + z + w", data=d, subset="!is.na(x)"), trace=0),
     "gam": variant(rm.gam, "y", {"formula": "y ~ s(x) + g"}),
     "gam zero-weight": variant(rm.gam, "y", {"formula": "y ~ s(x) + g", "weights": "w"}),
@@ -58,7 +59,12 @@ BY_ROW = {
     "nls": lambda d: rm.nls("y ~ a + b * sin(k * x)", data=d, start={"a": 3, "b": 1, "k": 1}),
     "npreg": variant(rm.npreg, "y", {"formula": "y ~ x"}, regtype="ll"),
 }
-FITS = BY_ROW | {
+BY_CLASS = {
+    f"{fitter.__name__} {name}": variant(fitter, "cut(y, c(0, 2.5, 3.5, 9))", AWKWARD[name], **fixed)
+    for fitter, fixed in ((rm.polr, {"Hess": True}), (rm.multinom, {"trace": False}))
+    for name in ("", "aliased", "zero-weight")
+}
+FITS = BY_ROW | BY_CLASS | {
     "glmnet": lambda d: rm.glmnet("y ~ x + z + g", data=d.dropna()),
     "cv_glmnet": lambda d: rm.cv_glmnet("y ~ x + z + g", data=d.dropna(), foldid=np.resize([1, 2, 3], 58)),
     "regsubsets": lambda d: rm.regsubsets("y ~ x + z + g", data=d),
@@ -142,6 +148,17 @@ def test_its_rows_line_up_with_any_index(name, index):
     residuals = rm.resid(BY_ROW[name](d))
     assert residuals.index.equals(kept.index)
     np.testing.assert_allclose(residuals, plain.loc[kept["row"]], atol=1e-4)
+
+
+@pytest.mark.parametrize("index", INDEXES)
+@pytest.mark.parametrize("name", BY_CLASS)
+def test_its_probabilities_line_up_with_any_index_and_are_predicted(name, index):
+    plain, d = rm.fitted(BY_CLASS[name](table())), INDEXES[index](table().assign(row=range(60)))
+    kept, fit = d[d["row"].isin(plain.index)], BY_CLASS[name](d)
+    rm.fitted(fit).iloc[:] = 0.0
+    for found in (rm.fitted(fit), rm.predict(fit, newdata=kept, type="probs")):
+        assert found.index.equals(kept.index)
+        np.testing.assert_allclose(found, plain.loc[kept["row"]], atol=1e-3)
 
 
 def test_threads_give_the_same_answers():

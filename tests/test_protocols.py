@@ -54,6 +54,9 @@ FITS = {
     "aov": rm.aov("mpg ~ wt + hp + gears", CARS),
     "glm": rm.glm("carb ~ wt + hp + gears", "poisson", CARS),
     "glm gamma": rm.glm("mpg ~ wt + hp", "Gamma", CARS),
+    "glm_nb": rm.glm_nb("round(disp) ~ wt + hp", CARS),
+    "polr": rm.polr("gears ~ wt + hp", CARS, Hess=True),
+    "multinom": rm.multinom("factor(carb %% 3) ~ wt + hp", CARS, trace=False),
     "gam": rm.gam("mpg ~ wt + hp + s(qsec, k = 5)", data=CARS),
     "rlm": rm.rlm("mpg ~ wt + hp + gears", CARS),
     "nls": rm.nls("mpg ~ a + b / wt", CARS, start={"a": 1, "b": 10}),
@@ -113,6 +116,15 @@ def test_a_working_regression_gives_influence_and_sandwiches(fit):
     assert rm.hatvalues(fit).sum() == pytest.approx(len(rm.coef(fit)))
     assert rm.cooks_distance(fit).index.equals(CARS.index)
     assert rm.vcovHC(fit).index.equals(rm.vcov(fit).index)
+
+
+@having(FormulaModel)
+def test_a_fit_can_be_bootstrapped(fit):
+    rm.set_seed(1)
+    found = rm.Boot(fit, R=2)
+    rm.set_seed(1)
+    by_hand = rm.update(fit, subset=rm.sample(len(CARS), 2 * len(CARS), replace=True)[::2])
+    np.testing.assert_allclose(found.t.iloc[0], np.ravel(rm.coef(by_hand), "F"))
 
 
 def test_a_new_model_can_be_searched():

@@ -24,7 +24,7 @@ from rmodels.printing.containers import Array
 from rmodels.printing.numbers import undefined
 
 
-def _prepared(n: Any, **parameters: object) -> tuple[int, list[Floats]]:
+def _prepared(n: Any, /, **parameters: object) -> tuple[int, list[Floats]]:
     """The number of draws, which is the length of `n` if that is a vector, and the parameters recycled to it."""
     counts = np.ravel(n)
     count = as_count(counts.item(), "n") if len(counts) == 1 else len(counts)
