@@ -74,10 +74,11 @@ def having(protocol):
 
 @having(HasEstimates)
 def test_estimates_give_wald_tests_and_intervals(fit):
-    values, errors = np.ravel(rm.coef(fit), "F"), np.sqrt(np.diag(rm.vcov(fit)))
+    values = np.ravel(rm.coef(fit), "C" if isinstance(fit, rm.MultinomialModel) else "F")
+    errors = np.sqrt(np.diag(rm.vcov(fit)))[: len(values)]  # polr's thresholds come last
     np.testing.assert_allclose(rm.coeftest(fit).iloc[:, :2], np.c_[values, errors])
     np.testing.assert_allclose(rm.confint_default(fit, level=0.9).iloc[:, 1], values + stats.norm.ppf(0.95) * errors)
-    assert rm.confint(fit).shape == (len(values), 2)
+    assert np.size(rm.confint(fit)) == 2 * len(values)
     test = rm.linearHypothesis(fit, np.eye(len(values))[1], test="Chisq")
     assert test["Chisq"].iloc[1] == pytest.approx((values[1] / errors[1]) ** 2)
     assert len(rm.tidy(fit))
@@ -104,7 +105,8 @@ def test_a_likelihood_gives_the_criteria(fit):
 @having(Refittable)
 def test_refitting_on_other_data_and_back_gives_the_same_fit(fit):
     def predicted(model):
-        return np.asarray(rm.coef(model) if isinstance(model, rm.RidgeModel) else rm.predict(model, CARS[5:9]))
+        has_no_means = isinstance(model, rm.RidgeModel | rm.OrdinalModel | rm.MultinomialModel)
+        return np.asarray(rm.coef(model) if has_no_means else rm.predict(model, CARS[5:9]))
 
     fewer = rm.update(fit, data=CARS[3:])
     assert type(fewer) is type(fit) and not np.array_equal(predicted(fewer), predicted(fit))
@@ -118,8 +120,12 @@ def test_a_working_regression_gives_influence_and_sandwiches(fit):
     assert rm.vcovHC(fit).index.equals(rm.vcov(fit).index)
 
 
-@having(FormulaModel)
+@having(HasEstimates)
 def test_a_fit_can_be_bootstrapped(fit):
+    if isinstance(fit, KnownVariance):
+        with pytest.raises(rm.ArgumentError, match="takes 'subset'"):
+            rm.Boot(fit)
+        return
     rm.set_seed(1)
     found = rm.Boot(fit, R=2)
     rm.set_seed(1)

@@ -8,6 +8,7 @@ from rmodels import resampling
 from rmodels.core.boundary import has_effects, records_call
 from rmodels.language.call import Call
 from rmodels.numerics import Integers
+from rmodels.resampling.statistic import called
 from rmodels.values.calling import R_FUNCTIONS
 from rmodels.values.objects import given, giving_r_values
 
@@ -19,7 +20,7 @@ def _boot(call: Call, /, data: object, statistic: Callable[..., object], *others
     chosen = inspect.signature(_plain).bind(call, data, statistic, *others, **options).arguments
 
     def from_one(values: object, positions: Integers, **further: object) -> object:
-        return statistic(values, positions + 1, **further)
+        return called(statistic, further, values, positions + 1)
 
     takes_positions = chosen.get("stype", "i") == "i" and not chosen.get("sim", "").startswith("pa")
     return _plain(

@@ -19,7 +19,8 @@ class Cauchy(Shifted):
         return np.arctan2(1, -self.standard(x, lower)) / np.pi
 
     def quantile(self, p: Floats, lower: bool) -> Floats:
-        return self.restored(np.copysign(special.cotdg(180 * np.minimum(p, 1 - p)), p - 0.5), lower)
+        smaller = np.minimum(p, 1 - p)
+        return self.restored(np.copysign((smaller < 0.5) / np.tan(np.pi * smaller), p - 0.5), lower)
 
 
 class LogNormal(Law):

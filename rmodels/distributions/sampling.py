@@ -123,7 +123,7 @@ def sample_int(n: int, size: int | None = None, replace: bool = False, prob: Vec
     """
     if not 0 <= n < 2**52:
         raise ArgumentError(f"invalid first argument: 'n' must be a number from 0 up, not {n}")
-    return sample(range(1, int(n) + 1), size, replace, prob)
+    return np.asarray(sample(range(1, int(n) + 1), size, replace, prob)).view(RowNumbers)
 
 
 def checked_chances(prob: VectorLike, population: int, needed: int) -> Floats:

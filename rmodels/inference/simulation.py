@@ -43,14 +43,21 @@ def repeated(means: Floats, count: int) -> Floats:
 
 def simulation_table(frame: ModelFrame, rows: np.ndarray, suffixes: Sequence[str] = ("",)) -> Frame:
     names = [f"sim_{at + 1}{suffix}" for at in range(len(rows) // len(suffixes)) for suffix in suffixes]
-    return Frame(rows.T, index=frame.rows.index, columns=names).numbered_by(frame.rows.numbered_by)
+    table, labels = Frame(rows.T, columns=names), frame.rows
+    if _has_gaps(frame):
+        table, labels = table.set_axis(frame.complete).reindex(range(len(frame.offered))), frame.offered
+    return table.set_axis(labels.index).numbered_by(labels.numbered_by)
+
+
+def _has_gaps(frame: ModelFrame) -> bool:
+    return frame.deleted > 0 and frame.arguments["na_action"] == "na.exclude"
 
 
 def normal_draws(frame: ModelFrame, means: Floats, variance: float) -> Frame:
     if frame.weights is not None and not frame.weights.all():
         warn("NAs produced: a row of weight zero has no finite variance")
     spread = np.sqrt(variance / (np.ones(len(frame)) if frame.weights is None else frame.weights))
-    if frame.complete is not None and frame.arguments["na_action"] == "na.exclude":  # the gaps use up draws too
+    if _has_gaps(frame):  # in R, they use up draws too
         means, spread = np.asarray(frame.padded(means.T)).T, np.asarray(frame.padded(spread, fill=np.sqrt(variance)))
         frame = frame.replace(rows=frame.offered)
     noise, varies = np.where(spread == 0, 0.0, np.nan) + 0 * means, (spread > 0) & (spread < np.inf)

@@ -1,6 +1,6 @@
 """R's plots, on matplotlib, which loads with the first of them."""
 
-from rmodels.plots import comparisons, kernels, paths, residuals, selection, smooths  # noqa: F401 (they register)
+from rmodels.plots import bootstrap, comparisons, kernels, paths, residuals, selection, smooths  # noqa: F401 (they register)
 from rmodels.plots.additions import abline, identify, legend, lines, points, rug, segments, text, title
 from rmodels.plots.bars import barplot, dotchart, mosaicplot, pie
 from rmodels.plots.colours import (

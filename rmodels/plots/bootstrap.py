@@ -9,7 +9,7 @@ from rmodels.plots.distributions import draw_histogram, expected_scores, histogr
 from rmodels.plots.panel import scatter
 from rmodels.plots.style import Axes, line_look
 from rmodels.plots.verb import plots
-from rmodels.resampling.bootstrap import Bootstrap
+from rmodels.resampling.result import Bootstrap
 
 
 @plots.register(Bootstrap)

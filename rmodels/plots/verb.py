@@ -11,10 +11,11 @@ from rmodels.models.gam.checking import AdditiveCheck
 from rmodels.models.gam.fit import AdditiveModel
 from rmodels.plots.device import unechoed
 from rmodels.plots.style import Axes
+from rmodels.resampling.result import Bootstrap
 from rmodels.selection.olsrr.subsets import Subsets
 
 plots = Implementations("plot")
-_WithPanels = HasWorkingRegression | AdditiveModel | AdditiveCheck | TukeyIntervals | Subsets
+_WithPanels = HasWorkingRegression | AdditiveModel | AdditiveCheck | TukeyIntervals | Bootstrap | Subsets
 
 
 @overload
@@ -97,6 +98,10 @@ def plot(x: object, *args: object, **options: object) -> object:
         xvar: The paths of a `glmnet` run against "lambda", the L1 "norm" or the explained "dev".
         label: True numbers each path by its variable.
         sign_lambda: The axis shows -log(lambda) for -1, which is the default, and log(lambda) for 1.
+
+    A `boot` or `Boot`, with a histogram and a normal Q-Q plot of the replicates:
+        index: This is the statistic's number, from 1.
+        nclass: The histogram has about this many bars.
 
     A `regsubsets`:
         labels: These name the variables.

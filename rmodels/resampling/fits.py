@@ -9,19 +9,21 @@ from scipy import linalg
 
 from rmodels.core.arguments import check_count, choose
 from rmodels.core.boundary import has_effects, public
+from rmodels.core.matching import parameters_of
 from rmodels.core.verbs import call_verb
 from rmodels.distributions.sampling import RowNumbers
 from rmodels.errors import ArgumentError, DataError, FitError
 from rmodels.evaluation.environment import Environment
 from rmodels.inference.estimates import HasEstimates
-from rmodels.inference.refitting import FrameModel
+from rmodels.inference.refitting import FormulaModel, FrameModel
 from rmodels.inference.regression import Regression, least_squares_of
 from rmodels.language.formula import to_formula
 from rmodels.models.lm.base import NormalModel
 from rmodels.models.rlm.fit import RobustModel
 from rmodels.numerics import Floats, Integers
-from rmodels.resampling.bootstrap import Bootstrap, collected, names_in, numbers_in
 from rmodels.resampling.resamples import draw_resamples, frequencies
+from rmodels.resampling.result import Bootstrap
+from rmodels.resampling.statistic import collected, names_in, numbers_in
 
 Fit = TypeVar("Fit", bound=FrameModel)
 
@@ -41,11 +43,12 @@ def _errors(fit: NormalModel) -> Floats:
     errors, roots = fit.weighted_residuals, _root_weights(fit)
     if isinstance(fit, RobustModel):
         roots = roots * np.sqrt(np.asarray(fit.w))
-    if (rows := getattr(fit, "rows", None)) is not None:
-        leverages = np.square(linalg.orth(rows.dense() * roots[:, None])).sum(axis=1)
-        if leverages.max() > 1 - 1e-10:
-            raise DataError("a residual bootstrap needs every leverage to be below 1, but a row is fitted exactly")
-        errors = errors / np.sqrt(1 - leverages)
+    if not isinstance(fit, FormulaModel):  # car takes those of a nonlinear fit as they are
+        return errors
+    leverages = np.square(linalg.orth(fit.rows.dense() * roots[:, None])).sum(axis=1)
+    if leverages.max() > 1 - 1e-10:
+        raise DataError("a residual bootstrap needs every leverage to be below 1, but a row is fitted exactly")
+    errors = errors / np.sqrt(1 - leverages)
     return errors - errors.mean()
 
 
@@ -88,6 +91,9 @@ def _linear_coefficients(regression: Regression, positions: Integers, errors: Fl
 def _check_fit(fit: object, by_residuals: bool) -> None:
     if not isinstance(fit, FrameModel):
         raise ArgumentError(f"Boot() needs a fit made from a formula, not a {type(fit).__name__}: use boot()")
+    parameters = parameters_of(fit.fitter)
+    if not by_residuals and "subset" not in parameters.named + parameters.other_names:
+        raise ArgumentError(f"Boot() needs a fit that takes 'subset', and {fit.call.function}() does not: use boot()")
     if fit.frame.deleted:
         raise DataError("the Boot function does not allow missing values: refit the model with data=na_omit(d)")
     if fit.frame.arguments["subset"] is not None:

@@ -17,7 +17,8 @@ from rmodels.printing.numbers import format_number, format_numbers, round_decima
 from rmodels.printing.result import Result
 from rmodels.printing.text import say
 from rmodels.resampling import limits
-from rmodels.resampling.bootstrap import Bootstrap, checked_levels, numbers_in
+from rmodels.resampling.result import Bootstrap, checked_levels
+from rmodels.resampling.statistic import numbers_in
 
 Transform = Callable[[Floats], VectorLike]
 
@@ -41,8 +42,7 @@ class BootstrapIntervals(Result):
     found: dict[str, Floats]
     scales: str
 
-    def field_names(self) -> Sequence[str]:
-        return ["R", "t0", "call", *self.found]
+    r_fields = ("R", "t0", "call", *_TITLES)
 
     @property
     def t0(self) -> float | NamedVector:

@@ -101,7 +101,7 @@ def given(x: object) -> Any:
 
 def _taking_r_values(x: object) -> object:
     """A function of the user's that rmodels will call, such as a statistic to bootstrap."""
-    if not isinstance(x, FunctionType) or x.__module__.partition(".")[0] == "rmodels":
+    if not isinstance(x, FunctionType) or (x.__module__ or "").partition(".")[0] == "rmodels":
         return x
 
     @wraps(x)

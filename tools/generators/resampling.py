@@ -53,7 +53,8 @@ def _boot(rng):
 def _fitted(rng):
     function, formula, data = rng.choice(_FITS)
     return function, Step(
-        f"fit <- {function}({formula}, data={data.replace('@', '')})", f'fit = {function}("{formula}", data={_port(data)})'
+        f"fit <- {function}({formula}, data={data.replace('@', '')})",
+        f'fit = {function}("{formula}", data={_port(data)})',
     )
 
 
