@@ -21,7 +21,8 @@ def added_variables(model: Regression, columns: Sequence[int]) -> Iterator[tuple
     """For each column, what the other columns leave of it and of the response.
 
     An lm needs no refit, since a column of the inverse cross-products regresses that column on the others. A glm
-    gets Wang's (1985) form: the Pearson residuals of the fit without the column.
+    gets Wang's (1985) form: the Pearson residuals of the fit without the column. As in R, its prior weights count
+    twice in the other regression.
     """
     fit, kept = model.fit, model.solution.kept
     if model.is_linear:
@@ -35,7 +36,7 @@ def added_variables(model: Regression, columns: Sequence[int]) -> Iterator[tuple
         others = design[:, kept[kept != column]]
         reduced = fit.estimate_on(DenseRows(others, False))
         pearson = (fit.response.y - reduced.mu) * np.sqrt(fit.response.weights / fit.family.variance(reduced.mu))
-        yield _unexplained(others, design[:, column], model.weights), pearson
+        yield _unexplained(others, design[:, column], fit.response.weights * model.weights), pearson
 
 
 def curvature_test(model: Regression, values: Floats, is_fitted: bool = False) -> tuple[float, float]:
@@ -49,7 +50,7 @@ def curvature_test(model: Regression, values: Floats, is_fitted: bool = False) -
     if not model.is_linear:
         larger = fit.estimate_on(DenseRows(np.column_stack((model.rows.dense(), squares)), False))
         fall = max(fit.deviance - larger.deviance, 0) if larger.rank > fit.rank else 0.0
-        return fall, special.chdtrc(1, fall)
+        return fall, 1 - (1 - special.chdtrc(1, fall))  # with the rounding of R
     # What the design leaves of the squares explains the residuals. R weights this step again, and so do we.
     weights = np.ones(len(values)) if model.weights is None else model.weights
     basis = model.rows.times(model.solution.covariance_root()) * np.sqrt(weights)[:, None]

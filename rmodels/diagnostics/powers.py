@@ -172,7 +172,7 @@ def testTransform(object: PowerTransform, lambda_: VectorLike = 1) -> Frame:
     powers = np.resize(given, count)
     statistic = 2 * (object.profile(powers) - object.value)
     label = f"LR test, lambda = ({' '.join(format_number(round_decimals(power, 2)) for power in powers)})"
-    p_value = format_p_values([special.chdtrc(count, max(statistic, 0))], 5)
+    p_value = format_p_values([1 - (1 - special.chdtrc(count, max(statistic, 0)))], 5)  # with the rounding of R
     return Frame({"LRT": [statistic], "df": [count], "pval": p_value}, index=[label])
 
 

@@ -25,7 +25,8 @@ class FormulaTerms(Result):
     formula: Formula
     parts: Terms
 
-    r_fields = ("term_labels", "order", "intercept", "response", "variables")
+    r_fields = ("term_labels", "order", "intercept", "response", "factors")
+    fields_are_attributes = True
 
     @property
     def term_labels(self) -> Array:
@@ -44,8 +45,14 @@ class FormulaTerms(Result):
         return int(self.parts.response is not None)
 
     @property
-    def variables(self) -> Array:
-        return np.array(list(self.parts.variables), dtype=object).view(Array)
+    def factors(self) -> Matrix:
+        """1 where a term has a variable, or 2 if no earlier term holds the rest, so that a factor needs all levels."""
+        table = Matrix(0, index=list(self.parts.variables), columns=self.parts.labels)
+        for at, (label, term) in enumerate(zip(self.parts.labels, self.parts.terms)):
+            for variable in term:
+                rest = set(term) - {variable}
+                table.loc[variable, label] = 1 if not rest or any(map(rest.issubset, self.parts.terms[:at])) else 2
+        return table
 
     def r_text(self, digits: int | None = None) -> str:
         return f"{self.formula}\n"
@@ -53,7 +60,7 @@ class FormulaTerms(Result):
 
 @public
 def terms(x: FormulaLike, data: Data | None = None) -> FormulaTerms:
-    """A formula taken apart: its `term_labels`, their `order`, `intercept` and `response` (R's `terms`).
+    """A formula taken apart: its `term_labels`, their `order`, `intercept`, `response` and `factors` (R's `terms`).
 
     Args:
         x: A formula or a fit.

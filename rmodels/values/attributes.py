@@ -266,6 +266,8 @@ def attributes(x: object) -> RVector | None:
         "row.names": _row_names(value) if value.is_frame else None,
         **value.attributes,
     }
+    if isinstance(x, RObject) and hasattr(type(x.as_argument()), "fields_are_attributes"):  # as those of `terms` are
+        found = dict(value.items()) | {"class": found["class"]}
     present = {name: each for name, each in found.items() if each is not None}
     return r_list(present.values(), names=present) if present else None
 

@@ -7,7 +7,7 @@ from tools.transcripts import Step
 LENIENCY = "~"
 
 _PACKAGES = "suppressMessages({library(car); library(lmtest); library(sandwich); library(MASS); library(mgcv)})"
-_SETUP = f"{_PACKAGES}; sumary <- faraway::sumary; ols_coll_diag <- olsrr::ols_coll_diag; pdf(NULL)"
+_SETUP = f"{_PACKAGES}; sumary <- faraway::sumary; ols_coll_diag <- olsrr::ols_coll_diag; graphics.off(); pdf(NULL)"
 # The table, the response, the family, numeric terms, other terms, a weight and a cluster.
 _MODELS = [
     ("mtcars", "mpg", "", ["wt", "hp", "qsec", "drat"], ["factor(cyl)", "log(disp)"], "carb", "gear"),
