@@ -10,6 +10,8 @@ from rmodels.inference.transformations import Transformed, labelled_like, number
 from rmodels.printing.text import tell
 from rmodels.values.objects import giving_r_values
 
+__all__ = ["logit"]
+
 
 @giving_r_values
 @public
