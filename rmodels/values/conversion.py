@@ -197,7 +197,7 @@ def as_value(x: RVector, name: str = "x") -> Value:
         return matrix.replace(names=None if x.names is None else tuple(label for label, _ in columns))
     if x.is_list or x.kind == "NULL":
         raise DataError(f"invalid type ({x.kind}) for variable '{name}'")
-    if x.levels is not None:
+    if x.is_factor:
         levels = tuple("NA" if level is None else level for level in x.levels)
         contrast = x.attributes.get("contrasts")
         if isinstance(contrast, RVector):
@@ -220,7 +220,7 @@ def to_numpy(x: RVector) -> np.ndarray:
     if x.is_frame:
         return to_pandas(x).to_numpy()
     cells = x.array
-    if x.levels is not None:
+    if x.is_factor:
         cells = texts_of(x)
     elif x.is_time:
         cells = times_of(x).stamps().to_numpy()
@@ -231,7 +231,7 @@ def to_numpy(x: RVector) -> np.ndarray:
 
 def pandas_cells(x: RVector) -> Any:
     """The cells as a flat array of numpy or pandas, which keeps their type and their levels."""
-    if x.levels is not None:
+    if x.is_factor:
         return pd.Categorical.from_codes(x.codes, labels(x.levels), x.is_ordered)
     if x.is_time:
         return times_of(x).stamps().array
