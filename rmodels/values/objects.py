@@ -39,6 +39,8 @@ class RObject(Printed):
         names = self._result.field_names()
         if getattr(getattr(self._result, "call", None), "function", "") == "lm" and "effects" in names:
             names = [*_LM_FIELDS[self["weights"] is not None].split(), *_LAST_LM_FIELDS.split()]
+        if not getattr(self._result, "shows_correlation", True):  # R's summary has it only when asked
+            names = [name for name in names if name != "correlation"]
         fields = {r_name(name): self[name] for name in names}
         present = {name: value for name, value in fields.items() if value is not None}
         return r_list(present.values(), names=present)
