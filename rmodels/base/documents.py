@@ -7,10 +7,10 @@ from rmodels.core.boundary import has_effects
 from rmodels.plots.device import device
 from rmodels.printing.numbers import format_number
 from rmodels.printing.settings import settings
-from rmodels.values.calling import Dots, r_function
 from rmodels.values.conversion import as_vector
 from rmodels.values.text import spelt
 
+__all__ = ["inline", "new_figures", "prose"]
 _SCIENTIFIC_FROM = 4
 
 
@@ -22,7 +22,6 @@ class Markdown(str):
 
 
 @has_effects
-@r_function
 def new_figures(width: float = 7, height: float = 5) -> None:
     """Give the next figures this size in inches, and forget `par`, as knitr does at each chunk."""
     current = device()
@@ -53,12 +52,11 @@ def inline(x: object) -> Markdown:
 
 
 @has_effects
-@r_function
-def prose(dots: Dots) -> None:
+def prose(*parts: object) -> None:
     """Show a paragraph of Markdown in a notebook. Its parts are texts and the values between them."""
     from IPython.display import display
 
     text = ""
-    for part in dots.values:
+    for part in parts:
         text += _worded(part, in_mathematics=len(re.findall(r"(?<!\\)\$\$?|\\[][()]", text)) % 2 == 1)
     display(Markdown(text))

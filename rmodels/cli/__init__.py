@@ -47,9 +47,11 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"rmodels {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    port = commands.add_parser("port", help="turn R scripts into Python; exits 0, 1 if lines are left, 2 on error")
+    port = commands.add_parser(
+        "port", help="turn R or R Markdown into Python; exits 0, 1 if lines are left, 2 on error"
+    )
     port.add_argument("scripts", type=Path, nargs="+", metavar="script")
-    port.add_argument("-o", "--output", type=Path, help="the file to write; the default is the script's name with .py")
+    port.add_argument("-o", "--output", type=Path, help="the file to write; the default ends in .py, or .ipynb")
     port.add_argument("--force", action="store_true", help="overwrite a file that is there")
     port.set_defaults(action=_port)
 

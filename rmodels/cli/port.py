@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rmodels.errors import ArgumentError, RModelsError
-from rmodels.porting import port
+from rmodels.porting import documents, port
 from rmodels.porting.session import read_script
 
 
@@ -13,12 +13,19 @@ def port_files(scripts: Sequence[Path], output: Path | None, force: bool) -> int
     """The exit status is the worst of them all: 0, 1 if a line is unported, or 2 if a script has no port at all."""
     if output and len(scripts) > 1:
         raise ArgumentError("-o names one file, so it takes one script")
-    return max(_port_file(script, output or script.with_suffix(".py"), force) for script in scripts)
+    return max(_port_file(script, output or _beside(script), force) for script in scripts)
+
+
+def _beside(script: Path) -> Path:
+    return script.with_suffix(".ipynb" if documents.is_document(script) else ".py")
 
 
 def _port_file(script: Path, output: Path, force: bool) -> int:
     try:
-        ported = port(read_script(script), script.parent)
+        if documents.is_document(script):
+            ported = documents.port_document(read_script(script), script.parent, output.suffix.lower())
+        else:
+            ported = port(read_script(script), script.parent)
         if output.exists() and output.samefile(script):
             raise ArgumentError("the port would overwrite the script itself")
         if output.exists() and not force:

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rmodels.language.parser import parse_script
-from rmodels.porting import HEADER, port
+from rmodels.porting import HEADER, documents, port
 from rmodels.porting.session import read_script
 from rmodels.printing.invisible import Invisible
 from rmodels.printing.render import rprint
@@ -63,16 +63,18 @@ class Script(NamedTuple):
 
     @classmethod
     def read(cls, path: Path) -> "Script":
-        if path.suffix.lower() != ".r":
+        is_document = documents.is_document(path)
+        if path.suffix.lower() != ".r" and not is_document:
             with tokenize.open(path) as file:
                 source = file.read()
             linecache.checkcache(str(path))
             return cls(path, source, str(path), source.split("\n"), range(1, source.count("\n") + 2))
         text, filename = read_script(path), f"{path} (ported)"
-        ported = port(text, path.parent)
+        ported = documents.port_document(text, path.parent, ".py") if is_document else port(text, path.parent)
         lines = [f"{line}\n" for line in ported.text.split("\n")]
         linecache.cache[filename] = (len(ported.text), None, lines, filename)  # Call: lines are read from there
-        ends = {each.line: each.line + each.source.count("\n") for each in parse_script(text).statements}
+        statements = () if is_document else parse_script(text).statements
+        ends = {each.line: each.line + each.source.count("\n") for each in statements}
         return cls(path, ported.text, filename, text.split("\n"), ported.source_lines, ends)
 
 

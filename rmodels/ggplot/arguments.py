@@ -16,8 +16,8 @@ from rmodels.values.rvector import RVector
 INSTALL = "pip install 'rmodels[ggplot]'"
 POINTS_PER_MM = 72.27 / 25.4
 LINE_TYPES = {
-    "blank": "none", "solid": "solid", "dashed": (0, (4, 4)), "dotted": (0, (1, 3)), "dotdash": (0, (1, 3, 4, 3)),
-    "longdash": (0, (7, 3)), "twodash": (0, (2, 2, 6, 2)),
+    "blank": "none", "solid": "solid", "dashed": "dashed", "dotted": "dotted", "dotdash": "dashdot",
+    "longdash": "dashed", "twodash": "dashdot",
 }  # fmt: skip
 _SYNONYMS = {
     "col": "color", "pch": "shape", "cex": "size", "lty": "linetype", "lwd": "size", "linewidth": "size", "bg": "fill",

@@ -50,7 +50,9 @@ def _scale(function: str, /, name: object = ..., **options: object) -> object:
     if kind in (["brewer"], ["distiller"]) and isinstance(settings.get("palette"), str):
         from mizani.palettes import brewer_pal
 
-        settings["type"] = next((each for each in ("qual", "div") if _has(brewer_pal, each, settings["palette"])), "seq")
+        settings["type"] = next(
+            (each for each in ("qual", "div") if _has(brewer_pal, each, settings["palette"])), "seq"
+        )
     return _called("_".join(["scale", aesthetic, *kind]), **settings)
 
 
@@ -116,7 +118,9 @@ def element_text(face: object = "plain", **options: object) -> object:
 
 
 def theme(**elements: object) -> object:
-    settings = {key: tuple(found) if isinstance(found := plain(each), list) else found for key, each in elements.items()}
+    settings = {
+        key: tuple(found) if isinstance(found := plain(each), list) else found for key, each in elements.items()
+    }
     if isinstance(room := settings.pop("plot_margin", None), dict | tuple):  # plotnine's are shares of the page
         sizes = room.values() if isinstance(room, dict) else room
         settings |= {f"plot_margin_{side}": size / 500 for side, size in zip(("top", "right", "bottom", "left"), sizes)}

@@ -142,7 +142,10 @@ def _with_line_types(part: Any) -> object:
 
 def _places_title(parts: list[Any]) -> bool:
     themes = [each.themeables for each in parts if isinstance(each, plotnine().theme) and not each.complete]
-    return any("plot_title" in each and (each["plot_title"].is_blank() or "ha" in each["plot_title"].properties) for each in themes)
+    return any(
+        "plot_title" in each and (each["plot_title"].is_blank() or "ha" in each["plot_title"].properties)
+        for each in themes
+    )
 
 
 @contextmanager
@@ -231,5 +234,11 @@ def ggsave(
     known = {key: as_vector(each).item() for key, each in accepted(options, ("path", "device"), "ggsave").items()}
     with _reporting():
         (plot or last_plot()).to_plotnine().save(
-            as_vector(filename).item(), known.get("device"), known.get("path"), across, up, dpi=plain(dpi), verbose=False
+            as_vector(filename).item(),
+            known.get("device"),
+            known.get("path"),
+            across,
+            up,
+            dpi=plain(dpi),
+            verbose=False,
         )

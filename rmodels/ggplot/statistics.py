@@ -56,10 +56,10 @@ def _band(fit: Any, method: str, grid: pd.DataFrame, level: float) -> pd.DataFra
     return grid.assign(y=back(centre), ymin=back(centre - half), ymax=back(centre + half), se=error)
 
 
-def on_numbers(function: object, arguments: object = None) -> Callable[[Floats], Floats]:
-    """An R function, or its name, as a function of an array."""
+def on_numbers(function: object, arguments: object) -> Callable[[Floats | float], float]:
+    """An R function that gives one number, or its name, as a function of Python's numbers."""
     called, more = as_function(function if callable(function) else as_vector(function)), keywords(arguments)
-    return lambda x: as_vector(called(double(np.asarray(x, dtype=float)), **more)).array
+    return lambda x: float(as_vector(called(double(np.array(x, dtype=float, ndmin=1)), **more)).array[0])
 
 
 def summary_options(options: dict[str, Any]) -> dict[str, Any]:
@@ -67,7 +67,7 @@ def summary_options(options: dict[str, Any]) -> dict[str, Any]:
     arguments, found = options.pop("fun_args", None), {}
     for ours, theirs in (("fun", "fun_y"), ("fun_min", "fun_ymin"), ("fun_max", "fun_ymax")):
         if (function := options.pop(ours, options.pop(theirs, None))) is not None:
-            found[theirs] = _one_number(on_numbers(function, arguments))
+            found[theirs] = on_numbers(function, arguments)
     whole = options.pop("fun_data", "mean_se")
     if callable(whole):
         return {"fun_data": lambda y: pd.DataFrame({k: v.array for k, v in whole(double(y.to_numpy())).items()})}
@@ -75,7 +75,3 @@ def summary_options(options: dict[str, Any]) -> dict[str, Any]:
         "fun_data": as_vector(whole).item(),
         "fun_args": {name: as_vector(each).item() for name, each in keywords(arguments).items()},
     }
-
-
-def _one_number(function: Callable[[Floats], Floats]) -> Callable[[Floats], float]:
-    return lambda y: float(function(y)[0])

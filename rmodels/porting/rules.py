@@ -94,7 +94,6 @@ _INSTEAD = {
     "scipy.cluster.hierarchy has it": "hclust cutree",
     "statsmodels has it": "arima ar gls rq lme geeglm gee zeroinfl hurdle stl",
     "lifelines has it": "Surv survfit coxph survreg clogit",
-    "plotnine has it": "ggplot qplot",
 }
 POINTERS = {name: pointer for pointer, names in _INSTEAD.items() for name in names.split()}
 """Where to turn for a function that rmodels does not have."""

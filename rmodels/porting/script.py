@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from rmodels.ggplot.arguments import INSTALL
 from rmodels.language.deparser import deparse
 from rmodels.language.nodes import Block, Constant, Node, Statement, call_node, functions_in
 from rmodels.language.parser import parse_script
@@ -141,6 +142,8 @@ class Porter(Context):
         """The imports and the table of R's spellings, for all that has been translated."""
         lines = [Line(comment=HEADER), Line()]
         imports = {name: module for name, module in self.imports.items() if name in self.needed}
+        if "rmodels.ggplot" in imports.values():
+            lines.insert(1, Line(comment=f"# Its figures are drawn by plotnine: {INSTALL}"))
         for module, name in sorted(pair for pair in self.modules.items() if pair[1] in self.needed):
             package, _, own = module.rpartition(".")
             lines.append(Line(f"from {package} import {own}" + f" as {name}" * (name != own)))

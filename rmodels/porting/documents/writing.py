@@ -10,14 +10,19 @@ from pathlib import Path
 from rmodels.errors import ArgumentError
 from rmodels.porting.documents.cells import Cell, Code, DocumentPorter, Inline, Listing, Text, commented
 from rmodels.porting.documents.reading import Document, Prose, read_document, unquoted
-from rmodels.porting.python import Line, literal
+from rmodels.porting.library import Known
+from rmodels.porting.python import Line, call, literal
+from rmodels.porting.rules import Rule
 from rmodels.porting.script import Port, Porter
 
-SUFFIXES = (".rmd", ".qmd")
 FORMATS = (".ipynb", ".qmd", ".py")
 _FOR_R_ALONE = ("output", "knit", "knitr", "engine", "editor_options", "params", "runtime", "jupyter", "site")
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _TITLES = {"title": "# {}", "subtitle": "## {}", "author": "{}", "date": "{}"}
+
+
+def is_document(path: Path) -> bool:
+    return path.suffix.lower() in (".rmd", ".qmd")
 
 
 def port_document(source: str, folder: Path | None = None, suffix: str = ".ipynb") -> Port:
@@ -42,14 +47,18 @@ def _with_title(document: Document) -> Document:
 
 
 def _calling(porter: Porter, function: str, *arguments: ast.expr) -> ast.expr:
-    made = porter.call(function, *arguments)
+    made = call(porter.imported(Known(function, None, Rule(module="rmodels.base.documents"))), *arguments)
     porter.needed.update(node.id for node in ast.walk(made) if isinstance(node, ast.Name))
     return made
 
 
 def _code_lines(porter: Porter, code: Code) -> list[Line]:
 
-    return [Line("", _calling(porter, "new_figures", *map(literal, code.figure_size))), *code.lines] if code.starts_figures else code.lines
+    return (
+        [Line("", _calling(porter, "new_figures", *map(literal, code.figure_size))), *code.lines]
+        if code.starts_figures
+        else code.lines
+    )
 
 
 def _script_lines(porter: Porter, cell: Cell) -> list[Line]:
