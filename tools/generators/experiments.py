@@ -61,7 +61,7 @@ def draw(rng):
         [f"fit <- aov({rng.choice(_STRATA)}, data=d)", "summary(fit)", "fit", "coef(fit)"],
         [f"fit <- aov({rng.choice(_STRATA[:4])}, data=d)", "summary(fit)", *['model.tables(fit, se=TRUE)'] * (not lost)],
         [f"fit <- aov(y ~ {terms}, data=d)", tables],
-        [f"fit <- aov(y ~ {terms}, data=d)", "dummy.coef(fit)", "SPLIT"],
+        [f"fit <- aov(y ~ {terms}, data=d)", "dummy.coef(fit)", *["SPLIT"] * ("/" not in terms)],
         [f"fit <- lm(y ~ {rng.choice(_ALIASED)}, data=d)", "alias(fit)"],
         [f"fit <- manova(cbind(y, z) ~ {terms}, data=d)", "fit", f'summary(fit, test="{test}")', "summary.aov(fit)"],
         rng.sample(_TESTS, 3) + ["friedman.test(z ~ a | s, data=d, subset=FIRST)"] * (not lost),

@@ -30,9 +30,11 @@ def split_parts(design: Design, split: Split, expand: bool) -> dict[str, Parts]:
         if label in given or not axes:
             continue
         shape = [1 if each.coding is None else each.coding.shape[1] for each in variables]
-        if math.prod(shape) != span.stop - span.start:  # a basis such as poly(x, 2) has no contrasts to follow
+        # There are no contrasts to follow in a basis such as poly(x, 2), or for the outer factor of a / b.
+        is_nested = any(shape[axis] != _count(spans[variables[axis].label]) for axis in axes)
+        if is_nested or math.prod(shape) != _count(span):
             continue
-        places = np.unravel_index(np.arange(span.stop - span.start), shape, order="F")
+        places = np.unravel_index(np.arange(_count(span)), shape, order="F")
         found[label] = {}
         for backwards in product(*(given[variables[axis].label].items() for axis in reversed(axes))):
             names, chosen = zip(*reversed(backwards))
@@ -41,9 +43,13 @@ def split_parts(design: Design, split: Split, expand: bool) -> dict[str, Parts]:
     return found
 
 
+def _count(span: slice) -> int:
+    return span.stop - span.start
+
+
 def _positions(label: str, parts: Mapping[str, VectorLike] | Sequence[VectorLike], span: slice) -> Parts:
     named = parts if isinstance(parts, Mapping) else {f"C{number}": part for number, part in enumerate(parts, 1)}
-    count = span.stop - span.start
+    count = _count(span)
     for name, part in named.items():
         if not all(number in range(1, count + 1) for number in np.ravel(np.asarray(part)).tolist()):
             raise ArgumentError(f"'{name}' in 'split' must be numbers from 1 to {count}, for the contrasts of {label}")

@@ -43,7 +43,8 @@ class StratumCoefficients(NamedList):
     """The coefficients that each stratum estimates."""
 
     def r_text(self, digits: int | None = None) -> str:
-        return "".join(f"{name} :\n{values.r_text(digits)}\n" for name, values in self.items())
+        texts = (values.r_text(digits) if len(values) else "numeric(0)\n" for values in self.values())
+        return "".join(f"{name} :\n{text}\n" for name, text in zip(self, texts))
 
 
 class StratifiedModel(Result):
@@ -91,7 +92,7 @@ class StratifiedModel(Result):
     @public
     def get_coef(self) -> StratumCoefficients:
         """The coefficients that each stratum estimates."""
-        return StratumCoefficients({name: each.coefficients for name, each in self.strata.items() if each.rank})
+        return StratumCoefficients({name: each.coefficients for name, each in self.strata.items()})
 
     @public
     def model_frame(self) -> Frame:
