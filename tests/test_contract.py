@@ -72,6 +72,8 @@ FITS = BY_ROW | BY_CLASS | {
     "princomp": lambda d: rm.princomp(d[["z", "w"]]),
 }
 PRINTED_ONLY = {
+    "aov strata": lambda d: rm.aov("y ~ x + z + Error(g)", data=d),
+    "manova": lambda d: rm.manova("cbind(y, count) ~ x + g", data=d),
     "smooth_spline": lambda d: rm.smooth_spline(d["z"], d["w"], df=4),
     "lm_ridge": lambda d: rm.lm_ridge("y ~ x + z", data=d, lambda_=[0, 1]),
     "fitlm": lambda d: rm.fitlm(d[["x", "z"]], d["y"]),

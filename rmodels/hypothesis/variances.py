@@ -146,7 +146,7 @@ def var_test(
     """
     alternative, level = inputs.check_alternative(alternative), check_level(conf_level, "conf_level")
     ratio, x = check_number(ratio, "ratio", above=0), inputs.first_argument(x, formula)
-    if hasattr(type(x), "dispersion") and hasattr(type(y), "dispersion"):
+    if all(hasattr(type(fit), "dispersion") and not hasattr(fit, "family") for fit in (x, y)):
         name = f"{call.text_of('x')} and {call.text_of('y')}"
         spreads = [(getattr(fit, "dispersion"), getattr(fit, "df_residual")) for fit in (x, y)]  # noqa: B009
     else:

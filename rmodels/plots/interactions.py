@@ -58,8 +58,8 @@ def interaction_plot(
         **options: These are graphical parameters, which `help(par)` explains.
 
     >>> teeth = data("ToothGrowth")
-    >>> interaction_plot(teeth["dose"], teeth["supp"], teeth["len"]).get_ylabel()
-    'mean of  teeth$len'
+    >>> interaction_plot(teeth["dose"], teeth["supp"], teeth["len"]).lines[0].get_ydata().round(2).tolist()
+    [13.23, 22.7, 26.06]
     """
     across, traces = to_factor(to_value(x_factor, "x_factor")), to_factor(to_value(trace_factor, "trace_factor"))
     values, count = pd.Series(sample(response, "response")), len(traces.levels)
@@ -86,5 +86,5 @@ def interaction_plot(
         looks = {key: [recycled(getattr(style, key), count)[at] for at in order] for key in keys}
         title = call.text_of("trace_factor") if trace_label is None else trace_label
         names = [traces.levels[at] for at in order]
-        additions.legend("topright", legend=names, title=title, bty=leg_bty, bg=leg_bg, ax=ax, **looks)
+        additions.legend("topright", legend=names, title=title, bty=leg_bty, bg=leg_bg, ax=ax, **looks)  # type: ignore[arg-type]
     return ax

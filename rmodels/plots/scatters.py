@@ -168,10 +168,12 @@ def _scatter_matrix(columns: list[Variable], style: Style, lower: Any = True, up
     return panels
 
 
-def draw_smooth(ax: Axes, x: Floats, y: Floats, share: float = 2 / 3, passes: int = 3, col: object = 2) -> None:
+def draw_smooth(
+    ax: Axes, x: Floats, y: Floats, share: float = 2 / 3, passes: int = 3, col: object = 2, lty: object = 1
+) -> None:
     if (finite := np.isfinite(x) & np.isfinite(y)).any():
         smooth = lowess(x[finite], y[finite], share, passes)
-        draw_line(ax, np.asarray(smooth.x), np.asarray(smooth.y), col)
+        draw_line(ax, np.asarray(smooth.x), np.asarray(smooth.y), col, lty)
 
 
 @drawing
@@ -193,7 +195,7 @@ def panel_smooth(
     """
     style = style_of(options, "panel_smooth")
     across, up = (variable.positions for variable in coordinates("panel_smooth", x, y))
-    draw_smooth(ax := draw(current_panel(style.ax), across, up, style), across, up, span, iter, col_smooth)
+    draw_smooth(ax := draw(current_panel(style.ax), across, up, style), across, up, span, iter, col_smooth, style.lty)
     return ax
 
 

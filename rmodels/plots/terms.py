@@ -36,15 +36,15 @@ class TermValues(NamedList):
 
 def _predictor(frame: ModelFrame, label: str, transformed: bool) -> tuple[str, Value]:
     """The name and values of what a term is drawn against: the variable inside it, as x is in log(x)."""
-    value = frame.values[label]
-    if isinstance(value, Factor | Logical):
-        return frame.terms.plain_name(label), to_factor(value)
-    node = frame.terms.variables[label]
+    value, node = frame.values[label], frame.terms.variables[label]
     while not transformed and isinstance(node, Apply | Chain | Unary) and (names := list(names_in(node, fields=False))):
         if isinstance(node, Apply) and node.function in ("$", "[", "[["):
             break
         node = node.arguments[0][1] if isinstance(node, Apply) else Name(names[0])
-    if (name := deparse(node)) != label:
+    name = deparse(node)
+    if isinstance(value, Factor | Logical):
+        return name.strip("`"), to_factor(value)
+    if name != label:
         # The fit's own variables come along, so that the same rows are complete.
         inner = expand_terms(Formula(None, node))
         terms = frame.terms.replace(variables=frame.terms.variables | inner.variables)
@@ -125,7 +125,7 @@ def termplot(
     every, frame = list(model.term_spans), model.frame
     chosen = [every[at] for at in chosen_positions(every, terms, "terms")]
     if (labels := [label for label in chosen if label in frame.values]) != chosen:
-        warn("'model' appears to involve interactions: only the terms of one variable are shown")
+        warn("'model' appears to involve interactions or smooths, which termplot() leaves out")
     if not labels:
         raise DataError("termplot() has no term of one variable to draw")
     found, tables, panels = term_prediction(model, frame, labels), TermValues(), []
@@ -138,7 +138,7 @@ def termplot(
     for at, label in enumerate(labels):
         name, value = _predictor(frame, label, transform_x)
         levels = value.levels if isinstance(value, Factor) else ()
-        x = value.codes + 1.0 if isinstance(value, Factor) else numbers(value)
+        x = value.codes.astype(float) + 1 if isinstance(value, Factor) else numbers(value)
         places, rows = np.unique(x, return_index=True)
         columns = {"x": np.asarray(to_python(value))[rows], "y": found.values[rows, at]}
         tables[name] = Frame(columns | ({"se": found.errors[rows, at]} if se else {}))
@@ -161,7 +161,7 @@ def termplot(
         elif partial_resid:
             draw(ax, x, partial[:, at], style.replace(type="p", col=col_res))
         if rug:
-            draw_rug(ax, x + np.linspace(-0.2, 0.2, len(x)) * bool(levels))
+            draw_rug(ax, x + bool(levels) * 0.15 * np.sin(np.arange(len(x))))  # a level's marks are spread
         if rug and partial_resid:
             draw_rug(ax, partial[:, at], side=2)
     return panels if plot else tables

@@ -3,9 +3,10 @@
 import re
 
 import numpy as np
+import pandas as pd
 
-from rmodels.hypothesis.result import HypothesisTest
-from rmodels.models.aov import VarianceModel, VarianceSummary
+from rmodels.hypothesis import HypothesisTest, PairwiseTests, PowerCalculation
+from rmodels.models.aov import ManovaModel, StratifiedModel, VarianceModel, VarianceSummary
 from rmodels.models.aov.tukey import TukeyIntervals
 from rmodels.printing.containers import AnovaTable
 from rmodels.tidying.verbs import TidyFrame, glance_methods, one_row, table, tidy_methods
@@ -14,13 +15,19 @@ _HEADINGS = {
     "df": ("Df", "Chi Df"),
     "sumsq": ("Sum Sq", "Sum of Sq"),
     "meansq": ("Mean Sq",),
-    "statistic": ("F", "F value", "F values", "F-value", "Chisq", "LR Chisq", "Chi.sq"),
+    "statistic": ("F", "F value", "F values", "F-value", "approx F", "Chisq", "LR Chisq", "Chi.sq"),
     "p.value": ("Pr(>F)", "Pr(>Chi)", "Pr(>Chisq)", "Pr(>|Chi|)", "p-value"),
     "df.residual": ("Res.Df", "Resid. Df"),
     "rss": ("RSS", "Res.Sum Sq"),
     "deviance": ("Deviance",),
     "residual.deviance": ("Resid. Dev",),
     "X.Df": ("#Df",),
+    "num.df": ("num Df",),
+    "den.df": ("den Df",),
+    "pillai": ("Pillai",),
+    "wilks": ("Wilks",),
+    "hl": ("Hotelling-Lawley",),
+    "roy": ("Roy",),
 }
 _RENAMED = {heading: name for name, headings in _HEADINGS.items() for heading in headings}
 _DIFFERENCES = ("Welch Two Sample t-test", "Two Sample t-test")
@@ -64,6 +71,31 @@ def _variance_model(fit: VarianceModel, intercept: bool = False) -> TidyFrame:
 @tidy_methods.register(VarianceSummary)
 def _variance_summary(found: VarianceSummary) -> TidyFrame:
     return _variance_table(found.table)
+
+
+@tidy_methods.register(StratifiedModel)
+def _strata(fit: StratifiedModel) -> TidyFrame:
+    tables = {name.removeprefix("Error: "): _variance_summary(each) for name, each in fit.summary().tables.items()}
+    rows = pd.concat(tables)
+    return table({"stratum": list(rows.index.get_level_values(0))} | {name: rows[name].to_numpy() for name in rows})
+
+
+@tidy_methods.register(ManovaModel)
+def _manova(fit: ManovaModel, test: str = "Pillai") -> TidyFrame:
+    return _variance_table(fit.summary(test).table)
+
+
+@tidy_methods.register(PairwiseTests)
+def _pairs(found: PairwiseTests) -> TidyFrame:
+    rows, columns = (each.tolist() for each in np.nonzero(~np.isnan(found.triangle)))
+    groups = {"group1": [found.levels[at + 1] for at in rows], "group2": [found.levels[at] for at in columns]}
+    return table(groups | {"p.value": found.triangle[rows, columns]})
+
+
+@tidy_methods.register(PowerCalculation)
+def _power(found: PowerCalculation) -> TidyFrame:
+    names = ("n", "delta", "sd", "sig.level", "power")
+    return table(dict(zip(names, np.broadcast_arrays(*(np.ravel(found[name]) for name in names)))))
 
 
 @tidy_methods.register(TukeyIntervals)

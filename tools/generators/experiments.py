@@ -21,9 +21,13 @@ _TESTS = [
 
 
 def step(r):
-    python = re.sub(r"^(\w+) <- ", r"\1 = ", r).replace("TRUE", "True").replace("FALSE", "False").replace("NULL", "None")
-    python = re.sub(r"\((.*? ~ .*?)(?=, data=)", r'("\1"', re.sub(r"d\$(\w)", r'd["\1"]', python))
-    return Step(r, re.sub(r'(?<=[a-z])\.(?=[a-z][a-z.]*[(=])', "_", python))
+    python = (
+        re.sub(r"^(\w+) <- ", r"\1 = ", r).replace("TRUE", "True").replace("FALSE", "False").replace("NULL", "None")
+    )
+    python = re.sub(
+        r"((?:cbind\(.*?\)|\w+|log\(\w+\)) ~ .*?)(?=, data=)", r'"\1"', re.sub(r"d\$(\w)", r'd["\1"]', python)
+    )
+    return Step(r, re.sub(r"(?<=[a-z])\.(?=[a-z][a-z.]*[(=])", "_", python))
 
 
 def _table(rng, lost):
@@ -59,7 +63,7 @@ def draw(rng):
     law, test = f"{rng.randint(2, 12)}, {rng.randint(3, 80)}", rng.choice(("Pillai", "Wilks", "Hotelling", "Roy"))
     lines = rng.choice((
         [f"fit <- aov({rng.choice(_STRATA)}, data=d)", "summary(fit)", "fit", "coef(fit)"],
-        [f"fit <- aov({rng.choice(_STRATA[:4])}, data=d)", "summary(fit)", *['model.tables(fit, se=TRUE)'] * (not lost)],
+        [f"fit <- aov({rng.choice(_STRATA[:4])}, data=d)", "summary(fit)", "fit" if lost else "model.tables(fit)"],
         [f"fit <- aov(y ~ {terms}, data=d)", tables],
         [f"fit <- aov(y ~ {terms}, data=d)", "dummy.coef(fit)", *["SPLIT"] * ("/" not in terms)],
         [f"fit <- lm(y ~ {rng.choice(_ALIASED)}, data=d)", "alias(fit)"],
@@ -69,7 +73,10 @@ def draw(rng):
     ))  # fmt: skip
     steps = [_table(rng, lost)]
     for line in lines:
-        adjustment, side = rng.choice(("holm", "bonferroni", "BH", "none")), rng.choice(("two.sided", "less", "greater"))
+        adjustment, side = (
+            rng.choice(("holm", "bonferroni", "BH", "none")),
+            rng.choice(("two.sided", "less", "greater")),
+        )
         made = step(line.replace("ADJUST", adjustment).replace("SIDE", side))
         if line == "SPLIT":
             made = Step("summary(fit, split=list(a=list(first=1)))", 'summary(fit, split={"a": {"first": 1}})')

@@ -1,6 +1,7 @@
 """The results of `aov` and `manova` for several responses."""
 
-import numpy as np
+from typing import ClassVar
+
 from scipy import linalg
 
 from rmodels.core.boundary import public
@@ -33,11 +34,10 @@ class ResponseSummaries(VarianceSummaries):
 def summarize_responses(
     fit: MultipleResponseModel, intercept: bool, split: Split | None, expand_split: bool
 ) -> ResponseSummaries:
+    names = fit.response_names or [""] * fit.response.shape[1]
     tables = {
-        f" Response {(fit.response_names and fit.response_names[at]) or at + 1}": Stratum.of(each).table(
-            intercept, split, expand_split
-        )
-        for at, each in enumerate(fit.each_response())
+        f" Response {name or number}": Stratum.of(each).table(intercept, split, expand_split)
+        for number, (name, each) in enumerate(zip(names, fit.each_response()), 1)
     }
     return ResponseSummaries(tables=tables, note=fit.frame.deleted_note)
 
@@ -110,6 +110,8 @@ class ManovaSummary(Result):
 class ManovaModel(MultipleVarianceModel):
     """The result of `manova`."""
 
+    r_class: ClassVar = ("manova", "maov", "aov", "mlm", "lm")
+
     @prints_if_unused
     @public
     def summary(self, test: str = "Pillai", intercept: bool = False) -> ManovaSummary:  # type: ignore[override]
@@ -122,5 +124,5 @@ class ManovaModel(MultipleVarianceModel):
         effects = {label: self.solution.effects[at] for label, at in Stratum.of(self).term_effects().items()}
         parts = {label: part for label, part in effects.items() if intercept or label != INTERCEPT}
         parts["Residuals"], names = self.weighted_residuals, self.response_names
-        products = {label: Matrix(np.dot(part.T, part), index=names, columns=names) for label, part in parts.items()}
+        products = {label: Matrix(part.T @ part, names, names).without_row_names() for label, part in parts.items()}
         return ManovaSummary(table=multivariate_table([self], test).loc[list(parts)], SS=NamedList(products))

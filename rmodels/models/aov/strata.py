@@ -10,6 +10,7 @@ Where the error terms are nested, or are crossed with equal counts, a projection
 import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -33,6 +34,7 @@ from rmodels.printing.containers import Frame, NamedList
 from rmodels.printing.numbers import format_number
 from rmodels.printing.result import Result, match_field, prints_if_unused
 from rmodels.values.kinds import Factor
+from rmodels.values.statistics import trimmed_mean
 
 _ABSENT = 1e-20  # a column with less than this share of its sum of squares in a stratum has only rounding error there
 Projection = tuple[int, Floats]
@@ -55,11 +57,16 @@ class StratifiedModel(Result):
     pooled: LinearModel
     """The fit of the same terms without strata."""
 
+    r_class: ClassVar = ("aovlist", "listof")
+
     def field_names(self) -> list[str]:
         return list(vars(self).get("strata", ()))
 
     def __getitem__(self, name: str) -> Stratum:
-        return self.strata[match_field(str(name), self.field_names(), "a fit with Error() strata")]
+        stratum = match_field(str(name), self.field_names(), "a fit with Error() strata")
+        return self.strata[stratum]
+
+    __getattr__ = __getitem__
 
     @property
     def formula(self) -> Formula:
@@ -71,7 +78,7 @@ class StratifiedModel(Result):
     def r_text(self, digits: int | None = None) -> str:
         text = f"\nCall:\n{self.call}\n"
         if INTERCEPT in self.strata:
-            text += f"\nGrand Mean: {format_number(self.pooled.response.mean())}\n"
+            text += f"\nGrand Mean: {format_number(trimmed_mean(self.pooled.response))}\n"
         numbered = enumerate(self._beyond_mean().items(), 1)
         return text + "".join(f"\nStratum {at}: {name}\n{stratum.r_text(digits)}" for at, (name, stratum) in numbered)
 

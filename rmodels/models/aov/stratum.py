@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -57,6 +57,7 @@ class Stratum(Result):
     solution: Solution
     df_residual: int
 
+    r_class: ClassVar = ("aov", "lm")
     r_fields = ("coefficients", "rank", "df_residual")
 
     @classmethod
@@ -98,7 +99,7 @@ class Stratum(Result):
         sums |= {"Residuals": (rss, self.df_residual)} if self.df_residual else {}
         sums = sums or {"<empty>": (0 * rss, 0)}
         squares = zap_small(np.concatenate([each for each, _ in sums.values()]), settings["digits"])
-        cells = np.reshape(format_numbers(squares, digits), (len(sums), -1)).tolist()
+        cells = zip(*(format_numbers(row, digits) for row in np.reshape(squares, (len(sums), -1)).T))
         columns = [[*column, str(df)] for column, (_, df) in zip(cells, sums.values())]
         text = "\nTerms:\n" + matrix_text([*responses, "Deg. of Freedom"], list(sums), columns) + "\n"
         if self.df_residual:

@@ -22,6 +22,7 @@ from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
 from rmodels.printing.text import tell
 from rmodels.values.kinds import to_factor
+from rmodels.values.statistics import trimmed_mean
 
 
 class TermTable(NamedTuple):
@@ -36,7 +37,7 @@ class TermTable(NamedTuple):
         if with_sizes and values.ndim == 1:
             return matrix_text(["", "rep"], rows, [format_numbers(pair, digits) for pair in zip(values, self.sizes)])
         if with_sizes:  # each row is followed by its counts
-            values = np.stack((values, self.sizes), axis=1).reshape(-1, *values.shape[1:])
+            values = np.stack((values, self.sizes.astype(float)), axis=1).reshape(-1, *values.shape[1:])
             rows = [name for level in rows for name in (level, "rep")]
         texts = np.reshape(format_numbers(zap_small(values.ravel(), digits)), values.shape)
         cells = np.where(np.isnan(values), "", texts)
@@ -117,11 +118,12 @@ def model_tables(
         no_method("model_tables", x)
     kind = choose(type, ("effects", "means"), "type")
     terms, labels = factor_terms(fit, "model_tables")
-    if unknown := [label for label in np.ravel(cterms or []).tolist() if label not in labels]:
+    chosen = labels if cterms is None else np.ravel(cterms).tolist()
+    if unknown := [label for label in chosen if label not in labels]:
         raise ArgumentError(f"'cterms' must be terms of factors, not '{unknown[0]}'{suggestion(unknown[0], labels)}")
     variances = _variances(x) if isinstance(x, StratifiedModel) else dict.fromkeys(labels, fit.dispersion)
     tables = {}
-    for label in labels if cterms is None else np.ravel(cterms).tolist():
+    for label in chosen:
         axes = [pd.Index(to_factor(fit.frame.values[name]).levels, name=name) for name in terms[label]]
         _, values, sizes = term_means(fit, terms[label], alone=kind == "effects")
         shape = [len(axis) for axis in axes]
@@ -135,7 +137,7 @@ def model_tables(
     elif se:
         count = 1 + (kind == "means")
         errors = {label: np.sqrt(count * variances[label] / table.sizes.flat[0]) for label, table in tables.items()}
-    mean = float(np.mean(fit.response)) if kind == "means" and fit.design.intercept else None
+    mean = trimmed_mean(fit.response) if kind == "means" and fit.design.intercept else None
     return ModelTables(kind=kind, grand_mean=mean, terms=tables, is_balanced=is_balanced, errors=errors)
 
 

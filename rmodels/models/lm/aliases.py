@@ -7,6 +7,7 @@ import numpy as np
 
 from rmodels.core.boundary import public
 from rmodels.core.types import Data, FormulaLike
+from rmodels.core.verbs import no_method
 from rmodels.language.formula import Formula
 from rmodels.models.lm.base import SolvedModel
 from rmodels.models.lm.fit import lm
@@ -63,6 +64,8 @@ def alias(object: SolvedModel | FormulaLike, data: Data | None = None) -> Aliase
             (Intercept) wt
     I(wt/2)   0         1/2
     """
+    if isinstance(object, Result) and not isinstance(object, SolvedModel):
+        no_method("alias", object)
     fit = object if isinstance(object, SolvedModel) else lm(object, data)
     names, kept = np.array(fit.design.names), fit.solution.kept
     aliased = np.setdiff1d(np.arange(len(names)), kept)

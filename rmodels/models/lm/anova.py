@@ -39,7 +39,7 @@ def sequential_table(fit: "LinearModel") -> AnovaTable:
     df, squares = np.bincount(owners), np.bincount(owners, np.square(fit.solution.effects))
     shown = [term for term in np.flatnonzero(df) if term]  # a wholly aliased term has no row
     rows = [*(fit.design.labels[term - 1] for term in shown), "Residuals"]
-    columns = variance_columns(df[shown], squares[shown], fit.df_residual, fit.deviance)
+    columns = variance_columns(df[shown], squares[shown].astype(float), fit.df_residual, fit.deviance)
     response = fit.terms.plain_name(fit.terms.response)
     return AnovaTable.of(columns, rows, f"Analysis of Variance Table\n\nResponse: {response}\n")
 

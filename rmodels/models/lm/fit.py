@@ -13,7 +13,7 @@ from rmodels.core.types import Contrasts, Data, FormulaLike, NaAction, Selection
 from rmodels.errors import ArgumentError, DataError, FitError
 from rmodels.formulas import checks
 from rmodels.formulas.frame import ModelFrame, build_frame
-from rmodels.formulas.matrix import DesignMatrix, build_design
+from rmodels.formulas.matrix import build_design
 from rmodels.inference.comparison import comparable
 from rmodels.inference.estimates import Estimates
 from rmodels.inference.likelihood import LogLikelihood, normal_log_likelihood
@@ -28,6 +28,7 @@ from rmodels.models.lm.prediction import labelled_prediction, prediction_noise
 from rmodels.models.lm.summary import LinearSummary, SummaryList, summarize, summarize_each
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import Solution, reduce_rows, refined, solve_reduced
+from rmodels.numerics.rows import Rows
 from rmodels.printing.containers import AnovaTable, Array, Frame, Matrix, NamedList, NamedVector, named
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, undefined
@@ -277,7 +278,7 @@ def numeric_response(frame: ModelFrame) -> Floats:
     return values.ravel() if values.size == len(values) else values
 
 
-def finite_triangle(rows: DesignMatrix, target: Floats, weights: Floats | None = None) -> Floats:
+def finite_triangle(rows: Rows, target: Floats, weights: Floats | None = None) -> Floats:
     triangle = reduce_rows(rows, target, weights, square=False)
     if not np.isfinite(triangle).all():
         raise DataError("NA/NaN/Inf in 'x': a product of variables is too large for a double")

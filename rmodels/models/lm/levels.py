@@ -1,5 +1,7 @@
 """`dummy_coef`: coefficients for the levels of factors, whatever their contrasts."""
 
+from functools import reduce
+
 import numpy as np
 
 from rmodels.core.boundary import public
@@ -56,9 +58,10 @@ def dummy_coef(object: SolvedModel) -> NamedList:
         return NamedList(zip(design.names, object.solution.coefficients.tolist()))
     found = LevelCoefficients({INTERCEPT: named(coefficients[:1], [INTERCEPT])} if design.intercept else {})
     for label, parts, span in zip(design.labels, design.parts, design.spans):
-        rows, cells = np.ones((1, 1)), [list[str]()]
-        for coding, levels in (_coding(part, object.frame) for part in parts):
-            rows = np.kron(coding, rows)
+        codings, names = zip(*(_coding(part, object.frame) for part in parts))
+        cells = [list[str]()]
+        for levels in names:
             cells = [[*cell, level] for level in levels for cell in cells] or cells
-        found[label] = named(rows @ coefficients[span], [":".join(cell) or label for cell in cells])
+        values = reduce(np.kron, reversed(codings)) @ coefficients[span]
+        found[label] = named(values, [":".join(cell) or label for cell in cells])
     return found
