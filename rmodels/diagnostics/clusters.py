@@ -15,6 +15,7 @@ from rmodels.diagnostics.fits import variables_on_rows
 from rmodels.errors import ArgumentError, DataError
 from rmodels.inference.regression import HasWorkingRegression, Regression
 from rmodels.language.formula import Formula
+from rmodels.models.lm.fit import LinearModel
 from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import Matrix
 from rmodels.values.inputs import as_table, to_value
@@ -70,7 +71,7 @@ def vcovCL(
     Args:
         x: The fit.
         cluster: A formula such as "~ firm + year", a vector, or a table. By default each row is a cluster.
-        type: "HC1" is the default for an lm, and "HC0" for a glm. "HC2" and "HC3" need an lm without weights.
+        type: "HC1" is the default for an lm, and "HC0" for other fits. "HC2" and "HC3" need an lm without weights.
         fix: Whether to set negative eigenvalues, which several clusterings can give, to zero.
         cadjust: Whether to multiply by G / (G - 1) for G clusters.
 
@@ -78,7 +79,7 @@ def vcovCL(
     [1] 0.4269992
     """
     model = Regression.of(x, "vcovCL")
-    kind = choose(type or ("HC1" if model.is_linear else "HC0"), ("HC", "HC0", "HC1", "HC2", "HC3"), "type")
+    kind = choose(type or ("HC1" if x.__class__ is LinearModel else "HC0"), ("HC", "HC0", "HC1", "HC2", "HC3"), "type")
     power = {"HC2": 0.5, "HC3": 1.0}.get(kind)
     if power and model.weights is not None:
         raise ArgumentError(f"vcovCL() has {kind} only for an lm without weights")

@@ -18,7 +18,7 @@ from rmodels.inference.comparison import differences, models_heading
 from rmodels.inference.estimates import HasEstimates, estimates_of
 from rmodels.inference.hypotheses import whitened
 from rmodels.inference.prediction import HasLinearPredictor
-from rmodels.inference.refitting import FormulaModel
+from rmodels.inference.refitting import FormulaModel, FrameModel
 from rmodels.language.formula import Formula, to_formula
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.result import Result
@@ -52,7 +52,7 @@ def _sequence(first: Result, others: Sequence[Other], null: str) -> list[_Member
     members = [_Member(first, to_formula(first))]
     for other in others or [null]:
         members.append(_Member(other, to_formula(other)) if isinstance(other, Result) else _changed(members[-1], other))
-    sizes = [len(fit.frame) if isinstance(fit, FormulaModel) else call_verb("get_nobs", fit) for fit, _ in members]
+    sizes = [len(fit.frame) if isinstance(fit, FrameModel) else call_verb("get_nobs", fit) for fit, _ in members]
     if len(set(sizes)) > 1:
         raise DataError(
             f"models were not all fitted to the same size of dataset: they have {', '.join(map(str, sizes))} rows"

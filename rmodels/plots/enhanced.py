@@ -13,7 +13,7 @@ from rmodels.numerics import Floats
 from rmodels.plots.coordinates import Variable, coordinates, is_formula
 from rmodels.plots.device import device, drawing, make_current, panel_in, style_of
 from rmodels.plots.groups import boxplot
-from rmodels.plots.marks import Identify, Labelling, Names, draw_band, gridded, numbered, row_numbers
+from rmodels.plots.marks import Labelling, Names, Settings, draw_band, gridded, numbered, row_numbers, settings_of
 from rmodels.plots.panel import draw, draw_line, font, marker_look
 from rmodels.plots.style import Axes, Style, recycled
 from rmodels.printing.containers import Array, NamedVector
@@ -22,23 +22,25 @@ from rmodels.values.kinds import Factor, to_factor
 _COLOURS = ("blue", "magenta", "cyan", "orange", "gray", "green3", "red")
 
 
-def _smooth(x: Floats, y: Floats, at: Floats, passes: int) -> Floats:
-    curve = lowess(x, y, 2 / 3, passes)
+def _smooth(x: Floats, y: Floats, at: Floats, span: float, passes: int) -> Floats:
+    curve = lowess(x, y, span, passes)
     return np.interp(at, curve.x, curve.y)
 
 
-def _draw_trends(ax: Axes, x: Floats, y: Floats, col: object, line: bool, smooth: bool, spread: bool) -> None:
+def _draw_trends(ax: Axes, x: Floats, y: Floats, col: object, line: Settings, smooth: Settings, spread: bool) -> None:
     """The band reaches the smoothed root mean squares of the residuals above the smooth, and of those below it."""
     if len(x) < 2 or not np.ptp(x):
         return
-    if line:
-        draw_line(ax, *np.polynomial.Polynomial.fit(x, y, 1).linspace(), col, 1, 2)
-    if smooth and len(x) > 4:
+    if look := settings_of(line, "regLine", col=col, lty=1, lwd=2):
+        draw_line(ax, *np.polynomial.Polynomial.fit(x, y, 1).linspace(), *look.values())
+    if (curve := settings_of(smooth, "smooth", span=2 / 3, spread=spread)) and len(x) > 4:
         places = np.linspace(x.min(), x.max(), 50)
-        draw_line(ax, places, middle := _smooth(x, y, places, 3), col, 2, 2)
+        draw_line(ax, places, middle := _smooth(x, y, places, curve["span"], 3), col, 2, 2)
         errors = y - np.interp(x, places, middle)
-        if spread and min((errors > 0).sum(), (errors <= 0).sum()) > 2:
-            squares = (_smooth(x[side], errors[side] ** 2, places, 0) for side in (errors <= 0, errors > 0))
+        if curve["spread"] and min((errors > 0).sum(), (errors <= 0).sum()) > 2:
+            squares = (
+                _smooth(x[side], errors[side] ** 2, places, curve["span"], 0) for side in (errors <= 0, errors > 0)
+            )
             below, above = (np.sqrt(np.maximum(each, 0)) for each in squares)
             draw_band(ax, places, middle - below, middle + above, col)
 
@@ -64,10 +66,10 @@ def scatterplot(
     data: Data | None = None,
     subset: VectorLike | None = None,
     boxplots: str | bool = "xy",
-    regLine: bool = True,
-    smooth: bool = True,
+    regLine: Settings = True,
+    smooth: Settings = True,
     legend: bool = True,
-    id: Identify = False,
+    id: Settings = False,
     grid: bool = True,
     **options: object,
 ) -> Array | NamedVector | None:
@@ -81,8 +83,8 @@ def scatterplot(
         data: The table that holds the formula's variables.
         subset: The rows to draw.
         boxplots: The margins that have one: "x", "y", "xy" or False. A plot of groups has none.
-        regLine: Whether to draw the line.
-        smooth: Whether to draw the lowess curve.
+        regLine: Whether to draw the line, or its `col`, `lty` and `lwd`.
+        smooth: Whether to draw the lowess curve, or its `span` and whether it has a `spread`.
         legend: Whether to name the groups.
         id: Whether to label the points that are farthest from the centre, or settings such as `{"n": 3}`.
         grid: Whether to draw a grid.
@@ -92,7 +94,7 @@ def scatterplot(
     Chrysler Imperial    Toyota Corolla
                    17                20
     """
-    style, marks, groups = style_of(options, "scatterplot"), Labelling.of(id), []
+    style, marks, groups = style_of(options, "scatterplot"), Labelling.of(id, "mahal"), []
     if is_formula(x):
         formula = to_formula(x)
         if isinstance(right := formula.predictors, Chain) and right.operators == ("|",):

@@ -18,7 +18,17 @@ from rmodels.models.rlm import rlm
 from rmodels.numerics import Floats
 from rmodels.plots.device import drawing, style_of
 from rmodels.plots.distributions import expected_scores, quartile_line
-from rmodels.plots.marks import Identify, Labelling, Names, draw_band, from_mean, gridded, numbered, row_numbers
+from rmodels.plots.marks import (
+    Labelling,
+    Names,
+    Settings,
+    draw_band,
+    from_mean,
+    gridded,
+    numbered,
+    row_numbers,
+    settings_of,
+)
 from rmodels.plots.panel import draw, draw_rule, draw_text, open_panel
 from rmodels.plots.style import Axes, Style
 from rmodels.printing.containers import Array, NamedVector
@@ -50,11 +60,11 @@ def qqPlot(
     x: HasWorkingRegression | VectorLike,
     distribution: str | None = None,
     *,
-    envelope: bool | float = True,
+    envelope: Settings | float = True,
     line: str | None = None,
     simulate: bool = True,
     reps: int = 100,
-    id: Identify = True,
+    id: Settings = True,
     grid: bool = True,
     col_lines: str | int = "blue",
     df: float | None = None,
@@ -82,8 +92,9 @@ def qqPlot(
     >>> qqPlot(lm("dist ~ speed", data=data("cars")))
     [1] 23 49
     """
-    style, marks, (written,) = style_of(options, "qqPlot"), Labelling.of(id), Call.leading("qqPlot", {"x": x})
-    level = 0.95 if envelope is True else envelope and check_level(envelope, "envelope")
+    style, marks, (written,) = style_of(options, "qqPlot"), Labelling.of(id, "y"), Call.leading("qqPlot", {"x": x})
+    band = settings_of({"level": envelope} if isinstance(envelope, float) else envelope, "envelope", level=0.95)
+    level = check_level(band["level"], "envelope") if band else 0
     parameters: dict[str, object] = {"df": df, "rate": rate, "shape": shape}
     names: Names = numbered
     if rows := Deletion(x, "qqPlot") if isinstance(x, Result) else None:

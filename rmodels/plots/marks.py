@@ -1,23 +1,33 @@
 """What the plots of Fox and Weisberg's (2019) Companion share: a grid, labels on extreme points, and bands."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
-from typing import NamedTuple, TypeAlias
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from rmodels.core.arguments import check_count, check_number
+from rmodels.core.types import VectorLike
 from rmodels.errors import ArgumentError
 from rmodels.numerics import Floats, Integers
-from rmodels.plots.device import own_grid
+from rmodels.plots.device import own_grid, par
 from rmodels.plots.panel import draw_text, scatter
 from rmodels.plots.style import Axes, Style, colour, each
 from rmodels.printing.containers import Array, NamedVector
 
-Identify: TypeAlias = bool | Mapping[str, object]
+Settings: TypeAlias = bool | Mapping[str, object]
 Names: TypeAlias = Callable[[Integers], Sequence[object]]
 """Gives the names of the rows at some positions."""
 _MOST_PANELS_ON_A_PAGE = 9
+
+
+def settings_of(given: Settings, argument: str, **defaults: object) -> dict[str, Any]:
+    """car's arguments such as `smooth`: False gives no settings, True the defaults, and a dict changes some."""
+    if not isinstance(given, Mapping):
+        return defaults if given else {}
+    if unknown := sorted(set(given) - set(defaults)):
+        raise ArgumentError(f"'{argument}' takes {', '.join(defaults)}, not {', '.join(unknown)}")
+    return defaults | {name: x if name == "labels" else each(x)[0] for name, x in given.items()}
 
 
 class Labelling(NamedTuple):
@@ -29,14 +39,14 @@ class Labelling(NamedTuple):
     labels: list[object] | None = None
 
     @classmethod
-    def of(cls, given: Identify) -> "Labelling":
-        if not isinstance(given, Mapping):
-            return cls(2 if given else 0)
-        if unknown := sorted(set(given) - {"n", "cex", "col", "labels", "location"}):
-            raise ArgumentError(f"'id' takes n, cex, col and labels, not {', '.join(unknown)}")
-        count, cex = (each(given.get(name, default))[0] for name, default in (("n", 2), ("cex", 1)))
-        labels = np.asarray(given["labels"], dtype=object).tolist() if "labels" in given else None
-        return cls(check_count(count, "n", 0), check_number(cex, "cex", 0), each(given.get("col", 1))[0], labels)
+    def of(cls, given: Settings, method: str = "") -> "Labelling":
+        """`method` is car's name for the plot's own rule, if it has one."""
+        if not (found := settings_of(given, "id", n=2, cex=1, col=1, labels=None, location="lr", method=method)):
+            return cls(0)
+        if found["method"] != method:
+            raise ArgumentError("'id' has no other method than the plot's default")
+        labels = None if found["labels"] is None else np.asarray(found["labels"], dtype=object).tolist()
+        return cls(check_count(found["n"], "n", 0), check_number(found["cex"], "cex", 0), found["col"], labels)
 
     def extreme(self, *sizes: Floats) -> Integers:
         """The rows with the largest of each of the sizes, the most extreme first."""
@@ -83,10 +93,14 @@ def draw_band(ax: Axes, x: Floats, lower: Floats, upper: Floats, col: object) ->
 
 
 @contextmanager
-def own_page(count: int, style: Style) -> Iterator[None]:
-    """Several panels get a layout of their own, unless the user gave axes for them."""
+def own_page(count: int, style: Style, layout: VectorLike | None) -> Iterator[None]:
+    """Several panels get a layout of their own, unless the user gave axes for them or, as NA, no layout."""
     style.check_room(count, ": give an array of them, or choose one term")
-    with own_grid(min(count, _MOST_PANELS_ON_A_PAGE)) if count > 1 and style.ax is None else nullcontext():
+    with ExitStack() as afterwards:
+        if layout is None and count > 1 and style.ax is None:
+            afterwards.enter_context(own_grid(min(count, _MOST_PANELS_ON_A_PAGE)))
+        elif layout is not None and len(each(layout)) > 1:
+            afterwards.callback(par, par(mfrow=layout))
         yield
 
 

@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from rmodels.core.types import FormulaLike
+from rmodels.core.types import FormulaLike, VectorLike
 from rmodels.core.verbs import call_verb
 from rmodels.diagnostics.partial import added_variables, curvature_test
 from rmodels.errors import ArgumentError, FitError, suggestion, warn
@@ -16,7 +16,7 @@ from rmodels.language.formula import Formula, to_formula
 from rmodels.numerics import Floats
 from rmodels.plots.device import InvisibleList, drawing, style_of
 from rmodels.plots.groups import boxplot
-from rmodels.plots.marks import Identify, Labelling, from_mean, gridded, head_page, own_page
+from rmodels.plots.marks import Labelling, Settings, from_mean, gridded, head_page, own_page, settings_of
 from rmodels.plots.panel import draw_line, draw_rule
 from rmodels.plots.scatters import draw_smooth
 from rmodels.plots.style import Axes, Style
@@ -24,8 +24,6 @@ from rmodels.printing.containers import Matrix
 from rmodels.printing.result import prints_if_unused
 from rmodels.printing.tables import Cells
 from rmodels.values.kinds import Factor, Logical, to_factor
-
-_LINE = Style(col="blue", lwd=2)
 
 
 def _chosen_terms(model: Regression, terms: FormulaLike) -> dict[str, slice]:
@@ -68,8 +66,10 @@ def avPlots(
     terms: FormulaLike = "~ .",
     intercept: bool = False,
     *,
-    id: Identify = True,
+    id: Settings = True,
+    col_lines: str | int = "blue",
     grid: bool = True,
+    layout: VectorLike | None = None,
     ask: bool = False,
     **options: object,
 ) -> InvisibleList:
@@ -79,8 +79,10 @@ def avPlots(
         model: An lm or glm.
         terms: A formula that chooses the terms, such as "~ . - age".
         intercept: Whether the intercept has a panel too.
+        col_lines: The colour of the lines.
         id: Whether to label extreme points, or settings such as `{"n": 3, "cex": 0.7}`.
         grid: Whether to draw a grid.
+        layout: The rows and columns of panels on a page.
         ask: Accepted, as in R, and not needed.
         **options: Graphical parameters, which `help(par)` explains.
 
@@ -94,14 +96,14 @@ def avPlots(
     if not (columns := [at for span in spans for at in range(span.start, span.stop) if at in kept]):
         raise ArgumentError("No plots specified")
     response, points = frame.terms.response, InvisibleList()
-    with own_page(len(columns), style):
+    with own_page(len(columns), style, layout):
         for column, (x, y) in zip(columns, added_variables(regression, columns)):
             name = regression.names[column]
             own = style.over(xlab=f"{name} | others", ylab=f"{response} | others")
             ax = gridded(x, y, own.replace(main=None) if len(columns) > 1 else own, grid)
             weighted = x if regression.weights is None or not regression.is_linear else x * regression.weights
             slope = float(weighted @ y / (weighted @ x))
-            draw_rule(ax, _LINE, 0, slope)
+            draw_rule(ax, Style(col=col_lines, lwd=2), 0, slope)
             marks.draw(ax, x, y, marks.extreme(np.abs(y - slope * x), from_mean(x)), frame.rows.names)
             points[name] = frame.rows.matrix(np.column_stack((x, y)), [name, response])
         head_page(ax, len(columns) > 1 and style.over(main="Added-Variable Plots").main, style)
@@ -113,10 +115,11 @@ def crPlots(
     model: HasWorkingRegression,
     terms: FormulaLike = "~ .",
     *,
-    id: Identify = False,
+    id: Settings = False,
     line: bool = True,
-    smooth: bool = True,
+    smooth: Settings = True,
     grid: bool = True,
+    layout: VectorLike | None = None,
     ask: bool = False,
     **options: object,
 ) -> list[Axes]:
@@ -127,8 +130,9 @@ def crPlots(
         terms: A formula that chooses the terms, such as "~ . - age".
         id: Whether to label extreme points, or settings such as `{"n": 3, "cex": 0.7}`.
         line: Whether to draw the least-squares line.
-        smooth: Whether to draw a lowess curve.
+        smooth: Whether to draw a lowess curve, or its `span` and `col`.
         grid: Whether to draw a grid.
+        layout: The rows and columns of panels on a page.
         ask: Accepted, as in R, and not needed.
         **options: Graphical parameters, which `help(par)` explains.
 
@@ -142,15 +146,15 @@ def crPlots(
     if not (spans := _chosen_terms(regression, terms)):
         raise ArgumentError("No plots specified")
     partial = call_verb("get_residuals", model, type="partial").dropna(how="all")
-    with own_page(len(spans), style):
+    with own_page(len(spans), style, layout):
         for label, span in spans.items():
             x, y = _regressor(regression, label, span), partial[label].to_numpy()
             own = style.over(xlab=label, ylab=f"Component+Residual({frame.terms.response})")
             panels.append(ax := _panel(x, y, own.replace(main=None) if len(spans) > 1 else own, grid))
             if not isinstance(x, Factor):
                 _draw_polynomial(ax, x, y, int(line), regression.weights, 2, 2)
-                if smooth:
-                    draw_smooth(ax, x, y, passes=3 * regression.is_linear, col="magenta")
+                if curve := settings_of(smooth, "smooth", span=2 / 3, col="magenta"):
+                    draw_smooth(ax, x, y, curve["span"], 3 * regression.is_linear, curve["col"])
                 marks.draw(
                     ax, x, y, marks.extreme(np.abs(regression.residuals("pearson")), from_mean(x)), frame.rows.names
                 )
@@ -179,8 +183,9 @@ def residualPlots(
     plot: bool = True,
     tests: bool = True,
     type: str = "pearson",
-    id: Identify = False,
+    id: Settings = False,
     grid: bool = True,
+    layout: VectorLike | None = None,
     ask: bool = False,
     **options: object,
 ) -> CurvatureTests | None:
@@ -195,6 +200,7 @@ def residualPlots(
         type: The residuals that are drawn: a type of `residuals`, "rstandard" or "rstudent".
         id: Whether to label extreme points, or settings such as `{"n": 3, "cex": 0.7}`.
         grid: Whether to draw a grid.
+        layout: The rows and columns of panels on a page.
         ask: Accepted, as in R, and not needed.
         **options: Graphical parameters, which `help(par)` explains.
 
@@ -210,7 +216,8 @@ def residualPlots(
     predicted = regression.rows.times(regression.solution.usable_coefficients()) + offset
     if plot:
         last = {"Fitted values" if is_linear else "Linear Predictor": predicted} if fitted else {}
-        _draw_residuals(regression, regressors | last, type, Labelling.of(id), grid, style)
+        with own_page(len(regressors) + len(last), style, layout):
+            _draw_residuals(regression, regressors | last, type, Labelling.of(id), grid, style)
     if not tests:
         return None
     found = {
@@ -237,13 +244,12 @@ def _draw_residuals(
         y[rows.used] = np.nan_to_num(scaled[kind]())
     else:
         y = call_verb("get_residuals", model.fit, type=kind).dropna().to_numpy()
-    with own_page(len(regressors), style):
-        for label, x in regressors.items():
-            ax = _panel(x, y, style.over(xlab=label, ylab=f"{kind.capitalize()} residuals"), grid)
-            if not isinstance(x, Factor):
-                draw_rule(ax, Style(lty=2), 0, 0)
-                if model.is_linear:
-                    _draw_polynomial(ax, x, y, 2, None, 1, 1)
-                else:
-                    draw_smooth(ax, x, y, passes=0, col="magenta")
-                marks.draw(ax, x, y, marks.extreme(np.abs(y)), rows.frame.rows.names)
+    for label, x in regressors.items():
+        ax = _panel(x, y, style.over(xlab=label, ylab=f"{kind.capitalize()} residuals"), grid)
+        if not isinstance(x, Factor):
+            draw_rule(ax, Style(lty=2), 0, 0)
+            if model.is_linear:
+                _draw_polynomial(ax, x, y, 2, None, 1, 1)
+            else:
+                draw_smooth(ax, x, y, passes=0, col="magenta")
+            marks.draw(ax, x, y, marks.extreme(np.abs(y)), rows.frame.rows.names)

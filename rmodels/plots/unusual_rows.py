@@ -9,7 +9,7 @@ from rmodels.core.arguments import choose
 from rmodels.inference.deletion import Deletion
 from rmodels.inference.regression import HasWorkingRegression
 from rmodels.plots.device import device, drawing, panel_in, style_of
-from rmodels.plots.marks import Identify, Labelling, gridded, head_page
+from rmodels.plots.marks import Labelling, Settings, gridded, head_page
 from rmodels.plots.panel import draw_rule, draw_segments, font, marker_look, open_panel
 from rmodels.plots.style import Axes, Style, colour, each, line_look
 from rmodels.printing.containers import Frame
@@ -17,7 +17,7 @@ from rmodels.printing.containers import Frame
 
 @drawing
 def influencePlot(
-    model: HasWorkingRegression, scale: float = 10, *, id: Identify = True, fill: bool = True, **options: object
+    model: HasWorkingRegression, scale: float = 10, *, id: Settings = True, fill: bool = True, **options: object
 ) -> Frame | None:
     """Studentised residuals against leverages, with Cook's distances as areas (car's `influencePlot`).
 
@@ -33,7 +33,7 @@ def influencePlot(
     >>> influencePlot(lm("dist ~ speed", data=data("cars"))).row_names()
     ['1', '2', '23', '49']
     """
-    rows, marks = Deletion(model, "influencePlot"), Labelling.of(id)
+    rows, marks = Deletion(model, "influencePlot"), Labelling.of(id, "noteworthy")
     style = style_of(options, "influencePlot").over(xlab="Hat-Values", ylab="Studentized Residuals")
     hat, residuals, distances = rows.hat, rows.studentized(), rows.cooks_distance()
     ax, shares = open_panel(hat, residuals, style), np.nan_to_num(distances / np.nanmax(distances))
@@ -58,7 +58,7 @@ def influencePlot(
 def influenceIndexPlot(
     model: HasWorkingRegression,
     vars: str | Sequence[str] = ("Cook", "Studentized", "Bonf", "hat"),
-    id: Identify = True,
+    id: Settings = True,
     grid: bool = True,
     **options: object,
 ) -> list[Axes]:
