@@ -13,6 +13,7 @@ from rmodels.base import (  # noqa: F401
     in_data,
     resampling,
     tables,
+    tidyverse,
     variables,
     writing,
 )

@@ -72,7 +72,9 @@ def _structure(x: Any, indent: str, in_table: bool = False) -> str:
     if not isinstance(x, RVector):
         return " NULL\n" if x is None else f" {type(x).__name__}\n"
     attributes = dict(x.attributes)
-    if x.is_frame:
+    if x.classes[:1] == ("tbl_df",):
+        text = f"tibble [{x.nrow:,} × {len(x)}] (S3: tbl_df/tbl/data.frame)\n" + _elements(x, indent)
+    elif x.is_frame:
         others = [f"‘{name}’" for name in x.classes if name != "data.frame"]
         text = f"Classes {', '.join(others)} and " * bool(others) + f"'data.frame':\t{x.nrow} obs. of  "
         text += f"{counted(len(x), 'variable')}{':' * bool(len(x))}\n" + _elements(x, indent, in_table=True)

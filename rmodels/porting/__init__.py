@@ -4,6 +4,7 @@
 statement. `rules` holds all that is particular to a function.
 """
 
+from rmodels.porting import tidyverse  # noqa: F401
 from rmodels.porting import ggplot  # noqa: F401 (it adds its rules)
 from rmodels.porting.script import HEADER, Mark, Port, Porter, port
 

@@ -5,6 +5,7 @@ import ast
 from rmodels.language.nodes import Apply, Constant, Name, Node, call_node, names_in
 from rmodels.porting import expressions, functions
 from rmodels.porting.context import Context, Target
+from rmodels.porting.library import rule_for
 from rmodels.porting.python import Line, assigned, keyword_name, literal
 from rmodels.porting.rules import Unported
 from rmodels.porting.scopes import is_function_literal, root_of
@@ -66,6 +67,8 @@ def _shares_with_changed(context: Context, node: Node) -> bool:
             return context.scope.is_changed(name)
         case Apply("$" | "[[", ((_, whole), *_)):
             return _shares_with_changed(context, whole)
+        case Apply(function) if rule_for(function, context.packages).name == "<verb>":
+            return False
         case Apply(function) if function != "[" and not context.function(function):  # it may give an argument back
             return any(_shares_with_changed(context, each) for each in parts_of(node))
     return False

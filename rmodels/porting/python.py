@@ -114,18 +114,36 @@ def filled(parts: Iterable[str], margin: str) -> str:
     return "\n".join(lines)
 
 
+def _links(node: ast.expr) -> list[ast.expr]:
+    """The start of a method chain, and then each step as it stands on a line of its own."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Call() | ast.Subscript() as before, method), positional, keywords):
+            return [*_links(before), ast.Call(ast.Name(f".{method}"), positional, keywords)]
+        case ast.Subscript(ast.Attribute(before, "loc" | "iloc" as indexer), key):
+            return [*_links(before), ast.Subscript(ast.Name(f".{indexer}"), key)]
+    return [node]
+
+
 def _wrapped(node: ast.expr, room: int, margin: str) -> str:
     """The expression in `room` columns or, if it does not fit, with its longest call over several lines."""
     text, inner = ast.unparse(node), margin + INDENT
     if len(text) <= room:
         return text
+    if len(links := _links(node)) > 2:
+        return "(\n" + "".join(f"{inner}{_wrapped(link, WIDTH - len(inner), inner)}\n" for link in links) + f"{margin})"
     match node:
         case ast.Call(ast.Name() | ast.Attribute() as function, positional, keywords) if positional or keywords:
             labelled = [("", each) for each in positional]
             labelled += [(f"{each.arg}=" if each.arg else "**", each.value) for each in keywords]
             parts = [label + _wrapped(each, WIDTH - len(inner + label) - 1, inner) for label, each in labelled]
+            if len(positional) == len(parts) == 1 and len(_links(positional[0])) > 2:  # the call's brackets hold it
+                return ast.unparse(function) + _wrapped(positional[0], 0, margin)
             if len(parts) == 1 and parts[0].endswith(f"\n{inner})"):  # as in print(f(...)), which opens on one line
                 return f"{ast.unparse(function)}({labelled[0][0]}{_wrapped(labelled[0][1], 0, margin)})"
+            if keywords and getattr(function, "id", "").startswith("."):  # a step of a chain: a column to a line
+                first = [filled(parts[: len(positional)], inner)] * bool(positional)
+                rest = [f"{inner}{part}," for part in parts[len(positional) :]]
+                return "\n".join([f"{ast.unparse(function)}(", *first, *rest, f"{margin})"])
             return f"{ast.unparse(function)}(\n{filled(parts, inner)}\n{margin})"
         case ast.BinOp(op=ast.Add() | ast.Sub()):
             terms = []

@@ -25,6 +25,7 @@ from rmodels.language.nodes import (
 _PIPES = ("|>", "%>%", "%$%")
 _QUIETENERS = ("suppressPackageStartupMessages", "suppressMessages", "suppressWarnings", "invisible", "try")
 _LOADERS = ("library", "require", "setwd")
+_SHOW_CALLS = ("lm", "glm", "aov", "nls", "loess", "lmer", "glmer", "rlm", "polr", "glm.nb", "multinom")
 ASSIGNMENTS = ("<-", "<<-")
 LOOPS = ("for", "while", "repeat")
 
@@ -80,6 +81,8 @@ def _piped(value: Node, pipe: str, step: Node) -> Node:
         step = Apply(step.function, (*step.arguments[:place], (None, placeholder), *step.arguments[place:]))
     if sum(each == placeholder for each in outside_formulas(step)) > 1:  # the value must be computed only once
         return call_node(CALL, Apply("function", ((placeholder.name, EMPTY), (None, step))), value)
+    if pipe == "%>%" and step.function.rpartition("::")[2] in _SHOW_CALLS:
+        value = call_node("<piped>", value)
     return rewritten(step, lambda each: value if each == placeholder else each if is_formula(each) else None)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rmodels.language.nodes import CALL, EMPTY, INDEXERS, Apply, Block, Constant, Name, Node
 from rmodels.porting.context import Context
+from rmodels.porting.library import rule_for
 from rmodels.porting.scopes import in_own_scope, is_function_literal
 from rmodels.porting.simplify import ASSIGNMENTS, LOOPS
 
@@ -51,7 +52,8 @@ def _of_end(context: Context, node: Node, seen: tuple[str, ...]) -> list[bool | 
     if definition is not None and is_function_literal(definition):
         return [function_visibility(context, definition, (*seen, name)) if len(seen) < 4 else None]
     if (found := context.known(name)) is None:
-        return [None]
+        rule = rule_for(name, context.packages)
+        return [rule.visible if rule.translate and not context.is_function(name) else None]
     if name in _PASSES_ON and node.arguments:
         return [visibility(context, node.arguments[-1][1], seen)]
     if name == "do.call" and isinstance(called := node.arguments[0][1] if node.arguments else None, Name):

@@ -164,7 +164,7 @@ def _list_text(x: RVector, digits: int | None, quote: bool, tag: str) -> str:
 
 
 def _element_text(x: object, digits: int | None, quote: Any, tag: str) -> str:
-    if isinstance(x, RVector) and x.origin is None:
+    if isinstance(x, RVector) and x.origin is None and "tbl_df" not in x.classes:
         return text_of(x, digits, quote, tag=tag)
     return render.render(x, digits)
 

@@ -142,7 +142,7 @@ def as_data_frame(x: RVector, row_names: RVector | None = None, dots: Dots = NO_
     if method := method_of(x.origin, "as_data_frame"):
         return as_vector(method())
     if x.is_frame:
-        frame = x.replace(classes=("data.frame",))
+        frame = x.replace(classes=("data.frame",), attributes=None if "tbl_df" in x.classes else x.attributes)
     elif x.is_list or x.kind == "NULL":
         frame = framed(Dots(x.array, options.get("col_names", x.names)), bool(options.get("check_names", True)))
     else:

@@ -153,6 +153,8 @@ def take_rows(x: RVector, rows: Integers) -> RVector:
         return _of_array(x, [RVector(np.where(rows < 0, np.nan, rows + 1), "integer"), None], False)
     if not x.is_frame:
         return x.take(rows)
+    if "tbl_df" in x.classes:
+        return x.replace(objects(take_rows(column, rows) for column in x.held), row_names=None)
     labels = picked(x.row_names, rows) if x.row_names is not None else (rows + 1).tolist()
     names = [str(label or "NA") for label in labels]
     names = names if len(set(names)) == len(names) else made_unique(names)
@@ -182,6 +184,9 @@ def _of_frame(x: RVector, indexes: Sequence[RVector | None], drop: bool | None) 
         )
         raise DataError(f"undefined columns selected{asked and f': no column {asked!r}{suggestion(asked, names)}'}")
     rows = None if len(indexes) == 1 or indexes[0] is None else within(row_positions(x, indexes[0]), x.nrow)
+    if "tbl_df" in x.classes and not drop:  # a tibble stays one
+        part = x.replace(x.held[columns], names=names[columns])
+        return part if rows is None else take_rows(part, rows)
     if len(indexes) == 2 and len(columns) == 1 and drop is not False:
         column = x.held[columns[0]]
         return column.copy() if rows is None else take_rows(column, rows)
@@ -241,7 +246,7 @@ def field(x: RVector, name: str) -> Any:
     found = (
         [names.index(name)] if name in names else [at for at, each in enumerate(names) if (each or "").startswith(name)]
     )
-    return _own(x, found[0]) if len(found) == 1 else None
+    return _own(x, found[0]) if len(found) == 1 and (name in names or "tbl_df" not in x.classes) else None
 
 
 def check_key(key: object) -> None:

@@ -226,6 +226,8 @@ class RVector(Printed, Exported):
     def r_text(self, digits: int | None = None, **options: object) -> str:
         if self.origin is not None:
             return render(self.origin, digits, **options)
+        if "tbl_df" in self.classes:
+            return tibbles.text_of(self, **matched_keywords(tibbles.text_of, options, "print"))
         return display.text_of(self, digits, **matched_keywords(display.text_of, options, "print"))
 
     def cells(self, digits: int | None = None) -> Cells:
@@ -388,4 +390,4 @@ def frame_of(columns: Iterable[object], names: Iterable[str], row_names: Iterabl
 
 
 # Last, because these are written in terms of the class whose operators they serve.
-from rmodels.values import arithmetic, assignment, coercion, conversion, display, indexing  # noqa: E402
+from rmodels.values import arithmetic, assignment, coercion, conversion, display, indexing, tibbles  # noqa: E402
