@@ -4,8 +4,10 @@
 statement. `rules` holds all that is particular to a function.
 """
 
-from rmodels.porting import tidyverse  # noqa: F401
-from rmodels.porting import ggplot  # noqa: F401 (it adds its rules)
+from rmodels.porting import (
+    ggplot,  # noqa: F401 (it adds its rules)
+    tidyverse,  # noqa: F401
+)
 from rmodels.porting.script import HEADER, Mark, Port, Porter, port
 
 __all__ = ["HEADER", "Mark", "Port", "Porter", "port"]

@@ -1,6 +1,7 @@
 """The layout of a tibble: three significant digits, a type under each name, and only what fits the console."""
 
 import math
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from rmodels.printing.text import counted, width
 
 _FIGURES = 3
 _WIDEST_DECIMAL = 13
-_SHORTEST_TITLE = 20
+_SHORTEST_TITLE = 22
 _FOOTER_LINES = 7
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _UNBROKEN = "\N{NO-BREAK SPACE}"
@@ -132,13 +133,14 @@ def tibble_text(pillars: Sequence[Pillar], rows: int, groups: str = "", room: in
         size = pillar.narrowest + extra
         if width(pillar.title) > size:
             mark = str(len(shortened) + 1).translate(_SUPERSCRIPTS)
-            shortened.append(f"{mark}\N{ZERO WIDTH SPACE}{pillar.title}")
+            shortened.append(mark + pillar.title)
             pillar = pillar._replace(title=cut(pillar.title, size - len(mark)) + mark)
         columns.append(pillar.lines(size))
     lines += map(" ".join, zip(*columns)) if fitting else ()
     footer = _note([], _counted(rows - shown, "more row")) if pillars and rows > shown else []
     if shortened:
-        footer += _note(shortened, f"abbreviated name{'s' * (len(shortened) > 1)}:")
+        note = _note(shortened, f"abbreviated name{'s' * (len(shortened) > 1)}:")
+        footer += [re.sub("([⁰¹²³⁴⁵⁶⁷⁸⁹]+)", "\\1\N{ZERO WIDTH SPACE}", line) for line in note]
     if others := [f"{pillar.title} {pillar.type}" for pillar in pillars[len(fitting) :]]:
         lead = _counted(len(others), "more variable" if fitting else "variable")
         footer += _note(others, f"{lead}:", max(1, _FOOTER_LINES - len(footer)))

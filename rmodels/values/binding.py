@@ -16,7 +16,7 @@ from rmodels.values.frames import as_data_frame, finished, framed
 from rmodels.values.kinds import on_clock
 from rmodels.values.lists import elements, joined
 from rmodels.values.matrices import axis_names, check_cells, t
-from rmodels.values.rvector import RVector, character, factor_of, frame_of
+from rmodels.values.rvector import RVector, character, factor_of, frame_of, objects
 
 
 def _has_frame(dots: Dots) -> bool:
@@ -92,6 +92,8 @@ def _bound_frames(given: list[tuple[str, RVector]]) -> RVector:
     is_frame = [x.is_frame for _, x in parts]
     columns = [stacked(column, model, is_frame) for model, *column in zip(frames[0].array, *pieces)]
     counts = [piece[0].nrow for piece in pieces]
+    if "tbl_df" in parts[0][1].classes:
+        return parts[0][1].replace(objects(columns))
     return frame_of(columns, names, _row_names(parts, counts))
 
 

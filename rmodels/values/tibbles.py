@@ -1,4 +1,4 @@
-"""A tibble is a data frame with no row names, a class of its own, and perhaps the names of the columns that group it."""
+"""A tibble is a data frame with no row names, a class of its own, and perhaps columns that group it."""
 
 from collections.abc import Sequence
 

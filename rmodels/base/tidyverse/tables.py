@@ -11,8 +11,7 @@ from rmodels.printing.render import made_unique
 from rmodels.values import arithmetic
 from rmodels.values.calling import R_FUNCTIONS
 from rmodels.values.conversion import as_vector, pandas_cells
-from rmodels.values.indexing import element
-from rmodels.values.rvector import RVector, character, factor_of, frame_of, integer, r_list
+from rmodels.values.rvector import RVector, character, double, factor_of, frame_of, integer, r_list
 from rmodels.values.tibbles import groups_of, is_tibble, made_tibble
 
 _NULLABLE = {"logical": "boolean", "integer": "Int64", "character": "string"}
@@ -42,6 +41,8 @@ def vector_of(x: object) -> RVector:
     """A column, or anything else, as an R vector."""
     if not isinstance(x, pd.Series):
         return as_vector(x)
+    if x.dtype == np.float64:  # as it is, so that NaN stays apart from NA
+        return double(x.to_numpy(copy=True))
     if isinstance(x.dtype, pd.CategoricalDtype):
         levels = x.dtype.categories
         own = isinstance(levels.name, _Contrasts) and {"contrasts": levels.name.value}
@@ -197,9 +198,8 @@ def to_r(table: Table, tibble: bool | None = None, groups: Sequence[str] = ()) -
 def pull(table: object, column: str | int) -> RVector:
     """A column as an R vector, by its name or its position from 0 (dplyr's `pull`)."""
     frame = to_r(table) if isinstance(table, Table) else as_vector(table)
-    return element(
-        frame, [frame.names[column] if isinstance(column, int) else _known(column, list(frame.names))]
-    ).copy()
+    names = [name for name, _ in frame.items()]
+    return frame[names[column] if isinstance(column, int) else _known(column, names)].copy()
 
 
 def piped(x: object) -> object:

@@ -26,6 +26,7 @@ def _columns(dots: Dots) -> dict[str, RVector]:
     columns: dict[str, RVector] = {}
     for name, given in dots.pairs():
         value = as_vector(in_data(r_list(columns.values(), names=columns), given) if callable(given) else given)
+        value = R_FUNCTIONS["as_data_frame"](value) if value.is_matrix and not name else value
         for label, column in value.items() if value.is_frame else [(name, value)] * (value.kind != "NULL"):
             if not label or label in columns:
                 raise DataError(f"each column needs a name of its own, and '{label}' is none")
@@ -93,6 +94,14 @@ def bind_rows(dots: Dots) -> RVector:
     rows = [label for frame in frames for label in frame.row_labels()]
     is_named = not is_tibble(bound) and len(set(rows)) == len(rows) and not any(map(str.isdigit, rows))
     return bound.replace(row_names=rows) if is_named else bound
+
+
+@r_function
+def add_row(_data: RVector, dots: Dots) -> object:
+    """A table with more rows at its end (tibble's `add_row`)."""
+    if others := [name for name in dots.names if name not in dict(_data.items())]:
+        raise DataError(f"add_row() takes only the table's columns here, and not '{others[0]}'")
+    return bind_rows(_data, _frame(_columns(dots)))
 
 
 @r_function

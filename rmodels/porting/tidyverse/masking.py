@@ -80,6 +80,8 @@ def masked(chain: Pipeline, node: Node, in_pandas: bool) -> Apply:
                 return inner
             case Apply() if is_verb(context, part):
                 return part
+            case Apply("lm" | "glm" | "aov", ((None, first), (None | "data", Name()))) if is_formula(first):
+                return part  # a model of another table, or of the dot
             case _ if is_formula(part):
                 raise Unported("a formula has no port among the columns of a pipeline")
         return _as_method(part, change) if in_pandas else None
@@ -163,7 +165,7 @@ def column(chain: Pipeline, node: Node, groups: Sequence[str]) -> ast.expr:
         return call(helper(chain.context, "by_group"), texts(groups), of_group(chain, node))
     function = masked(chain, node, in_pandas=True)
     body = function.arguments[1][1]
-    if function.arguments[0][0] not in names_in(body) and not functions.needs_statements(body) and _is_pure(node):
+    if function.arguments[0][0] not in set(names_in(body)) and not functions.needs_statements(body) and _is_pure(node):
         return chain.context.expression(body)
     return functions.literal_function(chain.context, function)
 
@@ -184,14 +186,20 @@ def _is_series(value: ast.expr, table: str) -> bool:
     return False
 
 
+def _is_test(value: ast.expr) -> bool:
+    """Whether it gives truth values. `.loc` would take numbers for labels."""
+    operator = getattr(value, "op", None)
+    return isinstance(value, ast.Compare | ast.Call) or isinstance(operator, ast.BitAnd | ast.BitOr | ast.Invert)
+
+
 def condition(chain: Pipeline, node: Node, groups: Sequence[str]) -> ast.expr:
     """A mask for `.loc`."""
     if _needs_groups(node, groups):
         return call(helper(chain.context, "where"), column(chain, node, groups))
     value = functions.literal_function(chain.context, masked(chain, node, in_pandas=True))
-    if isinstance(value, ast.Lambda) and _is_series(value.body, value.args.args[0].arg):
-        if not isinstance(value.body, ast.Subscript):
-            return value
+    is_mask = isinstance(value, ast.Lambda) and _is_test(value.body) and _is_series(value.body, value.args.args[0].arg)
+    if is_mask:
+        return value
     return call(helper(chain.context, "where"), value)
 
 

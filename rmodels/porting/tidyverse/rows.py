@@ -23,7 +23,7 @@ def _filter(chain: Pipeline, arguments: Arguments) -> None:
 
 def sort(chain: Pipeline, nodes: Sequence[Node]) -> None:
     keys: dict[str, bool] = {}
-    spares = []
+    spares: list[str] = []
     for node in nodes:
         rises = True
         match node:
