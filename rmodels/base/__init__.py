@@ -19,7 +19,7 @@ from rmodels.base import (  # noqa: F401
 )
 from rmodels.base.boundary import WRAPPED
 from rmodels.base.control import MISSING
-from rmodels.values import algebra, grouping, merging  # noqa: F401
+from rmodels.values import algebra, grouping, merging, patterns, reshaping  # noqa: F401
 from rmodels.values import attributes as _attributes  # noqa: F401
 from rmodels.values.calling import R_FUNCTIONS, named
 from rmodels.values.constants import CONSTANTS

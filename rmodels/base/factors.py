@@ -8,19 +8,18 @@ from rmodels.values.calling import NO_DOTS, Dots, Function, r_function
 from rmodels.values.coercion import texts_of
 from rmodels.values.conversion import as_value, as_vector, from_value
 from rmodels.values.kinds import Factor, Logical
-from rmodels.values.ordering import order, sort
-from rmodels.values.rvector import RVector, character, double, factor_of, logical, objects
+from rmodels.values.lists import coded, factored
+from rmodels.values.ordering import order
+from rmodels.values.rvector import RVector, double, factor_of, logical, objects
 from rmodels.values.sequences import rep, seq_len
-from rmodels.values.sets import anyDuplicated, positions_in, unique
 from rmodels.values.statistics import mean
 
 _NA = logical(np.nan)
 
 
 def _coded(x: RVector) -> Factor:
-    coded = as_value(x if x.is_factor else factor(x))
-    assert isinstance(coded, Factor)
-    return coded
+    x = factored(x)
+    return Factor(codes=x.codes, levels=x.levels or (), ordered=x.is_ordered)
 
 
 @r_function
@@ -32,22 +31,16 @@ def factor(
     ordered: bool | None = None,
 ) -> RVector:
     """A factor, whose levels are the sorted values unless `levels` gives them. `exclude=None` makes NA a level."""
-    flat = x.replace(dim=None, dimnames=None, names=None)
-    offered = character(texts_of(sort(unique(flat), na_last=True) if levels is None else levels))
-    offered = offered.take(np.flatnonzero(positions_in(offered, exclude) < 0))
-    if levels is not None and (repeat := int(anyDuplicated(offered))):
-        raise DataError(f"factor level [{repeat}] is duplicated")
-    wanted = unique(offered)
-    coded = Factor(codes=positions_in(character(texts_of(flat)), wanted), levels=tuple(wanted.array))
-    if labels is not None:
-        coded = factors.labelled(coded, texts_of(labels).tolist())
-    return factor_of(coded.codes, coded.levels, x.is_ordered if ordered is None else ordered, names=x.names)
+    found = coded(x)
+    wanted = found.levels if levels is None else texts_of(levels).tolist()
+    names = None if labels is None else texts_of(labels).tolist()
+    return from_value(factors.recoded(found, wanted, names, texts_of(exclude).tolist(), ordered)).replace(names=x.names)
 
 
 @r_function
 def as_factor(x: RVector) -> RVector:
     """Like `factor`, but a factor stays as it is."""
-    return x if x.is_factor else factor(x)
+    return factored(x).replace(names=x.names)
 
 
 @r_function
@@ -65,12 +58,7 @@ def as_ordered(x: RVector) -> RVector:
 @r_function
 def addNA(x: RVector, ifany: bool = False) -> RVector:
     """The factor with NA as a level."""
-    x = as_factor(x)
-    return (
-        x
-        if ifany and not x.missing().any()
-        else factor(x, character(dict.fromkeys((*(x.levels or ()), None))), exclude=None)
-    )
+    return from_value(factors.with_missing_level(_coded(x), None, ifany)).replace(names=x.names)
 
 
 @r_function
@@ -80,7 +68,7 @@ def droplevels(x: RVector) -> RVector:
         return x.replace(objects(droplevels(column) if column.is_factor else column for column in x.array))
     if not x.is_factor:
         raise DataError("no applicable method for 'droplevels': it takes a factor or a data frame")
-    return factor(x, exclude=None if None in (x.levels or ()) else _NA)
+    return from_value(_coded(x).without_unused_levels()).replace(names=x.names)
 
 
 @r_function
@@ -96,11 +84,11 @@ def reorder(x: RVector, X: RVector, FUN: Function = mean, dots: Dots = NO_DOTS, 
     """The factor with its levels in the order of a summary of `X`, which is the mean by default."""
     if len(x) != len(X):
         raise DataError("arguments must have same length")
-    coded = _coded(x)
-    groups = (np.flatnonzero(coded.codes == code) for code in range(len(coded.levels)))
+    old = _coded(x)
+    groups = (np.flatnonzero(old.codes == code) for code in range(len(old.levels)))
     scores = double([float(dots.call(FUN, X.take(rows))) if len(rows) else np.nan for rows in groups])
-    moved = coded.with_levels(coded.levels[at - 1] for at in order(scores, decreasing=decreasing))
-    shown = scores.replace(dim=(len(scores),), dimnames=(coded.levels,))
+    moved = old.with_levels(old.levels[at - 1] for at in order(scores, decreasing=decreasing))
+    shown = scores.replace(dim=(len(scores),), dimnames=(old.levels,))
     return from_value(moved).replace(names=x.names, attributes={"scores": shown})
 
 
@@ -108,9 +96,8 @@ def reorder(x: RVector, X: RVector, FUN: Function = mean, dots: Dots = NO_DOTS, 
 def interaction(dots: Dots, drop: bool = False, sep: str = ".", lex_order: bool = False) -> RVector:
     """A factor of the combinations of several, or of those in a list."""
     given = dots.values[0].array if len(dots) == 1 and dots.values[0].is_list else dots.values
-    return from_value(
-        factors.interaction(*(_coded(as_vector(x)) for x in given), drop=drop, sep=sep, lex_order=lex_order)
-    )
+    parts = (as_value(factored(as_vector(x))) for x in given)
+    return from_value(factors.interaction(*parts, drop=drop, sep=sep, lex_order=lex_order))
 
 
 @r_function

@@ -3,13 +3,19 @@
 from collections.abc import Callable
 from functools import wraps
 
+import numpy as np
+
 from rmodels import plots
 from rmodels.core.boundary import has_effects
+from rmodels.core.limits import MAX_COLUMNS
+from rmodels.errors import ArgumentError
+from rmodels.plots import panel
 from rmodels.plots.device import open_devices
 from rmodels.values.calling import R_FUNCTIONS, r_function
+from rmodels.values.coercion import numbers_of
 from rmodels.values.conversion import as_r, as_vector
 from rmodels.values.objects import InvisibleVector
-from rmodels.values.rvector import RVector, integer
+from rmodels.values.rvector import RVector, double, integer
 
 
 def _giving(draw: Callable[..., object], field: str) -> Callable[..., object]:
@@ -21,6 +27,18 @@ def _giving(draw: Callable[..., object], field: str) -> Callable[..., object]:
         return InvisibleVector(value.array, value.kind, **value.fields())
 
     return drawn
+
+
+@r_function
+def pretty(x: RVector, n: int = 5) -> RVector:
+    """About `n` + 1 round numbers, equally spaced, that cover the values."""
+    cells = numbers_of(x, "pretty")
+    finite = cells[np.isfinite(cells)]
+    if not len(finite):
+        return double([])
+    if x.is_time or finite.min() == finite.max() or not 1 <= n <= MAX_COLUMNS:
+        raise ArgumentError(f"pretty() needs two different numbers, and an 'n' from 1 to {MAX_COLUMNS}")
+    return double(panel.pretty(finite.min(), finite.max(), n))
 
 
 @has_effects

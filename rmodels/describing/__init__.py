@@ -26,7 +26,7 @@ from rmodels.describing.flat import FlatTable, ftable
 from rmodels.describing.independence import TableSummary
 from rmodels.describing.location import mean, median, quantile
 from rmodels.describing.margins import addmargins, margin_table, marginSums, prop_table, proportions
-from rmodels.describing.matrices import cbind, diag
+from rmodels.describing.matrices import cbind, diag, drop
 from rmodels.describing.recoding import cut, scale
 from rmodels.describing.spread import IQR, cov2cor, fivenum, ppoints, weighted_mean
 from rmodels.describing.structure import str_
@@ -38,8 +38,8 @@ __all__ = [
     "IQR", "Autocorrelations", "Counts", "CrossTable", "Density", "EmpiricalDistribution", "EmpiricalSummary",
     "FlatTable", "FrameSummary", "TableSummary", "VectorSummary", "addNA", "addmargins", "as_factor", "bw_SJ", "bw_nrd",
     "bw_nrd0", "cbind", "complete_cases", "contr_SAS", "contr_helmert", "contr_poly", "contr_sum", "contr_treatment",
-    "contrasts", "cor", "cov", "cov2cor", "cut", "density", "diag", "droplevels", "ecdf", "factor", "fivenum", "ftable",
-    "head", "interaction", "levels", "marginSums", "margin_table", "mean", "median", "na_exclude", "na_fail", "na_omit",
-    "na_pass", "nlevels", "ordered", "ppoints", "prop_table", "proportions", "quantile", "relevel", "scale", "sd",
-    "signif", "str_", "table", "tail", "var", "weighted_mean", "xtabs",
+    "contrasts", "cor", "cov", "cov2cor", "cut", "density", "diag", "drop", "droplevels", "ecdf", "factor", "fivenum",
+    "ftable", "head", "interaction", "levels", "marginSums", "margin_table", "mean", "median", "na_exclude", "na_fail",
+    "na_omit", "na_pass", "nlevels", "ordered", "ppoints", "prop_table", "proportions", "quantile", "relevel", "scale",
+    "sd", "signif", "str_", "table", "tail", "var", "weighted_mean", "xtabs",
 ]  # fmt: skip

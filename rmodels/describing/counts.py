@@ -20,7 +20,7 @@ from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.render import format_cells, index_text
 from rmodels.printing.result import prints_if_unused
 from rmodels.printing.text import justified
-from rmodels.values.conversion import as_vector, to_pandas
+from rmodels.values.conversion import PandasTables, as_vector, to_pandas
 from rmodels.values.factors import texts
 from rmodels.values.frames import as_data_frame_table
 from rmodels.values.inputs import as_table, is_foreign, snapshot, to_value
@@ -83,6 +83,9 @@ def packed(values: np.ndarray, axes: Sequence[pd.Index]) -> Counts | CrossTable:
     if len(axes) == 2:
         return CrossTable(values, index=axes[0], columns=axes[1], copy=False)
     return Counts(values.ravel(), index=axes[0] if len(axes) == 1 else pd.MultiIndex.from_product(axes))
+
+
+PandasTables.kinds, PandasTables.packed, PandasTables.unpacked = (Counts, CrossTable), packed, unpacked
 
 
 def _cells(values: np.ndarray, digits: int | None) -> list[str]:
@@ -180,7 +183,7 @@ def counted_levels(value: Value, excluded: Sequence[str], use_missing: str) -> F
     factor = to_factor(value)
     if use_missing == "always" or (use_missing == "ifany" and (factor.codes < 0).any()):
         codes = np.where(factor.codes < 0, len(factor.levels), factor.codes)
-        factor = factor.replace(codes=codes, levels=(*factor.levels, "<NA>"))
+        factor = factor.replace(codes=codes, levels=tuple(dict.fromkeys((*factor.levels, "<NA>"))))
     return factor.with_levels(level for level in factor.levels if level not in excluded) if excluded else factor
 
 

@@ -4,19 +4,19 @@ import numpy as np
 import pandas as pd
 
 from rmodels.core.boundary import public, records_call
-from rmodels.core.limits import check_size, longest_vector
 from rmodels.core.types import MatrixLike
-from rmodels.errors import ArgumentError, DataError
+from rmodels.errors import ArgumentError
 from rmodels.language.call import Call
 from rmodels.language.nodes import Name
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.render import is_numbering
+from rmodels.values import matrices
 from rmodels.values.binding import bound_columns
 from rmodels.values.coercion import numbers_of
-from rmodels.values.conversion import as_vector, from_value
+from rmodels.values.conversion import as_vector, from_value, to_pandas
 from rmodels.values.inputs import to_value
 from rmodels.values.kinds import numbers
-from rmodels.values.matrices import axis_names
+from rmodels.values.rvector import RVector
 
 
 @records_call
@@ -41,7 +41,7 @@ def cbind(call: Call, /, *columns: MatrixLike, **named: MatrixLike) -> Matrix:
     bound = as_vector(bound_columns([(name, from_value(to_value(x, name))) for name, x in zip(names, given)]))
     numbers_of(bound, "cbind()")
     labelled = [x for x in given if isinstance(x, pd.Series | pd.DataFrame) and len(x) == bound.nrow]
-    matrix = Matrix(bound.grid, index=labelled[0].index if labelled else None, columns=axis_names(bound, 1))
+    matrix = Matrix(bound.grid, index=labelled[0].index if labelled else None, columns=matrices.axis_names(bound, 1))
     return matrix if any(isinstance(x, NamedVector | Matrix) for x in labelled) else matrix.without_row_names()
 
 
@@ -56,12 +56,31 @@ def diag(x: MatrixLike) -> NamedVector | Array:
     (Intercept)       speed
       6.7584402   0.4155128
     """
-    values = numbers(to_value(x, "x"), "diag()")
-    is_number = np.asarray(x).ndim == 0
-    if values.ndim == 1:
-        if not 0 <= (size := values[0] if is_number else len(values)) <= 20_000:
-            raise DataError(f"invalid size for a diagonal matrix: {size:g}")
-        check_size("the number of cells in diag()", size**2, longest_vector.get())
+    value = to_value(x, "x")
+    numbers(value, "diag()")
+    given = from_value(value)
+    if np.ndim(x) == 1:  # unlike in R, a vector of one is not a size
+        return _as_array(matrices.diag(given, nrow=len(given)))
+    found = _as_array(matrices.diag(given))
     if isinstance(x, pd.DataFrame) and x.index.equals(x.columns) and not is_numbering(x.index):
-        return NamedVector(values.diagonal(), index=x.index, copy=True)
-    return (np.eye(int(values[0])) if is_number else np.diag(values).copy()).view(Array)
+        return NamedVector(found, index=x.index)
+    return found
+
+
+def _as_array(x: RVector) -> Array:
+    return np.array(x).view(Array)
+
+
+@public
+def drop(x: MatrixLike) -> Matrix | NamedVector | Array:
+    """An array or a matrix without its dimensions of length one (R's `drop`).
+
+    Args:
+        x: The array, such as the coefficients or predictions of a `pcr`.
+
+    >>> drop(coef(pcr("mpg ~ wt + hp", data=data("mtcars"))))
+             wt          hp
+    -3.87783074 -0.03177295
+    """
+    dropped = matrices.drop(as_vector(x))
+    return _as_array(dropped) if dropped.names is None and dropped.dimnames is None else to_pandas(dropped)

@@ -85,8 +85,8 @@ class VectorSummary(NamedVector):
         cells = _cells(entries, digits or fewer_digits())
         if isinstance(entries.get("Min."), str):
             cells = [f'"{cell}"' for cell in cells]
-        if MISSING not in entries and cells[0].strip() == "NA":  # there were no values at all
-            cells = [""] * len(cells)
+        if MISSING not in entries:
+            cells = ["" if cell.strip() in ("NA", "NaN") else cell for cell in cells]
         return named_vector_text(list(entries), cells)
 
 

@@ -15,7 +15,8 @@ from rmodels.printing.containers import Array, Frame, Matrix, Vector
 from rmodels.printing.numbers import round_significant
 from rmodels.printing.render import numbering_of
 from rmodels.printing.result import Printed
-from rmodels.values import mathematics, vectors
+from rmodels.values import frames, mathematics
+from rmodels.values.conversion import as_vector
 from rmodels.values.inputs import PANDAS_COPIES_ON_WRITE, as_table, is_foreign, snapshot, to_value
 from rmodels.values.kinds import numbers
 
@@ -96,7 +97,7 @@ def complete_cases(x: object) -> Array:
     [1]  TRUE FALSE
     """
     is_table = isinstance(x, pd.DataFrame | dict) or hasattr(x, "columns")
-    return (vectors.complete_cases(as_table(x) if is_table else to_value(x, "x")).values == 1).view(Array)
+    return (~frames.incomplete([as_vector(as_table(x) if is_table else to_value(x, "x"))])).view(Array)
 
 
 @overload

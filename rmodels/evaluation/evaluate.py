@@ -156,9 +156,10 @@ class _Evaluator:
             found = found.array if not isinstance(found.dtype, np.dtype) else found.to_numpy()
         value = _as_r(self.in_known_unit(node, found))
         table = self.environment.table
-        if isinstance(found, np.ndarray) and isinstance(node, Name) and table is not None and node.name in table:
-            return value if self.holds_doubles(node) or not _are_integers(found) else value.replace(kind="integer")
-        return value
+        if not (isinstance(found, np.ndarray) and isinstance(node, Name) and table is not None and node.name in table):
+            return value
+        is_whole = not self.holds_doubles(node) and _are_integers(found, np.asarray(table.raw(node.name)).dtype)
+        return value.replace(kind="integer") if is_whole else value
 
     def check_numeric(self, use: str, *operands: object) -> None:
         for each in operands if self.for_model else ():
@@ -295,8 +296,9 @@ def _is_time(found: object) -> bool:
     return isinstance(found, Times) or (isinstance(found, RVector) and found.is_time)
 
 
-def _are_integers(cells: np.ndarray) -> bool:
-    return not (np.abs(cells) > LARGEST_INTEGER).any() and not (np.abs(cells % 1) > 0).any()
+def _are_integers(cells: np.ndarray, held_as: np.dtype) -> bool:
+    largest = max(np.fmax.reduce(cells, None, initial=0), -np.fmin.reduce(cells, None, initial=0))
+    return largest <= LARGEST_INTEGER and (held_as.kind in "iu" or not (cells % 1 > 0).any())
 
 
 def _check_operands(symbol: str, left: RVector, right: RVector) -> None:

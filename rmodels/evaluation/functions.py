@@ -13,12 +13,11 @@ from scipy import special
 from rmodels.core.verbs import call_verb
 from rmodels.errors import DataError
 from rmodels.numerics import Floats
-from rmodels.values import comparing, factors, formatting, mathematics, sequences, sets, statistics  # noqa: F401
+from rmodels.values import attributes, comparing, factors, formatting, mathematics, sequences, sets, statistics  # noqa: F401
 from rmodels.values.conversion import as_value, from_value
-from rmodels.values.inputs import Table, to_value
+from rmodels.values.inputs import to_value
 from rmodels.values.kinds import Columns, Value, numbers, to_factor
 from rmodels.values.operators import binary, scalar
-from rmodels.values.vectors import as_matrix
 
 
 def _of_numbers(compute: Callable[[Floats], Floats]) -> Callable[[Value], Value]:
@@ -37,7 +36,6 @@ FUNCTIONS: dict[str, Callable[..., object]] = {
     "I": lambda x: x.replace(replay=None) if isinstance(x, Columns) else x,
     "offset": lambda x: x,
     "var": _variance,
-    "unname": lambda x: as_matrix(x).replace(names=None) if isinstance(x, Columns | Table) else x,
     "factor": factors.factor,
     "as_factor": to_factor,
     "ordered": factors.ordered,

@@ -4,7 +4,6 @@ from rmodels.evaluation.functions import FALLBACKS, FUNCTIONS
 from rmodels.formulas import bases
 from rmodels.formulas.contrasts import with_contrast
 from rmodels.numerics import Floats
-from rmodels.values import vectors
 from rmodels.values.inputs import Table
 from rmodels.values.kinds import Columns, Logical, Value, length, numbers, on_clock
 from rmodels.values.operators import scalar
@@ -50,7 +49,9 @@ def _scale(x: Value | Table, center: Value | None = None, scale: Value | None = 
     def setting(value: Value | None) -> bool | Floats:
         return True if value is None else bool(value.values.all()) if isinstance(value, Logical) else numbers(value)
 
-    matrix = vectors.as_matrix(x)
+    matrix = x.matrix("scale()") if isinstance(x, Table) else x
+    if not isinstance(matrix, Columns):
+        matrix = Columns(values=numbers(matrix, "scale()")[:, None])
     return bases.scaled(matrix.values, matrix.names, setting(center), setting(scale))
 
 

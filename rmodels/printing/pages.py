@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rmodels.core.boundary import public
-from rmodels.core.types import MatrixLike
-from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.containers import Array, Matrix
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers
 from rmodels.printing.render import index_text
@@ -53,23 +51,3 @@ class Pages(Array):
             + "\n"
             for name, page in zip(pages, np.asarray(self).T)
         )
-
-
-@public
-def drop(x: MatrixLike) -> Matrix | NamedVector | Array:
-    """An array or a matrix without its dimensions of length one (R's `drop`).
-
-    Args:
-        x: The array, such as the coefficients or predictions of a `pcr`.
-
-    >>> drop(coef(pcr("mpg ~ wt + hp", data=data("mtcars"))))
-             wt          hp
-    -3.87783074 -0.03177295
-    """
-    labels = x.axes if isinstance(x, pd.DataFrame | pd.Series) else getattr(x, "dimnames", ())
-    values, kept = np.squeeze(np.array(x)), [names for names in labels if len(names) != 1]
-    if len(kept) == 1:
-        return NamedVector(values, index=kept[0])
-    if len(kept) == 2:
-        return Matrix(values, index=kept[0], columns=kept[1])
-    return Pages.of(values, *kept, titles=getattr(x, "titles", None)) if kept else np.atleast_1d(values).view(Array)

@@ -10,10 +10,22 @@ import pandas as pd
 
 from rmodels.core.limits import MAX_CELLS, check_size, longest_vector
 from rmodels.errors import DataError, FormulaError, warn
-from rmodels.numerics import Floats
+from rmodels.numerics import Booleans, Floats, Integers
+from rmodels.printing.numbers import UNDEFINED
 from rmodels.values import coercion, conversion, operators
 from rmodels.values.kinds import dictionary_order
-from rmodels.values.rvector import Kind, RVector, double, frame_of, logical, mark_undefined, picked, shaped
+from rmodels.values.rvector import (
+    Kind,
+    RVector,
+    Whole,
+    double,
+    frame_of,
+    is_nan,
+    logical,
+    mark_undefined,
+    picked,
+    shaped,
+)
 
 ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow,
@@ -35,7 +47,7 @@ def plain_number(x: object) -> float | None:
     """The value of a Python number, or of an R number with no attributes. Loops are full of these."""
     if type(x) is RVector:
         return x.held.item() if len(vars(x)) == 2 and len(x.held) == 1 and x.kind in _NUMBERS else None
-    return float(x) if type(x) is float or type(x) is int else None
+    return float(x) if type(x) is float or type(x) is int or type(x) is Whole else None
 
 
 def binary(symbol: str, left: object, right: object) -> RVector:
@@ -196,7 +208,18 @@ def _product(left: RVector, right: RVector) -> RVector:
     sides = [(left, 0), (right, 1)]
     dimnames = [x.dimnames[axis] if x.is_matrix and x.dimnames else None for x, axis in sides]
     titles = [x.titles[axis] if x.is_matrix and x.titles else "" for x, axis in sides]
-    return shaped((second.T @ first.T).T, dimnames=dimnames, titles=titles if any(titles) else None)
+    product = (second.T @ first.T).T
+    if (gaps := np.isnan(product)).any():  # BLAS does not keep NA and NaN apart. In R, the first such term decides.
+        (in_row, of_row), (in_column, of_column) = _first_gaps(first), _first_gaps(second.T)
+        product[gaps] = np.where(np.less.outer(in_row, in_column), of_row[:, None], of_column)[gaps]
+    return shaped(product, dimnames=dimnames, titles=titles if any(titles) else None)
+
+
+def _first_gaps(grid: Floats) -> tuple[Integers, Floats]:
+    """The position and the value of each row's first NA or NaN. A row that has none gives NaN, past its end."""
+    padded = np.column_stack([grid, np.full(len(grid), UNDEFINED)])
+    places = np.isnan(padded).argmax(axis=1)
+    return places, padded[np.arange(len(grid)), places]
 
 
 def unary(symbol: str, given: object) -> RVector:

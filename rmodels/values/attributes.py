@@ -8,11 +8,15 @@ import numpy as np
 
 from rmodels.core.limits import check_size, longest_vector
 from rmodels.errors import DataError
+from rmodels.language.call import Call, Verbatim
+from rmodels.language.formula import Formula
+from rmodels.language.spelling import r_name
 from rmodels.values.calling import Dots, r_function, register
 from rmodels.values.coercion import coerce, texts_of
 from rmodels.values.conversion import as_vector
 from rmodels.values.indexing import within
 from rmodels.values.objects import RObject
+from rmodels.values.results import r_classes
 from rmodels.values.rvector import Kind, RVector, character, integer, picked, r_list
 
 
@@ -22,7 +26,7 @@ def _text(names: Any) -> RVector | None:
 
 @r_function
 def length(x: object) -> int:
-    return len(as_vector(x)) if isinstance(x, RVector | RObject | None) else 1
+    return len(as_vector(x)) if isinstance(x, RVector | RObject | Formula | Call | Verbatim | None) else 1
 
 
 @r_function
@@ -191,32 +195,15 @@ def set_levels(x: RVector, value: RVector | None) -> RVector:
 
 
 def class_names(x: object) -> tuple[str, ...]:
-    if isinstance(x, RObject):
-        if own := getattr(type(x.as_argument()), "r_class", None):
-            return (own,) if isinstance(own, str) else tuple(x.r_class)
-        call = getattr(x.as_argument(), "call", None)
-        fitted_by = getattr(call, "function", "") if hasattr(type(x.as_argument()), "summary") else ""
-        kind = type(x.as_argument())
-        name = str(fitted_by or ("htest" if hasattr(kind, "p_value") or "p_value" in kind._fields else kind.__name__))
-        return _FIT_CLASSES.get(name) or (name.replace("_", ".").removesuffix(".formula"),)
-    if not isinstance(x, RVector):
-        return (
-            "NULL" if x is None else "function" if callable(x) else getattr(x, "r_class", type(x).__name__.lower()),
-        )
-    shape = ("matrix", "array") if x.is_matrix else ("array",) if x.dim else ()
-    return x.classes or shape or (x.kind.replace("double", "numeric"),)
-
-
-_FIT_CLASSES = {
-    "LinearSummary": ("summary.lm",),
-    "glm_nb": ("negbin", "glm", "lm"),
-    "lmer": ("lmerMod",),
-    "glmer": ("glmerMod",),
-    "glm": ("glm", "lm"),
-    "aov": ("aov", "lm"),
-    "rlm": ("rlm", "lm"),
-    "gam": ("gam", "glm", "lm"),
-}
+    if isinstance(x, RVector):
+        shape = ("matrix", "array") if x.is_matrix else ("array",) if x.dim else ()
+        return r_classes(x.origin) or x.classes or shape or (x.kind.replace("double", "numeric"),)
+    x = x.as_argument() if isinstance(x, RObject) else x
+    if found := r_classes(x):
+        return found
+    if hasattr(type(x), "summary") and isinstance(call := getattr(x, "call", None), Call):  # a fit
+        return (r_name(call.function).removesuffix(".formula"),)
+    return ("NULL" if x is None else "function" if callable(x) else type(x).__name__,)
 
 
 @r_function
@@ -238,6 +225,14 @@ def set_class(x: RVector, value: RVector | None) -> RVector:
     return x.replace(classes=None if "matrix" in wanted else wanted)
 
 
+def _as_is(x: RVector) -> RVector:
+    """The value, marked so that `data_frame` keeps it as one column."""
+    return x.replace(classes=dict.fromkeys(("AsIs", *x.classes)))
+
+
+register("I", _as_is)
+
+
 @r_function
 def unclass(x: RVector) -> RVector:
     rows = {"row.names": _row_names(x)} if x.is_frame else {}
@@ -245,7 +240,8 @@ def unclass(x: RVector) -> RVector:
 
 
 def _row_names(x: RVector) -> RVector | None:
-    return integer(np.arange(x.nrow) + 1) if x.row_names is None else _text(x.row_names)
+    labels = character(x.row_labels())
+    return coerce(labels, "integer") if all(map(str.isdecimal, labels.array)) else labels
 
 
 _SETTERS: dict[str, Callable[..., RVector]] = {

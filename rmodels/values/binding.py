@@ -11,6 +11,7 @@ from rmodels.language.nodes import Name
 from rmodels.printing.render import made_unique
 from rmodels.values.calling import Dots, r_function
 from rmodels.values.coercion import cells_as, common_kind, texts_of, times_of
+from rmodels.values.combining import stretched
 from rmodels.values.conversion import as_r, as_value, as_vector
 from rmodels.values.frames import as_data_frame, finished, framed
 from rmodels.values.kinds import on_clock
@@ -48,7 +49,7 @@ def bound_columns(given: Sequence[tuple[str, RVector]], word: str = "rows") -> R
         elif len(x) or not size:
             if size and size % len(x):
                 warn(f"number of {word} of result is not a multiple of vector length (arg {number})")
-            cells.append(np.resize(cells_as(x, kind), size))
+            cells.append(stretched(cells_as(x, kind), size))
             labels.append(name)
     for _, x in sorted(given, key=lambda pair: not pair[1].is_matrix):
         if rows is None and (x.is_matrix or len(x) == size):

@@ -20,6 +20,7 @@ from rmodels.language.spelling import python_name, r_name
 from rmodels.values import arithmetic, indexing
 from rmodels.values.conversion import as_r, as_vector
 from rmodels.values.rvector import NUMBER_KINDS, RVector, integer
+from rmodels.values.syntactic import CONSTANT_NAMES
 
 Function: TypeAlias = Callable[..., object]
 
@@ -27,7 +28,7 @@ R_FUNCTIONS: dict[str, Callable[..., Any]] = {}
 """The base functions, under their Python names."""
 formula_functions = ContextVar[Callable[[str], Function] | None]("formula_functions", default=None)
 """While formula text is evaluated, how it finds a function by name."""
-_LITERALS = [Name(name) for name in ("NA", "NaN", "Inf", "NA_integer_", "NA_real_", "NA_character_")]
+_LITERALS = [Name(name) for name in CONSTANT_NAMES]
 """These look like variables, but give no name to a row or a column."""
 _NOT_THE_USERS = sys.stdlib_module_names | {"IPython", "ipykernel", "_sitebuiltins"}
 

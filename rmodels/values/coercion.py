@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from rmodels.errors import DataError, warn
-from rmodels.language.deparser import backticked, quoted
+from rmodels.language.call import Verbatim
+from rmodels.language.deparser import backticked, deparse, quoted
 from rmodels.language.digits import number_as_text
+from rmodels.language.nodes import Name
 from rmodels.numerics import Floats
 from rmodels.printing.numbers import UNDEFINED
 from rmodels.values.rvector import KINDS, NUMBER_KINDS, Kind, RVector, is_nan, objects, picked
@@ -92,6 +94,8 @@ def _from_list(x: RVector, kind: Kind) -> np.ndarray:
 
 def _written(x: object) -> str:
     """An element of a list as R text."""
+    if isinstance(x, Verbatim):
+        return x.node.name if isinstance(x.node, Name) else deparse(x.node)
     if not isinstance(x, RVector):
         return "NULL" if x is None else str(x)
     if x.kind == "integer" and len(x) > 1 and x.names is None and (np.diff(x.array) == 1).all():

@@ -104,8 +104,11 @@ def _joined_factors(parts: Sequence[RVector]) -> RVector:
 
 @r_function
 def c(dots: Dots, recursive: bool = False, use_names: bool = True) -> RVector:
-    """The arguments as one vector, of the first type that holds them all."""
-    return combined(dots, recursive, use_names)
+    """The arguments as one vector, of the first type that holds them all. After a factor, lists are flattened."""
+    first = dots.values[0] if len(dots) else None
+    if isinstance(first, RVector) and first.is_time and any(getattr(x, "kind", "") == "list" for x in dots.values):
+        raise ArgumentError(f"do not know how to convert 'e' to class “{first.classes[0]}”")
+    return combined(dots, recursive or (isinstance(first, RVector) and first.is_factor), use_names)
 
 
 @r_function

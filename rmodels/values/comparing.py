@@ -2,10 +2,15 @@
 
 import numpy as np
 
+from rmodels.core.boundary import as_argument
+from rmodels.language.call import Call
 from rmodels.numerics import Floats
 from rmodels.printing.numbers import format_number
 from rmodels.values.calling import r_function
 from rmodels.values.coercion import texts_of
+from rmodels.values.conversion import as_vector
+from rmodels.values.objects import RObject
+from rmodels.values.results import r_classes
 from rmodels.values.rvector import RVector, character, is_nan, logical
 
 
@@ -98,8 +103,13 @@ def _in_attributes(target: RVector, current: RVector, tolerance: float, check_na
 
 
 def _differences(target: object, current: object, tolerance: float, attributes: bool, names: bool) -> list[str]:
+    if r_classes(as_argument(target) if isinstance(target, RObject) else target)[-1:] == ("formula",):
+        return ["formulas differ in contents"] * (repr(target) != repr(current))
+    if isinstance(target, Call):
+        return ["target, current do not match when deparsed"] * (repr(target) != repr(current))
+    target, current = (as_vector(x) if isinstance(x, RObject) else x for x in (target, current))
     if not (isinstance(target, RVector) and isinstance(current, RVector)):
-        return [] if target is current else ["target, current do not match"]
+        return [] if as_argument(target) == as_argument(current) else ["target, current do not match"]
     if target.is_factor and not current.is_factor:
         return ["'current' is not a factor"]
     found = _in_attributes(target, current, tolerance, names) if attributes else []
@@ -117,8 +127,8 @@ def _differences(target: object, current: object, tolerance: float, attributes: 
 
 @r_function
 def all_equal(
-    target: RVector,
-    current: RVector,
+    target: object,
+    current: object,
     tolerance: float = 1.5e-8,
     check_attributes: bool = True,
     check_names: bool = True,

@@ -1,10 +1,8 @@
 """R's values to and from Python's, pandas' and the model frame's."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, timedelta
-from importlib import import_module
-from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,18 +10,41 @@ import pandas as pd
 from rmodels.core.boundary import as_argument
 from rmodels.core.pairing import DRAWN
 from rmodels.errors import DataError
+from rmodels.language.call import Call, Verbatim
+from rmodels.language.formula import Formula
+from rmodels.language.nodes import Apply, Chain, Name, Node, Unary
 from rmodels.printing import containers, render
 from rmodels.printing.containers import Array, Frame, Matrix, NamedList, NamedVector, Vector
+from rmodels.printing.pages import Pages
 from rmodels.values.coercion import LARGEST_INTEGER, cells_as, common_kind, texts_of, times_of
 from rmodels.values.inputs import Table, is_foreign, snapshot, to_value
 from rmodels.values.kinds import Columns, Factor, Logical, Value
 from rmodels.values.kinds import on_clock as on_clock
 from rmodels.values.labels import RowLabels
-from rmodels.values.rvector import RVector, character, double, factor_of, frame_of, logical, null, objects, r_list
+from rmodels.values.rvector import (
+    RVector,
+    Whole,
+    character,
+    double,
+    factor_of,
+    frame_of,
+    logical,
+    null,
+    objects,
+    r_list,
+)
 from rmodels.values.times import SECONDS, Times
 
 _CELLS = (bool, int, float, str, np.generic, date, timedelta, type(None), type(pd.NA))
 _PLAIN = (Array, Frame, Matrix, NamedList, NamedVector, Vector)
+
+
+class PandasTables:
+    """pandas' contingency tables, and their way from and to an array. `describing.counts` fills this in."""
+
+    kinds: tuple[type, ...]
+    packed: Callable[[np.ndarray, Sequence[pd.Index]], object]
+    unpacked: Callable[[Any], tuple[np.ndarray, list[pd.Index]]]
 
 
 def as_r(x: Any) -> Any:
@@ -33,6 +54,8 @@ def as_r(x: Any) -> Any:
         return x
     if kind is float or kind is int:  # as in R, a bare 1 is a double
         return RVector(np.array([x], dtype=float), "double")
+    if kind is Whole:
+        return RVector(np.array([x], dtype=float), "integer")
     if kind is str:
         return character(x)
     if kind is bool:
@@ -48,9 +71,25 @@ def as_vector(x: object) -> RVector:
     value = null() if x is None else as_r(x)
     if as_list := getattr(type(value), "as_list", None):  # a fit is a list in R
         return as_list(value)
+    if isinstance(value, Formula | Call | Verbatim):
+        return r_list(map(Verbatim, _parts(value.node)))
     if not isinstance(value, RVector):
         raise DataError(f"a vector is needed here, not a {'function' if callable(x) else type(x).__name__}")
     return value
+
+
+def _parts(node: Node) -> list[Node]:
+    """R code as the list that it is in R: the function or the operator, and then the arguments."""
+    match node:
+        case Apply(function, arguments):
+            return [Name(function), *(argument for _, argument in arguments)]
+        case Unary(symbol, operand):
+            return [Name(symbol), operand]
+        case Chain((left, right), (symbol,)):
+            return [Name(symbol), left, right]
+        case Chain(operands, symbols):
+            return [Name(symbols[-1]), Chain(operands[:-1], symbols[:-1]), operands[-1]]
+    return [node]
 
 
 def _converted(x: Any) -> Any:
@@ -66,8 +105,10 @@ def _converted(x: Any) -> Any:
     if isinstance(x, pd.DataFrame):
         return _from_matrix(x) if isinstance(x, Matrix) else _from_frame(x)
     if isinstance(x, np.ndarray) and x.ndim > 1:
-        labelled = {field: getattr(x, field, None) for field in ("dimnames", "titles")}
-        return _column(np.asarray(x).flatten("F")).replace(dim=x.shape, **labelled)
+        cells = _column(np.asarray(x).flatten("F")).replace(dim=x.shape)
+        return (
+            cells.replace(dimnames=map(render.index_text, x.dimnames), titles=x.titles) if type(x) is Pages else cells
+        )
     if isinstance(x, range):
         return _column(np.arange(x.start, x.stop, x.step))
     if isinstance(x, np.ndarray | np.generic):
@@ -142,13 +183,8 @@ def _attributes(x: pd.Series | pd.DataFrame) -> dict[str, object]:
     return {name: as_r(value) for name, value in getattr(x, "_attributes", {}).items()}
 
 
-def _counts() -> ModuleType:
-    """The module of pandas' contingency tables, which stands above this one."""
-    return import_module("rmodels.describing.counts")
-
-
 def _from_series(x: pd.Series) -> RVector:
-    if isinstance(x, _counts().Counts):
+    if isinstance(x, PandasTables.kinds):
         return _from_table(x)
     value = _column(snapshot(x))
     if isinstance(x, NamedVector):
@@ -159,14 +195,14 @@ def _from_series(x: pd.Series) -> RVector:
 
 
 def _from_table(x: Any) -> RVector:
-    grid, axes = _counts().unpacked(x)
+    grid, axes = PandasTables.unpacked(x)
     names = [[None if name == "<NA>" else name for name in render.index_text(axis)] for axis in axes]
     titles = [str(axis.name or "") for axis in axes]
     return _column(grid.flatten("F")).replace(dim=grid.shape, dimnames=names, titles=titles, classes=("table",))
 
 
 def _from_matrix(x: Matrix) -> RVector:
-    if isinstance(x, _counts().CrossTable):
+    if isinstance(x, PandasTables.kinds):
         return _from_table(x)
     rows = None if x._bracketed and render.is_numbering(x.index) else x.row_names()
     columns = None if render.has_numbered_columns(x) else render.index_text(x.columns)
@@ -263,12 +299,14 @@ def to_pandas(x: Any) -> Any:
         return list(elements) if x.names is None else NamedList(zip(x.names, elements))
     if x.dim is not None and "table" in x.classes:
         every = zip(x.dimnames or [None] * len(x.dim), x.dim, x.titles or [""] * len(x.dim))
-        return _counts().packed(to_numpy(x).copy(), [to_index(*axis) for axis in every])
+        return PandasTables.packed(to_numpy(x).copy(), [to_index(*axis) for axis in every])
     if x.is_matrix:
         rows, columns = map(to_index, x.dimnames or (None, None), x.dim or (), x.titles or (None, None))
         matrix = Matrix(to_numpy(x), index=rows, columns=columns, copy=True)
         return matrix.without_row_names() if render.is_numbering(rows) else matrix
     if x.dim is not None and len(x.dim) > 2:
+        if len(x.dim) == 3 and x.dimnames and all(each is not None for each in x.dimnames):
+            return Pages.of(to_numpy(x), *map(to_index, x.dimnames, x.dim), titles=x.titles)
         return to_numpy(x).copy().view(Array)
     if x.names is None:
         return Vector(pandas_cells(x), copy=True)

@@ -14,6 +14,7 @@ from rmodels.printing.numbers import format_numbers
 from rmodels.printing.settings import settings
 from rmodels.printing.text import justified
 from rmodels.values import coercion, conversion
+from rmodels.values.syntactic import CONSTANT_NAMES
 from rmodels.values.rvector import RVector, character, objects
 
 _KNOWN_CLASSES = {
@@ -90,7 +91,9 @@ def _mode(x: RVector) -> str:
 
 def _vector_text(x: RVector, digits: int | None, quote: bool) -> str:
     if not len(x):
-        return "factor()\n" if x.is_factor else f"{'named ' * (x.names is not None)}{_mode(x)}(0)\n"
+        if x.is_factor:
+            return "ordered()\n" if x.is_ordered else "factor()\n"
+        return f"{'named ' * (x.names is not None)}{_mode(x)}(0)\n"
     shown = shown_entries(len(x))
     part = x if shown == len(x) else x.take(np.arange(shown))
     cells = _cells(part, digits, quote)
@@ -158,9 +161,13 @@ def _list_text(x: RVector, digits: int | None, quote: bool, tag: str) -> str:
         return "list()\n" if x.names is None else "named list()\n"
     shown, text = shown_entries(len(x)), ""
     for at, (name, each) in enumerate(x.items()[:shown]):
-        path = tag + ("$<NA>" if name is None else f"${backticked(name)}" if name else f"[[{at + 1}]]")
+        path = tag + ("$<NA>" if name is None else f"${_as_name(name)}" if name else f"[[{at + 1}]]")
         text += f"{path}\n{_element_text(each, digits, quote and None, path)}\n"
     return text + omitted(len(x) - shown, "entries")
+
+
+def _as_name(name: str) -> str:
+    return f"`{name}`" if name in CONSTANT_NAMES else backticked(name)
 
 
 def _element_text(x: object, digits: int | None, quote: Any, tag: str) -> str:

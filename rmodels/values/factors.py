@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
 from rmodels.core.arguments import check_count
 from rmodels.core.limits import MAX_COLUMNS, check_size
@@ -29,17 +30,28 @@ def factor(
 ) -> Factor:
     coded = to_factor(x)
     wanted = coded.used_levels() if levels is None else texts(levels)
-    if len(set(wanted)) < len(wanted):
-        raise DataError(f"factor level is duplicated among {some_of(wanted)}")
-    excluded = set() if exclude is None else set(texts(exclude))
-    coded = coded.with_levels(level for level in wanted if level not in excluded)
+    excluded = () if exclude is None else texts(exclude)
+    return recoded(coded, wanted, None if labels is None else texts(labels), excluded, ordered)
+
+
+def recoded(
+    coded: Factor, levels: Sequence[str], labels: Sequence[str] | None, excluded: Sequence[str], ordered: bool | None
+) -> Factor:
+    """What `factor` does once its arguments are text."""
+    wanted = pd.Index(levels, dtype=object)
+    wanted = wanted[~wanted.isin(excluded)]
+    if not wanted.is_unique:
+        raise DataError(f"factor level [{wanted.duplicated().argmax() + 1}] is duplicated among {some_of(levels)}")
+    coded = coded.with_levels(wanted)
     if labels is not None:
-        coded = labelled(coded, texts(labels))
+        coded = labelled(coded, labels)
     return coded.replace(ordered=coded.ordered if ordered is None else ordered, contrast=None)
 
 
 def labelled(coded: Factor, labels: Sequence[str]) -> Factor:
     count = len(coded.levels)
+    if len(labels) == 1 and not count:
+        return coded.replace(levels=tuple(labels))
     if len(labels) == 1 != count:
         labels = [f"{labels[0]}{number + 1}" for number in range(count)]
     if len(labels) != count:
@@ -67,12 +79,16 @@ def relevel(x: Value, ref: Value) -> Factor:
 
 
 def add_na(x: Value, ifany: bool = False) -> Factor:
-    coded = to_factor(x)
+    return with_missing_level(to_factor(x), "NA", ifany)
+
+
+def with_missing_level(coded: Factor, level: str | None, ifany: bool) -> Factor:
+    """R's values hold this level as None, and a model's variables as text."""
     missing = coded.codes < 0
     if ifany and not missing.any():
         return coded
-    levels = tuple(dict.fromkeys((*coded.levels, "NA")))
-    return coded.replace(codes=np.where(missing, levels.index("NA"), coded.codes), levels=levels)
+    levels = tuple(dict.fromkeys((*coded.levels, level)))
+    return coded.replace(codes=np.where(missing, levels.index(level), coded.codes), levels=levels)
 
 
 def interaction(*values: Value, drop: bool = False, sep: str = ".", lex_order: bool = False) -> Factor:

@@ -251,8 +251,10 @@ def complete_cases(dots: Dots) -> RVector:
 def na_omit(object: RVector) -> RVector:
     """The complete rows. The attribute `na.action` says which were dropped."""
     gaps = incomplete([object])
-    if not gaps.any() or (object.is_list and not object.is_frame):
+    if object.is_list and not object.is_frame:
         return object
+    if not gaps.any():  # a data frame's row names are no longer automatic, even so
+        return object.replace(row_names=object.row_labels()) if object.is_frame else object
     names = object.row_labels() if object.is_frame else axis_names(object, 0)
     dropped = integer(np.flatnonzero(gaps) + 1, names=None if names is None else names[gaps], classes=("omit",))
     kept = take_rows(object, np.flatnonzero(~gaps))

@@ -1,7 +1,6 @@
 """R's `[`, `[[` and `$`."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from rmodels.errors import ArgumentError, DataError, suggestion
 from rmodels.numerics import Integers
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.render import made_unique
-from rmodels.values import arithmetic, conversion
+from rmodels.values import arithmetic, conversion, flattening
 from rmodels.values.rvector import RVector, frame_of, objects, picked
 
 EMPTY = slice(None)
@@ -166,16 +165,11 @@ def row_positions(x: RVector, index: RVector | None) -> Integers:
     return positions(index, x.nrow, x.row_labels() if by_name else None)
 
 
-def cells_of_frame(x: RVector) -> RVector:
-    """A data frame's cells as a matrix of their common type."""
-    return import_module("rmodels.base").as_matrix(x)
-
-
 def _of_frame(x: RVector, indexes: Sequence[RVector | None], drop: bool | None) -> Any:
     if len(indexes) > 2:
         raise DataError("incorrect number of dimensions")
     if len(indexes) == 1 and indexes[0] is not None and indexes[0].is_matrix:
-        return subset(cells_of_frame(x), indexes)
+        return subset(flattening.frame_matrix(x), indexes)
     columns = within(positions(indexes[-1], len(x), x.names), len(x))
     names = objects(() if x.names is None else x.names)
     if (columns < 0).any():

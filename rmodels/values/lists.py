@@ -9,9 +9,11 @@ from rmodels.errors import ArgumentError
 from rmodels.values.calling import Dots, r_function
 from rmodels.values.coercion import cells_as, texts_of
 from rmodels.values.combining import combined
-from rmodels.values.conversion import as_value, from_value
-from rmodels.values.kinds import level_of_double, to_factor
+from rmodels.values.conversion import from_value
+from rmodels.values.kinds import Factor
+from rmodels.values.ordering import sort
 from rmodels.values.rvector import RVector, character, objects, r_list
+from rmodels.values.sets import positions_in, unique
 
 
 def elements(x: RVector) -> np.ndarray:
@@ -24,12 +26,21 @@ def without_class(x: RVector) -> RVector:
     return character(texts_of(x)) if x.is_factor else x.bare()
 
 
+def coded(x: RVector) -> Factor:
+    """The cells as codes into the text of their sorted values, among which NA counts too, as None."""
+    flat = x.replace(dim=None, dimnames=None, names=None)
+    distinct = sort(unique(flat), na_last=True)
+    levels = texts_of(distinct).tolist()
+    found = Factor(codes=positions_in(flat, distinct), levels=tuple(levels), ordered=x.is_ordered)
+    return found.with_levels(dict.fromkeys(levels))  # numbers that differ may read the same
+
+
 def factored(x: RVector) -> RVector:
     """R's `as.factor`."""
     if x.is_factor:
         return x
-    coded = from_value(to_factor(as_value(x.replace(dim=None, dimnames=None))))
-    return coded.replace(levels=map(level_of_double, coded.levels or ())) if x.kind == "double" else coded
+    found = coded(x)
+    return from_value(found.with_levels(level for level in found.levels if level is not None))
 
 
 def joined(parts: Sequence[object]) -> RVector:

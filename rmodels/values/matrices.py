@@ -9,12 +9,13 @@ import numpy as np
 from rmodels.core.limits import check_size, longest_vector
 from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.numerics.sums import accurate_mean, accurate_sum
-from rmodels.printing.numbers import UNDEFINED, format_numbers
+from rmodels.printing.numbers import UNDEFINED
 from rmodels.values.calling import r_function, register
 from rmodels.values.coercion import cells_as, common_kind, numbers_of, texts_of
 from rmodels.values.conversion import as_vector, flat_columns
+from rmodels.values.flattening import frame_matrix, side_by_side
 from rmodels.values.lists import factored, without_class
-from rmodels.values.rvector import NUMBER_KINDS, RVector, character, double, integer, logical, objects, picked, shaped
+from rmodels.values.rvector import NUMBER_KINDS, RVector, double, integer, logical, picked, shaped
 
 
 class Axes(TypedDict):
@@ -161,32 +162,11 @@ def drop(x: RVector) -> RVector:
     return x.bare().replace(names=names[0] if len(names) == 1 else None)
 
 
-def _side_by_side(x: RVector, columns: list[tuple[str, RVector]]) -> RVector:
-    parts = [column for _, column in columns] or [logical([])]
-    kind = common_kind(parts)
-    cells = np.concatenate([cells_as(part, kind) for part in parts])
-    return RVector(cells, kind, dim=(x.nrow, len(columns)), dimnames=(x.row_names, [name for name, _ in columns]))
-
-
-def _as_shown(column: RVector) -> RVector:
-    """Beside text, numbers become the text that they print as, all of one width."""
-    if not column.is_numeric:
-        return character(texts_of(column))
-    shown = format_numbers(column.array, 15 if column.kind == "integer" else None)
-    width = max(map(len, shown), default=0)
-    texts = objects(text.rjust(width) for text in shown)
-    texts[column.missing()] = None
-    return character(texts)
-
-
 @r_function
 def as_matrix(x: RVector) -> RVector:
     """A data frame as a matrix, which holds text unless all columns are numbers; or a vector as one column."""
     if x.is_frame:
-        columns = flat_columns(x)
-        if not all(column.is_numeric or column.kind == "logical" for _, column in columns):
-            columns = [(name, _as_shown(column)) for name, column in columns]
-        return _side_by_side(x, columns)
+        return frame_matrix(x)
     if x.is_matrix:
         return x
     names = x.names
@@ -199,7 +179,7 @@ def data_matrix(frame: RVector) -> RVector:
     if not frame.is_frame:
         return as_matrix(frame)
     columns = [(name, factored(x) if x.kind == "character" else x) for name, x in flat_columns(frame)]
-    return _side_by_side(frame, [(name, integer(x.array) if x.kind == "logical" else x) for name, x in columns])
+    return side_by_side(frame, [(name, integer(x.array) if x.kind == "logical" else x) for name, x in columns])
 
 
 def _positions(x: RVector) -> np.ndarray:

@@ -13,14 +13,8 @@ from rmodels.printing.render import render
 from rmodels.printing.result import Printed, Result, prints_if_unused
 from rmodels.values.calling import Named
 from rmodels.values.conversion import as_r
+from rmodels.values.results import r_fields
 from rmodels.values.rvector import RVector, integer, r_list
-
-# Scripts print names(fit), so these keep R's order, which differs when the fit has weights.
-_LM_FIELDS = {
-    False: "coefficients residuals effects rank fitted_values",
-    True: "coefficients residuals fitted_values effects weights rank",
-}
-_LAST_LM_FIELDS = "assign qr df_residual na_action offset contrasts xlevels call terms model"
 
 
 class RObject(Printed):
@@ -36,12 +30,7 @@ class RObject(Printed):
 
     def as_list(self) -> RVector:
         """The fields that are not NULL, under R's names."""
-        names = self._result.field_names()
-        if getattr(getattr(self._result, "call", None), "function", "") == "lm" and "effects" in names:
-            names = [*_LM_FIELDS[self["weights"] is not None].split(), *_LAST_LM_FIELDS.split()]
-        if not getattr(self._result, "shows_correlation", True):  # R's summary has it only when asked
-            names = [name for name in names if name != "correlation"]
-        fields = {r_name(name): self[name] for name in names}
+        fields = {r_name(name): self[name] for name in r_fields(self._result)}
         present = {name: value for name, value in fields.items() if value is not None}
         return r_list(present.values(), names=present)
 

@@ -8,7 +8,7 @@ from rmodels.values.arithmetic import plain_number
 from rmodels.values.calling import R_FUNCTIONS
 from rmodels.values.conversion import as_r, as_vector
 from rmodels.values.objects import RObject
-from rmodels.values.rvector import RVector, null
+from rmodels.values.rvector import RVector, Whole, null
 
 
 class at:
@@ -46,7 +46,7 @@ class at:
         is_plain = x.kind == "double" and x.buffer is not None and (number := plain_number(value)) is not None
         if is_plain and (place := indexing.single_position(x, key)) is not None:
             x.held[place] = number
-        elif is_plain and type(key) is int and key == len(x.held) + 1:
+        elif is_plain and type(key) in (int, Whole) and key == len(x.held) + 1:
             assignment.writable(x, key, "double")[-1] = number
         elif type(key) is list:
             assignment.assign_element(x, key, value)

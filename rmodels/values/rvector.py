@@ -40,6 +40,12 @@ def _operator(symbol: str, reflected: bool = False) -> Callable[["RVector", obje
     return lambda self, other: arithmetic.binary(symbol, self, other)
 
 
+class Whole(int):
+    """What a loop over R's integers gives. A bare Python `int` would count as a double."""
+
+    kind = "integer"
+
+
 class RVector(Printed, Exported):
     """An R value. It counts from 1 under `at`, and pairs with others by position.
 
@@ -240,6 +246,8 @@ class RVector(Printed, Exported):
         cells = self.tolist()
         if self.is_list:
             return map(_own_element, cells)
+        if self.kind == "integer" and not self.is_factor:
+            cells = [None if cell is None else Whole(cell) for cell in cells]
         return (self.take(np.array([at])) if cell is None else cell for at, cell in enumerate(cells))
 
     def __bool__(self) -> bool:
@@ -374,7 +382,9 @@ def r_list(elements: Iterable[object], **fields: object) -> RVector:
 def factor_of(codes: Integers, levels: Iterable[str], ordered: bool = False, **fields: object) -> RVector:
     """A factor from codes that count from 0, with -1 for NA."""
     classes = ("ordered", "factor") if ordered else ("factor",)
-    return RVector(np.where(codes < 0, np.nan, codes + 1.0), "integer", levels=levels, classes=classes, **fields)
+    cells = codes + 1.0
+    cells[codes < 0] = np.nan
+    return RVector(cells, "integer", levels=levels, classes=classes, **fields)
 
 
 def shaped(grid: np.ndarray, kind: Kind | None = None, **fields: object) -> RVector:

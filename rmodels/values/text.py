@@ -1,9 +1,8 @@
-"""R's functions on text, and its regular expressions."""
+"""R's functions on text."""
 
 import posixpath
 import re
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -11,19 +10,14 @@ import pandas as pd
 from rmodels.core.arguments import choose
 from rmodels.core.limits import MAX_CELLS, check_size
 from rmodels.errors import ArgumentError, DataError
+from rmodels.printing.render import made_unique
 from rmodels.printing.text import width
 from rmodels.values.calling import Dots, r_function
-from rmodels.values.coercion import cells_as, texts_of
+from rmodels.values.coercion import LARGEST_INTEGER, cells_as, texts_of
 from rmodels.values.combining import shaped_as, stretched
 from rmodels.values.conversion import as_vector
-from rmodels.values.rvector import RVector, character, integer, logical, objects, picked, r_list
-
-_CLASSES = {
-    "alpha": "a-zA-ZÀ-ÖØ-öø-ɏ", "digit": "0-9", "alnum": "0-9a-zA-ZÀ-ÖØ-öø-ɏ", "upper": "A-ZÀ-ÖØ-Þ",
-    "lower": "a-zß-öø-ÿ", "space": r"\s", "blank": r" \t", "punct": r"!-/:-@\[-`{-~", "xdigit": "0-9a-fA-F",
-}  # fmt: skip
-_CASES: dict[str, Callable[[str], str]] = {"U": str.upper, "L": str.lower, "E": str}
-_PIECE = re.compile(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]", re.DOTALL)
+from rmodels.values.rvector import RVector, character, integer, logical, objects, picked
+from rmodels.values.syntactic import syntactic_name, syntactic_names
 
 
 def spelt(x: RVector) -> np.ndarray:
@@ -32,14 +26,14 @@ def spelt(x: RVector) -> np.ndarray:
     return np.where(pd.isna(texts), "NA", texts)
 
 
-def _each(x: RVector, change: Callable[[str], object]) -> np.ndarray:
+def of_each(x: RVector, change: Callable[[str], object]) -> np.ndarray:
     """A function of each text, worked out once for each distinct one. NA gives None."""
     codes, distinct = pd.factorize(texts_of(x))
     return picked(objects(map(change, distinct)), codes)
 
 
-def _changed(x: RVector, change: Callable[[str], str]) -> RVector:
-    cells = _each(x, change)
+def changed(x: RVector, change: Callable[[str], str]) -> RVector:
+    cells = of_each(x, change)
     return shaped_as(cells, "character", x) if x.kind == "character" else character(cells)
 
 
@@ -85,13 +79,13 @@ def file_path(dots: Dots, fsep: str = "/") -> RVector:
 @r_function
 def basename(path: RVector) -> RVector:
     """The last part of each path."""
-    return character(_each(path, lambda text: posixpath.basename(text.rstrip("/"))))
+    return character(of_each(path, lambda text: posixpath.basename(text.rstrip("/"))))
 
 
 @r_function
 def dirname(path: RVector) -> RVector:
     """Each path without its last part."""
-    return character(_each(path, lambda text: text and (posixpath.dirname(text.rstrip("/") or "/") or ".")))
+    return character(of_each(path, lambda text: text and (posixpath.dirname(text.rstrip("/") or "/") or ".")))
 
 
 @r_function
@@ -107,7 +101,7 @@ def nchar(x: RVector, type: str = "chars") -> RVector:
         raise DataError("'nchar()' requires a character vector")
     measures: dict[str, Callable[[str], int]] = {"bytes": lambda text: len(text.encode()), "chars": len, "width": width}
     type = choose(type, list(measures), "type")
-    counts = _each(x, measures[type]).astype(float)
+    counts = of_each(x, measures[type]).astype(float)
     return shaped_as(counts if type == "chars" else np.nan_to_num(counts, nan=2), "integer", x)
 
 
@@ -120,13 +114,13 @@ def nzchar(x: RVector) -> RVector:
 @r_function
 def toupper(x: RVector) -> RVector:
     """The text in capitals."""
-    return _changed(x, str.upper)
+    return changed(x, str.upper)
 
 
 @r_function
 def tolower(x: RVector) -> RVector:
     """The text in small letters."""
-    return _changed(x, str.lower)
+    return changed(x, str.lower)
 
 
 @r_function
@@ -137,7 +131,7 @@ def chartr(old: str, new: str, x: RVector) -> RVector:
     )
     if len(old) > len(new):
         raise ArgumentError("'old' is longer than 'new'")
-    return _changed(x, lambda text: text.translate(str.maketrans(old, new[: len(old)])))
+    return changed(x, lambda text: text.translate(str.maketrans(old, new[: len(old)])))
 
 
 @r_function
@@ -146,7 +140,7 @@ def trimws(x: RVector, which: str = "both") -> RVector:
     trim = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}[
         choose(which, ("both", "left", "right"), "which")
     ]
-    return _changed(x, lambda text: trim(text, " \t\r\n"))
+    return changed(x, lambda text: trim(text, " \t\r\n"))
 
 
 @r_function
@@ -186,113 +180,56 @@ def strrep(x: RVector, times: RVector) -> RVector:
 @r_function
 def startsWith(x: RVector, prefix: str) -> RVector:
     """Whether each text starts with the prefix."""
-    return logical(_each(x, lambda text: text.startswith(prefix)))
+    return logical(of_each(x, lambda text: text.startswith(prefix)))
 
 
 @r_function
 def endsWith(x: RVector, suffix: str) -> RVector:
     """Whether each text ends with the suffix."""
-    return logical(_each(x, lambda text: text.endswith(suffix)))
-
-
-def _as_python(piece: re.Match[str]) -> str:
-    """An escape or a bracket of a POSIX expression, as Python spells it."""
-    if piece[0][0] == "\\":
-        return {r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)"}.get(piece[0], piece[0])
-    inside = re.sub(r"\[:(\w+):\]|\\.|\[", lambda m: _CLASSES[m[1]] if m[1] else "\\" + m[0][-1], piece[0][1:])
-    return "[" + inside
-
-
-@cache
-def _compiled(pattern: str, fixed: bool, ignore_case: bool = False) -> re.Pattern[str]:
-    if fixed:
-        return re.compile(re.escape(pattern))
-    try:
-        return re.compile(_PIECE.sub(_as_python, pattern), re.DOTALL | (re.IGNORECASE if ignore_case else 0))
-    except (re.error, KeyError) as error:
-        raise ArgumentError(f"invalid regular expression '{pattern}', reason '{error}'") from None
+    return logical(of_each(x, lambda text: text.endswith(suffix)))
 
 
 @r_function
-def grepl(pattern: str, x: RVector, ignore_case: bool = False, perl: bool = False, fixed: bool = False) -> RVector:
-    """Whether each text matches a regular expression."""
-    return logical(_each(x, _compiled(pattern, fixed, ignore_case).search).astype(bool))
+def sQuote(x: RVector, q: bool = True) -> RVector:
+    """Each text in single quotes, which are typographic unless `q` is false."""
+    return character(map(("‘{}’" if q else "'{}'").format, spelt(x)))
 
 
 @r_function
-def grep(
-    pattern: str,
-    x: RVector,
-    ignore_case: bool = False,
-    perl: bool = False,
-    value: bool = False,
-    fixed: bool = False,
-    invert: bool = False,
-) -> RVector:
-    """The positions of the texts that match a regular expression, or with `value` those texts."""
-    found = np.flatnonzero((grepl(pattern, x, ignore_case, perl, fixed).array != invert) & ~x.missing())
-    return character(texts_of(x), names=x.names).take(found) if value else integer(found + 1)
-
-
-def _replaced(expression: re.Pattern[str], replacement: str, text: str, most: int, fixed: bool) -> str:
-    """Unlike Python, R takes no empty match right after another, and `gsub("", "-", x)` adds nothing at the end."""
-    pieces, done = [], 0
-    for count, found in enumerate(expression.finditer(text)):
-        if (
-            count
-            and not found[0]
-            and (found.start() == done or (found.start() == len(text) and expression.match(text, len(text) - 1)))
-        ):
-            continue
-        pieces += [text[done : found.start()], replacement if fixed else _expanded(replacement, found)]
-        done = found.end()
-        if count + 1 == most:
-            break
-    return "".join(pieces) + text[done:]
-
-
-def _expanded(replacement: str, found: re.Match[str]) -> str:
-    """The replacement with its groups filled in. After `\\U` they are in capitals, and after `\\L` small."""
-    case: Callable[[str], str] = str
-    pieces = []
-    for piece in re.findall(r"\\.|[^\\]+", replacement, re.DOTALL):
-        if piece in (r"\U", r"\L", r"\E"):
-            case = _CASES[piece[1]]
-        elif piece[0] == "\\" and piece[1] in "123456789":
-            pieces.append(case(found[int(piece[1])] or "") if int(piece[1]) <= found.re.groups else "")
-        else:
-            pieces.append(piece.removeprefix("\\"))
-    return "".join(pieces)
+def dQuote(x: RVector, q: bool = True) -> RVector:
+    """Each text in double quotes, which are typographic unless `q` is false."""
+    return character(map(("“{}”" if q else '"{}"').format, spelt(x)))
 
 
 @r_function
-def sub(
-    pattern: str, replacement: str, x: RVector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
-) -> RVector:
-    """Each text with the first match of a regular expression replaced."""
-    return _changed(x, lambda text: _replaced(_compiled(pattern, fixed, ignore_case), replacement, text, 1, fixed))
+def make_names(names: RVector, unique: bool = False) -> RVector:
+    """Each text as a name that needs no backticks."""
+    return character(syntactic_names(list(spelt(names))) if unique else map(syntactic_name, spelt(names)))
 
 
 @r_function
-def gsub(
-    pattern: str, replacement: str, x: RVector, ignore_case: bool = False, perl: bool = False, fixed: bool = False
-) -> RVector:
-    """Each text with every match of a regular expression replaced."""
-    return _changed(x, lambda text: _replaced(_compiled(pattern, fixed, ignore_case), replacement, text, 0, fixed))
-
-
-def _split(text: str, expression: re.Pattern[str]) -> list[str]:
-    pieces = []
-    while text and (found := expression.search(text)):
-        pieces.append(text[: found.start() if found.end() else 1])
-        text = text[found.end() or 1 :]
-    return pieces + [text] * bool(text)
+def make_unique(names: RVector, sep: str = ".") -> RVector:
+    """The texts, with a number after each repeat."""
+    if names.kind != "character":
+        raise DataError("'names' must be a character vector")
+    unique = zip(names.array, made_unique(list(spelt(names)), sep))
+    return character(None if old is None and new == "NA" else new for old, new in unique)
 
 
 @r_function
-def strsplit(x: RVector, split: str, fixed: bool = False, perl: bool = False) -> RVector:
-    """A list of the pieces of each text, between the matches of `split`."""
-    if x.kind != "character":
-        raise DataError("non-character argument")
-    pieces = ([None] if text is None else _split(text, _compiled(split, fixed)) for text in x.array)
-    return r_list(map(character, pieces), names=x.names)
+def strtoi(x: RVector, base: int = 0) -> RVector:
+    """Each text as an integer in some base. By default, one that starts with 0x is in base 16, and with 0 in base 8."""
+    if base and not 2 <= base <= 36:
+        raise ArgumentError("invalid 'base' argument")
+
+    def read(text: str) -> int | None:
+        if not (parts := re.fullmatch(r"\s*([-+]?)(0[xX]|0)?([0-9a-zA-Z]+)", text)):
+            return None
+        radix = base or {None: 10, "0": 8}.get(parts[2], 16)
+        try:  # the zeros keep Python from reading prefixes of its own, such as 0b
+            number = int(text if radix == 16 else f"{parts[1]}00{parts[2] or ''}{parts[3]}", radix)
+        except ValueError:
+            return None
+        return number if abs(number) <= LARGEST_INTEGER else None
+
+    return integer(of_each(x, read))

@@ -8,11 +8,11 @@ from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.numbers import UNDEFINED
 from rmodels.values import arithmetic, sets
 from rmodels.values.calling import r_function, register
-from rmodels.values.coercion import cells_as, coerce, texts_of
-from rmodels.values.conversion import as_value, as_vector
+from rmodels.values.coercion import cells_as, coerce, texts_of, times_of
+from rmodels.values.conversion import as_vector
+from rmodels.values.dates import in_units
 from rmodels.values.objects import RObject
 from rmodels.values.rvector import KINDS, Kind, RVector, character, double, integer, is_nan, logical, null, r_list
-from rmodels.values.vectors import as_numeric
 
 SPECIAL_VALUES = {
     "NA": logical(np.nan), "NA_integer_": integer(np.nan), "NA_real_": double(np.nan),
@@ -61,7 +61,7 @@ def _register_cell_test(name: str, test: Callable[[RVector], np.ndarray]) -> Non
 def _register_coercion(name: str, kind: Kind) -> None:
     def coerced(x: RVector, units: str | None = None) -> RVector:
         if units is not None and x.is_time:
-            return RVector(as_numeric(as_value(x), units), kind)
+            return RVector(in_units(times_of(x), units).values, kind)
         if kind == "character" or (kind == "logical" and x.is_factor):
             x = character(texts_of(x))
         return RVector(cells_as(x, kind), kind)

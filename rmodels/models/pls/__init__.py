@@ -2,9 +2,8 @@
 
 from rmodels.models.pls.fit import ComponentRegression, ComponentSummary, explvar, pcr, plsr, scores
 from rmodels.models.pls.measures import MSEP, R2, RMSEP, ValidationMeasure
-from rmodels.printing.pages import drop
 
 __all__ = [
-    "MSEP", "R2", "RMSEP", "ComponentRegression", "ComponentSummary", "ValidationMeasure", "drop", "explvar", "pcr",
+    "MSEP", "R2", "RMSEP", "ComponentRegression", "ComponentSummary", "ValidationMeasure", "explvar", "pcr",
     "plsr", "scores",
 ]  # fmt: skip
