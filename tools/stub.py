@@ -11,7 +11,7 @@ STUB = Path(base.__file__).with_suffix(".pyi")
 HEADING = """\
 # Written by `python -m tools.stub`, so that editors see the names that __init__.py gathers at run time.
 # The functions match arguments as R does and give values of any kind, so their types can say no more than this.
-# ruff: noqa: E741, I001
+# ruff: noqa: I001
 
 from collections.abc import Callable
 from typing import Any

@@ -1,6 +1,6 @@
 # Written by `python -m tools.stub`, so that editors see the names that __init__.py gathers at run time.
 # The functions match arguments as R does and give values of any kind, so their types can say no more than this.
-# ruff: noqa: E741, I001
+# ruff: noqa: I001
 
 from collections.abc import Callable
 from typing import Any
@@ -126,9 +126,9 @@ from rmodels.plots.predictors import CurvatureTests as CurvatureTests
 from rmodels.printing.containers import AnovaTable as AnovaTable
 from rmodels.printing.containers import NamedList as NamedList
 from rmodels.printing.containers import NamedVector as NamedVector
-from rmodels.resampling.bootstrap import Bootstrap as Bootstrap
-from rmodels.resampling.bootstrap import BootstrapSummary as BootstrapSummary
 from rmodels.resampling.intervals import BootstrapIntervals as BootstrapIntervals
+from rmodels.resampling.result import Bootstrap as Bootstrap
+from rmodels.resampling.result import BootstrapSummary as BootstrapSummary
 from rmodels.selection.leaps.results import SubsetSearch as SubsetSearch
 from rmodels.selection.leaps.results import SubsetSummary as SubsetSummary
 from rmodels.selection.olsrr.regress import RegressionReport as RegressionReport

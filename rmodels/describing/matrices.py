@@ -59,7 +59,7 @@ def diag(x: MatrixLike) -> NamedVector | Array:
     value = to_value(x, "x")
     numbers(value, "diag()")
     given = from_value(value)
-    if np.ndim(x) == 1:  # unlike in R, a vector of one is not a size
+    if np.asarray(x).ndim == 1:  # unlike in R, a vector of one is not a size
         return _as_array(matrices.diag(given, nrow=len(given)))
     found = _as_array(matrices.diag(given))
     if isinstance(x, pd.DataFrame) and x.index.equals(x.columns) and not is_numbering(x.index):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from rmodels.core.limits import MAX_CELLS, check_size, longest_vector
 from rmodels.errors import DataError, FormulaError, warn
-from rmodels.numerics import Booleans, Floats, Integers
+from rmodels.numerics import Floats, Integers
 from rmodels.printing.numbers import UNDEFINED
 from rmodels.values import coercion, conversion, operators
 from rmodels.values.kinds import dictionary_order
@@ -20,7 +20,6 @@ from rmodels.values.rvector import (
     Whole,
     double,
     frame_of,
-    is_nan,
     logical,
     mark_undefined,
     picked,

@@ -102,6 +102,11 @@ def _in_attributes(target: RVector, current: RVector, tolerance: float, check_na
     return found + [f"Attributes: < Component “{name}” differs >" for name in differing]
 
 
+def _code(x: object) -> object:
+    """R compares two functions by their code."""
+    return getattr(x := as_argument(x), "__code__", x)
+
+
 def _differences(target: object, current: object, tolerance: float, attributes: bool, names: bool) -> list[str]:
     if r_classes(as_argument(target) if isinstance(target, RObject) else target)[-1:] == ("formula",):
         return ["formulas differ in contents"] * (repr(target) != repr(current))
@@ -109,7 +114,7 @@ def _differences(target: object, current: object, tolerance: float, attributes: 
         return ["target, current do not match when deparsed"] * (repr(target) != repr(current))
     target, current = (as_vector(x) if isinstance(x, RObject) else x for x in (target, current))
     if not (isinstance(target, RVector) and isinstance(current, RVector)):
-        return [] if as_argument(target) == as_argument(current) else ["target, current do not match"]
+        return [] if _code(target) == _code(current) else ["target, current do not match"]
     if target.is_factor and not current.is_factor:
         return ["'current' is not a factor"]
     found = _in_attributes(target, current, tolerance, names) if attributes else []

@@ -14,8 +14,8 @@ from rmodels.printing.numbers import format_numbers
 from rmodels.printing.settings import settings
 from rmodels.printing.text import justified
 from rmodels.values import coercion, conversion
-from rmodels.values.syntactic import CONSTANT_NAMES
 from rmodels.values.rvector import RVector, character, objects
+from rmodels.values.syntactic import CONSTANT_NAMES
 
 _KNOWN_CLASSES = {
     "table",
