@@ -234,7 +234,7 @@ def as_value(x: RVector, name: str = "x") -> Value:
     if x.is_list or x.kind == "NULL":
         raise DataError(f"invalid type ({x.kind}) for variable '{name}'")
     if x.is_factor:
-        levels = tuple("NA" if level is None else level for level in x.levels)
+        levels = tuple("NA" if level is None else level for level in x.levels or ())
         contrast = x.attributes.get("contrasts")
         if isinstance(contrast, RVector):
             contrast = contrast.item() if contrast.kind == "character" else as_value(contrast)
@@ -268,7 +268,7 @@ def to_numpy(x: RVector) -> np.ndarray:
 def pandas_cells(x: RVector) -> Any:
     """The cells as a flat array of numpy or pandas, which keeps their type and their levels."""
     if x.is_factor:
-        return pd.Categorical.from_codes(x.codes, labels(x.levels), x.is_ordered)
+        return pd.Categorical.from_codes(x.codes, labels(x.levels or ()), x.is_ordered)
     if x.is_time:
         return times_of(x).stamps().array
     if x.kind in ("logical", "integer") and np.isnan(x.array).any():

@@ -34,12 +34,12 @@ _FIELD_ORDERS = {
     "lm": f"coefficients residuals effects rank fitted_values {_LM_REST}",
     "weighted lm": f"coefficients residuals fitted_values effects weights rank {_LM_REST}",
     "summary.lm": "call terms weights residuals coefficients aliased sigma df r_squared adj_r_squared fstatistic "
-    "cov_unscaled na_action",
+    "cov_unscaled correlation na_action",
     "glm": "coefficients residuals fitted_values effects R rank qr family linear_predictors deviance aic null_deviance "
     "iter weights prior_weights df_residual df_null y converged boundary model na_action call formula terms data "
     "offset control method contrasts xlevels",
     "summary.glm": "call terms family deviance aic contrasts df_residual null_deviance df_null iter na_action "
-    "deviance_resid coefficients aliased dispersion df cov_unscaled cov_scaled",
+    "deviance_resid coefficients aliased dispersion df cov_unscaled cov_scaled correlation",
     "t_test": "statistic parameter p_value conf_int estimate null_value stderr alternative method data_name",
     "htest": "statistic parameter p_value estimate null_value alternative method data_name conf_int observed expected "
     "residuals stdres",
@@ -63,6 +63,8 @@ def r_fields(result: Result) -> Sequence[str]:
         kind = "lm" if getattr(result, "weights", None) is None else "weighted lm"
     elif kind == "htest" and "stderr" in ours:
         kind = "t_test"
+    if not getattr(result, "shows_correlation", True):  # R's summary has it only when asked
+        ours = [name for name in ours if name != "correlation"]
     if kind not in _FIELD_ORDERS:
         return ours
     ordered = [name for name in _FIELD_ORDERS[kind].split() if name in ours and hasattr(result, name)]
