@@ -62,7 +62,8 @@ def rmultinom(n: int, size: int, prob: VectorLike) -> Array | Matrix:
         raise ArgumentError(f"invalid second argument 'size': it must be a number from 0 up, not {size}")
     count = as_count(as_count(n, "n") * len(chances), "n") // len(chances)
     # Each class takes a binomial share of the trials that the earlier ones have left.
-    shares = np.nan_to_num(chances / np.cumsum(chances[::-1])[::-1])
+    # The last bit of a share can move a binomial's mode, and only a sum in extended precision gives R's.
+    shares = np.nan_to_num(chances / np.cumsum(chances[::-1], dtype=np.longdouble)[::-1]).astype(float)
     counts = SHARED.fill(draw_classes, np.empty((count, len(chances))), float(int(size)), shares).T.astype(np.int64)
     return counts.view(Array) if given.names is None else Matrix(counts, index=list(given.names))
 
@@ -96,7 +97,7 @@ def mvrnorm(
         raise DataError("infinite or missing values in 'Sigma'")
     if empirical and count <= width:
         raise ArgumentError(f"empirical=True needs more draws than the {width} variables")
-    # The draws depend on the signs of the eigenvectors, so this is the LAPACK routine that R's help names.
+    # The draws depend on the signs of the eigenvectors, and this routine gives the same signs as R's `eigen`.
     variances, axes = (each[..., ::-1] for each in linalg.eigh(covariance, driver="evr"))
     if variances[-1] < -tol * abs(variances[0]):
         raise DataError("'Sigma' is not positive definite")

@@ -224,7 +224,8 @@ def array_text(x: Any, digits: int | None = None, quote: bool = True) -> str:
 
 
 def bracketed_rows(numbers: Sequence[int]) -> list[str]:
-    label_width = len(str(max(numbers, default=0) + 1)) + 3
+    # R leaves room for one row more than there are, so that 9 rows have the margin of 10.
+    label_width = len(str(max(len(numbers), max(numbers, default=0)) + 1)) + 3
     return [f"[{number + 1},]".rjust(label_width) for number in numbers]
 
 

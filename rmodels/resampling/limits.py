@@ -15,7 +15,7 @@ def tails(levels: Floats) -> Floats:
 
 
 def order_statistics(values: Floats, chances: Floats) -> tuple[Floats, Floats]:
-    """The ranks (R + 1) p, and the values there, interpolated on the normal scale (equation 5.8)."""
+    """The ranks (R + 1) p, and the values there, interpolated on the normal scale."""
     ordered = np.sort(values[np.isfinite(values)])
     count = len(ordered)
     ranks = (count + 1) * chances
@@ -25,19 +25,19 @@ def order_statistics(values: Floats, chances: Floats) -> tuple[Floats, Floats]:
 
 
 def normal_limits(original: float, values: Floats, levels: Floats, variance: float | None = None) -> Floats:
-    """Corrected for bias (equation 5.5)."""
+    """Corrected for bias."""
     spread = values.std(ddof=1) if variance is None else np.sqrt(variance)
     return 2 * original - values.mean() + spread * ndtri(tails(levels))
 
 
 def basic_limits(original: float, values: Floats, levels: Floats) -> Floats:
-    """Equation 5.6."""
+    """The percentiles, reflected about the original value."""
     ranks, found = order_statistics(values, tails(-levels))
     return np.hstack([ranks, 2 * original - found])
 
 
 def studentized_limits(original: float, values: Floats, levels: Floats, variance: float, variances: Floats) -> Floats:
-    """Equation 5.7."""
+    """From the percentiles of the replicates, each over its own standard error."""
     ranks, found = order_statistics((values - original) / np.sqrt(variances), tails(-levels))
     return np.hstack([ranks, original - np.sqrt(variance) * found])
 
@@ -47,7 +47,7 @@ def percentile_limits(values: Floats, levels: Floats) -> Floats:
 
 
 def adjusted_limits(original: float, values: Floats, levels: Floats, influence: Floats) -> Floats:
-    """The percentiles corrected for bias and for skewness, or BCa (section 5.3.2)."""
+    """The percentiles corrected for bias and for skewness, or BCa."""
     bias = ndtri(np.mean(values < original))
     if not np.isfinite(bias):
         raise FitError("estimated adjustment 'w' is infinite: all replicates lie on one side of the original value")

@@ -1,4 +1,7 @@
-"""Which rows each resample holds, drawn in R's order, and how much each row moves a statistic."""
+"""Which rows each resample holds, drawn in R's order, and how much each row moves a statistic.
+
+The measures of influence are those of Davison and Hinkley (1997), section 2.7.
+"""
 
 from collections.abc import Callable
 
@@ -52,7 +55,7 @@ def stratum_sizes(strata: Integers) -> Integers:
 
 
 def regression_influence(positions: Integers, values: Floats, strata: Integers) -> Floats:
-    """The slopes of the replicates on the shares of the rows (section 2.7.4). They sum to zero in each stratum."""
+    """The slopes of the replicates on the shares of the rows. They sum to zero in each stratum."""
     is_finite, groups = np.isfinite(values), members(strata)
     free = np.concatenate([rows[1:] for rows in groups])
     shares = (frequencies(positions[is_finite]) / stratum_sizes(strata))[:, free]
@@ -66,13 +69,13 @@ def regression_influence(positions: Integers, values: Floats, strata: Integers) 
 
 
 def jackknife_influence(on_rows: Callable[[Integers], float], original: float, strata: Integers) -> Floats:
-    """From leaving each row out (section 2.7.3)."""
+    """From leaving each row out."""
     every = np.arange(len(strata))
     return (stratum_sizes(strata) - 1) * (original - np.array([on_rows(np.delete(every, row)) for row in every]))
 
 
 def derivative_influence(on_weights: Callable[[Floats], float], original: float, strata: Integers) -> Floats:
-    """From moving a little of its stratum's weight to each row (section 2.7.2)."""
+    """From moving a little of its stratum's weight to each row."""
     step, even, changed = _NUDGE / len(strata), 1 / stratum_sizes(strata), []
     for row, stratum in enumerate(strata):
         weights = np.where(strata == stratum, (1 - step) * even, even)

@@ -178,7 +178,7 @@ class Bootstrap(Plotted):
             kind, found = "perc", [self._limits("perc", column, levels) for column in columns]
         chances = limits.tails(levels).ravel()
         order = np.argsort(chances)
-        headings = [f"{text.strip()} %" for text in format_numbers(100 * chances[order], 3, scipen=99)]
+        headings = [f"{100 * chance:.7g} %" for chance in chances[order]]
         table = _Limits(np.array(found)[:, order], index=[self.labels[at] for at in columns], columns=headings)
         return table.titled(_KINDS[kind])
 
