@@ -233,6 +233,21 @@ def match_arg(arg: RVector, choices: RVector) -> RVector:
 
 
 @r_function
+def alternative(selector: RVector, dots: Dots) -> RVector:
+    """The name that R's `switch` takes: the selector if that is text, or else the name at that position."""
+    if len(selector) != 1:
+        raise ArgumentError("EXPR must be a length 1 vector")
+    if selector.kind == "character":
+        return character(texts_of(selector)[0] or "")
+    names = [each.item() for each in dots.values]
+    if 1 <= (position := float(selector.bare())) < len(names) + 1:
+        return character(names[int(position) - 1])
+    if "" in names:  # R passes over the default, and a port could not
+        raise NotPorted("this switch is given a number past its alternatives, for which R gives NULL")
+    return character("")
+
+
+@r_function
 def UseMethod(generic: str, object: object = None) -> object:
     """The body of a generic function, which runs only if `add_method` has given it no method that fits."""
     raise ScriptError(f"no applicable method for '{generic}'")

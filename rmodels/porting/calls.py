@@ -24,6 +24,7 @@ from rmodels.language.parser import parse
 from rmodels.language.spelling import spell_source, with_r_spelling
 from rmodels.porting import functions, library
 from rmodels.porting.context import Context
+from rmodels.porting.laziness import check_order
 from rmodels.porting.library import Argument, Known, Signature
 from rmodels.porting.python import keyword_name, literal
 from rmodels.porting.rules import DOTS, IN_MODEL_FRAME, TAKES_FUNCTION, Unported
@@ -71,6 +72,7 @@ def _users_call(context: Context, callee: ast.expr, definition: Apply, node: App
     parameters, body = parameters_and_body(definition)
     signature, inner = _signature_of(definition), [each for each in walk(body) if isinstance(each, Apply)]
     arguments = _matched(signature, node)
+    check_order(context, node.function, definition, arguments)
     values, called = _values(context, arguments), {each.function for each in inner}
     for place, (argument, value) in enumerate(zip(arguments, values)):
         if value and "argument.text" in called:
@@ -100,6 +102,7 @@ def _matched(signature: Signature, node: Apply) -> list[Argument]:
 def library_call(context: Context, callee: ast.expr, found: Known, node: Apply) -> ast.expr:
     if found.name == "update":
         node = _with_current_data(context, node)
+    node = Apply(node.function, tuple(pair for pair in node.arguments if pair[0] not in found.rule.ignored))
     arguments = _matched(found.signature, node)
     is_shown = (found.records_call and not found.draws) or found.name == "update"
     prints_call = is_shown and (found.home.startswith("rmodels.models") or found.name == "update")

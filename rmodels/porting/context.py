@@ -70,6 +70,8 @@ class Context(ABC):
         self.fits: dict[str, tuple[Apply, dict[str, int]]] = {}
         """The call that made each variable, and how often the variables in it had been assigned by then."""
         self.assignment_counts: Counter[str] = Counter()
+        self.effects: dict[str, set[str]] = {}
+        """What a call of each of the script's functions changes."""
         self.before: list[Line] = []
         """Definitions that go above the statement in hand."""
         self.preamble: list[Line] = []

@@ -32,6 +32,7 @@ _ARITHMETIC = {
 _COMPARISONS = {"==": ast.Eq(), "!=": ast.NotEq(), "<": ast.Lt(), "<=": ast.LtE(), ">": ast.Gt(), ">=": ast.GtE()}
 _AS_CALLS = {"%in%": "is_in", "%o%": "outer", "%x%": "kronecker"}
 _OPERANDS = (Name("a"), Name("b"))
+_GIVES_TEXT = ("as.character", "class", "paste", "paste0", "tolower", "toupper")
 _SEQUENCES = ("seq", "seq_along", "seq_len", "which")
 
 
@@ -111,9 +112,22 @@ def _name(context: Context, name: str) -> ast.expr:
 
 
 def as_if(context: Context, switch: Apply) -> Node:
-    selector = switch.arguments[0][1]
+    (_, selector), *alternatives = switch.arguments
+    is_number = isinstance(selector, Constant) and not isinstance(selector.value, str)
+    if any(name for name, _ in alternatives) and not is_number and not _is_surely_text(context, selector):
+        selector = call_node("base::alternative", selector, *(Constant(name or "") for name, _ in alternatives))
     spare = "" if isinstance(selector, Name | Constant) else context.spare("choice")
-    return switch_as_if(switch, _is_bare_number(context, selector), spare)
+    return switch_as_if(Apply("switch", ((None, selector), *alternatives)), is_number, spare)
+
+
+def _is_surely_text(context: Context, node: Node) -> bool:
+    values = _values_of(context, node)
+    if any(isinstance(each, Apply) and each.function == "match.arg" for each in values):
+        return True
+    return all(
+        isinstance(each.value, str) if isinstance(each, Constant) else getattr(each, "function", "") in _GIVES_TEXT
+        for each in values
+    )
 
 
 def condition(context: Context, node: Node) -> ast.expr:
@@ -153,8 +167,9 @@ def _python_differs(context: Context, operator: str, left: Node, right: Node) ->
         return False
     if any(_values_of(context, each) == [Constant(None)] for each in (left, right)):
         return True
-    if operator in ("<", "<=", ">", ">=") and any(_values_are_text(context, each) for each in (left, right)):
-        return True  # R sorts text by the alphabet, and Python by character codes
+    if operator in ("<", "<=", ">", ">="):  # R sorts text by the alphabet, and Python by character codes
+        is_text = any(_may_be_text(context, each) for each in (left, right))
+        return is_text or not any(_is_bare_number(context, each) or _is_sum(context, each) for each in (left, right))
     if operator in ("/", "%%", "%/%"):
         return not _is_never_zero(context, right)
     if operator == "^":
@@ -210,6 +225,10 @@ def _is_bare_number(context: Context, node: Node, guess: bool = False) -> bool:
             case Apply("<unknown>") | Chain() if guess and not _is_logical(value) and not is_r_value(context, value):
                 return True
     return False
+
+
+def _is_sum(context: Context, node: Node) -> bool:
+    return any(isinstance(unwrapped(each), Chain | Unary) for each in _values_of(context, node))
 
 
 def _is_never_zero(context: Context, node: Node) -> bool:

@@ -23,7 +23,7 @@ from rmodels.porting.python import Line, assigned, call, keyword_name, literal, 
 from rmodels.porting.rules import DOTS, Rule, Unported, add_rule
 from rmodels.porting.scopes import Scope, assignments_in, free_names, in_own_scope, parameters_and_body, root_of
 from rmodels.porting.simplify import ASSIGNMENTS, LOOPS, is_formula, outside_formulas, parts_of, unwrapped
-from rmodels.porting.visibility import function_visibility, is_procedure
+from rmodels.porting.visibility import function_visibility, is_procedure, with_visible_null
 
 _STATEMENTS = (*ASSIGNMENTS, *LOOPS, "return", "switch", "<on exit>", "argument.text")
 _HELPERS = {"replicate": "one_replicate", "tryCatch": "attempt", "try_": "attempt", "block": "block"}
@@ -61,8 +61,9 @@ def literal_function(context: Context, node: Apply, role: str | None = None) -> 
     parameters, body = parameters_and_body(node)
     if _fits_lambda(node) and not (role == "inner" and _closed_over(context, body)):
         scope = Scope(context.scope, parameters)
+        value = with_visible_null(_returned(body)) if context.survey.shows_unknown_calls else _returned(body)
         with context.setting(scope=scope):
-            return ast.Lambda(_signature(context, parameters, body), context.expression(_returned(body)))
+            return ast.Lambda(_signature(context, parameters, body), context.expression(value))
     first = keyword_name(parameters[0][0]) if parameters and parameters[0][0] != DOTS else ""
     name = _ROLES.get(role or "") or (f"for_each_{first}" if first else role or "block")
     name = context.fresh(keyword_name(name))
@@ -84,7 +85,7 @@ def definition(
         if each in scope.values:
             lines += _from_outside(context, each, scope, signature if is_called_at_once else None)
     use = Use.NOTHING if is_procedure(context, r_name, node) else Use.RETURN
-    mixes = function_visibility(context, node) is None
+    mixes = function_visibility(context, node) is None or context.survey.shows_unknown_calls
     with context.setting(scope=scope, loops=0, on_return=use, mixes_visibility=mixes, fits={}, keeps_truths=False):
         for each in scope.changed.intersection(scope.defaults):
             if _is_eager(context, scope.defaults[each]) or scope.defaults[each] == EMPTY:

@@ -10,7 +10,7 @@ from rmodels.core.matching import parameters_of
 from rmodels.evaluation import functions
 from rmodels.language.nodes import Node
 from rmodels.porting.python import keyword_name, words
-from rmodels.porting.rules import DOTS, RULES, SPECIAL_TERMS, Rule, Unported
+from rmodels.porting.rules import DOTS, DRAWS_AT_RANDOM, RULES, SPECIAL_TERMS, Rule, Unported
 from rmodels.reading.packages import LAZY_DATA
 from rmodels.values.calling import R_FUNCTIONS
 
@@ -84,6 +84,11 @@ class Known(NamedTuple):
     @property
     def gives_nothing(self) -> bool:
         return getattr(self.value, "__annotations__", {}).get("return", object) is None
+
+    @property
+    def is_random(self) -> bool:
+        is_generator = self.name.startswith("r") and self.home.startswith("rmodels.distributions")
+        return is_generator or self.name in DRAWS_AT_RANDOM
 
     @property
     def draws(self) -> bool:

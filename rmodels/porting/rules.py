@@ -34,6 +34,8 @@ class Rule:
     """Arguments that become a function of nothing, because they are evaluated late or many times."""
     words: tuple[str, ...] = ()
     """Arguments in which a bare name is a word, as in `binomial(logit)`."""
+    ignored: tuple[str, ...] = ()
+    """Arguments that scripts give, and that R takes into `...` and does nothing with."""
     gives_names: bool = False
     """Whether its keywords become names in the result, and so must keep R's spelling."""
     visible: bool | None = True
@@ -76,7 +78,13 @@ add_rule("acf pacf qqplot", Rule(visible=None))
 add_rule("print", Rule(name="printed", visible=False))
 add_rule("optimise", Rule(name="optimize"))
 add_rule("car::logit", Rule(module="rmodels.base.car"))
-add_rule("faraway::logit", Rule())
+add_rule("faraway::vif", Rule(module="rmodels.base.faraway"))
+add_rule("faraway::logit boot::logit car::vif usdm::vif", Rule())
+add_rule("inv.logit", Rule(name="ilogit"))
+add_rule("as.matrix", Rule(ignored=("nrow", "ncol", "byrow")))
+add_rule("cooks.distance dfbetas dfbeta hatvalues rstandard rstudent", Rule(ignored=("weights", "data")))
+add_rule("interaction.plot", Rule(ignored=("data",)))
+add_rule("rug", Rule(ignored=("quiet",)))
 add_rule("avPlot", Rule(name="avPlots"))
 add_rule("crPlot", Rule(name="crPlots"))
 add_rule("dwt", Rule(name="durbinWatsonTest"))
@@ -127,7 +135,7 @@ CHANGES_STATE = words(
     """set.seed options attach detach load source data assign eval evalq sink setwd system system2 RNGkind return
     stop break next on.exit write.csv write.table save saveRDS download.file"""
 )
-DRAWS_AT_RANDOM = words("sample sample.int jitter simulate boot Boot cv.glm cv.glmnet mvrnorm pcr plsr")
+DRAWS_AT_RANDOM = words("sample sample_int jitter simulate boot Boot cv_glm cv_glmnet mvrnorm pcr plsr")
 """Besides `rnorm` and its kin."""
 TAKES_FUNCTION = words(
     """FUN f fun func what family statistic center cost panel lower_panel upper_panel na_action vcov psi

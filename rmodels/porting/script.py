@@ -126,15 +126,13 @@ class Porter(Context):
             if definition := self.definition(name):
                 if not self._only_shows(definition, seen | called):
                     return False
-            elif self.survey.calls["set.seed"] and self._may_draw(
-                name
-            ):  # with no seed, one stream is as good as another
+            elif self.survey.calls["set.seed"] and self._may_draw(name):  # with no seed, any stream will do
                 return False
         return True
 
     def _may_draw(self, name: str) -> bool:
         if found := self.known(name):
-            return name in DRAWS_AT_RANDOM or (name.startswith("r") and found.home.startswith("rmodels.distributions"))
+            return found.is_random
         is_syntax = name in ("if", "function", "switch", "return", "for", "while") or not re.match(r"[\w.]", name)
         return not (is_syntax or name in ONLY_SHOWS or name.startswith(ONLY_SHOWS_PREFIXES))
 

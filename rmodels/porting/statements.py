@@ -11,7 +11,7 @@ from rmodels.porting.python import Line, assigned, call, suite
 from rmodels.porting.rules import Unported
 from rmodels.porting.scopes import assignments_in, in_own_scope, is_function_literal, root_of
 from rmodels.porting.simplify import ASSIGNMENTS, LOOPS, unwrapped
-from rmodels.porting.visibility import NOTHING, visibility
+from rmodels.porting.visibility import NOTHING, visibility, with_visible_null
 
 
 def translate(context: Context, node: Node, use: Use | Target) -> list[Line]:
@@ -70,9 +70,7 @@ def _value(context: Context, node: Node, use: Use | Target) -> list[Line]:
         return [Line("return ", literal_function(context, node, "inner"))]
     is_visible = visibility(context, node)
     if use is Use.RETURN and not gives_nothing:
-        if node == Constant(None) and context.mixes_visibility:  # a NULL that prints
-            node = call_node("base::c")
-        value = assignments.returned(context, node)
+        value = assignments.returned(context, with_visible_null(node) if context.mixes_visibility else node)
         is_marked = function in ("invisible", "base::invisible", "print") or is_visible is not False
         return [Line("return ", value if is_marked else context.call("invisible", value))]
     if found and found.name == "printed" and isinstance(node, Apply):  # whose value is not wanted here

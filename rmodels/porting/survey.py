@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from rmodels.language.nodes import EMPTY, Apply, Block, Constant, Name, Node, names_in, walk
+from rmodels.language.nodes import CALL, EMPTY, Apply, Block, Constant, Name, Node, names_in, walk
+from rmodels.porting.library import known
+from rmodels.porting.scopes import assignments_in, is_function_literal, root_of
 from rmodels.porting.simplify import LOOPS, is_formula, parts_of
 
 
@@ -15,6 +17,8 @@ class Survey:
         self.in_formulas: set[str] = set()
         self.tables: set[str] = set()
         """The names that are plainly used as tables somewhere."""
+        self.shows_unknown_calls = False
+        """Whether the top level calls a function that was taken from a list, or made by another."""
 
     def take(self, script: Node) -> None:
         nodes = list(walk(script, fields=False))
@@ -26,8 +30,16 @@ class Survey:
                 if (None, Name("...")) not in node.arguments:
                     given = sum(each != EMPTY for _, each in node.arguments)
                     self.fewest_arguments[node.function] = min(given, self.fewest_arguments.get(node.function, given))
+        self.shows_unknown_calls |= _shows_unknown_calls(script)
         self.tables.update(_tables_among(nodes))
         self.used_values.update(_values_used(script))
+
+
+def _shows_unknown_calls(script: Node) -> bool:
+    statements = parts_of(script)
+    made = {root_of(target) for target, value in assignments_in(statements, "<-") if not is_function_literal(value)}
+    called = (each for each in statements if isinstance(each, Apply) and "opts_chunk" not in root_of(each))
+    return any(each.function in (CALL, "do.call") or (each.function in made and not known(each.function)) for each in called)
 
 
 def _tables_among(nodes: Iterable[Node]) -> Iterator[str]:

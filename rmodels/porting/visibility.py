@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from rmodels.language.nodes import CALL, EMPTY, INDEXERS, Apply, Block, Constant, Name, Node
+from rmodels.language.nodes import CALL, EMPTY, INDEXERS, Apply, Block, Constant, Name, Node, call_node
 from rmodels.porting.context import Context
 from rmodels.porting.library import rule_for
+from rmodels.porting.python import words
 from rmodels.porting.scopes import in_own_scope, is_function_literal
 from rmodels.porting.simplify import ASSIGNMENTS, LOOPS
 
 NOTHING = Apply("invisible", ())
 """The value of an `if` whose condition fails and that has no `else`."""
+_MAY_GIVE_NULL = words("$ [[ attr attributes colnames dim dimnames levels names ncol nrow rownames unlist")
 _PASSES_ON = ("with", "suppressWarnings", "suppressMessages")
 
 
@@ -71,6 +73,17 @@ def function_visibility(context: Context, function: Apply, seen: tuple[str, ...]
     returns = (each for each in in_own_scope(body) if isinstance(each, Apply) and each.function == "return")
     values = [body, *(each.arguments[0][1] if each.arguments else Constant(None) for each in returns)]
     return _agreed(verdict for value in values for end in _ends(value) for verdict in _of_end(context, end, seen))
+
+
+def with_visible_null(node: Node) -> Node:
+    """A function's value, in a form that `show` prints if it is NULL. Python's None stands for an invisible one."""
+    match node:
+        case Constant(None):
+            return call_node("base::c")
+        case Apply("if", ((_, test), *branches)):
+            return call_node("if", test, *(with_visible_null(each) for _, each in branches))
+    may_be_null = isinstance(node, Name) or (isinstance(node, Apply) and node.function in _MAY_GIVE_NULL)
+    return call_node("base::as.r", node) if may_be_null else node
 
 
 def is_procedure(context: Context, name: str, function: Apply) -> bool:

@@ -173,7 +173,8 @@ def _as_name(name: str) -> str:
 def _element_text(x: object, digits: int | None, quote: Any, tag: str) -> str:
     if isinstance(x, RVector) and x.origin is None and "tbl_df" not in x.classes:
         return text_of(x, digits, quote, tag=tag)
-    return render.render(x, digits)
+    is_drawing = type(x).__module__.startswith("matplotlib")  # where R's plots give NULL
+    return render.render(None if is_drawing else x, digits)
 
 
 def _printable(x: RVector, digits: int | None) -> pd.DataFrame:

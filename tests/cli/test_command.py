@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from rmodels import data
 from rmodels.cli import main
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -122,6 +123,27 @@ def test_errors_exit_with_two(capsys):
 def test_fit_prints_the_summary(arguments, words, capsys):
     assert main(["fit", arguments[0], str(FIXTURES / "lbwi.csv"), *arguments[1:]]) == 0
     assert words in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["extra ~ group + (1 | ID)"], "REML criterion at convergence: 70\n"),
+        (["extra > 1 ~ group + (1 | ID)", "--family", "binomial"], "Generalized linear mixed model"),
+    ],
+)
+def test_fit_takes_a_bar_to_a_mixed_model(arguments, words, capsys):
+    data("sleep").to_csv("sleep.csv", index=False)
+    assert main(["fit", arguments[0], "sleep.csv", *arguments[1:]]) == 0
+    assert words in capsys.readouterr().out
+
+
+def test_fit_reads_a_saved_table(capsys):
+    data("cars").to_stata("cars.dta", write_index=False)
+    assert main(["fit", "dist ~ speed", "cars.dta"]) == 0
+    printed = capsys.readouterr().out
+    assert 'lm(formula = dist ~ speed, data = read_dta("cars.dta"))' in printed
+    assert "speed         3.9324     0.4155   9.464 1.49e-12 ***" in printed
 
 
 def test_postponed_annotations_hold_for_the_whole_script(capsys):

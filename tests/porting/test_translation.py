@@ -67,6 +67,24 @@ def test_an_unported_line_stops_the_port_if_it_may_change_anything(source, stops
     assert [mark.stops for mark in port(source).marks] == [stops]
 
 
+@pytest.mark.parametrize(
+    ("body", "call", "is_marked"),
+    [
+        ("x + rnorm(1) + y", "f(runif(1), 2)", False),
+        ("x - y", "f(runif(1), rnorm(1))", False),
+        ("y - x", "f(runif(1), rnorm(1))", True),
+        ("{ e <- rnorm(1); x + e }", "f(runif(1), 2)", True),
+        ("{ set.seed(2); x }", "f(runif(1), 2)", True),
+        ("if (y) x else 0", "f(runif(1), FALSE)", True),
+        ("{ cat('a'); x }", "f(print(1), 2)", True),
+        ("{ cat('a'); x }", "f(runif(1), 2)", False),
+        ("{ n <<- n + 1; x }", "f(n, 2)", True),
+    ],
+)
+def test_a_call_is_left_if_evaluating_its_arguments_first_would_show(body, call, is_marked):
+    assert bool(port(f"set.seed(1); n <- 0; f <- function(x, y) {body}; {call}").marks) == is_marked
+
+
 def test_a_mark_has_the_line_and_a_pointer():
     (mark,) = port("for (i in 1:2) {\n  print(i)\n  m <- randomForest(cars)\n}").marks
     assert mark.line == 3
