@@ -16,7 +16,9 @@ def vif(object: RObject | RVector) -> RVector:
     """The variance inflation factor of each column of a table, or of a fit's model matrix."""
     if not isinstance(object, RObject):
         table = as_vector(object)
-        return double(rmodels.vif(table)["VIF"].to_numpy(), names=table.names if table.is_frame else axis_names(table, 1))
+        return double(
+            rmodels.vif(table)["VIF"].to_numpy(), names=table.names if table.is_frame else axis_names(table, 1)
+        )
     design, unscaled = as_vector(rmodels.model_matrix(object)), as_vector(rmodels.summary(object)["cov.unscaled"])
     if unscaled.ncol < design.ncol:
         raise FitError("the model has coefficients that cannot be estimated")

@@ -39,7 +39,9 @@ def _shows_unknown_calls(script: Node) -> bool:
     statements = parts_of(script)
     made = {root_of(target) for target, value in assignments_in(statements, "<-") if not is_function_literal(value)}
     called = (each for each in statements if isinstance(each, Apply) and "opts_chunk" not in root_of(each))
-    return any(each.function in (CALL, "do.call") or (each.function in made and not known(each.function)) for each in called)
+    return any(
+        each.function in (CALL, "do.call") or (each.function in made and not known(each.function)) for each in called
+    )
 
 
 def _tables_among(nodes: Iterable[Node]) -> Iterator[str]:
