@@ -1,6 +1,7 @@
 """R's values, colours, line types and symbols as plotnine takes them."""
 
 import math
+import re
 from collections.abc import Collection, Mapping
 from importlib import import_module
 from types import ModuleType
@@ -11,6 +12,7 @@ from rmodels.plots import colours, style
 from rmodels.plots.notation import Expression, typeset
 from rmodels.values.coercion import texts_of
 from rmodels.values.conversion import as_r, as_vector, to_pandas
+from rmodels.values.objects import RObject
 from rmodels.values.rvector import RVector
 
 INSTALL = "pip install 'rmodels[ggplot]'"
@@ -40,6 +42,12 @@ def spelt(name: str) -> str:
     return _SYNONYMS.get(name, name.replace("colour", "color"))
 
 
+def mirrored(name: str) -> str:
+    """The name with x and y exchanged, as in `ymin` for `xmin`, or `scale_y_log10` for `scale_x_log10`."""
+    pattern = r"(?<![a-z])[xy](?=(min|max|end|lim|intercept)?(_|$))|(?<=^geom_)[hv](?=line)"
+    return re.sub(pattern, lambda found: {"x": "y", "y": "x", "h": "v", "v": "h"}[found[0]], name)
+
+
 def escaped(text: str) -> str:
     """matplotlib would read what stands between two dollar signs as mathematics."""
     return text.replace("$", r"\$")
@@ -47,12 +55,12 @@ def escaped(text: str) -> str:
 
 def plain(value: object) -> Any:
     """An R value as a Python scalar or list, with None for NA. Anything else stays."""
+    if isinstance(value, RObject):
+        value = value.as_argument()
     if isinstance(value, Expression):
         return _unboxed(typeset(style.each(value))[0])
     if not isinstance(found := as_r(value) if isinstance(value, str | list) else value, RVector):
         return value
-    if isinstance(found.origin, Expression):
-        return plain(found.origin)
     if found.is_list:
         return [plain(each) for each in found.array]
     if found.is_time:

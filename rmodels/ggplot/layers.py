@@ -3,11 +3,14 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 import rmodels
 from rmodels.errors import ArgumentError
 from rmodels.ggplot import statistics
-from rmodels.ggplot.arguments import POINTS_PER_MM, accepted, escaped, listed, look, plain, plotnine, spelt
+from rmodels.ggplot.arguments import POINTS_PER_MM, accepted, escaped, listed, look, mirrored, plain, plotnine, spelt
 from rmodels.ggplot.mappings import Aesthetics, Mapped, column, table
+from rmodels.ggplot.parts import Sided
 from rmodels.values.coercion import texts_of
 from rmodels.values.conversion import as_vector
 from rmodels.values.rvector import RVector
@@ -17,6 +20,7 @@ _GEOMS = """abline area bar bin2d bin_2d blank boxplot col count crossbar densit
     rug segment smooth step text tile violin vline function"""
 _STATS = "bin boxplot count density ecdf ellipse function identity qq qq_line smooth sum summary summary_bin"
 _RULES = {"geom_abline": {"slope", "intercept"}, "geom_hline": {"yintercept"}, "geom_vline": {"xintercept"}}
+_UPRIGHT = ("bar", "col", "boxplot", "violin", "histogram", "density", "bin", "count", "summary")
 _COMMON = ("geom", "stat", "position", "show_legend", "na_rm", "group")
 _LARGEST_SEED = 2**31 - 1
 _FIRST_SOLID_SYMBOL = 15
@@ -35,8 +39,26 @@ class Layer(NamedTuple):
         unused = {*self.options, *["y"] * (self.name == "stat_function")}
         return {name: each for name, each in every.items() if each and name not in unused}
 
+    def is_horizontal(self, data: RVector | None, inherited: Aesthetics) -> bool:
+        """Whether its bars or boxes lie along x, which ggplot2 tells from what is mapped."""
+        kind, mapped = self.name.partition("_")[2], self.mapped(inherited)
+        sides = {side: mapped[side] for side in "xy" if side in mapped and not mapped[side].is_computed}
+        if kind in ("errorbar", "linerange", "pointrange", "crossbar"):
+            return "xmin" in mapped and "ymin" not in mapped
+        if kind not in _UPRIGHT or self.name == "geom_count":
+            return False
+        if len(sides) < 2:
+            return ("x" if kind == "boxplot" else "y") in sides
+        return [isinstance(column(each.value(data)), pd.Categorical) for each in sides.values()] == [False, True]
+
+    def mirror(self) -> "Layer":
+        options = {mirrored(name): each for name, each in self.options.items()}
+        return Layer(mirrored(self.name), self.mapping.mirror(), self.data, options)
+
     def built(self, data: RVector | None, mapped: Mapping[str, Mapped], facets: Mapping[str, object]) -> object:
         library = plotnine()
+        from rmodels.ggplot.corrected import CORRECTED
+
         maker = getattr(library, self.name)
         options = self.settings(maker, mapped)
         if self.name in _RULES and not mapped:
@@ -46,10 +68,14 @@ class Layer(NamedTuple):
             columns["label"] = [escaped(each or "") for each in texts_of(mapped["label"].value(data))]
         computed = {name: library.after_stat(each.as_python()) for name, each in mapped.items() if each.is_computed}
         mapping = library.aes(**{name: name for name in columns if name.isidentifier()}, **computed)
+        if corrected := CORRECTED.get(_class_of("stat", self.name, maker, options)):
+            maker, options = (corrected, options) if self.name.startswith("stat") else (maker, options | {"stat": corrected})
         return maker(mapping=mapping, data=table(columns | dict(facets), data), **options)
 
     def settings(self, maker: Any, mapped: Mapping[str, Mapped]) -> dict[str, Any]:
         given = {name: value for name, value in self.options.items() if name != "inherit_aes" and value is not None}
+        if "distribution" in given:
+            raise ArgumentError(f"{self.name}() takes only the normal distribution")
         options = _computing(self.name, given)
         options |= {name: look(name, value) for name, value in given.items()}
         geom, stat = (_class_of(kind, self.name, maker, options) for kind in ("geom", "stat"))
@@ -65,7 +91,7 @@ class Layer(NamedTuple):
             del options["show_legend"]
         _seed_jitter(self.name, options)
         known = {*_COMMON, *geom.DEFAULT_PARAMS, *stat.DEFAULT_PARAMS, *geom.aesthetics(), *stat.aesthetics()}
-        return accepted(options, known, self.name)
+        return accepted(options, known - {"dparams"}, self.name)
 
 
 def _class_of(kind: str, name: str, maker: Any, options: Mapping[str, Any]) -> Any:
@@ -148,7 +174,7 @@ def annotate(geom: object, x: object = None, y: object = None, **options: object
     if name not in LAYERS:
         raise ArgumentError(f"plotnine has no {name}()")
     layer = LAYERS[name](x=x, y=y, **options)
-    return plotnine().annotate(plain(geom), **layer.settings(getattr(plotnine(), name), {}))
+    return Sided("annotate", (plain(geom),), layer.settings(getattr(plotnine(), name), {}))
 
 
 LAYERS: dict[str, Callable[..., Any]] = {f"geom_{name}": _layer(f"geom_{name}") for name in _GEOMS.split()}

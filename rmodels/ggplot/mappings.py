@@ -9,7 +9,7 @@ import pandas as pd
 
 from rmodels.errors import ArgumentError, DataError, FormulaError
 from rmodels.evaluation.evaluate import evaluate_r
-from rmodels.ggplot.arguments import escaped, spelt
+from rmodels.ggplot.arguments import escaped, mirrored, spelt
 from rmodels.language.caller import Place
 from rmodels.language.deparser import deparse
 from rmodels.language.nodes import Apply, Chain, Constant, Name, Node, Unary, names_in, rewritten, walk
@@ -93,6 +93,9 @@ def _arithmetic(node: Node) -> str:
 
 class Aesthetics(dict[str, Mapped | None]):
     """None takes away what the plot maps."""
+
+    def mirror(self) -> "Aesthetics":
+        return Aesthetics({mirrored(name): each for name, each in self.items()})
 
 
 def aes(x: object = ..., y: object = ..., **others: object) -> Aesthetics:

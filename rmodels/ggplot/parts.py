@@ -3,9 +3,9 @@
 import inspect
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from rmodels.ggplot.arguments import accepted, escaped, listed, look, plain, plotnine, spelt
+from rmodels.ggplot.arguments import accepted, escaped, listed, look, mirrored, plain, plotnine, spelt
 from rmodels.values.coercion import texts_of
 from rmodels.values.conversion import as_vector
 from rmodels.values.rvector import RVector
@@ -25,16 +25,31 @@ _RENAMED = {"seed": "random_state", "angle": "rotation", "lineheight": "linespac
 _VIRIDIS = {"A": "magma", "B": "inferno", "C": "plasma", "D": "viridis", "E": "cividis"}
 
 
+class Sided(NamedTuple):
+    """A part that names x or y. It waits, because a horizontal plot is drawn with the two exchanged."""
+
+    name: str
+    positional: tuple[object, ...]
+    settings: dict[str, Any]
+
+    def mirror(self) -> "Sided":
+        return Sided(mirrored(self.name), self.positional, {mirrored(key): each for key, each in self.settings.items()})
+
+    def built(self) -> object:
+        return _called(self.name, *self.positional, **self.settings)
+
+
 def _made(name: str, /, *positional: object, **options: object) -> object:
     settings = {_RENAMED.get(key, spelt(key)): look(spelt(key), value) for key, value in options.items()}
     if name.startswith("coord_"):
         settings = {key: tuple(each) if isinstance(each, list) else each for key, each in settings.items()}
-    return _called(name, *map(plain, positional), **settings)
+    part = Sided(name, tuple(map(plain, positional)), settings)
+    return part if name.startswith(("coord_", "expand_")) else part.built()
 
 
 def _called(name: str, /, *positional: object, **settings: object) -> object:
     maker = getattr(plotnine(), name)
-    known = settings if name == "expand_limits" else inspect.signature(maker).parameters
+    known = settings if name in ("expand_limits", "lims", "annotate") else inspect.signature(maker).parameters
     return maker(*positional, **accepted(settings, known, name))
 
 
@@ -53,7 +68,7 @@ def _scale(function: str, /, name: object = ..., **options: object) -> object:
         settings["type"] = next(
             (each for each in ("qual", "div") if _has(brewer_pal, each, settings["palette"])), "seq"
         )
-    return _called("_".join(["scale", aesthetic, *kind]), **settings)
+    return Sided("_".join(["scale", aesthetic, *kind]), (), settings)
 
 
 def _has(palettes: Callable[..., object], kind: str, palette: str) -> bool:
@@ -81,16 +96,16 @@ def _scale_setting(aesthetic: str, key: str, value: object) -> Any:
 
 
 def _limits(name: str, /, *ends: object) -> object:
-    return getattr(plotnine(), name)(*(each for end in ends for each in listed(end)))
+    return Sided(name, tuple(each for end in ends for each in listed(end)), {})
 
 
 def lims(**limits: object) -> object:
-    return plotnine().lims(**{spelt(key): tuple(listed(each)) for key, each in limits.items()})
+    return Sided("lims", (), {spelt(key): tuple(listed(each)) for key, each in limits.items()})
 
 
 def labs(**labels: object) -> object:
     texts = {spelt(key): "" if each is None else str(listed(each)[0]) for key, each in labels.items()}
-    return _called("labs", **texts)
+    return Sided("labs", (), texts)
 
 
 def xlab(label: object) -> object:

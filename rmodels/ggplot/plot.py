@@ -14,7 +14,7 @@ from rmodels.errors import ArgumentError, DataError, RModelsError, warn
 from rmodels.ggplot.arguments import LINE_TYPES, accepted, listed, look, plain, plotnine
 from rmodels.ggplot.layers import LAYERS, Layer, frame
 from rmodels.ggplot.mappings import Aesthetics, Mapped, aes, categories
-from rmodels.ggplot.parts import PARTS, labs
+from rmodels.ggplot.parts import PARTS, Sided, labs
 from rmodels.language.nodes import DOT, Chain, Node, Unary, names_in
 from rmodels.language.parser import parse
 from rmodels.plots.device import device
@@ -98,27 +98,41 @@ class Plot:
         _last[:] = [added]
         return added
 
+    def _data_of(self, layer: Layer) -> RVector | None:
+        return self.data if layer.data is None else layer.data
+
+    def _upright(self) -> "Plot":
+        """plotnine's bars and boxes stand upright, so those that lie are made upright and the axes flipped."""
+        if not any(isinstance(x, Layer) and x.is_horizontal(self._data_of(x), self.mapping) for x in self.parts):
+            return self
+        parts = [each.mirror() if isinstance(each, Layer | Sided) else each for each in self.parts]
+        systems = [each for each in parts if isinstance(each, Sided) and each.name.startswith("coord_")]
+        system = systems[-1] if systems else Sided("coord_cartesian", (), {})
+        flipped = system._replace(name="coord_cartesian" if system.name == "coord_flip" else "coord_flip")
+        return Plot(self.data, self.mapping.mirror(), (*parts, flipped))
+
     def to_plotnine(self) -> Any:
         """plotnine's own `ggplot` object, whose layers hold the evaluated columns."""
+        return self._upright()._built()
+
+    def _built(self) -> Any:
         library = plotnine()
-        layers = [each for each in self.parts if isinstance(each, Layer)] or [LAYERS["geom_blank"]()]
+        blank = [] if any(isinstance(each, Layer) for each in self.parts) else [LAYERS["geom_blank"]()]
         facets = [each for each in self.parts if isinstance(each, Facets)][-1:]
         labels = {name: each.label for name, each in self.mapping.items() if each}
-        plot, others = library.ggplot() + library.theme_get(), []
-        for part in self.parts if layers[0] in self.parts else (*layers, *self.parts):
+        parts = []
+        for part in (*blank, *self.parts):
             if isinstance(part, Layer):
-                data, mapped = self.data if part.data is None else part.data, part.mapped(self.mapping)
+                data, mapped = self._data_of(part), part.mapped(self.mapping)
                 labels = {name: each.label for name, each in mapped.items()} | labels
-                plot += part.built(data, mapped, facets[0].columns(data) if facets else {})
-            elif isinstance(part, library.annotate):
-                plot += part
-            elif not isinstance(part, Facets):
-                others.append(part)
-        plot += library.labs(**{name: text for name, text in labels.items() if name in _LABELLED})
-        plot += [each.built() for each in facets] + [_with_line_types(each) for each in others]
+                parts.append(part.built(data, mapped, facets[0].columns(data) if facets else {}))
+            else:
+                parts.append(_with_line_types(part.built() if isinstance(part, Sided | Facets) else part))
+        titles = library.labs(**{name: text for name, text in labels.items() if name in _LABELLED})
+        plot = library.ggplot() + [library.theme_get(), titles, *parts]  # noqa: RUF005
         if "linetype" in labels and not plot.scales.get_scales("linetype"):
             plot += _with_line_types(library.scale_linetype())
-        return plot if _places_title(others) else plot + library.theme(plot_title=library.element_text(ha="left"))
+        return plot if _places_title(parts) else plot + library.theme(plot_title=library.element_text(ha="left"))
 
     def r_text(self, digits: int | None = None) -> str:
         """As in R, to print a plot is to draw it."""
@@ -168,7 +182,12 @@ def _show(drawing: Any) -> None:
     library, current = plotnine(), device()
     page = current.new_page()
     size = library.theme(figure_size=tuple(page.get_size_inches()), dpi=page.dpi)
-    figure = (drawing + size if isinstance(drawing, library.ggplot) else drawing & size).draw()
+    try:
+        figure = (drawing + size if isinstance(drawing, library.ggplot) else drawing & size).draw()
+    except (library.exceptions.PlotnineError, TypeError, ValueError, LookupError) as error:
+        # R may well have drawn it, and the script's numbers do not depend on it.
+        warn(f"plotnine cannot draw this plot, so its page is blank: {getattr(error, 'message', error)}")
+        return
     figure.number, page.canvas.figure = page.number, figure
     figure.set_canvas(page.canvas)
     current.pages[-1] = figure

@@ -30,7 +30,7 @@ def smoother(method: object, formula: object, arguments: object) -> Callable[...
         raise ArgumentError(f"geom_smooth() has the methods {', '.join(_METHODS)}, and not '{chosen}'")
 
     def smooth(data: pd.DataFrame, xseq: Floats, params: Mapping[str, Any]) -> pd.DataFrame:
-        name = chosen if chosen != "auto" else "loess" if len(data) < _LOESS_BELOW else "gam"
+        name = chosen if chosen != "auto" else "loess" if params["largest_group"] < _LOESS_BELOW else "gam"
         defaults: dict[str, dict[str, object]] = {"loess": {"span": params["span"]}, "gam": {"method": "REML"}}
         options = defaults.get(name, {}) | ({"weights": "weight"} if "weight" in data else {}) | keywords(arguments)
         model = formula or ('y ~ s(x, bs = "cs")' if name == "gam" else "y ~ x")
