@@ -58,5 +58,5 @@ def prose(*parts: object) -> None:
 
     text = ""
     for part in parts:
-        text += _worded(part, in_mathematics=len(re.findall(r"(?<!\\)\$\$?|\\[][()]", text)) % 2 == 1)
+        text += _worded(part, in_mathematics=len(re.findall(r"(?<!\\)\$\$?", text)) % 2 == 1)
     display(Markdown(text))

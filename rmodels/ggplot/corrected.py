@@ -16,9 +16,12 @@ class Bins(stat_bin):
         if any(self.params[name] is not None for name in ("binwidth", "breaks", "center", "boundary")):
             return super().compute_group(data, scales)
         low, high = scales.x.dimension()
-        half = (high - low) / (self.params["bins"] - 1) / 2 if self.params["bins"] > 1 else 0
-        given = self.params
-        self.params = given | ({"breaks": np.linspace(low - half, high + half, given["bins"] + 1)} if half else {})
+        given, count = self.params, self.params["bins"]
+        if count < 2 or low == high:
+            return super().compute_group(data, scales)
+        # The allowance keeps a value on an edge in its bin, whatever rounding has done to the edge.
+        edges = np.arange(count + 1) - 0.5 + (1e-8 if given["closed"] == "right" else -1e-8)
+        self.params = given | {"breaks": low + edges * (high - low) / (count - 1)}
         try:
             return super().compute_group(data, scales)
         finally:
@@ -41,7 +44,9 @@ class Quantiles(stat_qq):
     """R's plotting positions."""
 
     def compute_group(self, data: pd.DataFrame, scales: Any) -> pd.DataFrame:
-        return pd.DataFrame({"sample": np.sort(data["sample"]), "theoretical": _theoretical(rmodels.ppoints(len(data)))})
+        return pd.DataFrame(
+            {"sample": np.sort(data["sample"]), "theoretical": _theoretical(rmodels.ppoints(len(data)))}
+        )
 
 
 class QuartileLine(stat_qq_line):

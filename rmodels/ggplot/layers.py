@@ -69,7 +69,9 @@ class Layer(NamedTuple):
         computed = {name: library.after_stat(each.as_python()) for name, each in mapped.items() if each.is_computed}
         mapping = library.aes(**{name: name for name in columns if name.isidentifier()}, **computed)
         if corrected := CORRECTED.get(_class_of("stat", self.name, maker, options)):
-            maker, options = (corrected, options) if self.name.startswith("stat") else (maker, options | {"stat": corrected})
+            maker, options = (
+                (corrected, options) if self.name.startswith("stat") else (maker, options | {"stat": corrected})
+            )
         return maker(mapping=mapping, data=table(columns | dict(facets), data), **options)
 
     def settings(self, maker: Any, mapped: Mapping[str, Mapped]) -> dict[str, Any]:

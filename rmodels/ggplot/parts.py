@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from rmodels.ggplot.arguments import accepted, escaped, listed, look, mirrored, plain, plotnine, spelt
@@ -95,6 +96,14 @@ def _scale_setting(aesthetic: str, key: str, value: object) -> Any:
     return look("color" if key == "na_value" and aesthetic in ("color", "fill") else key, value)
 
 
+def _number_format(name: str, /, accuracy: object = None, **options: object) -> Callable[[RVector], object]:
+    """The `scales` package's labels, by mizani's."""
+    plotnine()
+    settings = accepted({key: plain(each) for key, each in options.items()}, ("scale", "prefix", "suffix"), name)
+    labeller = getattr(import_module("mizani.labels"), name)(accuracy=plain(accuracy), **settings)
+    return lambda breaks: list(labeller(breaks.array))
+
+
 def _limits(name: str, /, *ends: object) -> object:
     return Sided(name, tuple(each for end in ends for each in listed(end)), {})
 
@@ -148,5 +157,6 @@ _scales = [
 ] + ["scale_alpha", "scale_size", "scale_size_area", "scale_shape", "scale_linetype"]
 PARTS: dict[str, Callable[..., object]] = {name: partial(_scale, name) for name in _scales}
 PARTS |= {name: partial(_made, name) for name in _OTHERS.split()}
+PARTS |= {name: partial(_number_format, name) for name in ("label_percent", "label_comma", "label_dollar")}
 PARTS |= {name: partial(_limits, name) for name in ("xlim", "ylim")}
 PARTS |= {each.__name__: each for each in (lims, labs, xlab, ylab, ggtitle, guides, element_text, theme)}

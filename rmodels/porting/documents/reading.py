@@ -12,6 +12,8 @@ from rmodels.language.parser import parse
 _HEADER = re.compile(r"\s*---[ \t]*\n(?!\s*\n)(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)", re.S)
 _OPENING = re.compile(r"([\t >]*)(`{3,})\s*\{(\w+)([ ,].*)?\}\s*")
 _YAML_OPTION = re.compile(r"\s*([\w.-]+):\s+(.*)")
+# Code and a doubled backslash are matched first, so that they are passed over.
+_BRACKETED = re.compile(r"(`+)[^`].*?\1|\\\\|(?P<display>\\[][])|(?P<inline>\\\( *| *\\\))", re.S)
 _TRUTHS = {"T": True, "F": False, "true": True, "false": False, "yes": True, "no": False}
 
 Options = dict[str, Node]
@@ -58,7 +60,12 @@ def _pieces(lines: Iterator[tuple[int, str]]) -> Iterator[Prose | Chunk]:
 
 
 def _prose(lines: list[tuple[int, str]]) -> list[Prose]:
-    return [Prose("\n".join(text for _, text in lines).rstrip(), lines[0][0])] if lines else []
+    return [Prose(_with_dollars("\n".join(text for _, text in lines).rstrip()), lines[0][0])] if lines else []
+
+
+def _with_dollars(text: str) -> str:
+    r"""Only R Markdown typesets `\[ \]` and `\( \)`."""
+    return _BRACKETED.sub(lambda found: "$$" if found["display"] else "$" if found["inline"] else found[0], text)
 
 
 def _chunk(opening: re.Match[str], number: int, lines: Iterator[tuple[int, str]]) -> Chunk:

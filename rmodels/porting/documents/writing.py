@@ -151,14 +151,14 @@ def _paragraphs(text: Text) -> list[list[str | Inline]]:
     paragraphs: list[list[str | Inline]] = [[""]]
     is_open = False
     for part in text.parts:
-        for piece in re.split(r"(\n[ \t]*\n|\$\$|\\\[|\\\]|```+)", part) if isinstance(part, str) else [part]:
+        for piece in re.split(r"(\n[ \t]*\n|\$\$|```+)", part) if isinstance(part, str) else [part]:
             last = paragraphs[-1]
             if isinstance(piece, Inline):
                 last += [piece, ""]
             elif re.fullmatch(r"\n[ \t]*\n", piece) and not is_open:
                 paragraphs.append([""])
             else:
-                is_open ^= bool(re.fullmatch(r"\$\$|\\\[|\\\]|```+", piece))
+                is_open ^= bool(re.fullmatch(r"\$\$|```+", piece))
                 last[-1] = f"{last[-1]}{piece}"
     return paragraphs
 
