@@ -177,6 +177,8 @@ class Context(ABC):
             return self.bind(name, value) if self.owner(name) else value
         data_set = self.data_set(name)
         if self.attached and "::" not in name and not (self.owner(name) and self.scope is not self.script):
+            # ggplot2's mpg is not fetched for the sake of a column of that name.
+            data_set = None if name == "mpg" and name not in self.survey.tables else data_set
             column = self.call("attached", literal(name), *filter(None, [data_set]))
             return self.bind(name, column) if self.survey.calls["attach"] == 1 and not self.owner(name) else column
         if data_set:

@@ -16,7 +16,7 @@ from rmodels.values.calling import R_FUNCTIONS
 
 _WITHOUT_COURSE_DATA = words(
     """base stats graphics utils methods grid splines mgcv glmnet leaps np olsrr lmerTest emmeans sandwich broom knitr
-    tidyverse ggplot2 dplyr tidyr readr readxl haven foreign magrittr gridExtra GGally corrplot class e1071 tree
+    tidyverse dplyr tidyr readr readxl haven foreign magrittr gridExtra GGally corrplot class e1071 tree
     randomForest gbm nnet caret"""
 )
 
