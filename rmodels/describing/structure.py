@@ -131,7 +131,7 @@ def _vector(x: RVector, indent: str, in_table: bool) -> str:
         return f" {x.classes[0]}{'' if in_table else f'[1:{len(x)}]'}, format: {dates}{' ...' * (len(x) > most)}\n"
     if x.kind == "character":
         cells = ["NA" if cell is None else quoted(cell) for cell in first.array]
-        room = settings["width"] - 8 - len(size)
+        room = settings["width"] - 8 - len(size) - len("Named ") * (x.names is not None)
         fitting = sum(end < room for end in accumulate(width(cell) + 1 for cell in cells))
         return line("chr", cells, max(1, fitting) if indent == " " else _SHOWN["chr"])
     values = first.array[:10].tolist()

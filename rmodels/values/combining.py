@@ -40,7 +40,7 @@ def in_one_unit(values: Sequence[RVector]) -> Sequence[RVector]:
         return values
     if any(x.kind == "logical" and not x.missing().all() for x in values):
         raise ArgumentError(f"do not know how to convert 'e' to class “{values[0].classes[0]}”")
-    timed = on_one_clock(*map(as_value, values))[1]
+    timed = on_one_clock(*(as_value(x.replace(dim=None, dimnames=None)) for x in values))[1]
     return [from_value(each).replace(names=x.names) for each, x in zip(timed, values)]
 
 

@@ -99,7 +99,13 @@ def _in_attributes(target: RVector, current: RVector, tolerance: float, check_na
     if not mine.keys() - {"names"} and theirs.keys() - {"names"}:
         return [*found, "Attributes: < target is NULL, current is list >"]
     differing = [name for name in mine | theirs if name != "names" and not _same(mine.get(name), theirs.get(name))]
-    return found + [f"Attributes: < Component “{name}” differs >" for name in differing]
+    for name in differing:
+        if name in ("dim", "levels") and name in mine and name in theirs:
+            how = _in_cells(as_vector(mine[name]), as_vector(theirs[name]), tolerance)
+            found += [f"Attributes: < Component “{name}”: {each} >" for each in how]
+        else:
+            found.append(f"Attributes: < Component “{name}” differs >")
+    return found
 
 
 def _code(x: object) -> object:
@@ -127,7 +133,8 @@ def _differences(target: object, current: object, tolerance: float, attributes: 
         return found
     if _mode(target) != _mode(current) or (attributes and _class(target) != _class(current)):
         return [*found, f"target is {_class(target)}, current is {_class(current)}"]
-    return [each for each in found if not each.startswith("Lengths")] + _in_cells(target, current, tolerance)
+    found = [each for each in found if target.is_factor or not each.startswith("Lengths")]
+    return found + _in_cells(target, current, tolerance)
 
 
 @r_function
