@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from numbers import Real
 from types import FunctionType
-from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -81,7 +81,7 @@ def enter(function: Callable[..., T], name: str, args: Sequence[object], kwargs:
         with np.errstate(all="ignore"), Work(name):
             return function(*leading, **named)
     except MISTAKES as error:
-        raise_for_user(error, name, args, kwargs)
+        raise for_user(error, name, args, kwargs) from error.__cause__
 
 
 def as_argument(x: Any, name: str = "") -> Any:
@@ -98,12 +98,12 @@ def as_argument(x: Any, name: str = "") -> Any:
     return x
 
 
-def raise_for_user(error: Exception, name: str, args: Sequence[object], kwargs: Mapping[str, object]) -> NoReturn:
-    __tracebackhide__ = True
+def for_user(error: Exception, name: str, args: Sequence[object], kwargs: Mapping[str, object]) -> Exception:
+    """One of our errors with no stack or, if the user's own code raised it, the error as it is."""
     if _passed_through_users_code(error):
-        raise error
+        return error
     ours = error if isinstance(error, RModelsError) else _as_our_error(error, name, args, kwargs)
-    raise ours.with_traceback(None) from None
+    return ours.with_traceback(None)
 
 
 def matched_keywords(function: Callable[..., object], given: Mapping[str, Any], where: str = "") -> dict[str, Any]:

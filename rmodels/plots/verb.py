@@ -103,6 +103,13 @@ def plot(x: object, *args: object, **options: object) -> object:
         index: This is the statistic's number, from 1.
         nclass: The histogram has about this many bars.
 
+    The result of `emmeans`:
+        horizontal: False puts the means on the vertical axis.
+        CIs: False leaves out their intervals.
+
+    The result of `RMSEP`, `MSEP` or `R2`:
+        legendpos: A legend goes here, such as "topright".
+
     A `regsubsets`:
         labels: These name the variables.
         main: This is the title.

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias, Union, get_args, get_origin
 
 import numpy as np
 
-from rmodels.core.boundary import MISTAKES, raise_for_user
+from rmodels.core.boundary import MISTAKES, for_user
 from rmodels.errors import ArgumentError, FormulaError, suggestion
 from rmodels.language.call import written_arguments
 from rmodels.language.caller import Place
@@ -219,7 +219,7 @@ def register(name: str, function: Function) -> Callable[..., Any]:
             with np.errstate(all="ignore"):
                 result = function(**signature.bind(args, kwargs))
         except MISTAKES as error:
-            raise_for_user(error, name, args, kwargs)
+            raise for_user(error, name, args, kwargs) from error.__cause__
         if type(result) is RVector:
             return result.copy()  # it may be an argument, or part of one
         return integer(result) if type(result) is int else as_r(result)

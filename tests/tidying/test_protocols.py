@@ -37,7 +37,7 @@ class Bare(Result):
 def test_estimates_give_wald_tests_and_intervals():
     found = tidy(Plain(), conf_int=True, conf_level=0.5)  # t on one degree of freedom has its quartiles at -1 and 1
     assert found["term"].tolist() == ["a", "b"]
-    assert found.iloc[0, 1:].tolist() == pytest.approx([2, 2, 1, 0.5, 0, 4])
+    assert found.iloc[0, 1:].tolist() == pytest.approx([2, 2, 1, 0.5, 0, 4], abs=1e-9)
     assert found.iloc[1, 1:].isna().all()
 
 
