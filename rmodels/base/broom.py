@@ -16,9 +16,9 @@ def _giving_tibble(function: Callable[..., RVector]) -> Callable[..., RVector]:
     def called(x: object, *args: object, **kwargs: object) -> RVector:
         table = made_tibble(function(x, *args, **kwargs))
         names = dict(table.items())
-        is_double = "r.squared" in names or ("sumsq" in names and R_FUNCTIONS["inherits"](x, "aov"))
-        if "df" in names and is_double:  # which shows under the column's name
-            table["df"] = table["df"].replace(kind="double")
+        if {"df", "r.squared"} <= names.keys() or {"df", "meansq"} <= names.keys():  # its type shows in the print
+            is_whole = "meansq" in names and not R_FUNCTIONS["inherits"](x, "aov") and not (names["df"].array % 1).any()
+            table["df"] = names["df"].replace(kind="integer" if is_whole else "double")
         return table
 
     return called

@@ -70,7 +70,6 @@ add_rule("glm.nb negative.binomial nb", Rule(words=("link",)))
 add_rule("detach", Rule(words=("name",), visible=False))
 add_rule("lmerTest::lmer lmerTest::ranova", Rule(module="rmodels.base.lmerTest"))
 add_rule("x11 X11 windows quartz", Rule(name="dev_new"))
-add_rule("read_xlsx read_xls", Rule(name="read_excel"))
 add_rule("UseMethod boxcox do.call qqPlot influencePlot residualPlots scatterplot", Rule(visible=None))
 for _generic in ("predict", "anova", "residuals", "plot", "print", "confint"):
     add_rule([f"{_generic}.{kind}" for kind in ("glm", "gam", "nls", "loess")], Rule(name=_generic))

@@ -21,6 +21,7 @@ from rmodels.reading.source import read_text
 MAX_SOURCED = 50
 _BRINGS = {"tidyverse": ("ggplot2", "dplyr", "tidyr", "readr"), "lmerTest": ("lme4",), "mgcv": ("nlme",)}
 _BRINGS |= {"multcomp": ("MASS",), "arm": ("MASS", "lme4"), "alr4": ("car",), "AER": ("car",)}
+_BRINGS |= dict.fromkeys(("tidymodels", "mosaic"), ("ggplot2", "dplyr"))
 
 
 def translate(context: Context, node: Node, use: Use | Target) -> list[Line] | None:

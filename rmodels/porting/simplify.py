@@ -44,6 +44,8 @@ def _plain(node: Node) -> Node | None:
                 is_pipe = operator in _PIPES
                 result = _piped(result, operator, operand) if is_pipe else Chain((result, operand), (operator,))
             return result
+        case Apply("<-", ((_, Name(name)), (_, Name(source)))) if source == f"dplyr::{name}":
+            return call_node("library", Name("dplyr"))  # it only puts dplyr's function ahead of another's
         case Apply("<-" | "<<-" as operator, ((_, Constant(str(name))), (_, value))):
             return call_node(operator, Name(name), simplified(value))
         case Apply("assign", ((None, Constant(str(name))), (None, value))):

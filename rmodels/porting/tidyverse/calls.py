@@ -10,7 +10,9 @@ from rmodels.porting.context import Context
 from rmodels.porting.python import call, literal
 from rmodels.porting.rules import Rule, Unported, add_rule
 from rmodels.porting.simplify import is_formula
-from rmodels.porting.tidyverse.pipeline import helper, is_verb, keywords, pipeline, split, word
+from rmodels.porting.tidyverse.pipeline import helper, is_verb, keywords, mapping, pipeline, split, word
+
+_COLUMN_TYPES = {f"col_{name}": name[0] for name in ("character", "double", "integer", "logical", "factor")}
 
 
 def _pull(context: Context, node: Apply) -> ast.expr:
@@ -90,6 +92,20 @@ def _as_data_frame(context: Context, node: Apply) -> ast.expr:
     return library_call(context, context.callee(node.function), found, node)
 
 
+def _cols(context: Context, node: Apply) -> ast.expr:
+    """readr's `cols(a = col_factor())` is `{"a": "f"}`."""
+    letters = {}
+    for key, each in node.arguments:
+        match each:
+            case Apply(function, ()) if key and function in _COLUMN_TYPES:
+                letters[key] = literal(_COLUMN_TYPES[function])
+            case Constant(str(letter)) if key:
+                letters[key] = literal(letter)
+            case _:
+                raise Unported("cols() ports only with plain types, as in x = col_double()")
+    return mapping(letters)
+
+
 def _piped(context: Context, node: Apply) -> ast.expr:
     """A model's `Call:` line shows what came down `%>%` as a dot."""
     value = call(helper(context, "piped"), context.expression(node.arguments[0][1]))
@@ -104,6 +120,11 @@ add_rule("case_when", Rule(translate=_case_when))
 add_rule("tibble data_frame", Rule(translate=_tibble))
 add_rule("tribble", Rule(translate=_tribble))
 add_rule("as.tibble as_data_frame", Rule(name="as_tibble"))
+add_rule(
+    """plyr::summarise plyr::summarize plyr::mutate plyr::count plyr::rename plyr::arrange mosaic::tally car::recode
+    Hmisc::summarize""",
+    Rule(unported="is not dplyr's here, and has no port"),
+)
 add_rule("glimpse", Rule(visible=False))
 add_rule("dplyr::lag", Rule(name="lag_by"))
 add_rule("dplyr::recode", Rule(name="recode_values", gives_names=True))
@@ -113,4 +134,6 @@ add_rule("expand_grid", Rule(name="all_combinations", gives_names=True))
 add_rule("bind_rows bind_cols add_row", Rule(gives_names=True))
 add_rule("tidy glance augment", Rule(module="rmodels.base.broom"))
 add_rule("read_csv read_tsv read_delim", Rule(module="rmodels.base.readr"))
+add_rule("read_excel read_xlsx read_xls", Rule(name="read_excel", module="rmodels.base.readr"))
+add_rule("cols", Rule(translate=_cols))
 add_rule("read_csv2 read_table write_csv", Rule(unported="is readr's, which has no port: use R's own, with a dot"))

@@ -50,7 +50,7 @@ def masked(chain: Pipeline, node: Node, in_pandas: bool) -> Apply:
     def change(part: Node) -> Node | None:
         match part:
             case Name(name) if name in columns and name not in hidden and part != DOT:
-                may_be_variable = context.owner(name) and not context.is_function(name) and name not in chain.made
+                may_be_variable = _may_hold_values(context, name) and name not in chain.made
                 if may_be_variable or (context.attached and name not in chain.made):
                     return call_node("<method>", table, Constant("get"), Constant(name), part)
                 return call_node("$", table, part)
@@ -62,7 +62,7 @@ def masked(chain: Pipeline, node: Node, in_pandas: bool) -> Apply:
                 return part if isinstance(whole, Name) else call_node("$", rewritten(whole, change), key)
             case Apply(function, ((None, Name(name)), *others)) if function in _TAKE_OBJECTS and name not in chain.made:
                 if context.owner(name) or context.data_set(name):
-                    rest = ((key, each if _is_variable(each) else rewritten(each, change)) for key, each in others)
+                    rest = ((key, each if is_variable(each) else rewritten(each, change)) for key, each in others)
                     return Apply(function, (part.arguments[0], *rest))
             case Apply("n" | "dplyr::n", ()):
                 return rows
@@ -70,6 +70,13 @@ def masked(chain: Pipeline, node: Node, in_pandas: bool) -> Apply:
                 return call_node("base::seq_len", rows)
             case Apply("case_when" | "dplyr::case_when" as function, cases):
                 return Apply(function, tuple((key, sides(each)) for key, each in cases))
+            case Apply("data.frame" | "tibble" | "cbind" as function, parts):  # a bare column keeps its name
+                if function == "tibble" and any(
+                    key in set(names_in(x)) and x != Name(key) for key, _ in parts for _, x in parts
+                ):
+                    raise Unported("a tibble() whose columns use each other has no port inside a pipeline")
+                named = ((key or getattr(each, "name", None), rewritten(each, change)) for key, each in parts)
+                return Apply(function, tuple(named))
             case Apply("with" | "subset" | "within" | "transform" as function):
                 raise Unported(f"{function}() has no port among the columns of a pipeline")
             case Apply("function", parts):
@@ -91,7 +98,7 @@ def masked(chain: Pipeline, node: Node, in_pandas: bool) -> Apply:
             return Chain(tuple(rewritten(each, change) for each in case.operands), case.operators)
         return rewritten(case, change)
 
-    def _is_variable(each: Node) -> bool:
+    def is_variable(each: Node) -> bool:
         return isinstance(each, Name) and context.owner(each.name) is not None
 
     hidden: set[str] = set()
@@ -198,9 +205,7 @@ def condition(chain: Pipeline, node: Node, groups: Sequence[str]) -> ast.expr:
         return call(helper(chain.context, "where"), column(chain, node, groups))
     value = functions.literal_function(chain.context, masked(chain, node, in_pandas=True))
     is_mask = isinstance(value, ast.Lambda) and _is_test(value.body) and _is_series(value.body, value.args.args[0].arg)
-    if is_mask:
-        return value
-    return call(helper(chain.context, "where"), value)
+    return value if is_mask else call(helper(chain.context, "where"), value)
 
 
 def plain_names(chain: Pipeline, nodes: Sequence[Node]) -> list[str] | None:
@@ -212,7 +217,7 @@ def plain_names(chain: Pipeline, nodes: Sequence[Node]) -> list[str] | None:
                 if (inner := plain_names(chain, [each for _, each in parts])) is None:
                     return None
                 names += inner
-            case Name(name) if name in chain.made or not _may_hold_names(chain.context, name):
+            case Name(name) if name in chain.made or not _may_hold_values(chain.context, name):
                 _refuse_injection(node)
                 names.append(name)
             case Constant(str(name)):
@@ -222,8 +227,11 @@ def plain_names(chain: Pipeline, nodes: Sequence[Node]) -> list[str] | None:
     return list(dict.fromkeys(names))
 
 
-def _may_hold_names(context: Context, name: str) -> bool:
-    return context.owner(name) is not None and not context.is_function(name)
+def _may_hold_values(context: Context, name: str) -> bool:
+    """Whether the name is also one of the script's variables by now."""
+    owner = context.owner(name)
+    is_ahead = owner is context.scope and name not in owner.bound and name not in owner.defaults
+    return owner is not None and not is_ahead and not context.is_function(name)
 
 
 def selection(chain: Pipeline, nodes: Sequence[Node]) -> ast.expr:
@@ -256,6 +264,8 @@ def _function(context: Context, node: Node) -> ast.expr:
         node = Apply("function", (("x", EMPTY), (None, body)))
     if isinstance(node, Name):
         return context.variable(node.name, wants_function=True)
+    if others := [name for name in functions.possible_columns(context, node) if not context.is_function(name)]:
+        raise Unported(f"a function in across() has no port when it uses '{others[0]}', which may be a column")
     return context.expression(node)
 
 

@@ -129,7 +129,9 @@ def verb(names: str) -> Callable[[Verb], Verb]:
     def register(function: Verb) -> Verb:
         for name in names.split():
             _VERBS[name.rpartition("::")[2]] = function
-            add_rule(name, Rule(name="<verb>", translate=_translate))  # the name keeps MASS's select out of it
+            add_rule(
+                (name, f"dplyr::{name.rpartition('::')[2]}"), Rule(name="<verb>", translate=_translate)
+            )  # the name keeps MASS's select out of it
         return function
 
     return register

@@ -1,0 +1,20 @@
+# Columns beside variables of the same name, and keys that are factors
+library(dplyr); library(MASS); library(tidyr); library(readr); library(broom); library(forcats)
+select <- dplyr::select
+n <- 3; columns <- "zz"; x <- c(100,200)
+mtcars %>% group_by(cyl) %>% summarise(k=n(), z=n*2) %>% select(-k)
+mtcars %>% count(gear) %>% mutate(p=n/sum(n)) %>% filter(n>n[3])
+for (i in 1:2) { mpg <- mtcars %>% filter(am==i-1) %>% summarise(mpg=mean(mpg)); print(mpg) }
+d <- data.frame(x=1:4, y=c(2,4,5,9)); fit <- lm(y~x, d)
+d %>% mutate(p=predict(fit, data.frame(x)), e=y-mean(d$y))
+iris %>% group_by(Species) %>% mutate(across(ends_with("Width"), ~ .x - mean(.x))) %>% slice(2:3)
+anova(fit) %>% as.data.frame() %>% mutate(s=`Sum Sq`/sum(`Sum Sq`))
+coef(summary(fit)) %>% as_tibble(rownames="term") %>% select(term, p=`Pr(>|t|)`)
+a <- tibble(k=factor(c("u","v",NA)), i=1:3); b <- tibble(k=factor(c("w","u"),levels=c("w","u")), j=c(TRUE,FALSE))
+full_join(a,b) %>% pull(k); left_join(a,b); a %>% left_join(tibble(i=c(1,2.0), k="z"), by="i"); a %>% filter(FALSE); a %>% filter(k=="zzz") %>% mutate(q=i*2) %>% arrange(q)
+a %>% mutate(k=as.character(k), m=NA, s=ifelse(i>1,NA,"t")) %>% replace_na(list(k="none")) %>% mutate(m=NULL)
+esoph %>% filter(agegp>"55-64") %>% group_by(agegp) %>% summarise(r=sum(ncases)/sum(ncontrols), top=max(alcgp))
+a %>% group_by(k) %>% summarise(v=if (n()>1) 0 else i) ; a %>% mutate(s=sapply(i, function(k) k^2), t={u <- i+1; u*2})
+g <- function(t) t %>% ungroup() %>% summarise(n=n()); g(group_by(a,k))
+as_tibble(table(mtcars$cyl, dnn="c")); Titanic %>% as.data.frame() %>% count(Class, wt=Freq)
+tidy(aov(len~supp,ToothGrowth))
