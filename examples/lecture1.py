@@ -21,6 +21,7 @@ abline(fit_lbwi)
 summary(fit_lbwi)
 confint(fit_lbwi)
 linearHypothesis(fit_lbwi, "gestage = 1")
+cor_test(data_lbwi["headcirc"], data_lbwi["gestage"])  # a zero correlation has the same t as a zero slope
 summary(lm("headcirc ~ I(gestage - mean(gestage))", data=data_lbwi))
 predict(fit_lbwi, {"gestage": [29, 33]}, interval="confidence")
 predict(fit_lbwi, {"gestage": [29, 33]}, interval="prediction")
@@ -38,6 +39,8 @@ vif(data_lbwi.iloc[:, 1:6])
 pairs(data_lbwi)
 
 # 4. Stepwise selection by p-value, all possible models, and best subsets
+# Today's olsrr ignores the slides' pent and prem, and uses 0.1 and 0.3: in R, write p_enter and p_remove instead.
+# rmodels takes both spellings. The searches of all subsets have no thresholds, so there the two do nothing.
 stepwise = ols_step_both_p(mfit_lbwi, pent=0.2, prem=0.15, progress=True, details=False)
 stepwise
 plot(stepwise)
@@ -71,6 +74,12 @@ plot(data_lbwi["length"], data_lbwi["headcirc"], xlab="length", ylab="headcirc",
 lines(data_lbwi["length"], fitted(model_np), lty=1, col="blue")
 lines(data_lbwi["length"], fitted(model_par), lty=2, col="red")
 
+# The kernels' shapes, both with a variance of 1, and then what the bandwidth does to each fit
+z = np.linspace(-3, 3, 241)
+plot(z, dnorm(z), type="l", xlab="z", ylab="K(z)")
+lines(z, np.maximum(0, 3 / (4 * np.sqrt(5)) * (1 - z**2 / 5)), lty=2, col="red")
+legend("topright", legend=["Gaussian", "Epanechnikov"], lty=[1, 2], col=["black", "red"])
+
 par(mfrow=[1, 2])
 for kernel in ("gaussian", "epanechnikov"):
     plot("headcirc ~ length", data=data_lbwi, main=kernel, cex=0.5)
@@ -89,8 +98,10 @@ matplot(x, bs(x, knots=[0.2, 0.4, 0.6, 0.8], intercept=True), type="l", lty=1, y
 
 # 9. Birth rate on GNP: a straight line, then a smooth
 summary(gam("birthrt ~ gnp", family=gaussian(), data=data_gnp))
-b = gam("birthrt ~ s(gnp)", family=gaussian(), data=data_gnp)
+# The slide has bs="cr" outside s(), where mgcv ignores it and fits its usual thin plate spline.
+b = gam("birthrt ~ s(gnp)", family=gaussian(), bs="cr", data=data_gnp)
 b
 summary(b)
 plot(b)
+summary(gam('birthrt ~ s(gnp, bs = "cr")', family=gaussian(), data=data_gnp))  # the cubic regression spline
 summary(gam("headcirc ~ gestage * toxemia + s(length)", data=data_lbwi))

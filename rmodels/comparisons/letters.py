@@ -22,6 +22,7 @@ from rmodels.numerics import Booleans
 from rmodels.printing.containers import Matrix, NamedList, named
 from rmodels.printing.numbers import format_number
 from rmodels.printing.result import Result
+from rmodels.printing.tables import Cells
 
 _MOST_GROUPS = 1_000
 _CAUTION = (
@@ -35,6 +36,9 @@ class LetterDisplay(Result):
 
     mcletters: NamedList
     r_fields: ClassVar = ("mcletters",)
+
+    def cells(self, digits: int | None = None) -> Cells:
+        return self.mcletters.Letters.cells()
 
     def r_text(self, digits: int | None = None) -> str:
         return self.mcletters.Letters.r_text()

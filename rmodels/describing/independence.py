@@ -8,6 +8,7 @@ from scipy import special
 from rmodels.printing.numbers import format_number, format_p_values, undefined, zap_small
 from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
+from rmodels.printing.tables import Cells
 
 
 class TableSummary(Result):
@@ -21,16 +22,19 @@ class TableSummary(Result):
     approx_ok: bool
     p_value: float
 
+    def cells(self, digits: int | None = None) -> Cells:
+        digits = digits or max(1, settings["digits"] - 3)
+        statistic = format_number(zap_small([self.statistic], digits)[0])
+        (p_value,) = format_p_values([self.p_value], digits, eps=0)
+        return Cells.of_row({"Chisq": statistic, "df": str(self.parameter), "p-value": p_value})
+
     def r_text(self, digits: int | None = None) -> str:
         text = f"Call: {self._call}\n" if self._call else ""
         text += f"Number of cases in table: {self.n_cases:.10g} \nNumber of factors: {self.n_vars} \n"
         if self.n_vars == 1:
             return text
-        digits = digits or max(1, settings["digits"] - 3)
-        statistic = format_number(zap_small([self.statistic], digits)[0])
-        (p_value,) = format_p_values([self.p_value], digits, eps=0)
         text += "Test for independence of all factors:\n"
-        text += f"\tChisq = {statistic}, df = {self.parameter}, p-value = {p_value}\n"
+        text += f"\t{self.cells(digits).equations()}\n"
         return text if self.approx_ok else text + "\tChi-squared approximation may be incorrect\n"
 
 

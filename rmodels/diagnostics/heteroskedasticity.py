@@ -18,6 +18,7 @@ from rmodels.numerics.rows import DenseRows, Rows
 from rmodels.printing.numbers import format_number, format_p_value
 from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
+from rmodels.printing.tables import Cells
 
 
 def _variance_design(fit: LinearModel, formula: FormulaLike, data: Data | None) -> DesignMatrix:
@@ -79,13 +80,13 @@ class VarianceScoreTest(Result):
 
     r_fields = ("formula", "formula_name", "ChiSquare", "Df", "p", "test")
 
+    def cells(self, digits: int | None = None) -> Cells:
+        p_value = format_p_value(self.p, max(1, (digits or settings["digits"]) - 2))
+        return Cells.of_row({"Chisquare": format_number(self.ChiSquare), "Df": str(self.Df), "p": p_value})
+
     def r_text(self, digits: int | None = None) -> str:
         terms = str(self.formula).removeprefix("~").replace("\n    ", "")
-        p_value = format_p_value(self.p, max(1, (digits or settings["digits"]) - 2))
-        return (
-            f"{self.test} \n{self.formula_name} formula: ~ {terms} \n"
-            f"Chisquare = {format_number(self.ChiSquare)}, Df = {self.Df}, p = {p_value}\n"
-        )
+        return f"{self.test} \n{self.formula_name} formula: ~ {terms} \n{self.cells(digits).equations()}\n"
 
 
 @public

@@ -13,6 +13,7 @@ from rmodels.numerics.least_squares import reduce_rows
 from rmodels.numerics.rows import Rows
 from rmodels.printing.containers import Frame, Matrix, NamedList
 from rmodels.printing.result import Result
+from rmodels.printing.tables import Cells
 
 _MEASURES = ("worst", "observed", "estimate")
 
@@ -63,6 +64,9 @@ class Collinearity(Result):
 
     vif_t: Frame
     eig_cindex: Frame
+
+    def exported_tables(self, digits: int | None = None) -> dict[str, Cells]:
+        return NamedList({"Tolerance": self.vif_t, "Eigenvalues": self.eig_cindex}).exported_tables(digits)
 
     def r_text(self, digits: int | None = None) -> str:
         parts = {

@@ -25,6 +25,7 @@ from rmodels.numerics.rows import DenseRows
 from rmodels.printing.containers import Frame, Matrix, NamedVector, named
 from rmodels.printing.numbers import format_number, format_p_values, round_decimals
 from rmodels.printing.result import Result
+from rmodels.printing.tables import Cells
 from rmodels.values.kinds import Columns, numbers
 
 _ROUND_POWERS = (1, 0, -1, 0.5, 0.33, -0.5, -0.33, 2, -2)  # in order of preference
@@ -139,6 +140,10 @@ class PowerSummary(Result):
 
     result: Matrix
     tests: Frame
+
+    def exported_tables(self, digits: int | None = None) -> dict[str, Cells]:
+        tests = {"Log transformation": self.tests.iloc[:1].cells(), "No transformation": self.tests.iloc[1:].cells()}
+        return {"bcPower": self.result.round(digits or 4).cells()} | tests
 
     def r_text(self, digits: int | None = None) -> str:
         if len(self.result) > 1:

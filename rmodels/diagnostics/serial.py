@@ -12,9 +12,9 @@ from rmodels.inference.regression import HasWorkingRegression, Regression
 from rmodels.inference.transformations import numbers_in
 from rmodels.numerics import Floats
 from rmodels.printing.containers import Array
-from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers
 from rmodels.printing.result import Result
+from rmodels.printing.tables import Cells
 
 _MOST_CELLS_AT_ONCE = 1_000_000
 _SIGNS = {"two.sided": "!=", "positive": ">", "negative": "<"}
@@ -28,13 +28,16 @@ class SerialCorrelation(Result):
     p: Array | None
     alternative: str | None
 
-    def r_text(self, digits: int | None = None) -> str:
+    def cells(self, digits: int | None = None) -> Cells:
         columns = {"lag": np.arange(len(self.r)) + 1.0, "Autocorrelation": self.r, "D-W Statistic": self.dw}
         columns |= {} if self.p is None else {"p-value": self.p}
         cells = [format_numbers(values.tolist(), digits) for values in columns.values()]
+        return Cells([""] * len(self.r), list(columns), cells)
+
+    def r_text(self, digits: int | None = None) -> str:
         sign = "" if self.alternative is None else f" {_SIGNS[self.alternative]} "
         claim = f" Alternative hypothesis: rho{'[lag]' * (len(self.r) > 1)}{sign}0\n"
-        return matrix_text([""] * len(self.r), list(columns), cells) + claim
+        return self.cells(digits).text() + claim
 
 
 def _statistics(series: Floats, lags: range) -> Floats:

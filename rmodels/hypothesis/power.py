@@ -16,6 +16,7 @@ from rmodels.numerics.bracketed_root import bracketed_root
 from rmodels.printing.containers import Array
 from rmodels.printing.numbers import format_numbers, undefined
 from rmodels.printing.result import Result
+from rmodels.printing.tables import Cells
 
 _DESIGNS = {
     "two.sample": ("Two-sample", "n is number in *each* group"),
@@ -36,10 +37,14 @@ class PowerCalculation(Result):
     note: str | None
     method: str
 
-    def r_text(self, digits: int | None = None) -> str:
+    def cells(self, digits: int | None = None) -> Cells:
         names = ("n", "delta", "sd", "sig.level", "power")
         shown = {name: ", ".join(map(str.strip, format_numbers(np.ravel(self[name]), digits))) for name in names}
-        lines = "".join(f"{name:>15} = {text}\n" for name, text in (shown | {"alternative": self.alternative}).items())
+        return Cells.of_row(shown | {"alternative": self.alternative})
+
+    def r_text(self, digits: int | None = None) -> str:
+        _, names, columns, _ = self.cells(digits)
+        lines = "".join(f"{name:>15} = {text}\n" for name, (text,) in zip(names, columns))
         return f"\n     {self.method} \n\n{lines}\n" + (f"NOTE: {self.note}\n\n" if self.note else "")
 
 

@@ -13,6 +13,7 @@ from rmodels.printing.numbers import format_number, format_numbers, format_p_val
 from rmodels.printing.render import attributes_text
 from rmodels.printing.result import Printed, Result
 from rmodels.printing.settings import settings
+from rmodels.printing.tables import Cells
 from rmodels.printing.text import wrap
 
 Named = Mapping[str, float]
@@ -105,14 +106,33 @@ class HypothesisTest(Result):
         interval.conf_level = self.conf_level
         return interval
 
+    def _findings(self, digits: int) -> list[tuple[str, str]]:
+        """The statistics, the parameters and last the p-value, as names and texts."""
+        pairs = [
+            pair
+            for group in (self.statistics, self.parameters)
+            for pair in zip(group, format_numbers(map(float, group.values()), max(1, digits - 2)))
+        ]
+        return [*pairs, ("p-value", format_p_value(self.p_value, max(1, digits - 3)))]
+
+    def cells(self, digits: int | None = None) -> Cells:
+        digits = digits or settings["digits"]
+        pairs = [*self._findings(digits), *zip(self.estimates, format_numbers(self.estimates.values(), digits))]
+        if self.limits is not None:
+            limits = ", ".join(map(str.strip, format_numbers(map(float, self.limits), digits)))
+            pairs.append((f"{format_number(100 * self.conf_level)}% interval", f"[{limits}]"))
+        return Cells([""], [name for name, _ in pairs], [[cell] for _, cell in pairs])
+
+    def exported_notes(self) -> Sequence[str]:
+        notes = [f"{' '.join(self.method.split())}; data: {self.data_name}"]
+        if self.alternative is not None:
+            notes.append(f"Alternative hypothesis: {self._alternative_text(self.alternative, 7).splitlines()[0]}")
+        return notes
+
     def r_text(self, digits: int | None = None) -> str:
         digits = digits or settings["digits"]
-        findings = [
-            f"{name} = {cell}"
-            for group in (self.statistics, self.parameters)
-            for name, cell in zip(group, format_numbers(map(float, group.values()), max(1, digits - 2)))
-        ]
-        p_value = format_p_value(self.p_value, max(1, digits - 3))
+        *pairs, (_, p_value) = self._findings(digits)
+        findings = [f"{name} = {cell}" for name, cell in pairs]
         findings.append(f"p-value {p_value}" if p_value.startswith("<") else f"p-value = {p_value}")
         title = "".join(f"\t{line}\n" for paragraph in self.method.split("\n\n") for line in wrap(paragraph))
         text = f"\n{title}\ndata:  {self.data_name}\n" + "\n".join(wrap(", ".join(findings))) + "\n"

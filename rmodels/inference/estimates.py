@@ -3,9 +3,11 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from importlib import import_module
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from rmodels.core.arguments import check_level, chosen_positions
@@ -149,6 +151,18 @@ class HasEstimates:
             level: The confidence level.
         """
         return self.estimates.intervals(parm, level)
+
+    # The plug-in protocol of the package maketables. Its tables are made in a higher layer.
+    @property
+    def __maketables_coef_table__(self) -> pd.DataFrame:
+        return import_module("rmodels.tidying.reported").coefficient_tests(self)
+
+    @property
+    def __maketables_depvar__(self) -> str:
+        return import_module("rmodels.tidying.reported").response_name(self)
+
+    def __maketables_stat__(self, key: str) -> float | None:
+        return import_module("rmodels.tidying.reported").maketables_measure(self, key)
 
 
 def estimates_of(fit: object, caller: str) -> Estimates:

@@ -1,6 +1,7 @@
 """One panel in R's manner: its frame, axes and titles, and the marks that go in it."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -114,25 +115,44 @@ def dress_axis(ax: Axes, axis: Any, style: Style, shown: bool = True, like: Any 
 
     is_x = axis.axis_name == "x"
     points = font(ax, style.cex_axis)["fontsize"]
+    length = 72 * ax.bbox.size[int(not is_x)] / ax.figure.dpi
+    upright = style.las in ((0, 1) if is_x else (1, 2))
+    # The steps of R's `pretty`, and fewer of them where their labels would collide.
+    even = ticker.MaxNLocator(int(np.clip(length / (2.6 * points), 2, 7)), steps=(1, 2, 5, 10))
     if not shown:
         axis.set_ticks([])
     elif (like or axis).get_scale() == "log":
-        decades = np.ptp(np.log10((like or axis).get_view_interval()))
-        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if decades < 3 else (1,)))
-        axis.set_major_formatter("{x:g}")
-    else:  # the steps of R's `pretty`, and fewer of them where their labels would collide
-        length = 72 * ax.bbox.size[int(not is_x)] / ax.figure.dpi
-        axis.set_major_locator(ticker.MaxNLocator(int(np.clip(length / (2.6 * points), 2, 7)), steps=(1, 2, 5, 10)))
+        low, high = np.sort(np.log10((like or axis).get_view_interval()))
+        decades = np.floor(high) - np.ceil(low)
+        multiples = (1, 2, 5) if decades <= 2 else (1, 5) if decades == 3 else (1,)
+        axis.set_major_locator(even if high - low <= 1 else ticker.LogLocator(subs=multiples, numticks=12))
+        axis.set_major_formatter(partial(_log_label, axis, points / length, upright == is_x))
+    else:
+        axis.set_major_locator(even)
         if isinstance(formatter := axis.get_major_formatter(), ticker.ScalarFormatter):
             formatter.set_useOffset(False)
     axis.set_minor_locator(ticker.NullLocator())
-    upright = style.las in ((0, 1) if is_x else (1, 2))
     angle = 0 if upright else 90
     axis.set_tick_params(labelsize=points, labelrotation=angle, length=0.55 * points, width=0.75, pad=0.5 * points)
     axis.set_tick_params(labelcolor=colour(style.col_axis))
     if not (is_x or upright):
         axis.majorTicks[0].label1.set_verticalalignment("center")  # later ticks copy the first
         axis.majorTicks[0].label2.set_verticalalignment("center")
+
+
+def _log_label(axis: Any, font_share: float, is_along: bool, value: float, _: object) -> str:
+    """A tick's number or, as in R, nothing where it would touch the one before. `font_share` is of the whole axis."""
+    low, high = sorted(axis.get_view_interval())
+    end = -np.inf
+    for tick in axis.get_majorticklocs():
+        if low <= tick <= high:
+            place = np.log(tick / low) / np.log(high / low) / font_share
+            reach = 0.32 * len(f"{tick:g}") + 0.2 if is_along else 0.6
+            if place - reach >= end:
+                end = place + reach
+            elif tick == value:
+                return ""
+    return f"{value:g}"
 
 
 def name_ticks(axis: Any, places: Any, names: Iterable[object]) -> None:

@@ -36,7 +36,7 @@ def _pages(title: str, count: int) -> Iterator[Axes]:
         if at % 4 == 0:
             figure = device().new_page()
             figure.suptitle(title)
-        yield panel_in(figure, (2, 2), (at % 2, at % 4 // 2), (3.5, 4.5, 2, 0.7), (0, 0, 2, 0))
+        yield panel_in(figure, (2, 2), (at % 2, at % 4 // 2), (3.8, 4.5, 1.7, 0.7), (0, 0, 2, 0))
 
 
 def _shown_if(wanted: bool, panels: Any) -> Any:
@@ -66,13 +66,19 @@ def _steps_panel(
     start, *values = getattr(search.scores, measure).tolist()
     steps = np.arange(1.0, len(values) + 1)
     room = np.ptp(values) or abs(values[0]) / 10
-    ylim = (min(values) - 0.25 * room, max(values) + 0.5 * room)
-    _gray_panel(ax, [0.5, 1.3 * len(steps) + 1], ylim, title, xlab="Step", ylab=ylab)
+    # Labels beside the points, as olsrr has them, run into each other. So the terms go along the axis.
+    angle = 0 if len(steps) <= 3 else 40 if len(steps) <= 8 else 90
+    headroom = 0.15 if not details else 1.3 if angle else 0.8
+    ylim = (min(values) - 0.1 * room, max(values) + headroom * room)
+    _gray_panel(ax, [0.6, len(steps) + 0.7], ylim, title, ylab=ylab)
     draw(ax, steps, np.array(values), Style(type="o", col="blue"))
-    for step, value, move in zip(steps, values, search.moves):
-        sign = "+" if move.added else "-"
-        name = (sign if search.direction == "both" else "") + ":".join(move.term)
-        draw_text(ax, step, value, f"[{name}, {value:.{digits}f}]" if details else name, 4, 0.8)
+    name_ticks(ax.xaxis, steps, (("+" if move.added else "-") + ":".join(move.term) for move in search.moves))
+    slant = {"rotation": angle, "rotation_mode": "anchor", "va": "center"} if angle else {}
+    for label in ax.get_xticklabels():
+        label.set(ha="right" if angle else "center", **slant)
+    for step, value in zip(steps, values) if details else ():
+        look = font(ax, 0.75) | slant | {"ha": "left" if angle else "center"}
+        ax.annotate(f"{value:.{digits}f}", (step, value), (0, 6), textcoords="offset points", **look)
     if details:
         first = "Full" if search.direction == "backward" else "Base"
         note = f"{first} Model  : {start + 0.0:z.{digits}f}\nFinal Model : {values[-1]:.{digits}f}"

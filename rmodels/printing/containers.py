@@ -212,11 +212,22 @@ class Array(Printed, Exported, np.ndarray):
         return array[()] if array.ndim == 0 else array.view(Array)
 
 
-class NamedList(Printed, dict[str, Any]):
+class NamedList(Printed, Exported, dict[str, Any]):
     """R's list: a dict under R's names, whose elements are attributes too (`p.se_fit`, `p["se.fit"]`)."""
 
     def r_text(self, digits: int | None = None) -> str:
         return render.list_text(self, digits)
+
+    def exported_tables(self, digits: int | None = None) -> dict[str, Cells]:
+        """A table for each element, under its name."""
+        tables = {}
+        for name, part in self.items():
+            if np.isscalar(part):
+                part = named([part], [""])
+            elif not isinstance(part, Exported):
+                part = Frame(part) if isinstance(part, pd.DataFrame | pd.Series) else np.atleast_1d(part).view(Array)
+            tables |= {f"{name} {title}".strip(): cells for title, cells in part.exported_tables(digits).items()}
+        return tables
 
     def __getattr__(self, name: str) -> Any:
         return self[match_field(name, list(self), "the list")]

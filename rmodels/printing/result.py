@@ -25,6 +25,32 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# What statsmodels calls a fit's numbers, and how to get them here.
+_STATSMODELS = {
+    "params": "coef(fit)",
+    "fe_params": "fixef(fit)",
+    "random_effects": "ranef(fit)",
+    "bse": 'coeftest(fit)["Std. Error"]',
+    "tvalues": "tidy(fit).statistic, or see summary(fit)",
+    "pvalues": "tidy(fit).p_value, or see summary(fit)",
+    "conf_int": "confint(fit)",
+    "cov_params": "vcov(fit)",
+    "rsquared": "summary(fit).r_squared, for an lm",
+    "rsquared_adj": "summary(fit).adj_r_squared, for an lm",
+    "fvalue": "summary(fit).fstatistic, for an lm",
+    "f_pvalue": "glance(fit).p_value, for an lm",
+    "fittedvalues": "fitted(fit)",
+    "resid_pearson": 'residuals(fit, "pearson")',
+    "resid_deviance": 'residuals(fit, "deviance")',
+    "ssr": "deviance(fit)",
+    "mse_resid": "sigma(fit) ** 2",
+    "llf": "logLik(fit)",
+    "aic": "AIC(fit)",
+    "bic": "BIC(fit)",
+    "get_prediction": "predict(fit, newdata, se_fit=True)",
+    "get_influence": "influence_measures(fit)",
+}
+
 
 def match_field(name: str, fields: Sequence[str], owner: str) -> str:
     """The field that `name` is or uniquely begins, in R's spelling or Python's."""
@@ -85,7 +111,10 @@ class Result(Printed, Exported, Record):
         return [name for name in dict.fromkeys((*self._fields, *computed)) if not name.startswith("_")]
 
     def __getitem__(self, name: str) -> Any:
-        return object.__getattribute__(self, match_field(str(name), self.field_names(), type(self).__name__))
+        name, fields, owner = str(name), self.field_names(), type(self).__name__
+        if name in _STATSMODELS and method_of(self, "get_coef") and not any(each.startswith(name) for each in fields):
+            raise FieldError(f"{owner} has no field '{name}', which is statsmodels' name: use {_STATSMODELS[name]}")
+        return object.__getattribute__(self, match_field(name, fields, owner))
 
     def __dir__(self) -> list[str]:
         """Completion offers R's fields and verbs, and the exports."""

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,15 @@ class Cells(NamedTuple):
     column_names: Sequence[str]
     columns: Sequence[Sequence[str]]
     has_stars: bool = False
+
+    @classmethod
+    def of_row(cls, cells: Mapping[str, str]) -> "Cells":
+        """A table of one row, from the cell under each heading."""
+        return cls([""], list(cells), [[cell] for cell in cells.values()])
+
+    def equations(self) -> str:
+        """The first row as `name = cell, name = cell`."""
+        return ", ".join(f"{name} = {column[0]}" for name, column in zip(self.column_names, self.columns))
 
     def text(self, legend: bool = True) -> str:
         table = matrix_text(self.row_names, self.column_names, self.columns)

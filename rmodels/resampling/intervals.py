@@ -15,6 +15,7 @@ from rmodels.numerics import Floats
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.printing.numbers import format_number, format_numbers, round_decimals
 from rmodels.printing.result import Result
+from rmodels.printing.tables import Cells
 from rmodels.printing.text import say
 from rmodels.resampling import limits
 from rmodels.resampling.result import Bootstrap, checked_levels
@@ -76,20 +77,27 @@ class BootstrapIntervals(Result):
     def bca(self) -> Matrix | None:
         return self._matrix("bca")
 
-    def _tables(self) -> str:
-        """All numbers share one format, with as many decimals as give the original value four digits."""
+    def _rounded(self) -> np.ndarray:
+        """For each level, that level and each kind's limits, with the decimals that give the original four digits."""
         size = abs(self.original)
         decimals = min(max(4 - math.ceil(math.log10(size)), 0), 4) if 0 < size < math.inf else 4
-        kinds, count = list(self.found), len(self.levels)
         table = np.column_stack([100 * self.levels, *(each[:, -2:] for each in self.found.values())])
-        cells = np.reshape(format_numbers(round_decimals(each, decimals) for each in table.ravel()), table.shape)
+        return np.reshape(format_numbers(round_decimals(each, decimals) for each in table.ravel()), table.shape)
+
+    def cells(self, digits: int | None = None) -> Cells:
+        levels, *limits = np.char.strip(self._rounded()).T
+        columns = [[f"({low}, {high})" for low, high in zip(*pair)] for pair in zip(limits[::2], limits[1::2])]
+        return Cells([f"{float(level):g}%" for level in levels], [_TITLES[kind] for kind in self.found], columns)
+
+    def _tables(self) -> str:
+        kinds, count, cells = list(self.found), len(self.levels), self._rounded()
         cells = np.char.rjust(cells, max(map(len, cells.ravel())))
         first = len(kinds) if len(kinds) <= 3 else len(kinds) - 2
         panels = []
         for places in filter(None, (range(first), range(first, len(kinds)))):
             heading = "".join((" " * _INDENTS[kinds[at]] + _TITLES[kinds[at]]).ljust(20) for at in places)
             rows = [
-                f"{format_number(table[row, 0])}%  "
+                f"{format_number(100 * self.levels[row])}%  "
                 + "".join(f" ({cells[row, 2 * at + 1]}, {cells[row, 2 * at + 2]} )  " for at in places)
                 for row in range(count)
             ]

@@ -13,7 +13,7 @@ from rmodels.models.lm.anova import variance_columns
 from rmodels.models.lm.base import LeastSquaresModel
 from rmodels.numerics import Integers
 from rmodels.numerics.least_squares import Solution
-from rmodels.printing.containers import AnovaTable, Matrix, NamedVector, named
+from rmodels.printing.containers import AnovaTable, Matrix, NamedList, NamedVector, named
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_number, format_numbers, undefined, zap_small
 from rmodels.printing.result import Result, match_field, prints_if_unused
@@ -157,8 +157,8 @@ class VarianceSummaries(Result):
         headings = self.field_names()
         return self.tables[headings[name] if isinstance(name, int) else match_field(name, headings, "the summary")]
 
-    def exported_tables(self, digits: int | None = None) -> list[Cells]:
-        return [table.cells(digits) for table in self.tables.values()]
+    def exported_tables(self, digits: int | None = None) -> dict[str, Cells]:
+        return NamedList(self.tables).exported_tables(digits)
 
     def r_text(self, digits: int | None = None, signif_stars: bool | None = None) -> str:
         return "".join(f"\n{name}\n{table.r_text(digits, signif_stars)}" for name, table in self.tables.items())

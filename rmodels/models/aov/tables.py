@@ -20,6 +20,7 @@ from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import format_number, format_numbers, zap_small
 from rmodels.printing.result import Result
 from rmodels.printing.settings import settings
+from rmodels.printing.tables import Cells
 from rmodels.printing.text import tell
 from rmodels.values.kinds import to_factor
 from rmodels.values.statistics import trimmed_mean
@@ -80,6 +81,16 @@ class ModelTables(Result):
         if self.kind == "effects":
             return NamedList({label: named([error], sizes[label]) for label, error in self.errors.items()})
         return NamedList({label: Matrix(error, sizes[label], sizes[label]) for label, error in self.errors.items()})
+
+    def exported_tables(self, digits: int | None = None) -> dict[str, Cells]:
+        parts = self.tables
+        for label, (axes, values, sizes) in self.terms.items():
+            parts[label] = packed(np.reshape(zap_small(values.ravel(), digits or 4), values.shape), axes)
+            if not self.is_balanced:
+                parts[f"{label} rep"] = packed(sizes, axes)
+        if self.errors:
+            parts["Standard errors"] = named(format_numbers(self.errors.values(), digits or 4), list(self.errors))
+        return parts.exported_tables()
 
     def r_text(self, digits: int | None = None) -> str:
         digits, text = digits or 4, f"Tables of {self.kind}\n"

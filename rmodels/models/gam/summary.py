@@ -149,9 +149,9 @@ class AdditiveSummary(Result):
         digits = digits or fewer_digits()
         return coefficient_cells(self.labels, columns, values, digits, signif_stars, estimates=self._aligned)
 
-    def exported_tables(self, digits: int | None = None) -> list[Cells]:
-        tables = [self.cells(digits), self.smooth_cells(digits)]
-        return [each for each in tables if each.row_names] or tables[:1]
+    def exported_tables(self, digits: int | None = None) -> dict[str, Cells]:
+        tables = {"": self.cells(digits), "Smooth terms": self.smooth_cells(digits)}
+        return {title: each for title, each in tables.items() if each.row_names} or {"": tables[""]}
 
     def smooths_text(self, digits: int | None, signif_stars: bool | None) -> str:
         if not self.labels:

@@ -29,6 +29,7 @@ from rmodels.printing.containers import Array
 from rmodels.printing.numbers import format_p_values
 from rmodels.printing.result import Plotted, prints_if_unused
 from rmodels.printing.settings import settings
+from rmodels.printing.tables import Cells
 from rmodels.printing.text import pad_right, widest
 
 _METHODS = {"iid": "IID", "wild": "Wild", "wild-rademacher": "Rademacher Wild", "pairwise": "Pairwise"}
@@ -75,10 +76,15 @@ class SignificanceTest(Plotted):
         """The test itself, which prints all that there is."""
         return self
 
+    def cells(self, digits: int | None = None) -> Cells:
+        names = ["Joint"] if self.joint else [self.bws.xnames[at] for at in self.positions]
+        cells = format_p_values(self.P.tolist(), digits or max(1, settings["digits"] - 2))
+        return Cells(names, ["P Value"], [cells])
+
     def r_text(self, digits: int | None = None) -> str:
         names, p_values = [self.bws.xnames[at] for at in self.positions], self.P.tolist()
         stars = [next((mark for level, mark in _STARS if p < level), "") for p in p_values]
-        cells = format_p_values(p_values, digits or max(1, settings["digits"] - 2))
+        (cells,) = self.cells(digits).columns
         results = [f"{pad_right(cell, widest(cells))} {mark}" for cell, mark in zip(cells, stars)]
         if self.joint:
             verdict = f"Joint Significance Test\nP Value:  {results[0]}"

@@ -14,6 +14,7 @@ from rmodels.models.lm.fit import lm
 from rmodels.printing.containers import Matrix
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.result import Result
+from rmodels.printing.tables import Cells
 from rmodels.printing.text import justified
 
 # The defaults on the help page of MASS's `fractions`.
@@ -46,6 +47,9 @@ class Aliases(Result):
 
     Model: Formula
     Complete: FractionMatrix | None
+
+    def cells(self, digits: int | None = None) -> Cells:
+        return Cells([], [], []) if self.Complete is None else self.Complete.cells(digits)
 
     def r_text(self, digits: int | None = None) -> str:
         complete = "" if self.Complete is None else f"Complete :\n{self.Complete.r_text()}\n"

@@ -11,10 +11,8 @@ from rmodels.inference.coefficients import CoefficientTable, RegressionSummary, 
 from rmodels.language.formula import Formula
 from rmodels.language.nodes import Apply, Name
 from rmodels.printing.containers import Matrix, NamedList, NamedVector, named
-from rmodels.printing.export import Exported
 from rmodels.printing.numbers import format_general, format_number, format_p_value, round_significant, undefined
 from rmodels.printing.settings import fewer_digits
-from rmodels.printing.tables import Cells
 
 if TYPE_CHECKING:
     from rmodels.models.lm.fit import LinearModel, MultipleResponseModel
@@ -107,11 +105,8 @@ def summarize(fit: "LinearModel", correlation: bool) -> LinearSummary:
     )
 
 
-class SummaryList(Exported, NamedList):
+class SummaryList(NamedList):
     """One summary for each response, under a heading of its own."""
-
-    def exported_tables(self, digits: int | None = None) -> list[Cells]:
-        return [each.cells(digits) for each in self.values()]
 
     def r_text(self, digits: int | None = None) -> str:
         return "".join(f"{name} :\n{each.r_text(digits)}\n" for name, each in self.items())

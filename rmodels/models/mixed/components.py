@@ -66,6 +66,9 @@ class VarianceComponents(NamedList):
             headings += ["Corr", *[""] * (widest - 1)]
         return Cells([""] * len(variances), headings, columns)
 
+    def exported_tables(self, digits: int | None = None) -> dict[str, Cells]:
+        return {"": self.cells(digits)}
+
     def r_text(self, digits: int | None = None, comp: str | Sequence[str] = "Std.Dev.") -> str:
         cells = self.cells(digits, comp)
         return matrix_text(cells.row_names, cells.column_names, cells.columns, right=False)

@@ -83,6 +83,10 @@ class MixedSummary(Result):
             estimates=range(ratios), statistics=(ratios,), has_p_value=len(headings) > 3,
         )  # fmt: skip
 
+    def exported_tables(self, digits: int | None = None) -> dict[str, Cells]:
+        random = self.varcor.cells(digits or fewer_digits(), ("Variance", "Std.Dev."))
+        return {"Random effects": random, "Fixed effects": self.cells(digits)}
+
     def r_text(
         self, digits: int | None = None, correlation: bool | None = None, signif_stars: bool | None = None
     ) -> str:
