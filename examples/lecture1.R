@@ -20,6 +20,7 @@ abline(fit.lbwi)
 summary(fit.lbwi)
 confint(fit.lbwi)
 linearHypothesis(fit.lbwi, "gestage = 1")
+cor.test(lbwi$headcirc, lbwi$gestage)  # a zero correlation has the same t as a zero slope
 summary(lm(headcirc ~ I(gestage - mean(gestage)), data = lbwi))
 new.ages <- data.frame(gestage = c(29, 33))
 predict(fit.lbwi, new.ages, interval = "confidence")
@@ -37,7 +38,8 @@ vif(mfit.lbwi)
 pairs(lbwi)
 
 # 4. Stepwise selection by p-value, all possible models, and best subsets
-(stepwise <- ols_step_both_p(mfit.lbwi, pent = 0.2, prem = 0.15))
+# The slides write pent and prem, which today's olsrr ignores.
+(stepwise <- ols_step_both_p(mfit.lbwi, p_enter = 0.2, p_remove = 0.15))
 plot(stepwise)
 (all.possible <- ols_step_all_possible(mfit.lbwi))
 plot(all.possible)
@@ -65,6 +67,12 @@ plot(lbwi$length, lbwi$headcirc, xlab = "length", ylab = "headcirc", cex = 0.1)
 lines(lbwi$length, fitted(model.np), lty = 1, col = "blue")
 lines(lbwi$length, fitted(model.par), lty = 2, col = "red")
 
+# The kernels' shapes, both with a variance of 1, and then what the bandwidth does to each fit
+z <- seq(-3, 3, length = 241)
+plot(z, dnorm(z), type = "l", ylab = "K(z)")
+lines(z, pmax(0, 3 / (4 * sqrt(5)) * (1 - z^2 / 5)), lty = 2, col = "red")
+legend("topright", legend = c("Gaussian", "Epanechnikov"), lty = 1:2, col = c("black", "red"))
+
 par(mfrow = c(1, 2))
 for (kernel in c("gaussian", "epanechnikov")) {
   plot(headcirc ~ length, data = lbwi, main = kernel, cex = 0.5)
@@ -87,3 +95,4 @@ summary(gam(birthrt ~ gnp, data = gnp))
 smooth.gnp <- gam(birthrt ~ s(gnp), data = gnp)
 summary(smooth.gnp)
 plot(smooth.gnp)
+summary(gam(birthrt ~ s(gnp, bs = "cr"), data = gnp))  # a cubic regression spline

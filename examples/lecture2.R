@@ -10,7 +10,7 @@ effects <- matrix(rnorm(3000 * 5, sd = 0.5), 3000, byrow = TRUE)
 genes <- 8 + effects %*% pathways + matrix(rnorm(3000 * 47), 3000, byrow = TRUE)
 y <- genes[1, ]
 others <- t(genes[-1, ])
-ranked <- others[, order(-abs(cor(others, y)))]  # the best correlated gene first
+ranked <- others[, order(-cor(others, y))]  # by signed correlation, the highest first
 
 # 1. Least squares in matrix form
 X <- cbind(1, ranked[, 1:2])
@@ -20,6 +20,7 @@ inverse <- solve(t(X) %*% X)
 H <- X %*% inverse %*% t(X)
 inverse %*% t(X) %*% y  # the coefficients
 sum(diag(H))  # their number
+max(abs(H %*% H - H)) < 1e-10  # H H = H: fitting the fitted values changes nothing
 rss <- sum((y - H %*% y)^2)
 rss / (n - p)  # the error variance
 rss / (n - p) * inverse  # the coefficients' covariance
@@ -31,18 +32,18 @@ summary(lm(y ~ x1 + x2, data = best.two))
 summary(lm(y ~ x1 * x2 + I(x1^2) + I(x2^2), data = best.two))  # a full quadratic
 
 # 2. One gene on the m best correlated with it, until adjusted R-squared no longer rises
-par(mfrow = c(2, 3))
+plot(ranked[, 1], y, xlab = "The best correlated gene", pch = 16)
+along <- order(ranked[, 1])
 best <- -Inf
 for (m in 1:(n - 2)) {
   fit <- lm(y ~ ranked[, 1:m])
-  plot(y, fitted(fit), xlab = "Observed", ylab = "Fitted", main = paste("m =", m))
-  abline(0, 1, lty = 2)
+  lines(ranked[along, 1], fitted(fit)[along], col = m + 1)  # every fit, over the first predictor
   report <- summary(fit)
   cat(sprintf("m = %2d  R-squared %.4f  adjusted %.4f\n", m, report$r.squared, report$adj.r.squared))
   if (report$adj.r.squared <= best) break
   best <- report$adj.r.squared
 }
-par(mfrow = c(1, 1))
+legend("topleft", legend = paste("m =", 1:m), col = 1:m + 1, lty = 1)
 
 # 3. Principal components of the samples' correlation matrix
 eigenvalues <- eigen(cor(genes))$values

@@ -30,7 +30,7 @@ def test_the_first_lecture_matches_its_slides():
 
 def test_the_second_lecture_finds_the_hat_matrixs_trace_and_draws(capsys):
     assert main(["run", str(ROOT / "examples/lecture2.py")]) == 0
-    assert capsys.readouterr().out.splitlines()[1] == "[1] 3"
+    assert capsys.readouterr().out.splitlines()[1:3] == ["[1] 3", "[1] TRUE"]
     assert Path("Rplots.pdf").stat().st_size > 10_000
 
 

@@ -73,11 +73,11 @@ def _steps_panel(
     _gray_panel(ax, [0.6, len(steps) + 0.7], ylim, title, ylab=ylab)
     draw(ax, steps, np.array(values), Style(type="o", col="blue"))
     name_ticks(ax.xaxis, steps, (("+" if move.added else "-") + ":".join(move.term) for move in search.moves))
-    slant = {"rotation": angle, "rotation_mode": "anchor", "va": "center"} if angle else {}
+    slant: dict[str, Any] = {"rotation": angle, "rotation_mode": "anchor", "va": "center"} if angle else {}
     for label in ax.get_xticklabels():
         label.set(ha="right" if angle else "center", **slant)
     for step, value in zip(steps, values) if details else ():
-        look = font(ax, 0.75) | slant | {"ha": "left" if angle else "center"}
+        look: dict[str, Any] = font(ax, 0.75) | slant | {"ha": "left" if angle else "center"}
         ax.annotate(f"{value:.{digits}f}", (step, value), (0, 6), textcoords="offset points", **look)
     if details:
         first = "Full" if search.direction == "backward" else "Base"

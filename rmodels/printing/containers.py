@@ -220,7 +220,7 @@ class NamedList(Printed, Exported, dict[str, Any]):
 
     def exported_tables(self, digits: int | None = None) -> dict[str, Cells]:
         """A table for each element, under its name."""
-        tables = {}
+        tables: dict[str, Cells] = {}
         for name, part in self.items():
             if np.isscalar(part):
                 part = named([part], [""])

@@ -9,14 +9,14 @@ from scipy import special
 from rmodels.inference.coefficient_tests import Covariance, coeftest
 from rmodels.inference.estimates import HasEstimates, critical_value
 from rmodels.inference.likelihood import HasLikelihood
-from rmodels.inference.refitting import FrameModel
+from rmodels.inference.refitting import FormulaModel
 from rmodels.models.categorical import OrdinalModel
 from rmodels.models.gam.fit import AdditiveModel
 from rmodels.models.glm.fit import GeneralizedModel
 from rmodels.models.mixed import MixedModel
 from rmodels.numerics import Floats
 from rmodels.tidying.verbs import glance, tidy
-from rmodels.verbs import formula, nobs
+from rmodels.verbs import formula
 
 _MAKETABLES_NAMES = {
     "N": "nobs", "r2": "r.squared", "adj_r2": "adj.r.squared", "ll": "logLik", "aic": "AIC", "bic": "BIC",
@@ -62,7 +62,7 @@ def other_terms(fit: HasEstimates) -> dict[str, tuple[float, float]]:
 
 def measures(fit: HasEstimates) -> dict[str, float]:
     """The columns of `glance` that the fit has a number for."""
-    found = glance(fit).iloc[0].to_dict() if isinstance(fit, HasLikelihood) else {"nobs": nobs(fit)}
+    found = glance(fit).iloc[0].to_dict() if isinstance(fit, HasLikelihood) else {"nobs": getattr(fit, "nobs", np.nan)}
     return {name: float(value) for name, value in found.items() if not pd.isna(value)}
 
 
@@ -71,5 +71,5 @@ def maketables_measure(fit: HasEstimates, key: str) -> float | None:
     return int(value) if key == "N" and value is not None and value.is_integer() else value
 
 
-def response_name(fit: FrameModel) -> str:
+def response_name(fit: FormulaModel) -> str:
     return str(formula(fit)).partition("~")[0].strip()

@@ -15,6 +15,7 @@ from rmodels.errors import ArgumentError, suggestion
 from rmodels.inference.coefficient_tests import Covariance
 from rmodels.inference.estimates import HasEstimates
 from rmodels.inference.sandwich import vcovHC
+from rmodels.printing.containers import NamedVector
 from rmodels.tidying.model_table import ModelComparison
 from rmodels.tidying.reported import coefficient_tests, measures, other_terms
 
@@ -95,11 +96,14 @@ def _named_fits(models: object) -> dict[str, HasEstimates]:
 
 def _labels(names: Names, known: Sequence[str], argument: str) -> dict[str, str]:
     """The label for each of these names, all of which some model must have."""
-    listed = [names] if isinstance(names, str) else list(names)
-    for name in listed:
+    if isinstance(names, Mapping | NamedVector):
+        labels = {name: str(label) for name, label in names.items()}
+    else:
+        labels = {name: name for name in ([names] if isinstance(names, str) else names)}
+    for name in labels:
         if name not in known:
             raise ArgumentError(f"'{argument}' names {name!r}, which no model has{suggestion(str(name), known)}")
-    return {name: str(names[name]) if isinstance(names, Mapping) else name for name in listed}
+    return labels
 
 
 def _union(columns: Iterable[Iterable[str]]) -> list[str]:
@@ -141,7 +145,7 @@ def modelsummary(
     title: str | None = None,
     notes: str | Sequence[str] = (),
 ) -> ModelComparison:
-    """Models side by side, with standard errors, stars and measures of fit (after modelsummary's `modelsummary`).
+    """Models side by side, with standard errors, stars and measures of fit (modelsummary's `modelsummary`).
 
     Args:
         models: This is a fit, a list of fits, or a dict of fits under their headings.
@@ -191,7 +195,7 @@ def modelsummary(
     others = [{name: [look.starred(*pair)] for name, pair in other_terms(fit).items()} for fit in fits.values()]
     known = _union([*coefficients, *others])
     labels = _labels(known if coef_map is None else coef_map, known, "coef_map")
-    renamed = _labels(coef_rename or {}, known, "coef_rename")
+    renamed = _labels({} if coef_rename is None else coef_rename, known, "coef_rename")
     labels = {name: renamed.get(name, label) for name, label in labels.items() if not _matches(coef_omit, name)}
 
     overall = [{name: [look.measure(name, value)] for name, value in measures(fit).items()} for fit in fits.values()]

@@ -41,3 +41,9 @@ def test_the_steps_of_a_search_can_be_read():
     for ax in rm.plot(search):
         assert ax.get_xticklabels()[0].get_text() == "+wt"
         assert not overlaps(ax, lambda ax=ax: ax.texts)
+
+
+def test_a_smooth_surface_is_seen_from_rs_side():
+    """At theta = 30, R has the corner of the largest x and the smallest y nearest: between south and east."""
+    ax = rm.plot(rm.gam("Volume ~ s(Girth, Height, k = 10)", data=rm.data("trees")), scheme=1, select=1)
+    assert (ax.azim, ax.elev) == (-60, 30)
