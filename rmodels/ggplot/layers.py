@@ -141,7 +141,7 @@ def _seed_jitter(name: str, options: dict[str, Any]) -> None:
         position = library.position_jitter(options.pop("width", None), options.pop("height", None))
     elif isinstance(position, str) and position in ("jitter", "jitterdodge"):
         position = getattr(library, f"position_{position}")()
-    if getattr(position, "params", {}).get("random_state", 0) is None:
+    if position and getattr(position, "params", {}).get("random_state", 0) is None:
         seed = int(rmodels.sample_int(_LARGEST_SEED, 1)[0])
         options["position"] = type(position)(**position.params | {"random_state": seed})
 

@@ -23,6 +23,8 @@ _OTHERS = """coord_cartesian coord_equal coord_fixed coord_flip coord_trans posi
     guide_colourbar element_blank element_line element_rect expand_limits theme_bw theme_classic theme_dark theme_gray
     theme_grey theme_light theme_linedraw theme_minimal theme_void theme_set"""
 _RENAMED = {"seed": "random_state", "angle": "rotation", "lineheight": "linespacing", "hjust": "ha", "vjust": "va"}
+_PAGE = 504
+"""Seven inches, in points. plotnine measures margins as shares of the page."""
 _VIRIDIS = {"A": "magma", "B": "inferno", "C": "plasma", "D": "viridis", "E": "cividis"}
 
 
@@ -142,13 +144,13 @@ def element_text(face: object = "plain", **options: object) -> object:
 
 
 def theme(**elements: object) -> object:
-    settings = {
+    settings: dict[str, Any] = {
         key: tuple(found) if isinstance(found := plain(each), list) else found for key, each in elements.items()
     }
-    if isinstance(room := settings.pop("plot_margin", None), dict | tuple):  # plotnine's are shares of the page
+    if isinstance(room := settings.pop("plot_margin", None), dict | tuple):
         sizes = room.values() if isinstance(room, dict) else room
-        settings |= {f"plot_margin_{side}": size / 500 for side, size in zip(("top", "right", "bottom", "left"), sizes)}
-    settings |= {key: each / 500 for key, each in settings.items() if key.startswith("panel_spacing")}
+        settings |= {f"plot_margin_{side}": size / _PAGE for side, size in zip(("top", "right", "bottom", "left"), sizes)}
+    settings |= {key: each / _PAGE for key, each in settings.items() if key.startswith("panel_spacing")}
     return _called("theme", **settings)
 
 

@@ -181,7 +181,7 @@ def last_plot() -> Plot:
 @has_effects
 def grid_arrange(*plots: object, nrow: object = None, ncol: object = None, **options: object) -> None:
     """Draw several plots on one page, row by row (gridExtra's `grid.arrange`)."""
-    every = [*plots, *as_vector(options.pop("grobs", None)).array]
+    every: list[Any] = [*plots, *as_vector(options.pop("grobs", None)).array]
     accepted(options, (), "grid.arrange")
     if not every or not all(isinstance(each, Figure) for each in every):
         raise ArgumentError("grid.arrange() takes plots that ggplot() made")
