@@ -26,7 +26,7 @@ def unexplained(function):
 
 
 def test_every_areas_names_are_public():
-    apart = ("rmodels.base", "rmodels.porting", "rmodels.lmerTest")  # these are imported by name
+    apart = ("rmodels.base", "rmodels.ggplot", "rmodels.porting", "rmodels.lmerTest")  # these are imported by name
     names = (found.name for found in pkgutil.walk_packages(rmodels.__path__, "rmodels."))
     modules = (importlib.import_module(name) for name in names if not name.startswith(apart))
     offered = {name for module in modules for name in getattr(module, "__all__", ()) if callable(getattr(module, name))}

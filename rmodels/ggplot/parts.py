@@ -149,7 +149,9 @@ def theme(**elements: object) -> object:
     }
     if isinstance(room := settings.pop("plot_margin", None), dict | tuple):
         sizes = room.values() if isinstance(room, dict) else room
-        settings |= {f"plot_margin_{side}": size / _PAGE for side, size in zip(("top", "right", "bottom", "left"), sizes)}
+        settings |= {
+            f"plot_margin_{side}": size / _PAGE for side, size in zip(("top", "right", "bottom", "left"), sizes)
+        }
     settings |= {key: each / _PAGE for key, each in settings.items() if key.startswith("panel_spacing")}
     return _called("theme", **settings)
 
