@@ -287,3 +287,14 @@ def qr_resid(qr: RVector, y: RVector) -> RVector:
     """The least-squares residuals."""
     parts = _Decomposition(qr)
     return parts.part(y, slice(parts.rank))
+
+
+@r_function
+def mahalanobis(x: RVector, center: RVector, cov: RVector, inverted: bool = False) -> RVector:
+    """The squared distance of each row from `center`, in the metric of a covariance matrix."""
+    rows = as_matrix(x) if x.is_frame or x.is_matrix else t(x)
+    if center.kind != "logical":  # FALSE leaves the rows as they are
+        if len(center) != rows.ncol:
+            raise DataError(f"'center' has {len(center)} values for {rows.ncol} columns")
+        rows = t(t(rows) - center.bare())
+    return double(((rows @ (cov if inverted else solve(cov))) * rows).grid.sum(axis=1), names=axis_names(rows, 0))

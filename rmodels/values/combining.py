@@ -12,7 +12,7 @@ from rmodels.values.calling import Dots, r_function, register
 from rmodels.values.coercion import cells_as, common_kind
 from rmodels.values.conversion import as_value, from_value
 from rmodels.values.kinds import on_one_clock
-from rmodels.values.rvector import KINDS, Kind, RVector, factor_of, null, objects, r_list
+from rmodels.values.rvector import KINDS, Kind, RVector, factor_of, logical, null, objects, r_list
 
 
 def check_length(function: str, length: float) -> None:
@@ -128,6 +128,12 @@ def replace(x: RVector, list: RVector, values: object) -> RVector:
     changed = x.copy()
     assignment.assign(changed, [list], values)
     return changed
+
+
+@r_function
+def set_is_na(x: RVector, value: RVector) -> RVector:
+    """R's `is.na<-`: a copy of `x` in which `x[value]` is NA."""
+    return replace(x, value, logical(np.nan))
 
 
 @r_function

@@ -80,6 +80,9 @@ def _in_cells(target: RVector, current: RVector, tolerance: float) -> list[str]:
         found.append(f"Lengths {lengths} ({how.format(len(shared))})")
         target, current = target.take(shared), current.take(shared)
     if (target.missing() != current.missing()).any():
+        if target.is_factor:
+            count = (target.missing() != current.missing()).sum()
+            return [*found, "1, NA mismatch" if count == 1 else f"{count} NA mismatches"]
         counts = f"{current.missing().sum()} in current {target.missing().sum()} in target"
         return [*found, f"'is.NA' value mismatch: {counts}"]
     if is_text or target.kind == "logical":

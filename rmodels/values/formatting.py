@@ -146,7 +146,8 @@ def formatC(
     flag, width = flag + "-" * (width < 0), abs(width)
     justify = "left" if "-" in flag else "right"
     if x.kind == "character":
-        return shaped_as(objects(_padded(text, width, justify) for text in spelt(x)), "character", x)
+        width = max(width, widest(texts := spelt(x)))
+        return shaped_as(objects(_padded(text, width, justify) for text in texts), "character", x)
     format = format or ("g" if x.kind == "double" else "d")
     if format not in ("d", "f", "e", "E", "g", "G", "fg") or flag.strip("-+ #0"):
         raise ArgumentError(

@@ -182,6 +182,16 @@ def data_matrix(frame: RVector) -> RVector:
     return side_by_side(frame, [(name, integer(x.array) if x.kind == "logical" else x) for name, x in columns])
 
 
+@r_function
+def embed(x: RVector, dimension: int = 1) -> RVector:
+    """A series beside its lags: each row has a value and then the `dimension` - 1 before it."""
+    if x.is_list or not 1 <= dimension <= x.nrow:
+        raise ArgumentError("'x' is not a vector or matrix" if x.is_list else "wrong embedding dimension")
+    check_cells((len(x), dimension), "embed")
+    grid = x.array.reshape(x.nrow, -1, order="F")
+    return shaped(np.hstack([grid[dimension - 1 - lag : x.nrow - lag] for lag in range(dimension)]), x.kind)
+
+
 def _positions(x: RVector) -> np.ndarray:
     if not (x.is_matrix or x.is_frame):
         raise DataError("a matrix-like object is required as argument to 'row'/'col'")
