@@ -135,6 +135,7 @@ from rmodels.selection.olsrr.regress import RegressionReport as RegressionReport
 from rmodels.selection.olsrr.stepwise import StepwiseSelection as StepwiseSelection
 from rmodels.selection.olsrr.subsets import AllSubsets as AllSubsets
 from rmodels.selection.olsrr.subsets import BestSubsets as BestSubsets
+from rmodels.tidying.model_table import ModelComparison as ModelComparison
 from rmodels.tidying.verbs import TidyFrame as TidyFrame
 from rmodels.values.places import at as at
 
@@ -389,6 +390,7 @@ dwtest: Callable[..., Any]
 ecdf: Callable[..., Any]
 eff_size: Callable[..., Any]
 eigen: Callable[..., Any]
+embed: Callable[..., Any]
 emmeans: Callable[..., Any]
 emmip: Callable[..., Any]
 emtrends: Callable[..., Any]
@@ -559,6 +561,7 @@ lower_tri: Callable[..., Any]
 lowess: Callable[..., Any]
 lrtest: Callable[..., Any]
 mad: Callable[..., Any]
+mahalanobis: Callable[..., Any]
 make_link: Callable[..., Any]
 make_names: Callable[..., Any]
 make_unique: Callable[..., Any]
@@ -586,6 +589,7 @@ model_frame: Callable[..., Any]
 model_matrix: Callable[..., Any]
 model_response: Callable[..., Any]
 model_tables: Callable[..., Any]
+modelsummary: Callable[..., Any]
 month_abb: RVector
 month_name: RVector
 months: Callable[..., Any]
@@ -838,6 +842,7 @@ set_contrasts: Callable[..., Any]
 set_diag: Callable[..., Any]
 set_dim: Callable[..., Any]
 set_dimnames: Callable[..., Any]
+set_is_na: Callable[..., Any]
 set_length: Callable[..., Any]
 set_levels: Callable[..., Any]
 set_names: Callable[..., Any]
