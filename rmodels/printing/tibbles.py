@@ -4,6 +4,7 @@ import math
 import re
 import textwrap
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from rmodels.printing.numbers import format_numbers
@@ -113,21 +114,16 @@ def _counted(count: int, noun: str) -> str:
     return counted(count, noun).replace(str(count), f"{count:,}", 1)
 
 
-def tibble_text(pillars: Sequence[Pillar], rows: int, groups: str = "", room: int | None = None) -> str:
-    """`pillars` hold the cells of the rows that are shown, and `rows` counts them all."""
-    lines = [f"# A tibble: {rows:,} × {len(pillars):,}", *[f"# Groups:   {groups}"] * bool(groups)]
-    shown = len(pillars[0].cells) if pillars else 0
-    margin = len(str(shown))
-    spare = (room or settings["width"]) - margin
-    fitting: list[Pillar] = []
-    for pillar in pillars if shown else ():
-        if fitting and pillar.narrowest + 1 > spare:
-            break
-        fitting.append(pillar)
-        spare -= pillar.narrowest + 1
-    columns = [[" " * margin] * 2 + [str(row + 1).rjust(margin) for row in range(shown)]]
-    shortened: list[str] = []
-    for pillar in fitting:  # the first columns get the room that is left
+def _fitting(pillars: Sequence[Pillar], room: int, is_whole: bool) -> Sequence[Pillar]:
+    """The first columns, and at least one, that fit when squeezed or else when whole."""
+    ends = accumulate((pillar.widest if is_whole else pillar.narrowest) + 1 for pillar in pillars)
+    return pillars[: max(1, sum(end <= room for end in ends))]
+
+
+def _tier(pillars: Sequence[Pillar], room: int, shortened: list[str]) -> list[list[str]]:
+    """Columns side by side, of which the first get the spare room. Names that are cut join `shortened`."""
+    spare, columns = room - sum(pillar.narrowest + 1 for pillar in pillars), []
+    for pillar in pillars:
         extra = max(0, min(spare, pillar.widest - pillar.narrowest))
         spare -= extra
         size = pillar.narrowest + extra
@@ -136,12 +132,26 @@ def tibble_text(pillars: Sequence[Pillar], rows: int, groups: str = "", room: in
             shortened.append(mark + pillar.title)
             pillar = pillar._replace(title=cut(pillar.title, size - len(mark)) + mark)
         columns.append(pillar.lines(size))
-    lines += map(" ".join, zip(*columns)) if fitting else ()
+    return columns
+
+
+def tibble_text(pillars: Sequence[Pillar], rows: int, groups: str = "", room: int | None = None) -> str:
+    """`pillars` hold the cells of the rows that are shown, and `rows` counts them all. More `room` adds tiers."""
+    lines = [f"# A tibble: {rows:,} × {len(pillars):,}", *[f"# Groups:   {groups}"] * bool(groups)]  # noqa: RUF001
+    shown, console = len(pillars[0].cells) if pillars else 0, settings["width"]
+    margin, room, left = len(str(shown)), room or console, pillars
+    labels = [" " * margin] * 2 + [str(row + 1).rjust(margin) for row in range(shown)]
+    shortened: list[str] = []
+    while shown and left and room > 0:
+        size = min(room, console) - margin
+        fitting = _fitting(left, size, is_whole=room > console)
+        lines += map(" ".join, zip(labels, *_tier(fitting, size, shortened)))
+        left, room = left[len(fitting) :], room - console
     footer = _note([], _counted(rows - shown, "more row")) if pillars and rows > shown else []
     if shortened:
         note = _note(shortened, f"abbreviated name{'s' * (len(shortened) > 1)}:")
         footer += [re.sub("([⁰¹²³⁴⁵⁶⁷⁸⁹]+)", "\\1\N{ZERO WIDTH SPACE}", line) for line in note]
-    if others := [f"{pillar.title} {pillar.type}" for pillar in pillars[len(fitting) :]]:
-        lead = _counted(len(others), "more variable" if fitting else "variable")
+    if others := [f"{pillar.title} {pillar.type}" for pillar in left]:
+        lead = _counted(len(others), "more variable" if shown else "variable")
         footer += _note(others, f"{lead}:", max(1, _FOOTER_LINES - len(footer)))
     return "".join(f"{line}\n" for line in lines + footer)

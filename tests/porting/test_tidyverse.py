@@ -38,6 +38,7 @@ def test_the_example_in_the_docs_is_the_port_and_its_output(capsys):
         ("dist <- 2; cars %>% mutate(across(speed, ~ .x / dist))", "may be a column"),
         ("cars %>% summarise(b = coef(lm(dist ~ speed))[2])", "a formula"),
         ("cars %>% pivot_longer(everything(), names_to = c('a', 'b'))", "one column of names"),
+        ("knitr::kable(cars, 'latex')", "pipe format"),
         ("library(plyr); summarise(cars, m = mean(dist))", "not dplyr's"),
     ],
 )

@@ -87,6 +87,17 @@ def _as_data_frame(context: Context, node: Apply) -> ast.expr:
         chain = pipeline(context, table)
         chain.groups, chain.is_tibble = [], False
         return chain.ended()
+    return _as_usual(context, node)
+
+
+def _kable(context: Context, node: Apply) -> ast.expr:
+    formats = [each for at, (key, each) in enumerate(node.arguments) if key == "format" or (at == 1 and not key)]
+    if any(each not in (Constant("pipe"), Constant("markdown")) for each in formats):
+        raise Unported("kable() ports only in its pipe format")
+    return _as_usual(context, node)
+
+
+def _as_usual(context: Context, node: Apply) -> ast.expr:
     found = context.known(node.function)
     assert found is not None
     return library_call(context, context.callee(node.function), found, node)
@@ -115,6 +126,7 @@ def _piped(context: Context, node: Apply) -> ast.expr:
 
 add_rule("<piped>", Rule(translate=_piped))
 add_rule("as.data.frame", Rule(translate=_as_data_frame))
+add_rule("kable", Rule(translate=_kable))
 add_rule("pull", Rule(translate=_pull))
 add_rule("case_when", Rule(translate=_case_when))
 add_rule("tibble data_frame", Rule(translate=_tibble))
