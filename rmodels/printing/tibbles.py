@@ -137,7 +137,7 @@ def _tier(pillars: Sequence[Pillar], room: int, shortened: list[str]) -> list[li
 
 def tibble_text(pillars: Sequence[Pillar], rows: int, groups: str = "", room: int | None = None) -> str:
     """`pillars` hold the cells of the rows that are shown, and `rows` counts them all. More `room` adds tiers."""
-    lines = [f"# A tibble: {rows:,} × {len(pillars):,}", *[f"# Groups:   {groups}"] * bool(groups)]  # noqa: RUF001
+    lines = [f"# A tibble: {rows:,} × {len(pillars):,}", *[f"# Groups:   {groups}"] * bool(groups)]
     shown, console = len(pillars[0].cells) if pillars else 0, settings["width"]
     margin, room, left = len(str(shown)), room or console, pillars
     labels = [" " * margin] * 2 + [str(row + 1).rjust(margin) for row in range(shown)]
