@@ -14,7 +14,7 @@ import typing
 import pytest
 
 import rmodels
-from tools import reference
+from tools.manual import reference
 
 FUNCTIONS = [name for name in rmodels.__all__ if not isinstance(getattr(rmodels, name), type)]
 CLASSES = [getattr(rmodels, name) for name in rmodels.__all__ if name not in FUNCTIONS]
@@ -80,8 +80,11 @@ def test_help_shows_no_private_argument():
     assert pickle.loads(pickle.dumps(rmodels.qnorm))(0.5) == 0
 
 
-def test_the_reference_page_is_current():
-    assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), "run python -m tools.reference"
+def test_the_reference_leads_from_rs_name_to_ours():
+    index = reference.index()
+    assert "| `cv.glmnet` (glmnet) | [`cv_glmnet`][rmodels.cv_glmnet] |" in index
+    entries = re.findall(r"^::: rmodels\.(\w+)", "".join(reference.pages().values()), re.MULTILINE)
+    assert sorted(entries) == sorted(rmodels.__all__)
 
 
 def test_lm_loads_no_heavy_library_and_changes_no_global_state():

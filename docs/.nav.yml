@@ -1,0 +1,42 @@
+# A page that is not named here appears under Tools.
+nav:
+  - Start:
+      - index.md
+      - installing.md
+      - tutorial.md
+      - gallery.md
+      - statsmodels.md
+  - Courses:
+      - port-a-course.md
+      - porting.md
+      - "@(tidyverse|ggplot|notebooks|teaching).md"
+  - Models:
+      - { glob: models/lm.md, ignore_no_matches: true }
+      - models/glm.md
+      - models/categorical.md
+      - models/experiments.md
+      - models/mixed.md
+      - models/gam.md
+      - models/smoothers.md
+      - models/kernel.md
+      - models/nonlinear.md
+      - models/glmnet.md
+      - models/pca.md
+      - models/pls.md
+  - Tools:
+      - formulas.md
+      - reading-files.md
+      - "models/*.md"
+      - "*.md"
+  - Reference:
+      - reference.md
+      - Functions: ["reference/*.md"]
+      - R's own values and functions: [values.md, base.md, base-tables.md]
+  - About:
+      - differences.md
+      - { glob: not-covered.md, ignore_no_matches: true }
+      - limits.md
+      - performance.md
+      - provenance.md
+      - architecture.md
+      - "project/*.md"
