@@ -27,7 +27,7 @@ nav:
       - formulas.md
       - reading-files.md
       - "models/*.md"
-      - "*.md"
+      - { glob: "*.md", ignore_no_matches: true }
   - Reference:
       - reference.md
       - Functions: ["reference/*.md"]

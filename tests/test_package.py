@@ -82,7 +82,7 @@ def test_help_shows_no_private_argument():
 
 def test_the_reference_leads_from_rs_name_to_ours():
     index = reference.index()
-    assert "| `cv.glmnet` (glmnet) | [`cv_glmnet`][rmodels.cv_glmnet] |" in index
+    assert "| `glm.nb` (MASS) | [`glm_nb`][rmodels.glm_nb] |" in index
     entries = re.findall(r"^::: rmodels\.(\w+)", "".join(reference.pages().values()), re.MULTILINE)
     assert sorted(entries) == sorted(rmodels.__all__)
 

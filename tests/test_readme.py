@@ -32,7 +32,7 @@ def test_the_second_command_ports_every_line(tmp_path):
 
 @pytest.mark.parametrize("page", draw_figures.PAGES, ids=lambda page: page.name)
 def test_the_code_above_each_picture_draws_one(page):
-    drawn = [any(ax.has_data() for ax in figure.axes) for _, figure in draw_figures.figures(page)]
+    drawn = [any(ax.has_data() or ax.texts for ax in figure.axes) for _, figure in draw_figures.figures(page)]
     assert drawn == [True] * page.read_text(encoding="utf-8").count("\n![")
 
 

@@ -19,7 +19,8 @@ class AsImported(griffe.Extension):
     def on_package(self, *, pkg, **_):
         for name in rmodels.__all__:
             value = getattr(rmodels, name)
-            docstring = griffe.Docstring(as_markdown(value), parser="google", parser_options=LENIENT)
+            docstring = griffe.Docstring(as_markdown(value))
+            docstring.parsed = docstring.parse("google", **LENIENT)
             if isinstance(value, type):  # users never construct a result, so it gets no signature
                 pkg.set_member(name, griffe.Class(name, docstring=docstring))
             else:
