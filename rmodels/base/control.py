@@ -201,6 +201,12 @@ def invisible(x: object = None) -> object:
     return _invisible(x)
 
 
+def _is_drawing(x: object) -> bool:
+    """Whether it is the axes, or the several axes, that a plot gives."""
+    first = x.array[0] if isinstance(x, RVector) and len(x) else x
+    return type(first).__module__.startswith("matplotlib")
+
+
 @has_effects
 @r_function
 def show(object: object) -> None:
@@ -208,7 +214,7 @@ def show(object: object) -> None:
     code, line = _top_level_line()
     is_marked = any(each is _cells(object) and where is code and at >= line for each, where, at in _made_invisible)
     is_hidden = is_marked or isinstance(object, Invisible)
-    if object is not None and not is_hidden and not type(object).__module__.startswith("matplotlib"):
+    if object is not None and not is_hidden and not _is_drawing(object):
         R_FUNCTIONS["print"](object)
 
 

@@ -180,7 +180,7 @@ def _in_data(context: Context, found: Known, argument: Argument) -> ast.expr:
         is_function = isinstance(node, Name) and node.name != "x"
         return context.expression(node if is_function else Apply("function", (("x", EMPTY), (None, node))))
     if argument.parameter == DOTS and not argument.name:
-        raise Unported(f"{found.name}() ports only when each of its statements assigns a whole column, once")
+        raise Unported(f"{found.name}() ports only when each of its statements assigns to a column")
     if node == Constant(None):
         return literal(None)
     is_text = found.name != "with_" and _can_be_text(context, node)

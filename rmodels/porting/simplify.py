@@ -58,6 +58,10 @@ def _plain(node: Node) -> Node | None:
             return call_node("argument.text", Constant(name))
         case Apply("function", (*parameters, (_, Block() as body))) if "on.exit" in functions_in(body):
             return _with_exit(parameters, body)
+        case Apply("attr" | "attributes" as function, ((_, Apply("$", (fit, (_, Name("terms"))))), *rest)):
+            return simplified(Apply(function, ((None, Apply("stats::terms", (fit,))), *rest)))
+        case Apply("url", ((None, address),)):  # the readers take an address as it is
+            return simplified(address)
         case Apply("local", ((None, body),)):
             return call_node(CALL, call_node("function", simplified(body)))
         case Apply("within", (table, (None, body))):
@@ -93,8 +97,14 @@ def _within(table: tuple[str | None, Node], body: Node) -> Node | None:
     columns: list[tuple[str | None, Node]] = []
     for _, statement in body.arguments if isinstance(body, Block) else ((None, body),):
         match statement:
-            case Apply("<-", ((_, Name(name)), (_, value))) if name not in dict(columns):
+            case Apply("<-", ((_, Name(name)), (_, value))):
                 columns.append((name, value))
+            case Apply("<-", ((_, Apply("[", ((_, Name(name)), (None, rows)))), (_, value))) if rows != EMPTY:
+                columns.append((name, call_node("replace", Name(name), rows, value)))
+            case Apply("<-", ((_, Apply("levels" | "contrasts" as part, ((_, Name(name)),))), (_, value))):
+                columns.append((name, call_node(f"{part}<-", Name(name), value)))
+            case Apply("rm", names) if all(key is None and isinstance(each, Name) for key, each in names):
+                columns += [(name, Constant(None)) for name in names_in(statement)]
             case _:
                 return None
     return simplified(Apply("within", (table, *columns))) if columns else None

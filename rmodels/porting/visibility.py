@@ -12,6 +12,7 @@ from rmodels.porting.simplify import ASSIGNMENTS, LOOPS
 NOTHING = Apply("invisible", ())
 """The value of an `if` whose condition fails and that has no `else`."""
 _MAY_GIVE_NULL = words("$ [[ attr attributes colnames dim dimnames levels names ncol nrow rownames unlist")
+_GRIDS = ("emmeans", "lsmeans", "emtrends", "ref_grid")
 _PASSES_ON = ("with", "suppressWarnings", "suppressMessages")
 
 
@@ -60,9 +61,11 @@ def _of_end(context: Context, node: Node, seen: tuple[str, ...]) -> list[bool | 
         return [visibility(context, node.arguments[-1][1], seen)]
     if name == "do.call" and isinstance(called := node.arguments[0][1] if node.arguments else None, Name):
         return _of_end(context, Apply(called.name, ()), seen)
+    if found.name == "pairs" and any(context.survey.calls[x] + context.survey.calls[f"emmeans::{x}"] for x in _GRIDS):
+        return [None]  # of marginal means it gives their differences, and of a table it draws
     if found.draws and found.rule.visible:  # hist(x, plot = FALSE) is asked for its value
-        asks = any(key in ("plot", "plot.it") and each in (Constant(False), Name("F")) for key, each in node.arguments)
-        return [asks and name in ("hist", "boxplot", "termplot")]
+        asks = any(key in ("plot", "plotit") and each in (Constant(False), Name("F")) for key, each in node.arguments)
+        return [asks and name in ("hist", "boxplot", "termplot", "barplot", "emmip")]
     if name == "options":
         return [not any(key or isinstance(each, Name) for key, each in node.arguments)]
     return [False if found.gives_nothing else found.rule.visible]

@@ -272,6 +272,8 @@ def attributes(x: object) -> RVector | None:
 def attr(x: object, which: str, exact: bool = False) -> object:
     if isinstance(x, RVector) and isinstance(x.origin, float) and which in ("df", "nobs"):  # of a log-likelihood
         return getattr(x.origin, which, None)
+    if isinstance(x, RVector) and which == "sc" and hasattr(x.origin, "sc"):  # of `VarCorr`
+        return getattr(x.origin, which)
     every = as_vector(attributes(x))
     return dict(every.items()).get(which) if exact or not len(every) else every[which]
 

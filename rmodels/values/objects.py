@@ -6,6 +6,7 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from rmodels.core.boundary import as_argument
+from rmodels.core.verbs import method_of
 from rmodels.errors import ArgumentError, FieldError
 from rmodels.language.spelling import python_name, r_name
 from rmodels.printing.invisible import Invisible
@@ -29,7 +30,11 @@ class RObject(Printed):
         return self._result
 
     def as_list(self) -> RVector:
-        """The fields that are not NULL, under R's names."""
+        """The fields that are not NULL, under R's names, or else the table that a grid of means stands for."""
+        if as_frame := method_of(self._result, "as_data_frame"):
+            table = as_r(as_frame())
+            table.origin = self._result
+            return table
         fields = {r_name(name): self[name] for name in r_fields(self._result)}
         present = {name: value for name, value in fields.items() if value is not None}
         return r_list(present.values(), names=present)

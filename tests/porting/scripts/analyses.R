@@ -1,0 +1,25 @@
+# What scripts take out of fits, and the steps by which they prepare a table.
+library(emmeans)
+library(lme4)
+fit <- aov(breaks ~ wool * tension, warpbreaks)
+attributes(fit$terms)$term.labels
+attr(fit$terms, "order")
+means <- emmeans(fit, ~ tension | wool)
+pairs(means, adjust = "bonferroni")
+pairs(trees)
+pairs(~ Girth + Height, trees, lower.panel = NULL)
+as.data.frame(means)
+as.data.frame(means)$emmean
+data.frame(pairs(means))[1:2, ]
+round(attr(VarCorr(lmer(extra ~ group + (1 | ID), sleep)), "sc"), 3)
+teeth <- within(ToothGrowth, {
+  size <- NA
+  size[len > 10] <- "long"
+  size[len <= 10] <- "short"
+  size <- factor(size)
+  half <- len / 2
+  quarter <- half / 2
+  levels(supp) <- c("juice", "acid")
+  rm(half)
+})
+head(teeth, 3)
