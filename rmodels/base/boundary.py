@@ -7,6 +7,7 @@ import rmodels
 from rmodels.core.boundary import as_argument, has_effects
 from rmodels.errors import DataError
 from rmodels.formulas.contrasts import with_contrast
+from rmodels.printing.invisible import is_drawing
 from rmodels.printing.render import render
 from rmodels.printing.settings import checked_setting
 from rmodels.printing.text import say
@@ -33,7 +34,11 @@ def print_(x: object, dots: Dots) -> None:
         )
     else:
         digits = as_argument(options.pop("digits", None))
-        say(render(x, None if digits is None else checked_setting("digits", digits), **options))
+        say(
+            render(
+                None if is_drawing(x) else x, None if digits is None else checked_setting("digits", digits), **options
+            )
+        )
 
 
 @r_function

@@ -15,7 +15,7 @@ from rmodels.errors import ArgumentError, RModelsError, RModelsWarning, warn
 from rmodels.language.caller import user_frame
 from rmodels.language.deparser import deparse
 from rmodels.language.site import is_statement
-from rmodels.printing.invisible import Invisible
+from rmodels.printing.invisible import Invisible, is_drawing
 from rmodels.values.calling import R_FUNCTIONS, Dots, Function, r_function
 from rmodels.values.coercion import texts_of
 from rmodels.values.rvector import RVector, character, double, null, r_list
@@ -201,12 +201,6 @@ def invisible(x: object = None) -> object:
     return _invisible(x)
 
 
-def _is_drawing(x: object) -> bool:
-    """Whether it is the axes, or the several axes, that a plot gives."""
-    first = x.array[0] if isinstance(x, RVector) and len(x) else x
-    return type(first).__module__.startswith("matplotlib")
-
-
 @has_effects
 @r_function
 def show(object: object) -> None:
@@ -214,7 +208,7 @@ def show(object: object) -> None:
     code, line = _top_level_line()
     is_marked = any(each is _cells(object) and where is code and at >= line for each, where, at in _made_invisible)
     is_hidden = is_marked or isinstance(object, Invisible)
-    if object is not None and not is_hidden and not _is_drawing(object):
+    if object is not None and not is_hidden and not is_drawing(object):
         R_FUNCTIONS["print"](object)
 
 

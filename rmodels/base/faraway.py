@@ -19,10 +19,10 @@ def vif(object: RObject | RVector) -> RVector:
         return double(
             rmodels.vif(table)["VIF"].to_numpy(), names=table.names if table.is_frame else axis_names(table, 1)
         )
-    design, unscaled = as_vector(rmodels.model_matrix(object)), as_vector(rmodels.summary(object)["cov.unscaled"])
-    if unscaled.ncol < design.ncol:
+    design, unscaled = rmodels.model_matrix(object), as_vector(rmodels.summary(object)["cov.unscaled"])
+    columns, names = design.to_numpy(), list(design.columns)
+    if unscaled.ncol < len(names):
         raise FitError("the model has coefficients that cannot be estimated")
-    columns, names = design.grid, axis_names(design, 1)
     first = int(names[0] == "(Intercept)")
     if not first:
         warn("No intercept term detected.  Results may surprise.")

@@ -133,7 +133,7 @@ def is_known_to_formulas(name: str) -> bool:
     """Whether R text can call this function with no import."""
     spelt = keyword_name(name.rpartition("::")[2])
     if spelt in R_FUNCTIONS:
-        return not hasattr(R_FUNCTIONS[spelt], "has_effects")
+        return not hasattr(R_FUNCTIONS[spelt], "has_effects") and not name.endswith("<-")
     tables = (functions.FUNCTIONS, functions.VERBS, functions.FALLBACKS)
     return name in SPECIAL_TERMS or any(spelt in table for table in tables)
 

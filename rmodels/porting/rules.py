@@ -111,6 +111,7 @@ add_rule(
     [f"dplyr::{name}" for name in ("select", "filter", "lag")], Rule(unported="is dplyr's here, which rmodels lacks")
 )
 add_rule("DAAG::vif rms::vif caret::R2 psych::logit", Rule(unported="is not the one that rmodels has"))
+add_rule("sessionInfo session_info", Rule(unported="describes R itself, which a port does not use"))
 add_rule("gam::gam", Rule(unported="is the gam package's, and rmodels has mgcv's, which fits otherwise"))
 add_rule("system system2 shell pipe Sys.setenv unlink file.remove .C .Call", Rule(unported="acts outside the script"))
 add_rule(

@@ -63,11 +63,13 @@ def _of_end(context: Context, node: Node, seen: tuple[str, ...]) -> list[bool | 
         return _of_end(context, Apply(called.name, ()), seen)
     if found.name == "pairs" and any(context.survey.calls[x] + context.survey.calls[f"emmeans::{x}"] for x in _GRIDS):
         return [None]  # of marginal means it gives their differences, and of a table it draws
+    if name in ("options", "par"):  # they show what they are asked, and not what they are told
+        return [not any((key and key != "no.readonly") or isinstance(each, Name) for key, each in node.arguments)]
+    if name == "palette":
+        return [not node.arguments]
     if found.draws and found.rule.visible:  # hist(x, plot = FALSE) is asked for its value
         asks = any(key in ("plot", "plotit") and each in (Constant(False), Name("F")) for key, each in node.arguments)
-        return [asks and name in ("hist", "boxplot", "termplot", "barplot", "emmip")]
-    if name == "options":
-        return [not any(key or isinstance(each, Name) for key, each in node.arguments)]
+        return [asks and name in ("hist", "boxplot", "termplot", "emmip")]
     return [False if found.gives_nothing else found.rule.visible]
 
 

@@ -2,6 +2,15 @@
 
 import sys
 
+import numpy as np
+
+
+def is_drawing(x: object) -> bool:
+    """Whether it is the axes, or the several axes, that a plot gives where R's gives NULL."""
+    if isinstance(x, list) or (isinstance(x, np.ndarray) and x.dtype == object and x.ndim):
+        return is_drawing(next((each for each in x if each is not None), None))
+    return type(x).__module__.startswith("matplotlib")
+
 
 def display_if_named(value: object) -> None:
     """What a notebook does with such a value: nothing, unless the user has named it and now asks to see it."""

@@ -275,7 +275,10 @@ def attr(x: object, which: str, exact: bool = False) -> object:
     if isinstance(x, RVector) and which == "sc" and hasattr(x.origin, "sc"):  # of `VarCorr`
         return getattr(x.origin, which)
     every = as_vector(attributes(x))
-    return dict(every.items()).get(which) if exact or not len(every) else every[which]
+    found = dict(every.items()).get(which) if exact or not len(every) else every[which]
+    if found is None and which not in _SETTERS and (isinstance(x, RObject) or getattr(x, "origin", None) is not None):
+        raise DataError(f"this result has no attribute '{which}' here, though R's may have")
+    return found
 
 
 @r_function

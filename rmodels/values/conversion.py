@@ -15,6 +15,7 @@ from rmodels.language.formula import Formula
 from rmodels.language.nodes import Apply, Chain, Name, Node, Unary
 from rmodels.printing import containers, render
 from rmodels.printing.containers import Array, Frame, Matrix, NamedList, NamedVector, Vector
+from rmodels.printing.invisible import is_drawing
 from rmodels.printing.pages import Pages
 from rmodels.values.coercion import LARGEST_INTEGER, cells_as, common_kind, texts_of, times_of
 from rmodels.values.inputs import Table, is_foreign, snapshot, to_value
@@ -93,7 +94,7 @@ def _parts(node: Node) -> list[Node]:
 
 
 def _converted(x: Any) -> Any:
-    if isinstance(x, RVector):
+    if isinstance(x, RVector) or is_drawing(x):
         return x
     if isinstance(x, Logical | Factor | Columns | Times):
         return from_value(x)

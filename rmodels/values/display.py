@@ -9,6 +9,7 @@ import pandas as pd
 
 from rmodels.language.deparser import backticked
 from rmodels.printing import render
+from rmodels.printing.invisible import is_drawing
 from rmodels.printing.layout import matrix_text, named_vector_text, omitted, shown_entries, vector_text
 from rmodels.printing.numbers import format_numbers
 from rmodels.printing.settings import settings
@@ -173,8 +174,7 @@ def _as_name(name: str) -> str:
 def _element_text(x: object, digits: int | None, quote: Any, tag: str) -> str:
     if isinstance(x, RVector) and x.origin is None and "tbl_df" not in x.classes:
         return text_of(x, digits, quote, tag=tag)
-    is_drawing = type(x).__module__.startswith("matplotlib")  # where R's plots give NULL
-    return render.render(None if is_drawing else x, digits)
+    return render.render(None if is_drawing(x) else x, digits)
 
 
 def _printable(x: RVector, digits: int | None) -> pd.DataFrame:

@@ -9,12 +9,12 @@ from rmodels.core.boundary import as_argument
 from rmodels.core.verbs import method_of
 from rmodels.errors import ArgumentError, FieldError
 from rmodels.language.spelling import python_name, r_name
-from rmodels.printing.invisible import Invisible
+from rmodels.printing.invisible import Invisible, is_drawing
 from rmodels.printing.render import render
 from rmodels.printing.result import Printed, Result, prints_if_unused
 from rmodels.values.calling import Named
 from rmodels.values.conversion import as_r
-from rmodels.values.results import r_fields
+from rmodels.values.results import r_classes, r_fields
 from rmodels.values.rvector import RVector, integer, r_list
 
 
@@ -35,6 +35,8 @@ class RObject(Printed):
             table = as_r(as_frame())
             table.origin = self._result
             return table
+        if "summary.aov" in r_classes(self._result) and "table" in self._result.field_names():
+            return r_list([self["table"]])  # with no name, so that unlist() gives "Pr(>F)1"
         fields = {r_name(name): self[name] for name in r_fields(self._result)}
         present = {name: value for name, value in fields.items() if value is not None}
         return r_list(present.values(), names=present)
@@ -86,7 +88,7 @@ def given(x: object) -> Any:
         return x
     value = as_r(x)
     if isinstance(value, RVector) and value.is_list and not value.is_frame:
-        if len(value) and all(type(each).__module__.startswith("matplotlib") for each in value.held):
+        if len(value) and all(map(is_drawing, value.held)):
             return x
         for place, each in enumerate(value.held):
             value.held[place] = given(each) if isinstance(each, Result | RVector) else each

@@ -23,3 +23,7 @@ teeth <- within(ToothGrowth, {
   rm(half)
 })
 head(teeth, 3)
+par("mfrow")
+palette()[1]
+print(plot(fit, 1))
+unlist(summary(aov(breaks ~ tension, warpbreaks)))["Pr(>F)1"]
