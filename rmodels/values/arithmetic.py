@@ -153,6 +153,10 @@ def _comparable(symbol: str, left: RVector, right: RVector) -> Sequence[Floats]:
             raise DataError("comparison of these types is not implemented")
     if all(side.kind != "character" and side.levels is None for side in (left, right)):
         return left.array, right.array
+    if left.is_factor or right.is_factor:  # beside a factor, NaN is missing and not the text "NaN"
+        left, right = (
+            x.replace(np.where(x.missing(), np.nan, x.array)) if x.kind == "double" else x for x in (left, right)
+        )
     is_equality = symbol in ("==", "!=")
     arranged = set if is_equality else list
     if left.levels and right.levels and arranged(left.levels) != arranged(right.levels):
