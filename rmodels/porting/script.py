@@ -16,7 +16,7 @@ from rmodels.porting import expressions, statements
 from rmodels.porting.context import Context, Target, Use
 from rmodels.porting.methods import with_methods
 from rmodels.porting.python import INDENT, WIDTH, Line, comments, filled, literal
-from rmodels.porting.rules import CHANGES_STATE, DRAWS_AT_RANDOM, ONLY_SHOWS, ONLY_SHOWS_PREFIXES, Unported
+from rmodels.porting.rules import CHANGES_STATE, ONLY_SHOWS, ONLY_SHOWS_PREFIXES, Unported
 from rmodels.porting.scopes import assignments_in, in_own_scope, root_of
 from rmodels.porting.simplify import ASSIGNMENTS, parts_of, simplified
 

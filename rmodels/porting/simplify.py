@@ -14,6 +14,7 @@ from rmodels.language.nodes import (
     Constant,
     Name,
     Node,
+    Statement,
     Unary,
     binary_precedence,
     call_node,
@@ -62,6 +63,9 @@ def _plain(node: Node) -> Node | None:
             return simplified(Apply(function, ((None, Apply("stats::terms", (fit,))), *rest)))
         case Apply("url", ((None, address),)):  # the readers take an address as it is
             return simplified(address)
+        case Apply("plot", arguments) if added := [pair for pair in arguments if _adds_to_plot(*pair)]:
+            steps = [Apply("plot", tuple(pair for pair in arguments if pair not in added)), *(x for _, x in added)]
+            return Block.of(Statement(simplified(step)) for step in steps)
         case Apply("local", ((None, body),)):
             return call_node(CALL, call_node("function", simplified(body)))
         case Apply("within", (table, (None, body))):
@@ -69,6 +73,12 @@ def _plain(node: Node) -> Node | None:
         case Apply("()", ((_, Name(operator)), *arguments)):
             return _operator_called(operator, arguments)
     return None
+
+
+def _adds_to_plot(name: str | None, argument: Node) -> bool:
+    """Whether it is one that R evaluates only once the axes are there, as in `plot(x, y, panel.first = grid())`."""
+    is_drawn = isinstance(argument, Apply) and argument.function in ("abline", "grid", "lines", "points")
+    return is_drawn and name in (None, "panel.first", "panel.last")
 
 
 def _piped(value: Node, pipe: str, step: Node) -> Node:

@@ -26,6 +26,7 @@ def code(source):
         ("t <- 2; u <- t(t)", ["t = 2", "u = base.t(t)"]),
         ("x <- 1:3; y <- x; y[2] <- 0", ["x = seq(1, 3)", "y = copy(x)", "at(y)[2] = 0"]),
         ("f <- function(x) cat(x)\nf(1)", ["def f(x):", "    cat(x)", "f(1)"]),
+        ("plot(1, 2, panel.first = grid())", ["plot(1, 2)", "grid()"]),
         ("install.packages('MASS'); ?lm", ['# install.packages("MASS")', "# ?lm"]),
         (
             "library(MASS); f <- lm(medv ~ ., weights = 1/age, Boston)",

@@ -131,6 +131,8 @@ def regsubsets(
 def _as_written(call: Call) -> Call:
     """leaps names only the arguments that were given by name."""
     names = {name: place if isinstance(place, str) else f"..{place}" for name, place in call.places.items()}
+    if next(iter(names)) != "x":  # Python must name a formula that follows a keyword, where R does not
+        names["x"] = "..x"
     return Call("regsubsets_formula", {shown: call.arguments[name] for name, shown in names.items()})
 
 

@@ -27,3 +27,4 @@ par("mfrow")
 palette()[1]
 print(plot(fit, 1))
 unlist(summary(aov(breaks ~ tension, warpbreaks)))["Pr(>F)1"]
+summary(leaps::regsubsets(data = trees, Volume ~ ., nvmax = 1))
