@@ -1,7 +1,7 @@
 # A page that is not named here appears under Tools.
 nav:
   - Start:
-      - index.md
+      - Overview: index.md
       - installing.md
       - tutorial.md
       - gallery.md
@@ -9,9 +9,12 @@ nav:
   - Courses:
       - port-a-course.md
       - porting.md
-      - "@(tidyverse|ggplot|notebooks|teaching).md"
+      - notebooks.md
+      - tidyverse.md
+      - ggplot.md
+      - teaching.md
   - Models:
-      - { glob: models/lm.md, ignore_no_matches: true }
+      - models/lm.md
       - models/glm.md
       - models/categorical.md
       - models/experiments.md
@@ -34,7 +37,7 @@ nav:
       - R's own values and functions: [values.md, base.md, base-tables.md]
   - About:
       - differences.md
-      - { glob: not-covered.md, ignore_no_matches: true }
+      - not-covered.md
       - limits.md
       - performance.md
       - provenance.md

@@ -33,5 +33,6 @@ def figures(page):
 if __name__ == "__main__":
     plt.switch_backend("agg")
     for page in map(Path, sys.argv[1:] or PAGES):
+        plt.rcParams["figure.figsize"] = (10, 4) if page.name == "README.md" else (7.5, 6.5)
         for path, figure in figures(page):
             figure.savefig(path, dpi=90)

@@ -44,7 +44,7 @@ def parameters(function):
 def as_markdown(value):
     text = inspect.getdoc(value)
     text = re.sub(r"^(For .*):$", r"Args: \1:", text, flags=re.MULTILINE)
-    text = re.sub(r"^>>> .*(\n.+)*", r"```pycon\n\g<0>\n```", text, flags=re.MULTILINE).replace("<BLANKLINE>", "")
+    text = re.sub(r"^>>> .*(\n.+)*", r"```pycon\n\g<0>\n```", text, flags=re.MULTILINE)
     returned = None if isinstance(value, type) else inspect.signature(value).return_annotation
     name = getattr(returned, "__name__", returned)
     return f"{text}\n\nThe result's class is [`{name}`][rmodels.{name}]." if name in rmodels.__all__ else text

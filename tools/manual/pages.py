@@ -39,3 +39,9 @@ def on_page_markdown(markdown, page, **_):
 
     markdown = re.sub(r"(?<=\]\()[\w./-]+\.md\b", in_site, markdown)
     return markdown + reference.index() if here == "reference.md" else markdown
+
+
+def on_page_content(html, **_):
+    """Take out what only other readers need: doctest's mark for a blank line, and the escape of a bar in a table."""
+    html = re.sub(r"<td.*</td>", lambda cell: cell[0].replace(r"\|", "|"), html)
+    return html.replace("&lt;BLANKLINE&gt;", "")
