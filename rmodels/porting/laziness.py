@@ -1,4 +1,4 @@
-"""R evaluates an argument when it is first used, and Python before the call. Where that could show, nothing is ported."""
+"""R evaluates an argument when it is first used, and Python before the call. A call where that shows is left."""
 
 from collections.abc import Iterator, Sequence
 
