@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from rmodels.errors import FieldError, suggestion
+from rmodels.errors import ArgumentError, FieldError, suggestion
 from rmodels.values import assignment, indexing
 from rmodels.values.arithmetic import plain_number
 from rmodels.values.calling import R_FUNCTIONS
 from rmodels.values.conversion import as_r, as_vector
 from rmodels.values.objects import RObject
+from rmodels.values.results import r_classes
 from rmodels.values.rvector import RVector, Whole, null
 
 
@@ -32,6 +33,8 @@ class at:
         x = self._x
         if isinstance(x, RObject) and type(key) is list and len(key) == 1 and isinstance(key[0], str):
             return x[key[0]]
+        if isinstance(x, RObject) and "emmGrid" in r_classes(x.as_argument()):
+            raise ArgumentError("a grid of means cannot be indexed here: use `at` in emmeans(), or index its summary")
         if type(x) is not RVector:
             x = as_vector(x)
         is_plain = x.names is None and x.dimnames is None and not x.classes and self._drop is None
