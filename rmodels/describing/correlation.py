@@ -143,6 +143,8 @@ def _with_missing(x: Floats, y: Floats, use: str, method: str, scaled: bool) -> 
             raise DataError("no complete element pairs")
         kept = x[rows]
         return _complete(kept, kept if y is x else y[rows], method, scaled, unit_diagonal=True)
+    if use == "pairwise.complete.obs" and method == "pearson" and (quick := _masked(x, y, scaled)) is not None:
+        return quick
     values = np.full((x.shape[1], y.shape[1]), np.nan)
     # Columns with the same gaps share their rows, and so are done together.
     y_groups = _by_gaps(y_gaps)
@@ -157,6 +159,28 @@ def _with_missing(x: Floats, y: Floats, use: str, method: str, scaled: bool) -> 
     if scaled and y is x and use == "everything" and len(x) > 1:
         np.fill_diagonal(values, 1)
     return values
+
+
+def _masked(x: Floats, y: Floats, scaled: bool) -> Floats | None:
+    """All pairs at once, from sums over the rows that each shares. None if some pair would lose digits that way."""
+    (left, in_left), (right, in_right) = _about_mean(x), _about_mean(y)
+    counts, x_sums, y_sums = in_left.T @ in_right, left.T @ in_right, in_left.T @ right
+    x_raw, y_raw = np.square(left).T @ in_right, in_left.T @ np.square(right)
+    x_squares, y_squares = x_raw - np.square(x_sums) / counts, y_raw - np.square(y_sums) / counts
+    if not ((x_squares > x_raw / 100) & (y_squares > y_raw / 100)).all():
+        return None
+    products = left.T @ right - x_sums * y_sums / counts
+    values = (products / (np.sqrt(x_squares) * np.sqrt(y_squares))).clip(-1, 1) if scaled else products / (counts - 1)
+    if y is x:
+        values = (values + values.T) / 2
+        np.fill_diagonal(values, 1 if scaled else values.diagonal())
+    return values
+
+
+def _about_mean(x: Floats) -> tuple[Floats, Floats]:
+    """The columns less their means, with zeros in the gaps, and 1 for each cell that is there."""
+    present = ~np.isnan(x)
+    return np.where(present, x - np.nansum(x, axis=0) / present.sum(axis=0), 0.0), present.astype(float)
 
 
 def _by_gaps(gaps: np.ndarray) -> list[list[int]]:

@@ -196,7 +196,8 @@ def series_values(x: pd.Series) -> np.ndarray | pd.api.extensions.ExtensionArray
 
 
 def column_values(x: pd.DataFrame, position: int) -> np.ndarray | pd.api.extensions.ExtensionArray:
-    return series_values(x.iloc[:, position])
+    is_plain = x.columns.is_unique and x.columns.nlevels == 1 and isinstance(label := x.columns[position], str)
+    return series_values(x[label] if is_plain else x.iloc[:, position])  # by name is several times quicker
 
 
 def shows_names(x: pd.Series) -> bool:

@@ -70,24 +70,29 @@ class Search(NamedTuple):
 
 
 @summing
-def measure(columns: Columns, model: Quadratic, j: int, last: int, step: float) -> tuple[float, float]:
-    """Move column `last` by `step`, and then find the gradient and the curvature along column `j`.
+def measure_dense(
+    x: Floats, moving: Floats, step: float, residuals: Floats, weights: Floats, moved: Floats
+) -> tuple[float, float]:
+    """As `measure`, in one loop, so that the move costs little while `x` arrives from memory.
 
-    For dense columns one loop does both, and so the move costs little while column `j` arrives from memory.
+    It takes bare arrays, since numba counts a reference to each array of a tuple at every call.
     """
-    x, slope, curvature = columns.values[columns.starts[j] : columns.stops[j]], 0.0, 0.0
-    if columns.form == DENSE:
-        moving = columns.values[columns.starts[last] : columns.stops[last]]
-        for i in range(len(x)):
-            if step:
-                model.moved[i] += step * moving[i]
-            slope += x[i] * (model.residuals[i] - model.weights[i] * model.moved[i])
-            curvature += model.weights[i] * x[i] * x[i]
-        return slope, curvature
+    slope, curvature = 0.0, 0.0
+    for i in range(len(x)):
+        if step:
+            moved[i] += step * moving[i]
+        slope += x[i] * (residuals[i] - weights[i] * moved[i])
+        curvature += weights[i] * x[i] * x[i]
+    return slope, curvature
+
+
+@summing
+def measure(columns: Columns, model: Quadratic, j: int, last: int, step: float) -> tuple[float, float]:
+    """Move column `last` by `step`, and then find the gradient and the curvature along column `j`, if not dense."""
     if step:
         _move(columns, model, last, step)
     if columns.form == GRAM:
-        return model.residuals[j], x[j]
+        return model.residuals[j], columns.values[columns.starts[j] + j]
     return _measure_sparse(columns, model, j)
 
 
@@ -131,6 +136,7 @@ def descend(
 ) -> int:
     """Sweep the strong set, then the active set until it settles, and so on until a strong sweep changes little."""
     width, counts = len(beta) - 1, search.counts
+    (_, values, starts, stops, _, _), (residuals, weights, moved, _, _) = columns, model
     last, step = width - 1, 0.0  # the move that is still to be made
     while True:
         if search.halt[0]:
@@ -141,7 +147,11 @@ def descend(
             j = width if visit == visits else search.active[visit] if active_only else visit
             if not search.strong[j]:
                 continue
-            slope, curvature = measure(columns, model, j, last, step)
+            if columns.form == DENSE:
+                x, moving = values[starts[j] : stops[j]], values[starts[last] : stops[last]]
+                slope, curvature = measure_dense(x, moving, step, residuals, weights, moved)
+            else:
+                slope, curvature = measure(columns, model, j, last, step)
             model.curvatures[j], own_size, step = curvature, size * penalty.factors[j], 0.0
             pull = slope + curvature * beta[j]
             excess, new = abs(pull) - own_size * penalty.alpha, 0.0

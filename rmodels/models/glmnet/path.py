@@ -11,6 +11,7 @@ import numpy as np
 
 from rmodels.models.glmnet.descent import (
     ACTIVE,
+    DENSE,
     GRAM,
     HAS_CYCLED,
     SATURATED,
@@ -22,6 +23,7 @@ from rmodels.models.glmnet.descent import (
     Search,
     descend,
     measure,
+    measure_dense,
 )
 from rmodels.models.glmnet.likelihoods import (
     GAUSSIAN,
@@ -66,6 +68,7 @@ def _refresh(
     columns: Columns, data: Likelihood, model: Quadratic, penalty: Penalty, search: Search, screen: Screen, level: float
 ) -> None:
     """Work out each gradient outside the strong set that could be above `level`."""
+    (_, values, starts, stops, _, _), (residuals, weights, moved, _, _) = columns, model
     for k in range(len(data.y)):
         if data.family == MULTINOMIAL:
             expand(data, model, k)
@@ -73,7 +76,11 @@ def _refresh(
             drift = data.drifts[k] - screen.drifts[k, j]
             bound = screen.slopes[k, j] + screen.lengths[j] * drift
             if bound > level * penalty.factors[j] and drift and not search.strong[j]:
-                screen.slopes[k, j] = abs(measure(columns, model, j, j, 0.0)[0])
+                if columns.form == DENSE:
+                    x = values[starts[j] : stops[j]]
+                    screen.slopes[k, j] = abs(measure_dense(x, x, 0.0, residuals, weights, moved)[0])
+                else:
+                    screen.slopes[k, j] = abs(measure(columns, model, j, j, 0.0)[0])
                 screen.drifts[k, j] = data.drifts[k]
 
 
