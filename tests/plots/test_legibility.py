@@ -33,7 +33,10 @@ def test_a_log_axis_has_rs_ticks(ends, ticks):
 def test_crowded_log_labels_are_left_out():
     rm.par(mfrow=[2, 3])
     ax = rm.plot([3, 9000], [1, 2], log="x")
-    assert not overlaps(ax, ax.get_xticklabels)
+    low, high = ax.get_xlim()  # matplotlib also lists labels beyond the limits, which it never draws
+    drawn = [label for label in ax.get_xticklabels() if low <= label.get_position()[0] <= high]
+    assert sum(bool(label.get_text()) for label in drawn) > 2
+    assert not overlaps(ax, lambda: drawn)
 
 
 def test_the_steps_of_a_search_can_be_read():
