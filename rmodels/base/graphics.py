@@ -50,4 +50,13 @@ def dev_off() -> RVector:
     return integer(len(formats) + 1, names=[formats[-1] if formats else "null device"])
 
 
-R_FUNCTIONS.update(barplot=_giving(plots.barplot, "midpoints"), boxplot=_giving(plots.boxplot, "statistics"))
+@wraps(plots.barplot)
+def _barplot(height: object, *args: object, **options: object) -> object:
+    """R gives the midpoints as one column, unless the heights are a matrix."""
+    middles = _giving(plots.barplot, "midpoints")(height, *args, **options)
+    if isinstance(middles, RVector) and len(as_vector(height).dim or ()) < 2:
+        return InvisibleVector(middles.array, middles.kind, dim=(len(middles), 1))
+    return middles
+
+
+R_FUNCTIONS.update(barplot=_barplot, boxplot=_giving(plots.boxplot, "statistics"))

@@ -16,6 +16,7 @@ from rmodels.errors import ArgumentError, DataError, FitError, warn
 from rmodels.hypothesis.inputs import p_value
 from rmodels.hypothesis.result import HypothesisTest
 from rmodels.language.call import Call
+from rmodels.language.deparser import deparse_lines
 from rmodels.models.lm.fit import LinearModel
 from rmodels.numerics import Floats, Integers
 from rmodels.values.inputs import to_value
@@ -71,7 +72,7 @@ def dwtest(
     below, above = tails or _normal_tails(basis, statistic)
     return HypothesisTest(
         method="Durbin-Watson test",
-        data_name=call.text_of("formula"),
+        data_name="".join(deparse_lines(call.arguments["formula"])),
         statistics={"DW": statistic},
         alternative=f"true autocorrelation is {_ALTERNATIVES[alternative]}",
         p_value=p_value(alternative, above, below),  # positive autocorrelation makes the statistic small

@@ -76,10 +76,10 @@ class ModelTables(Result):
         return NamedList({label: packed(table.sizes.copy(), table.axes) for label, table in self.terms.items()})
 
     @property
-    def se(self) -> NamedList:
-        sizes = {label: [str(self.terms[label].sizes.flat[0])] for label in self.errors}
+    def se(self) -> NamedVector | NamedList:
         if self.kind == "effects":
-            return NamedList({label: named([error], sizes[label]) for label, error in self.errors.items()})
+            return named(list(self.errors.values()), list(self.errors))
+        sizes = {label: [str(self.terms[label].sizes.flat[0])] for label in self.errors}
         return NamedList({label: Matrix(error, sizes[label], sizes[label]) for label, error in self.errors.items()})
 
     def exported_tables(self, digits: int | None = None) -> dict[str, Cells]:
