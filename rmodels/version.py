@@ -1,6 +1,6 @@
 """The version, which the build reads too."""
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 
 
 def other_version(made_by: str) -> str:
