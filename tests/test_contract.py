@@ -64,13 +64,17 @@ BY_CLASS = {
     for fitter, fixed in ((rm.polr, {"Hess": True}), (rm.multinom, {"trace": False}))
     for name in ("", "aliased", "zero-weight")
 }
-FITS = BY_ROW | BY_CLASS | {
-    "glmnet": lambda d: rm.glmnet("y ~ x + z + g", data=d.dropna()),
-    "cv_glmnet": lambda d: rm.cv_glmnet("y ~ x + z + g", data=d.dropna(), foldid=np.resize([1, 2, 3], 58)),
-    "regsubsets": lambda d: rm.regsubsets("y ~ x + z + g", data=d),
-    "prcomp": lambda d: rm.prcomp("~ x + z + y", data=d),
-    "princomp": lambda d: rm.princomp(d[["z", "w"]]),
-}
+FITS = (
+    BY_ROW
+    | BY_CLASS
+    | {
+        "glmnet": lambda d: rm.glmnet("y ~ x + z + g", data=d.dropna()),
+        "cv_glmnet": lambda d: rm.cv_glmnet("y ~ x + z + g", data=d.dropna(), foldid=np.resize([1, 2, 3], 58)),
+        "regsubsets": lambda d: rm.regsubsets("y ~ x + z + g", data=d),
+        "prcomp": lambda d: rm.prcomp("~ x + z + y", data=d),
+        "princomp": lambda d: rm.princomp(d[["z", "w"]]),
+    }
+)
 PRINTED_ONLY = {
     "aov strata": lambda d: rm.aov("y ~ x + z + Error(g)", data=d),
     "manova": lambda d: rm.manova("cbind(y, count) ~ x + g", data=d),

@@ -34,9 +34,7 @@ def in_data(data: RVector, expression: object) -> object:
         return evaluate_r(parse(expression.item()), data)
     if not callable(expression):
         if formula_functions.get() is not None and len(data):  # it was evaluated already, but not among these columns
-            raise FormulaError(
-                "inside R text, with(), subset() and transform() cannot see the columns"
-            )
+            raise FormulaError("inside R text, with(), subset() and transform() cannot see the columns")
         return expression
     expression = as_function(expression)
     columns = {keyword_name(name): column for name, column in data.items()[::-1]}
