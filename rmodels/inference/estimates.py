@@ -119,10 +119,6 @@ class HasEstimates:
     def estimates(self) -> Estimates:
         raise NotImplementedError
 
-    def contrast_df(self, contrasts: Floats) -> float:
-        """The degrees of freedom for testing these combinations of the coefficients, one in each row."""
-        return self.estimates.df
-
     @public
     def get_coef(self, complete: bool = True) -> NamedVector:
         """The coefficients.

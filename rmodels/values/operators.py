@@ -9,7 +9,6 @@ from rmodels.errors import DataError
 from rmodels.numerics import Floats, Integers
 from rmodels.values import arithmetic, conversion, indexing
 from rmodels.values.kinds import (
-    Columns,
     Factor,
     Logical,
     Value,
@@ -34,14 +33,6 @@ def recycled(*arrays: np.ndarray) -> list[np.ndarray]:
             array = np.resize(array, (longest, *array.shape[1:]))
         ready.append(array[:, None] if array.ndim < rank else array)
     return ready
-
-
-def shaped_like(values: Floats, *sources: object) -> Value:
-    """A computed array as a value, with the column names of the first source that has some."""
-    if values.ndim == 1:
-        return values
-    names = (source.names for source in sources if isinstance(source, Columns) and source.names)
-    return Columns(values=values, names=next((each for each in names if len(each) == values.shape[1]), None))
 
 
 def scalar(value: object, use: str) -> float:

@@ -40,10 +40,23 @@ def _operator(symbol: str, reflected: bool = False) -> Callable[["RVector", obje
     return lambda self, other: arithmetic.binary(symbol, self, other)
 
 
+def _staying_whole(operation: Callable[[int, int], int]) -> Callable[[int, int], int]:
+    def apply(left: int, right: int) -> int:
+        result = operation(left, right)
+        return Whole(result) if type(right) is Whole and abs(result) < 2**31 else result
+
+    return apply
+
+
 class Whole(int):
     """What a loop over R's integers gives. A bare Python `int` would count as a double."""
 
     kind = "integer"
+    __add__, __sub__, __mul__ = map(_staying_whole, (int.__add__, int.__sub__, int.__mul__))
+    __floordiv__, __mod__ = map(_staying_whole, (int.__floordiv__, int.__mod__))
+
+    def __neg__(self) -> "Whole":
+        return Whole(-int(self))
 
 
 class RVector(Printed, Exported):
