@@ -9,6 +9,7 @@ from rmodels.describing.structure import structure_text
 from rmodels.distributions import sampling
 from rmodels.distributions.stream import SHARED
 from rmodels.errors import ArgumentError, DataError
+from rmodels.numerics import Integers
 from rmodels.printing.containers import NamedList
 from rmodels.values.calling import NO_DOTS, Dots, Function, r_function
 from rmodels.values.combining import check_length, combined
@@ -21,16 +22,19 @@ from rmodels.values.sequences import rep, seq_len
 @r_function
 def sample_int(n: int, size: int | None = None, replace: bool = False, prob: RVector | None = None) -> RVector:
     """Draw from the numbers 1 to `n`."""
-    drawn = sampling.sample(range(1, n + 1), size, replace, None if prob is None else prob.array)
-    return integer(drawn)
+    return integer(_positions(n, size, replace, prob) + 1)
+
+
+def _positions(population: int, size: int | None, replace: bool, prob: RVector | None) -> Integers:
+    return sampling.drawn_positions(max(population, 0), size, replace, None if prob is None else prob.array)
 
 
 @r_function
 def sample(x: RVector, size: int | None = None, replace: bool = False, prob: RVector | None = None) -> RVector:
     """Draw from the elements of `x`, or from 1 to `x` if it is one number."""
     if len(x) == 1 and x.is_numeric and 1 <= float(x) < np.inf:
-        return sample_int(x, size, replace, prob)
-    return rearranged(x, sample_int(len(x), size, replace, prob).codes)
+        return integer(_positions(int(x), size, replace, prob) + 1)
+    return rearranged(x, _positions(len(x), size, replace, prob))
 
 
 @r_function

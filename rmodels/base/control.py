@@ -20,6 +20,8 @@ from rmodels.values.calling import R_FUNCTIONS, Dots, Function, r_function
 from rmodels.values.coercion import texts_of
 from rmodels.values.rvector import RVector, character, double, null, r_list
 
+PORT_HEADER = "# Ported from R by `rmodels port`. It shows what it prints with print(), and nothing else."
+
 
 class ScriptError(RModelsError):
     """What R's `stop` raises."""

@@ -9,8 +9,7 @@ from rmodels.language.call import Call
 from rmodels.language.caller import user_frame
 from rmodels.language.formula import Formula
 from rmodels.language.nodes import Node, names_in
-from rmodels.language.site import Site
-from rmodels.language.spelling import spell_source
+from rmodels.language.site import written_call
 from rmodels.values.calling import r_function
 from rmodels.values.rvector import RVector, character
 
@@ -38,10 +37,8 @@ def all_vars(expr: object) -> RVector:
 def argument_text(name: str) -> RVector:
     """What the caller wrote for this parameter of the running function (R's `deparse(substitute(x))`)."""
     frame = user_frame()
-    source = Site.of(frame.f_back).source(frame.f_code.co_name) if frame.f_back else None
-    if source is not None:
-        written = dict(zip(inspect.getargs(frame.f_code).args, source.args))
-        written |= {each.arg: each.value for each in source.keywords if each.arg}
-        if name in written:
-            return character(deparser.deparse_lines(spell_source(written[name])))
+    if written := frame.f_back and written_call(frame.f_back, frame.f_code.co_name):
+        nodes = dict(zip(inspect.getargs(frame.f_code).args, written.positional), **written.named)
+        if name in nodes:
+            return character(deparser.deparse_lines(nodes[name]))
     raise ArgumentError(f"the text of '{name}' is known only where {frame.f_code.co_name}() is called by name with it")

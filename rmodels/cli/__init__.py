@@ -10,7 +10,6 @@ from pathlib import Path
 from rmodels.base.control import NotPorted
 from rmodels.cli.check import differences
 from rmodels.cli.fit import fit_file
-from rmodels.cli.port import port_files
 from rmodels.cli.script import Script, printed_lines, run_statements, saving_figures
 from rmodels.errors import RModelsError
 from rmodels.reading.source import read_text
@@ -20,6 +19,8 @@ _DIFFERENT, _FAILED = 1, 2
 
 
 def _port(arguments: argparse.Namespace) -> int:
+    from rmodels.cli.port import port_files
+
     return port_files(arguments.scripts, arguments.output, arguments.force)
 
 

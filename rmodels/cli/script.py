@@ -15,9 +15,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rmodels.base.control import PORT_HEADER
 from rmodels.language.parser import parse_script
-from rmodels.porting import HEADER, documents, port
-from rmodels.porting.session import read_script
 from rmodels.printing.invisible import Invisible
 from rmodels.printing.render import rprint
 
@@ -63,12 +62,15 @@ class Script(NamedTuple):
 
     @classmethod
     def read(cls, path: Path) -> "Script":
-        is_document = documents.is_document(path)
-        if path.suffix.lower() != ".r" and not is_document:
+        if path.suffix.lower() not in (".r", ".rmd", ".qmd"):
             with tokenize.open(path) as file:
                 source = file.read()
             linecache.checkcache(str(path))
             return cls(path, source, str(path), source.split("\n"), range(1, source.count("\n") + 2))
+        from rmodels.porting import documents, port
+        from rmodels.porting.session import read_script
+
+        is_document = documents.is_document(path)
         text, filename = read_script(path), f"{path} (ported)"
         ported = documents.port_document(text, path.parent, ".py") if is_document else port(text, path.parent)
         lines = [f"{line}\n" for line in ported.text.split("\n")]
@@ -94,7 +96,7 @@ def printed_lines(script: Script, arguments: Sequence[str]) -> list[PrintedLine]
 def run_statements(script: Script, arguments: Sequence[str], echo: bool) -> Iterator[int]:
     """Run the script's statements, and yield the line number of each once it has run."""
     statements, echoed = ast.parse(script.source, script.filename).body, 0
-    is_port = script.source.startswith(HEADER)
+    is_port = script.source.startswith(PORT_HEADER)
     with _as_main(script.path, arguments) as scope:
         for position, statement in enumerate(statements):
             first, last = script.numbers[statement.lineno - 1], script.numbers[(statement.end_lineno or 0) - 1]

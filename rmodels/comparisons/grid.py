@@ -1,7 +1,6 @@
 """A grid of predictions, marginal means or contrasts, and a list of such grids."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field
 from types import EllipsisType
 from typing import ClassVar, Self, TypeAlias
 
@@ -34,19 +33,19 @@ class EmmGrid(Plotted):
 
     combinations: Combinations
     functions: LinearFunctions
-    counts: Floats = field(default_factory=lambda: np.ones(1))
+    counts: Floats = np.ones(1)
     """The weight of the data in each row."""
     is_reference: bool = False
     """Whether it is as `ref_grid` made it, and so prints its variables."""
     heading: str = "prediction"
     scale: Scale | None = None
-    settings: Settings = field(default_factory=Settings)
+    settings: Settings = Settings()
     by: Sequence[str] = ()
     averaged: Sequence[str] = ()
     notes: Sequence[str] = ()
     terms: Sequence[frozenset[str]] | None = None
     """The variables in each term of the model, for as long as the rows are its predictions."""
-    nesting: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    nesting: Mapping[str, Sequence[str]] = {}
     """The factors in which a factor is nested."""
     contrast_names: Sequence[str] = ()
     pairwise_by: Sequence[str] | None = None

@@ -9,6 +9,8 @@ import numpy as np
 
 from rmodels.errors import ArgumentError, suggestion
 
+_REAL = (float, int, Real)  # the abstract class alone is slow to test
+
 
 def choose(value: Any, choices: Sequence[str], argument: str) -> str:
     """The choice that `value` is, or uniquely begins (R's `match.arg`). `_` may stand for `.`."""
@@ -26,7 +28,7 @@ def choose(value: Any, choices: Sequence[str], argument: str) -> str:
 
 def check_level(level: Any, argument: str = "level") -> float:
     """A confidence level, which lies between 0 and 1."""
-    if not (isinstance(level, Real) and 0 < float(level) < 1):
+    if not (isinstance(level, _REAL) and 0 < float(level) < 1):
         raise ArgumentError(f"'{argument}' must be a number between 0 and 1, such as 0.95, not {level!r}")
     return float(level)
 
@@ -35,7 +37,12 @@ def check_number(
     value: Any, argument: str, least: float = -math.inf, most: float = math.inf, *, above: float = -math.inf
 ) -> float:
     """A finite number from `least` to `most`, and greater than `above`."""
-    if isinstance(value, Real) and math.isfinite(number := float(value)) and least <= number <= most and number > above:
+    if (
+        isinstance(value, _REAL)
+        and math.isfinite(number := float(value))
+        and least <= number <= most
+        and number > above
+    ):
         return number
     bounds = (("at least", least), ("above", above), ("at most", most))
     allowed = " and ".join(f"{words} {bound:g}" for words, bound in bounds if math.isfinite(bound))
@@ -44,7 +51,7 @@ def check_number(
 
 def check_count(value: Any, argument: str, least: int = 1) -> int:
     """A whole number of at least `least`."""
-    if not (isinstance(value, Real) and least <= float(value) < math.inf and float(value).is_integer()):
+    if not (isinstance(value, _REAL) and least <= float(value) < math.inf and float(value).is_integer()):
         raise ArgumentError(f"'{argument}' must be a whole number of at least {least}, not {value!r}")
     return int(float(value))
 

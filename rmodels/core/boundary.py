@@ -5,16 +5,16 @@ import reprlib
 import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
-from functools import wraps
+from functools import lru_cache, wraps
 from numbers import Real
 from types import FunctionType
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from rmodels.core.matching import Parameters, full_names, match, parameters_of, split
-from rmodels.core.pairing import check_pairing
+from rmodels.core.pairing import LABELLED, check_pairing
 from rmodels.core.progress import Work
 from rmodels.errors import ArgumentError, FitError, RModelsError, is_internal, package_of
 from rmodels.language.call import Call
@@ -23,12 +23,16 @@ P = ParamSpec("P")
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., object])
 
+_Kind = tuple[tuple[type, ...], str]
+"""The types that an argument may have, and the words for them."""
 # Python would read "FALSE" as true, so a flag is checked with the rest.
-_FLAG = (Real, np.bool_, type(None)), "True or False"
-_NUMBER = (Real, np.bool_), "a number"
+_FLAG = (int, Real, np.bool_, type(None)), "True or False"
+_NUMBER = (int, float, Real, np.bool_), "a number"
 _TEXT = (str, list, tuple), "text"
-_KINDS: dict[object, tuple[tuple[type, ...], str]] = {bool: _FLAG, int: _NUMBER, float: _NUMBER, str: _TEXT}
+_ANYTHING = (object,), ""
+_KINDS: dict[object, _Kind] = {bool: _FLAG, int: _NUMBER, float: _NUMBER, str: _TEXT}
 _KINDS |= {kind | None: ((*types, type(None)), words) for kind, (types, words) in _KINDS.items()}  # type: ignore[operator]
+_PLAIN = (str, int, float, np.number)
 MISTAKES = (RModelsError, TypeError, ValueError, AttributeError, LookupError, ArithmeticError, StopIteration)
 _LIBRARIES = sys.stdlib_module_names | {"scipy", "matplotlib", "numba", "formulaic", "narwhals", "pyarrow", "dateutil"}
 
@@ -64,22 +68,44 @@ def has_effects(function: F) -> F:
     return function
 
 
+class _Plan(NamedTuple):
+    """How one shape of call is served, whatever its values."""
+
+    takes_call: bool
+    kinds: Mapping[str, _Kind]
+    places: Mapping[str, int | str]
+    """The position or keyword that each parameter is given with."""
+    leading: Sequence[str]
+    named: Sequence[str]
+    recorded: Sequence[str]
+    """As R records a call: in the order of the parameters, and what is passed on in the order given."""
+
+
+@lru_cache(maxsize=1024)
+def _plan(function: Callable[..., object], name: str, count: int, keywords: tuple[str, ...]) -> _Plan:
+    parameters = parameters_of(function)
+    places = match(parameters, list[int | str](range(count)), {key: key for key in keywords}, name)
+    leading, named = split(parameters, {key: key for key in places})
+    order = (*parameters.positional, *(key for key in places if key.startswith("..")), *parameters.named, *places)
+    recorded = [key for key in dict.fromkeys(order) if key in places]
+    return _Plan(parameters.takes_call, _kinds(parameters), places, leading, list(named), recorded)
+
+
 def enter(function: Callable[..., T], name: str, args: Sequence[object], kwargs: Mapping[str, object]) -> T:
     """Call `function` for a user. A mistake comes back as one of our errors, without the stack of our own frames."""
     __tracebackhide__ = True
     try:
-        parameters = parameters_of(function)
-        written = match(parameters, args, kwargs, name)
+        plan = _plan(function, name, len(args), tuple(kwargs))
+        written = {key: kwargs[place] if isinstance(place, str) else args[place] for key, place in plan.places.items()}
         # Printing is the one thing for which an R value must stay as it is.
-        plain = {key: x if (name, key) == ("rprint", "x") else as_argument(x, key) for key, x in written.items()}
-        given = _checked(parameters, plain, name)
-        leading, named = split(parameters, given)
-        if parameters.takes_call:
-            places = match(parameters, list[int | str](range(len(args))), {key: key for key in kwargs}, name)
-            shown = given | {key: x for key, x in written.items() if not isinstance(given[key], str | Real)}
-            leading.insert(0, Call.capture(name, _in_order(parameters, shown), places))
+        plain = {key: x if name == "rprint" and key == "x" else as_argument(x, key) for key, x in written.items()}
+        given = _checked(plan.kinds, plain, name)
+        leading = [given[key] for key in plan.leading]
+        if plan.takes_call:
+            shown = {key: given[key] if isinstance(given[key], _PLAIN) else written[key] for key in plan.recorded}
+            leading.insert(0, Call.capture(name, shown, plan.places))
         with np.errstate(all="ignore"), Work(name):
-            return function(*leading, **named)
+            return function(*leading, **{key: given[key] for key in plan.named})
     except MISTAKES as error:
         raise for_user(error, name, args, kwargs) from error.__cause__
 
@@ -87,6 +113,8 @@ def enter(function: Callable[..., T], name: str, args: Sequence[object], kwargs:
 def as_argument(x: Any, name: str = "") -> Any:
     """What a user of `rmodels.base` holds, as the functions behind it take it. Anything else stays as it is."""
     kind = type(x)
+    if kind in _PLAIN:
+        return x
     if hasattr(kind, "as_argument"):
         return x.as_argument(name)
     if kind is FunctionType:
@@ -110,29 +138,26 @@ def matched_keywords(function: Callable[..., object], given: Mapping[str, Any], 
     """Keywords that are meant for `function`, under their full names, and checked."""
     parameters, where = parameters_of(function), where or function.__name__
     names = full_names(parameters, map(str, given), where)
-    return _checked(parameters, {names[str(name)]: as_argument(value) for name, value in given.items()}, where)
+    return _checked(_kinds(parameters), {names[str(name)]: as_argument(value) for name, value in given.items()}, where)
 
 
-def _in_order(parameters: Parameters, given: Mapping[str, T]) -> dict[str, T]:
-    """As R records a call: in the order of the parameters, and what is passed on in the order given."""
-    order = (*parameters.positional, *(name for name in given if name.startswith("..")), *parameters.named, *given)
-    return {name: given[name] for name in order if name in given}
+def _kinds(parameters: Parameters) -> dict[str, _Kind]:
+    passed_on = parameters.passed_on.annotations if isinstance(parameters.passed_on, Parameters) else {}
+    return {name: _KINDS.get(each, _ANYTHING) for name, each in {**passed_on, **parameters.annotations}.items()}
 
 
-def _checked(parameters: Parameters, given: dict[str, Any], where: str) -> dict[str, Any]:
-    annotations, labelled = parameters.annotations, {}
-    if isinstance(parameters.passed_on, Parameters):
-        annotations = {**parameters.passed_on.annotations, **annotations}
+def _checked(kinds: Mapping[str, _Kind], given: dict[str, Any], where: str) -> dict[str, Any]:
+    labelled = {}
     for name, value in given.items():
-        types, words = _KINDS.get(annotations.get(name), ((object,), ""))
+        types, words = kinds.get(name, _ANYTHING)
         if isinstance(value, types):
-            if isinstance(value, pd.Series | pd.DataFrame):
+            if isinstance(value, LABELLED):
                 labelled[name] = value
         elif isinstance(value, np.ndarray | pd.Series) and value.size == 1 and isinstance(value.item(), types):
             given[name] = value.item()  # R has no scalars, so a vector of one is what its functions give
         else:
             raise ArgumentError(f"'{name}' must be {words} in {where}(), not {_described(value)}")
-    if len(labelled) > 1 and given.get("paired", "paired" not in annotations):
+    if len(labelled) > 1 and given.get("paired", "paired" not in kinds):
         check_pairing(labelled)
     return given
 

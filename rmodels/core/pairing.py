@@ -7,6 +7,7 @@ import pandas as pd
 
 from rmodels.errors import DataError
 
+LABELLED = (pd.Series, pd.DataFrame)
 DRAWN = "drawn at random"
 """A key of `attrs`, on a pandas object that stands for one of R's values, which pair by position."""
 
@@ -15,8 +16,8 @@ def check_pairing(given: Mapping[str, object]) -> None:
     """Refuse the same rows in two orders: pandas would pair them by label, and R by position."""
     indexes: dict[str, pd.Index] = {}
     for name, each in given.items():
-        index = each.index if isinstance(each, pd.Series | pd.DataFrame) and DRAWN not in each.attrs else each
-        if isinstance(index, pd.Index) and not any(index.equals(other) for other in indexes.values()):
+        index = each.index if isinstance(each, LABELLED) and DRAWN not in each.attrs else each
+        if isinstance(index, pd.Index) and not any(map(index.equals, indexes.values())):
             indexes[name] = index
     for (first, rows), (second, others) in combinations(indexes.items(), 2):
         if len(rows) == len(others) and rows.nlevels == others.nlevels and _have_same_labels(rows, others):

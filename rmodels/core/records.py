@@ -1,24 +1,40 @@
-"""Frozen dataclasses, declared by subclassing."""
+"""Frozen records, declared by subclassing."""
 
-import dataclasses
-from typing import ClassVar, NoReturn, Self, TypeVar, dataclass_transform
+import inspect
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, ClassVar, NoReturn, Self, TypeVar, dataclass_transform, get_origin
 
 from rmodels.errors import FieldError
 
 R = TypeVar("R", bound="Record")
 
 
-@dataclass_transform(kw_only_default=True, frozen_default=True, eq_default=False, field_specifiers=(dataclasses.field,))
+@dataclass_transform(kw_only_default=True, frozen_default=True, eq_default=False)
 class Record:
-    """Each subclass is a frozen dataclass whose fields are given by keyword."""
+    """A subclass declares its fields as a dataclass does, and takes them by keyword.
+
+    `dataclasses` would compile a constructor for each of some hundreds of classes at every start.
+    """
 
     _fields: ClassVar[tuple[str, ...]] = ()
+    _field_set: ClassVar[frozenset[str]] = frozenset()
+    _field_defaults: ClassVar[Mapping[str, object]] = {}
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        dataclasses.dataclass(frozen=True, kw_only=True, eq=False, repr=False, match_args=False)(cls)
-        cls._fields = tuple(field.name for field in dataclasses.fields(cls))  # type: ignore[arg-type]
-        cls.__setattr__ = _refuse_change  # type: ignore[method-assign,assignment]
+        inherited = (name for base in reversed(cls.__mro__[1:]) for name in vars(base).get("_fields", ()))
+        own = (name for name, kind in inspect.get_annotations(cls).items() if ClassVar not in (kind, get_origin(kind)))
+        cls._fields = tuple(dict.fromkeys((*inherited, *own)))
+        cls._field_set = frozenset(cls._fields)
+        cls._field_defaults = {name: getattr(cls, name) for name in cls._fields if hasattr(cls, name)}
+
+    def __init__(self, **fields: object) -> None:
+        own = self.__dict__
+        own.update(self._field_defaults, **fields)
+        if own.keys() != self._field_set:
+            raise TypeError(
+                f"{type(self).__name__} has missing or unknown fields: {sorted(own.keys() ^ self._field_set)}"
+            )
 
     def replace(self, **changes: object) -> Self:
         """A copy with some fields changed, and nothing cached."""
@@ -32,6 +48,9 @@ class Record:
     def __deepcopy__(self, memo: object) -> Self:
         return self  # it cannot change
 
+    if not TYPE_CHECKING:  # so that mypy still finds assignments
 
-def _refuse_change(record: Record, name: str, value: object) -> NoReturn:
-    raise FieldError(f"cannot set '{name}': results are frozen")
+        def __setattr__(self, name: str, value: object = None) -> NoReturn:
+            raise FieldError(f"cannot set '{name}': results are frozen")
+
+        __delattr__ = __setattr__

@@ -39,11 +39,11 @@ def verb(function: Callable[P, T]) -> Callable[P, T]:
     @wraps(function)
     def called(*args: Any, **options: Any) -> T:
         __tracebackhide__ = True
-        subject = next((name for name in _SUBJECTS if name in options and (not args or name == "object")), None)
-        if subject is None and not args:
-            raise ArgumentError(f"{function.__name__}() needs something to work on as its first argument")
-        first, *others = args if subject is None else (options.pop(subject), *args)
-        return function(as_argument(first, "object"), *others, **options)
+        if not args or "object" in options:
+            if (subject := next((name for name in _SUBJECTS if name in options), None)) is None:
+                raise ArgumentError(f"{function.__name__}() needs something to work on as its first argument")
+            args = (options.pop(subject), *args)
+        return function(as_argument(args[0], "object"), *args[1:], **options)
 
     vars(called)["is_verb"] = True
     return called

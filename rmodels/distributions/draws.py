@@ -26,14 +26,14 @@ from rmodels.printing.numbers import undefined
 
 def _prepared(n: Any, /, **parameters: object) -> tuple[int, list[Floats]]:
     """The number of draws, which is the length of `n` if that is a vector, and the parameters recycled to it."""
-    counts = np.ravel(n)
+    counts = np.asarray(n).ravel()
     count = as_count(counts.item(), "n") if len(counts) == 1 else len(counts)
     given = [as_numbers(value, name) for name, value in parameters.items()]
     return count, [recycled(each if each.size else np.array([np.nan]), count) for each in given]
 
 
 def _finished(values: Floats) -> Array:
-    if np.isnan(values).any():
+    if np.count_nonzero(np.isnan(values)):
         warn("NAs produced")
         values = undefined(values)
     return values.view(Array)
@@ -57,11 +57,11 @@ def _whole(values: Floats) -> Array:
 
 def _shifted(draw: Callable[[int], Floats], count: int, location: Floats, scale: Floats) -> Array:
     """`location + scale * draw`. As in R, a fixed or impossible value takes nothing from the stream."""
-    possible = np.isfinite(scale) & (scale >= 0) & ~np.isnan(location)
-    varies = possible & (scale > 0) & np.isfinite(location)
-    if varies.all():
+    varies = np.isfinite(scale) & (scale > 0) & np.isfinite(location)
+    if np.count_nonzero(varies) == len(varies):
         values = draw(count)
     else:
+        possible = np.isfinite(scale) & (scale >= 0) & ~np.isnan(location)
         varies = np.broadcast_to(varies, count)
         values = np.zeros(count) + np.where(possible, 0, np.nan)
         values[varies] = draw(int(varies.sum()))

@@ -99,7 +99,7 @@ def recycled(values: Floats, count: int) -> Floats:
 
 
 def as_count(n: object, name: str) -> int:
-    if not (isinstance(n, Real) and float(n) >= 0):
+    if not (isinstance(n, (int, Real)) and float(n) >= 0):
         raise ArgumentError(f"invalid arguments: '{name}' must be a number from 0 up, not {n!r}")
     check_size("the number of draws", float(n), longest_vector.get())
     return int(float(n))

@@ -12,7 +12,7 @@ from rmodels.distributions.parameters import as_count, as_numbers
 from rmodels.distributions.stream import SHARED
 from rmodels.distributions.weighted import weighted_positions
 from rmodels.errors import ArgumentError
-from rmodels.numerics import Floats
+from rmodels.numerics import Floats, Integers
 from rmodels.printing.containers import Array
 from rmodels.values.conversion import as_vector
 from rmodels.values.rvector import RVector
@@ -84,17 +84,7 @@ def sample(
     is_number = isinstance(x, Real) and 1 <= float(x) < 2**52
     if not (is_number or isinstance(x, pd.Series | pd.Categorical | range)):
         x = np.ravel(x, "F")
-    population = int(x) if is_number else len(x)
-    size = as_count(population if size is None else size, "size")
-    if size > population and not replace:
-        raise ArgumentError("cannot take a sample larger than the population when 'replace = FALSE'")
-    if size and not population:
-        raise ArgumentError("invalid first argument: there is nothing to sample from")
-    if prob is None:
-        positions = SHARED.sample(population, size, bool(replace))
-    else:
-        chances = checked_chances(prob, population, 1 if replace else size)
-        positions = weighted_positions(SHARED, chances, size, bool(replace))
+    positions = drawn_positions(int(x) if is_number else len(x), size, replace, prob)
     if is_number:
         return (positions + 1).view(RowNumbers)
     if isinstance(x, range):  # R's 1:n is range(1, n + 1)
@@ -124,6 +114,19 @@ def sample_int(n: int, size: int | None = None, replace: bool = False, prob: Vec
     if not 0 <= n < 2**52:
         raise ArgumentError(f"invalid first argument: 'n' must be a number from 0 up, not {n}")
     return np.asarray(sample(range(1, int(n) + 1), size, replace, prob)).view(RowNumbers)
+
+
+def drawn_positions(population: int, size: int | None, replace: bool, prob: VectorLike | None) -> Integers:
+    """What `sample` draws, as positions from 0."""
+    size = as_count(population if size is None else size, "size")
+    if size > population and not replace:
+        raise ArgumentError("cannot take a sample larger than the population when 'replace = FALSE'")
+    if size and not population:
+        raise ArgumentError("invalid first argument: there is nothing to sample from")
+    if prob is None:
+        return SHARED.sample(population, size, bool(replace))
+    chances = checked_chances(prob, population, 1 if replace else size)
+    return weighted_positions(SHARED, chances, size, bool(replace))
 
 
 def checked_chances(prob: VectorLike, population: int, needed: int) -> Floats:

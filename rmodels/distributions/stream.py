@@ -8,7 +8,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from rmodels.numerics import Floats, Integers
 _WORDS = 624
 _BLOCK = 1 << 15  # uniforms at a time, so that they stay in the processor's cache
 _SMALLEST = 0.5 / (2**32 - 1)  # stands in for a word of zero
-_FEW = 30_000  # Python takes this many steps long before numba has loaded
+_FEW = 500_000  # Python takes this many steps in about the time that numba takes to load
 _steps_taken: Counter[Callable[..., Any]] = Counter()
 
 Loop = Callable[..., tuple[int, int]]
@@ -105,11 +105,12 @@ class Stream:
             return self._with_replacement(population, size)
         if size < 2 or (population > 1e7 and size <= population / 2):
             return self._distinct(population, size)
-        loop = fitting(_draw_positions, size)
-        return self.fill(loop, np.empty(size, np.int64), population, np.arange(population, dtype=np.int64))
+        loop = fitting(_draw_from_urn, size)
+        urn = memoryview(np.arange(population, dtype=np.int64))
+        return self.fill(partial(_on_views, loop), np.empty(size, np.int64), urn)
 
     def _with_replacement(self, population: int, size: int) -> Integers:
-        return self.fill(fitting(_draw_positions, size), np.empty(size, np.int64), population, np.empty(0, np.int64))
+        return self.fill(_draw_below, np.empty(size, np.int64), population)
 
     def _distinct(self, population: int, size: int) -> Integers:
         """A few of very many: repeats are drawn again."""
@@ -120,10 +121,24 @@ class Stream:
         return np.array(list(seen), dtype=np.int64)
 
 
-def _draw_positions(uniforms: Floats, out: Integers, done: int, population: int, urn: Integers) -> tuple[int, int]:
-    """Join 16 bits from each uniform, and try again if the number is too large. An empty urn means replacement."""
-    used, bits = 0, 0
-    left = population - done if len(urn) else population
+def _draw_below(uniforms: Floats, out: Integers, done: int, population: int) -> tuple[int, int]:
+    """A try joins 16 bits from each of a few uniforms, and is rejected if the number is too large."""
+    bits = (population - 1).bit_length()
+    words = bits // 16 + 1
+    parts = (uniforms[: len(uniforms) // words * words] * 65536).astype(np.int64)
+    tries = parts[::words]
+    for word in range(1, words):
+        tries = tries << 16 | parts[word::words]
+    tries &= (1 << bits) - 1
+    taken = (tries < population).nonzero()[0][: len(out) - done]
+    out[done : done + len(taken)] = tries[taken]
+    done += len(taken)
+    return done, words * (taken.item(-1) + 1 if done == len(out) else len(tries))
+
+
+def _draw_from_urn(uniforms: Floats, out: Integers, done: int, urn: Integers) -> tuple[int, int]:
+    """The same tries one at a time, since the bound falls with each draw."""
+    used, bits, left = 0, 0, len(urn) - done
     while 1 << bits < left:
         bits += 1
     while done < len(out) and used + bits // 16 < len(uniforms):
@@ -131,16 +146,18 @@ def _draw_positions(uniforms: Floats, out: Integers, done: int, population: int,
         for _ in range(bits // 16 + 1):
             position = (position << 16 | int(uniforms[used] * 65536)) & ((1 << bits) - 1)
             used += 1
-        if position >= left:
-            continue
-        out[done] = position
-        if len(urn):
+        if position < left:
             left -= 1
             out[done], urn[position] = urn[position], urn[left]
+            done += 1
             if bits and 1 << (bits - 1) >= left:
                 bits -= 1
-        done += 1
     return done, used
+
+
+def _on_views(loop: Loop, uniforms: Floats, out: Integers, done: int, urn: memoryview) -> tuple[int, int]:
+    """Plain Python reads the cells of a memoryview several times more quickly than those of an array."""
+    return loop(uniforms.data, out.data, done, urn)
 
 
 def fitting(loop: Callable[..., Any], steps: int) -> Callable[..., Any]:

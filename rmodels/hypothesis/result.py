@@ -1,7 +1,6 @@
 """The one result of every test, which prints as R's `htest`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field
 from typing import Self
 
 import numpy as np
@@ -69,9 +68,9 @@ class HypothesisTest(Result):
     data_name: str
     p_value: float
     statistics: Named
-    parameters: Named = field(default_factory=dict)
-    estimates: Named = field(default_factory=dict)
-    null_values: Named = field(default_factory=dict)
+    parameters: Mapping[str, float] = {}
+    estimates: Mapping[str, float] = {}
+    null_values: Mapping[str, float] = {}
     alternative: str | None = None
     """With one null value, "two.sided", "less" or "greater". Otherwise any words."""
     limits: tuple[float, float] | None = None

@@ -10,7 +10,7 @@ from rmodels.core.records import Record
 from rmodels.language.call import Call
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.quantiles import quantiles
-from rmodels.printing.containers import Array, Matrix, NamedVector
+from rmodels.printing.containers import Array, Matrix, NamedVector, named_matrix
 from rmodels.printing.layout import matrix_text, named_vector_text
 from rmodels.printing.numbers import format_numbers, round_decimals, undefined, zap_small
 from rmodels.printing.result import Result
@@ -43,10 +43,10 @@ class CoefficientTable(Record):
 
     @property
     def kept_names(self) -> list[str]:
-        return [self.names[column] for column in self.kept]
+        return [self.names[column] for column in self.kept.tolist()]
 
     def matrix(self) -> Matrix:
-        return Matrix(self.values, index=self.kept_names, columns=self.columns, copy=True)
+        return named_matrix(self.values, self.kept_names, self.columns)
 
     def cells(self, digits: int, signif_stars: bool | None = None) -> Cells:
         """The printed table, which has a row of NA for each aliased coefficient."""

@@ -17,7 +17,7 @@ from rmodels.core.types import Selection
 from rmodels.core.verbs import no_method
 from rmodels.errors import FitError, some_of
 from rmodels.numerics import Floats, Integers
-from rmodels.printing.containers import Matrix, NamedVector, named
+from rmodels.printing.containers import Matrix, NamedVector, named, named_matrix
 from rmodels.printing.numbers import undefined
 
 
@@ -70,7 +70,7 @@ class Estimates(Record):
         if complete and self.is_aliased:
             names, estimable, values = list(self.names), values, np.full((len(self.names),) * 2, np.nan)
             values[np.ix_(self.kept, self.kept)] = estimable
-        return Matrix(values, index=names, columns=names, copy=False)
+        return named_matrix(values, names, names)
 
     def intervals(self, parm: Selection | None, level: float) -> Matrix:
         return wald_intervals(self.names, self.values, self.errors(), self.df, parm, level)
@@ -109,7 +109,7 @@ def interval_table(names: Sequence[str], lower: Floats, upper: Floats, level: fl
     percents = (100 * tail, 100 * (1 - tail))
     decimals = max(len(f"{float(f'{p:.3g}'):.10f}".rstrip("0").partition(".")[2]) for p in percents)
     columns = [f"{percent:.{decimals}f} %" for percent in percents]
-    return Matrix(np.array((lower, upper)).T, index=names, columns=columns, copy=False)
+    return named_matrix(np.array((lower, upper)).T, names, columns)
 
 
 class HasEstimates:

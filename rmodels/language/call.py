@@ -3,40 +3,32 @@
 import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 from types import MappingProxyType
 
 from rmodels.language.caller import Place, user_frame
 from rmodels.language.deparser import deparse, deparse_lines
 from rmodels.language.formula import Formula, placed, to_formula
 from rmodels.language.nodes import PREFIX, Apply, Chain, Name, Node, Unary, precedence
-from rmodels.language.site import Site
+from rmodels.language.site import Written, written_call
 from rmodels.language.spelling import python_name, r_name, spell_source, spell_value
 
 # Strings given for these arguments are R expressions, and so are shown without quotes.
 _R_TEXT = frozenset(("formula", "subset", "weights", "offset", "scope"))
 _LITERAL = (str, int, float, type(None))
-_written: dict[object, list[Node] | None] = {}  # by call site, because such calls sit in loops
+_NOTHING = Written((), {}, False, frozenset())
 
 
 def written_arguments(function: str, values: Sequence[object]) -> list[Node | None]:
     """What the user wrote for each positional argument of the current call, or else the name that it has there."""
-    frame = user_frame()
-    key = (frame.f_code, frame.f_lasti, function)
-    if key not in _written:
-        source = Site.of(frame).source(function)
-        is_plain = source is not None and not any(isinstance(each, ast.Starred) for each in source.args)
-        _written[key] = list(map(spell_source, source.args)) if source and is_plain else None
-    if (nodes := _written[key]) is not None and len(nodes) == len(values):
-        return list(nodes)
-    names = (None if isinstance(value, _LITERAL) else Place.here().name_of(value) for value in values)
-    return [None if name is None else spell_source(ast.Name(name)) for name in names]
+    written = written_call(user_frame(), function)
+    if written and not written.is_starred and len(written.positional) == len(values):
+        return list(written.positional)
+    return list(map(_known_as, values))
 
 
-def _is_r_too(formula: ast.expr) -> bool:
-    """Whether R's `Call:` line would show this way of giving a formula as it was written."""
-    is_pasted = isinstance(formula, ast.Call) and getattr(formula.func, "id", "") in ("paste", "paste0", "sprintf")
-    return is_pasted or isinstance(formula, ast.Name)
+def _known_as(value: object) -> Node | None:
+    name = None if isinstance(value, _LITERAL) else Place.here().name_of(value)
+    return None if name is None else spell_source(ast.Name(name))
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,8 +44,7 @@ class Verbatim:
 class Call:
     """A function's name and the arguments that it was given, in R's spelling.
 
-    The source is read when the text is first wanted. Where there is none, an argument is shown by the name
-    that the caller had for it, or else by its value.
+    Where there is no source to read, an argument is shown by the name that the caller had for it, or else by its value.
     """
 
     r_class = "call"
@@ -62,51 +53,34 @@ class Call:
 
     def __init__(self, function: str, arguments: Mapping[str, Node]) -> None:
         self.function = function
-        self._arguments = dict(arguments)
-        self._unread: tuple[Site, Mapping[str, int | str], frozenset[str]] | None = None
+        self.arguments = dict(arguments)
+        """Each given argument's expression, under its Python name."""
 
     @classmethod
     def capture(cls, function: str, given: Mapping[str, object], places: Mapping[str, int | str]) -> "Call":
         """Record the user's current call. `places` has the position or keyword that each argument was written with."""
-        arguments: dict[str, Node] = {}
-        texts, here = [], Place.here()
+        written = written_call(user_frame(), function) or _NOTHING
+        seen: dict[int | str, Node] = {**written.named}  # type: ignore[dict-item]
+        # A method has its first argument before the dot.
+        if not written.is_starred and len(written.positional) == list(map(type, places.values())).count(int):
+            seen.update(enumerate(written.positional))
+        call = cls(function, {})
+        call.places = places
         for name, value in given.items():
             is_text = isinstance(value, str) and (name in _R_TEXT or "~" in value)
-            known_as = None if isinstance(value, _LITERAL) else here.name_of(value)
-            arguments[name] = spell_source(ast.Name(known_as)) if known_as else spell_value(value, is_text)
-            if is_text:
-                texts.append(name)
-        call = cls(function, arguments)
-        call.places = places
-        call._unread = (Site.of(user_frame()), places, frozenset(texts))
+            place = places[name]
+            if place in seen and (not is_text or (name == "formula" and place in written.made_in_r)):
+                call.arguments[name] = seen[place]
+            else:
+                call.arguments[name] = _known_as(value) or spell_value(value, is_text)
         return call
 
     @classmethod
     def leading(cls, function: str, given: Mapping[str, object]) -> list[str]:
         """The text of the first arguments of the user's current call, for the labels of a plot."""
         shown = cls.capture(function, given, {name: name for name in given})
-        source = Site.of(user_frame()).source(function)
-        written = takewhile(lambda node: not isinstance(node, ast.Starred), source.args if source else ())
-        nodes = shown.arguments | dict(zip(given, map(spell_source, written)))
-        return [deparse(node) for node in nodes.values()]
-
-    @property
-    def arguments(self) -> dict[str, Node]:
-        """Each given argument's expression, under its Python name."""
-        if (unread := self._unread) is not None:
-            site, places, texts = unread
-            if source := site.source(self.function):
-                written: dict[object, ast.expr] = {keyword.arg: keyword.value for keyword in source.keywords}
-                # A method has its first argument before the dot, and a star hides the positions after it.
-                count = sum(isinstance(place, int) for place in places.values())
-                if count == len(source.args) and not any(isinstance(each, ast.Starred) for each in source.args):
-                    written.update(enumerate(source.args))
-                for name, place in places.items():
-                    node = written.get(place)
-                    if node and (name not in texts or (name == "formula" and _is_r_too(node))):
-                        self._arguments[name] = spell_source(node)
-            self._unread = None
-        return self._arguments
+        written = written_call(user_frame(), function) or _NOTHING
+        return [deparse(node) for node in (shown.arguments | dict(zip(given, written.positional))).values()]
 
     @property
     def node(self) -> Apply:

@@ -1,10 +1,12 @@
 """The caller's variables: those of its function, of the functions around that, and of its module."""
 
 import inspect
+import operator
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextvars import ContextVar
 from functools import lru_cache
+from itertools import compress, repeat
 from types import CodeType, FrameType, FunctionType
 from typing import NamedTuple
 
@@ -74,15 +76,20 @@ class Place(NamedTuple):
                 )
         yield from (Found(self.module[each], True) for each in spellings if each in self.module)
 
+    def _scopes(self) -> list[dict[str, object]]:
+        """Copies, because another thread may add a global meanwhile."""
+        return [*(dict(each.f_locals) for each in self.functions if isinstance(each, FrameType)), dict(self.module)]
+
     def variables(self) -> Iterator[tuple[str, object]]:
         """All that have a public name here, the newest of the innermost function first."""
-        for scope in (*(each.f_locals for each in self.functions if isinstance(each, FrameType)), self.module):
-            # A copy, because another thread may add a global meanwhile.
-            yield from (pair for pair in reversed(dict(scope).items()) if pair[0][:1] != "_")
+        return (pair for scope in self._scopes() for pair in reversed(scope.items()) if pair[0][:1] != "_")
 
     def name_of(self, value: object) -> str | None:
-        found = next((name for name, each in self.variables() if each is value), None)
-        return found and r_spellings(self.module).get(found, found)
+        for scope in self._scopes():  # a module has hundreds of names after `import *`, so this avoids a Python loop
+            for name in compress(reversed(scope), map(operator.is_, reversed(scope.values()), repeat(value))):
+                if name[:1] != "_":
+                    return r_spellings(self.module).get(name, name)
+        return None
 
 
 def _outwards(frame: FrameType | None) -> Iterator[FrameType]:

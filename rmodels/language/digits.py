@@ -50,4 +50,6 @@ def number_as_text(value: float) -> str:
         return "NA"
     if math.isinf(value):
         return "Inf" if value > 0 else "-Inf"
+    if abs(value) < 1e5 and value == int(value):  # too short for scientific notation
+        return str(int(value))
     return number_pattern((value,), 15)[0] % (value + 0.0)

@@ -5,55 +5,95 @@ import dis
 import linecache
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from itertools import takewhile
 from types import CodeType, FrameType, ModuleType
-from typing import NamedTuple
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from rmodels.errors import is_internal
 from rmodels.language.caller import r_spellings
-from rmodels.language.spelling import with_r_spelling
+from rmodels.language.nodes import Node
+from rmodels.language.spelling import spell_source, with_r_spelling
 
+P = ParamSpec("P")
+T = TypeVar("T")
+_MOST_SITES = 1000
 _LOADS = frozenset((*dis.hasname, *dis.haslocal, *dis.hasfree))
 Span = tuple[tuple[int, int], tuple[int, int]]
 
 
-class Site(NamedTuple):
-    """It holds no function's variables, so a fit keeps none of them alive."""
+class Written(NamedTuple):
+    """A call's arguments as its source has them, in R's spelling."""
 
-    code: CodeType
-    offset: int
-    lines: list[str]
-    module: Mapping[str, object]
+    positional: tuple[Node, ...]
+    """Those before any star, which hides the positions after it."""
+    named: Mapping[str, Node]
+    is_starred: bool
+    made_in_r: frozenset[int | str]
+    """The places of those that are a variable or pasted text, which R too would show for a formula."""
 
-    @classmethod
-    def of(cls, frame: FrameType) -> "Site":
-        linecache.checkcache(frame.f_code.co_filename)
-        return cls(frame.f_code, frame.f_lasti, linecache.getlines(frame.f_code.co_filename), frame.f_globals)
 
-    def source(self, function: str) -> ast.Call | None:
-        """The call's source, if it does call `function` (not `map` or a partial) and is still what was compiled."""
-        span, running = _call_at(self.code, self.offset)
-        if span is None:
-            return None
-        (first, start), (last, stop) = span
-        lines = [line.encode() for line in self.lines[first - 1 : last]] or [b""]
-        lines[-1] = lines[-1][:stop]
-        try:
-            tree = ast.parse(b"(" + b"".join(lines)[start:] + b")", mode="eval")
-            written = dis.get_instructions(compile(tree, "<call>", "eval"))
-        except (SyntaxError, ValueError):
-            return None
-        for node in ast.walk(tree):  # a library goes by its own name, however it was imported
-            if isinstance(node, ast.Name) and isinstance(found := self.module.get(node.id), ModuleType):
-                node.id = found.__name__.partition(".")[0] if node.id not in self.code.co_varnames else node.id
-        match tree.body:
-            case ast.Call(ast.Name(name) | ast.Attribute(_, name)) as call if name == function:
-                if _words(list(written)) == _words(running):
-                    spellings = r_spellings(self.module)
-                    call.args = [with_r_spelling(each, spellings) for each in call.args]
-                    for keyword in call.keywords:
-                        keyword.value = with_r_spelling(keyword.value, spellings)
-                    return call
+def _once_per_site(read: Callable[Concatenate[FrameType, P], T]) -> Callable[Concatenate[FrameType, P], T]:
+    """Remember an answer for the call that a frame is making, because calls sit in loops."""
+    known: dict[tuple[object, ...], tuple[T, CodeType]] = {}
+
+    def remembered(frame: FrameType, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (id(frame.f_code), frame.f_lasti, *args)  # to hash the code would read all of it
+        if (found := known.get(key)) is None:
+            if len(known) > _MOST_SITES:
+                known.clear()
+            found = known[key] = read(frame, *args, **kwargs), frame.f_code  # kept, so that its id stays its own
+        return found[0]
+
+    return remembered
+
+
+@_once_per_site
+def written_call(frame: FrameType, function: str) -> Written | None:
+    """What was written in the call that this frame is making, if that can be seen."""
+    if (call := _source(frame, function)) is None:
         return None
+    leading = list(takewhile(lambda each: not isinstance(each, ast.Starred), call.args))
+    keywords = {each.arg: each.value for each in call.keywords if each.arg}
+    places: list[tuple[int | str, ast.expr]] = [*enumerate(leading), *keywords.items()]
+    spellings = r_spellings(frame.f_globals)
+    respelt = {place: with_r_spelling(each, spellings) for place, each in places}
+    return Written(
+        positional=tuple(spell_source(respelt[at]) for at in range(len(leading))),
+        named={name: spell_source(respelt[name]) for name in keywords},
+        is_starred=len(leading) < len(call.args),
+        made_in_r=frozenset(place for place, each in respelt.items() if _is_made_in_r(each)),
+    )
+
+
+def _is_made_in_r(text: ast.expr) -> bool:
+    is_pasted = isinstance(text, ast.Call) and getattr(text.func, "id", "") in ("paste", "paste0", "sprintf")
+    return is_pasted or isinstance(text, ast.Name)
+
+
+def _source(frame: FrameType, function: str) -> ast.Call | None:
+    """The call's source, if it does call `function` (not `map` or a partial) and is still what was compiled."""
+    code = frame.f_code
+    linecache.checkcache(code.co_filename)
+    if not (text := linecache.getlines(code.co_filename)):
+        return None
+    span, running = _call_at(code, frame.f_lasti)
+    if span is None:
+        return None
+    (first, start), (last, stop) = span
+    lines = [line.encode() for line in text[first - 1 : last]] or [b""]
+    lines[-1] = lines[-1][:stop]
+    try:
+        tree = ast.parse(b"(" + b"".join(lines)[start:] + b")", mode="eval")
+        written = dis.get_instructions(compile(tree, "<call>", "eval"))
+    except (SyntaxError, ValueError):
+        return None
+    for node in ast.walk(tree):  # a library goes by its own name, however it was imported
+        if isinstance(node, ast.Name) and isinstance(found := frame.f_globals.get(node.id), ModuleType):
+            node.id = found.__name__.partition(".")[0] if node.id not in code.co_varnames else node.id
+    match tree.body:
+        case ast.Call(ast.Name(name) | ast.Attribute(_, name)) as call if name == function:
+            return call if _words(list(written)) == _words(running) else None
+    return None
 
 
 def _span(instruction: dis.Instruction) -> Span | None:
@@ -66,7 +106,6 @@ def _instructions(code: CodeType) -> list[dis.Instruction]:
     return list(dis.get_instructions(code))
 
 
-@lru_cache(maxsize=256)
 def _call_at(code: CodeType, offset: int) -> tuple[Span | None, list[dis.Instruction]]:
     """Where in the source the call at this offset stands, and the instructions that stem from there."""
     before = [each for each in _instructions(code) if each.offset <= offset]
@@ -87,6 +126,7 @@ def _words(instructions: list[dis.Instruction]) -> set[str]:
     return words
 
 
+@_once_per_site
 def is_statement(frame: FrameType) -> bool:
     """Whether the call that this frame is making has its value thrown away."""
     after = next((each for each in _instructions(frame.f_code) if each.offset > frame.f_lasti), None)
@@ -97,8 +137,13 @@ def discards_value(frame: FrameType, function: Callable[..., object]) -> bool:
     """Whether this frame calls `function` itself, as a statement of its own, outside a REPL."""
     if not is_statement(frame) or is_internal(frame):
         return False
+    name = _called_name(frame)
+    return name is None or name == function.__name__ or frame.f_locals.get(name, frame.f_globals.get(name)) is function
+
+
+@_once_per_site
+def _called_name(frame: FrameType) -> str | None:
+    """In `kept.extend(map(summary, fits))` it is `extend`, so the value that goes is another function's."""
     span, steps = _call_at(frame.f_code, frame.f_lasti)
-    # In `kept.extend(map(summary, fits))` the value that goes is another function's.
     called = [each.argval for each in steps if each.opcode in _LOADS and span and (_span(each) or span)[0] == span[0]]
-    name = called[-1] if called else None
-    return name in (None, function.__name__) or frame.f_locals.get(name, frame.f_globals.get(name)) is function
+    return called[-1] if called else None

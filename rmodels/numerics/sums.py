@@ -5,9 +5,13 @@ extra digits on Windows or Apple silicon, so these use error-free transformation
 and the splitting of Rump, Ogita and Oishi (2008), "Accurate floating-point summation".
 """
 
+import math
+
 import numpy as np
 
 from rmodels.numerics import Floats
+
+_FEW = 200  # below this, `math.fsum` is quicker than a dozen calls of numpy
 
 
 def _halves(x: Floats | float) -> tuple[Floats | float, Floats | float]:
@@ -38,11 +42,21 @@ def split_sum(values: Floats) -> tuple[Floats, Floats]:
     )
 
 
+def _few_finite(values: Floats) -> list[float] | None:
+    few = values.tolist() if values.ndim == 1 and 0 < len(values) < _FEW else None
+    return few if few and sum(map(abs, few)) < 1e300 else None
+
+
 def accurate_sum(values: Floats) -> Floats:
+    if few := _few_finite(values):
+        return np.array(math.fsum(few))[()]
     return np.add(*split_sum(values))
 
 
 def accurate_mean(values: Floats) -> Floats:
+    if few := _few_finite(values):
+        rough = math.fsum(few) / len(few)
+        return np.array(rough + math.fsum(few + [-rough] * len(few)) / len(few))[()]
     (total, rest), count = split_sum(values), float(len(values))
     first = (total + rest) / count
     left_over = (total - first * count) - product_error(first, count) + rest

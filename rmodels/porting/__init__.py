@@ -8,6 +8,6 @@ from rmodels.porting import (
     ggplot,  # noqa: F401 (it adds its rules)
     tidyverse,  # noqa: F401
 )
-from rmodels.porting.script import HEADER, Mark, Port, Porter, port
+from rmodels.porting.script import Mark, Port, Porter, port
 
-__all__ = ["HEADER", "Mark", "Port", "Porter", "port"]
+__all__ = ["Mark", "Port", "Porter", "port"]

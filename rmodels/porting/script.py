@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from rmodels.base.control import PORT_HEADER
 from rmodels.ggplot.arguments import INSTALL
 from rmodels.language.deparser import deparse
 from rmodels.language.nodes import Block, Constant, Node, Statement, call_node, functions_in
@@ -19,8 +20,6 @@ from rmodels.porting.python import INDENT, WIDTH, Line, comments, filled, litera
 from rmodels.porting.rules import CHANGES_STATE, ONLY_SHOWS, ONLY_SHOWS_PREFIXES, Unported
 from rmodels.porting.scopes import assignments_in, in_own_scope, root_of
 from rmodels.porting.simplify import ASSIGNMENTS, parts_of, simplified
-
-HEADER = "# Ported from R by `rmodels port`. It shows what it prints with print(), and nothing else."
 
 
 class Mark(NamedTuple):
@@ -138,7 +137,7 @@ class Porter(Context):
 
     def heading(self) -> list[Line]:
         """The imports and the table of R's spellings, for all that has been translated."""
-        lines = [Line(comment=HEADER), Line()]
+        lines = [Line(comment=PORT_HEADER), Line()]
         imports = {name: module for name, module in self.imports.items() if name in self.needed}
         if "rmodels.ggplot" in imports.values():
             lines.insert(1, Line(comment=f"# Its figures are drawn by plotnine: {INSTALL}"))

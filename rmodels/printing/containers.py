@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -14,6 +15,8 @@ from rmodels.printing import render
 from rmodels.printing.export import Exported
 from rmodels.printing.result import Printed, match_field
 from rmodels.printing.tables import Cells, anova_cells
+
+_MOST_NAMES_KEPT = 200
 
 
 class _Decorated(Printed, Exported):
@@ -179,7 +182,8 @@ class AnovaTable(_Decorated, pd.DataFrame):
     @classmethod
     def of(cls, columns: Mapping[str, object], rows: Sequence[str] | None, heading: str) -> Self:
         """A table of these columns. `heading` is printed as it is, and so ends with its own newline."""
-        table = cls(np.array(list(columns.values()), dtype=float).T, index=rows, columns=list(columns), copy=False)
+        values = np.array(list(columns.values()), dtype=float).T
+        table = cls(values, None if rows is None else index_of(rows), index_of(list(columns)), copy=False)
         table._heading = heading
         return table
 
@@ -237,7 +241,24 @@ class NamedList(Printed, Exported, dict[str, Any]):
 
 def named(values: object, names: Sequence[str]) -> NamedVector:
     """A copy of the values under these names."""
-    return NamedVector(values, index=names, copy=True)
+    return NamedVector(values, index=index_of(names), copy=True)
+
+
+def named_matrix(values: np.ndarray, rows: Sequence[str], columns: Sequence[str]) -> Matrix:
+    """A copy of the values under these names."""
+    return Matrix(values, index=index_of(rows), columns=index_of(columns), copy=True)
+
+
+def index_of(names: Sequence[str]) -> pd.Index:
+    """An index of its own for each result. Copying one is several times quicker than reading the names again."""
+    if isinstance(names, list | tuple) and len(names) <= _MOST_NAMES_KEPT and set(map(type, names)) == {str}:
+        return _kept_index(tuple(names)).copy(deep=True)
+    return pd.Index(names)
+
+
+@lru_cache(maxsize=256)
+def _kept_index(names: tuple[str, ...]) -> pd.Index:
+    return pd.Index(names)
 
 
 class UnnamedRows(Vector):

@@ -38,13 +38,16 @@ def format_numbers(
 ) -> list[str]:
     """Numbers with a common notation, decimals and width (R's `format`)."""
     numbers = values.tolist() if isinstance(values, np.ndarray) else list(values)
+    if not numbers:
+        return []
     finite = list(filter(math.isfinite, numbers))
     scipen = settings["scipen"] if scipen is None else scipen
     pattern, width = number_pattern(finite, digits or settings["digits"], scipen, nsmall)
     # Adding zero turns -0.0 into 0.0.
+    if len(finite) == len(numbers):
+        return [(pattern % (value + 0.0)).rjust(width) for value in numbers]
     cells = [pattern % (value + 0.0) if math.isfinite(value) else special_text(value) for value in numbers]
-    if len(finite) < len(numbers):
-        width = max(width if finite else 0, *(len(special_text(x)) for x in numbers if not math.isfinite(x)))
+    width = max(width if finite else 0, *(len(special_text(x)) for x in numbers if not math.isfinite(x)))
     return [cell.rjust(width) for cell in cells]
 
 

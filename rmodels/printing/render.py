@@ -1,6 +1,5 @@
 """Any number, list, array, Series or DataFrame as R would print it."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from typing import Any
@@ -98,7 +97,7 @@ def numbering_of(x: pd.Series | pd.DataFrame) -> pd.Index | None:
     Labels from 1 to n, as R writes them, print as they are. The rows after the first of another table look the same,
     and are told apart by finding that table among the caller's variables.
     """
-    if hasattr(x, "r_text"):
+    if hasattr(type(x), "r_text"):
         return x._numbered_by
     index = x.index
     if not (is_numbering(index) and len(index) and index[0] == 1 and index.equals(pd.RangeIndex(1, len(x) + 1))):
@@ -122,20 +121,23 @@ def index_text(index: pd.Index, numbered_by: pd.Index | None = None) -> list[str
     if numbered_by is not None and (positions := numbered_by.get_indexer(index)).min(initial=0) >= 0:
         index = pd.Index(positions)
     if not is_numbering(index):
-        return [label_text(label) for label in index.tolist()]
-    labels = [str(number + 1) for number in index.tolist()]
-    return labels if index.is_unique else made_unique(labels)
+        return [label if type(label) is str else label_text(label) for label in index.tolist()]
+    return made_unique([str(number + 1) for number in index.tolist()])
 
 
 def made_unique(names: Sequence[str], separator: str = ".") -> list[str]:
     """Repeats get `.1`, `.2` and so on (R's `make.unique`)."""
-    taken, repeats, unique = set(names), Counter[str](), []
+    taken = set(names)
+    if len(taken) == len(names):
+        return list(names)
+    suffixes: dict[str, int] = {}
+    unique = []
     for name in names:
-        candidate = name
-        while repeats[name] and candidate in taken:
-            candidate = f"{name}{separator}{repeats[name]}"
-            repeats[name] += candidate in taken
-        repeats[name] += 1
+        candidate, suffix = name, suffixes.get(name)
+        while suffix is not None and candidate in taken:
+            suffix += 1
+            candidate = f"{name}{separator}{suffix}"
+        suffixes[name] = suffix or 0
         taken.add(candidate)
         unique.append(candidate)
     return unique
@@ -193,11 +195,6 @@ def levels_text(levels: Sequence[str], ordered: bool) -> str:
 def series_values(x: pd.Series) -> np.ndarray | pd.api.extensions.ExtensionArray:
     """numpy's array for plain values, and pandas' for times, factors and the like. It must not be changed."""
     return x.to_numpy() if isinstance(x.dtype, np.dtype) and x.dtype.kind not in "mM" else x.array
-
-
-def column_values(x: pd.DataFrame, position: int) -> np.ndarray | pd.api.extensions.ExtensionArray:
-    is_plain = x.columns.is_unique and x.columns.nlevels == 1 and isinstance(label := x.columns[position], str)
-    return series_values(x[label] if is_plain else x.iloc[:, position])  # by name is several times quicker
 
 
 def shows_names(x: pd.Series) -> bool:

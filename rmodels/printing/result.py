@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import cached_property, wraps
+from functools import cache, cached_property, wraps
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, ParamSpec, TypeVar
 
@@ -56,6 +56,8 @@ def match_field(name: str, fields: Sequence[str], owner: str) -> str:
     """The field that `name` is or uniquely begins, in R's spelling or Python's."""
     if name.startswith("_"):
         raise FieldError(f"{owner} has no field '{name}'")
+    if name in fields:
+        return name
     wanted = python_name(name)
     begun = [field for field in fields if python_name(field).startswith(wanted)]
     if exact := [field for field in begun if python_name(field) == wanted]:
@@ -104,11 +106,7 @@ class Result(Printed, Exported, Record):
         raise ArgumentError(f"this {type(self).__name__} has no table to export: try summary(), coef() or tidy() on it")
 
     def field_names(self) -> Sequence[str]:
-        if self.r_fields:
-            return self.r_fields
-        kind = type(self)
-        computed = (name for name in dir(kind) if isinstance(getattr(kind, name), property | cached_property))
-        return [name for name in dict.fromkeys((*self._fields, *computed)) if not name.startswith("_")]
+        return self.r_fields or _all_fields(type(self))
 
     def __getitem__(self, name: str) -> Any:
         name, fields, owner = str(name), self.field_names(), type(self).__name__
@@ -128,6 +126,12 @@ class Result(Printed, Exported, Record):
 
     if not TYPE_CHECKING:  # so that mypy still finds misspelt fields
         __getattr__ = __getitem__
+
+
+@cache
+def _all_fields(kind: type[Result]) -> tuple[str, ...]:
+    computed = (name for name in dir(kind) if isinstance(getattr(kind, name), property | cached_property))
+    return tuple(name for name in dict.fromkeys((*kind._fields, *computed)) if not name.startswith("_"))
 
 
 class Plotted(Result):

@@ -3,6 +3,8 @@
 import math
 import sys
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import compress, count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +12,6 @@ from numpy.typing import ArrayLike
 
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import (
-    format_number,
     format_numbers,
     format_p_values,
     round_decimals,
@@ -53,10 +54,14 @@ def stars(p_value: float) -> str:
 
 
 def legend_text() -> str:
-    columns = settings["width"]
-    first, *bounds = (format_number(bound, 15) for bound in (0, *dict(_STARS), 1))
+    return _legend(settings["width"], settings["scipen"], single_quoted("{}"))
+
+
+@lru_cache(maxsize=8)
+def _legend(columns: int, scipen: int, quoted: str) -> str:
+    first, *bounds = (format_numbers([bound], 15, scipen=scipen)[0] for bound in (0, *dict(_STARS), 1))
     marks = (*dict(_STARS).values(), " ")
-    legend = first + "".join(f" {single_quoted(mark)} {bound}" for mark, bound in zip(marks, bounds))
+    legend = first + "".join(f" {quoted.format(mark)} {bound}" for mark, bound in zip(marks, bounds))
     lines = [legend] if len(legend) <= columns else ["  " + line for line in wrap(legend, columns - 4)]
     # R fills lines by bytes, and allows for the extra bytes of the quotes.
     room = columns + 4 + max(len(line.encode()) - len(line) for line in lines)
@@ -103,9 +108,8 @@ def coefficient_cells(
     if has_p_value:
         columns.append(format_p_values(p_values, test_digits, eps))
     for cells, column_values in zip(columns, (*numbers, p_values)):
-        for row, value in enumerate(column_values):
-            if value != value:
-                cells[row] = special_text(value, na)
+        for row in compress(count(), map(math.isnan, column_values)):
+            cells[row] = special_text(column_values[row], na)
     wanted = settings["show_signif_stars"] if signif_stars is None else signif_stars
     if not (wanted and any(value < 0.1 for value in p_values)):
         return Cells(row_names, column_names, columns)
@@ -118,7 +122,7 @@ def _format_together(
 ) -> dict[int, list[str]]:
     rounded = [round_decimals(value, decimals) for column in chosen for value in numbers[column]]
     cells = iter(format_numbers(rounded, digits))
-    return {column: [next(cells) for _ in numbers[column]] for column in chosen}
+    return {column: list(islice(cells, len(numbers[column]))) for column in chosen}
 
 
 def _restore_vanished(

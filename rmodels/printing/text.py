@@ -3,6 +3,7 @@
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 from rmodels.core import progress
 from rmodels.printing.settings import settings
@@ -22,6 +23,9 @@ def widest(texts: Iterable[str]) -> int:
 
 def justified(texts: Sequence[str], right: bool = True) -> tuple[list[str], int]:
     """The texts padded to the width of the widest, and that width."""
+    if "".join(texts).isascii():
+        columns = max(map(len, texts), default=0)
+        return list(map(str.rjust if right else str.ljust, texts, repeat(columns))), columns
     columns, pad = widest(texts), pad_left if right else pad_right
     return [pad(text, columns) for text in texts], columns
 

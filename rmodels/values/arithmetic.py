@@ -57,32 +57,26 @@ def binary(symbol: str, left: object, right: object) -> RVector:
             kind = _result_kind(symbol, getattr(left, "kind", "double"), getattr(right, "kind", "double"))
             if kind == "double" or abs(number) <= coercion.LARGEST_INTEGER:
                 return RVector(np.array([number]), kind)
-    with np.errstate(all="ignore"):
-        return _binary(symbol, conversion.as_vector(left), conversion.as_vector(right))
+    return _binary(symbol, conversion.as_vector(left), conversion.as_vector(right))
 
 
 def _result_kind(symbol: str, *kinds: str) -> Kind:
     return "double" if symbol in "/^" or "double" in kinds else "integer"
 
 
+@np.errstate(all="ignore")
 def _binary(symbol: str, left: RVector, right: RVector) -> RVector:
     if symbol == "%*%":
         return _product(left, right)
     if symbol not in ARITHMETIC and symbol not in COMPARISONS and symbol not in ("&", "|"):
         raise FormulaError(f'could not find function "{symbol}"')
-    if left.is_frame or right.is_frame:
-        return _by_column(symbol, left, right)
-    if left.is_time or right.is_time:
-        result = conversion.from_value(operators.with_times(symbol, *map(conversion.as_value, (left, right))))
-        return result.replace(names=_shared_fields(left, right, len(result), False).get("names"))
-    if (left.is_factor or right.is_factor) and not _is_meaningful(symbol, left, right):
-        ordered = "ordered " * (left.is_ordered or right.is_ordered)
-        warn(
-            f"'{symbol}' is not meaningful for ordered factors" if ordered else f"‘{symbol}’ not meaningful for factors"
-        )
-        return logical(np.full(max(len(left), len(right)), np.nan))
-    count = max(len(left), len(right)) if len(left) and len(right) else 0
+    if (left.classes or right.classes) and (special := _by_class(symbol, left, right)) is not None:
+        return special
+    count = max(len(left.held), len(right.held)) if len(left.held) and len(right.held) else 0
     fields = _shared_fields(left, right, count, symbol in ARITHMETIC)
+    if symbol in ("==", "!=") and left.kind == right.kind == "character":
+        first, second = recycled(left.array, right.array)
+        return logical(COMPARISONS[symbol](first, second), pd.isna(first) | pd.isna(second), **fields)
     if symbol in COMPARISONS:
         first, second = recycled(*_comparable(symbol, left, right))
         return logical(COMPARISONS[symbol](first, second), np.isnan(first) | np.isnan(second), **fields)
@@ -106,10 +100,27 @@ def _binary(symbol: str, left: RVector, right: RVector) -> RVector:
     return logical(truth, missing & ~truth, **fields)
 
 
+def _by_class(symbol: str, left: RVector, right: RVector) -> RVector | None:
+    """The result where data frames, times or factors have a rule of their own."""
+    if left.is_frame or right.is_frame:
+        return _by_column(symbol, left, right)
+    if left.is_time or right.is_time:
+        result = conversion.from_value(operators.with_times(symbol, *map(conversion.as_value, (left, right))))
+        return result.replace(names=_shared_fields(left, right, len(result), False).get("names"))
+    if not (left.is_factor or right.is_factor) or _is_meaningful(symbol, left, right):
+        return None
+    ordered = left.is_ordered or right.is_ordered
+    warn(f"'{symbol}' is not meaningful for ordered factors" if ordered else f"‘{symbol}’ not meaningful for factors")
+    return logical(np.full(max(len(left), len(right)), np.nan))
+
+
 def recycled(*arrays: np.ndarray) -> list[np.ndarray]:
     """Arrays repeated to the longest one's length. One of a single cell is left for numpy to broadcast."""
-    longest = max(map(len, arrays)) if all(map(len, arrays)) else 0
-    if longest and any(longest % len(array) for array in arrays):
+    lengths = set(map(len, arrays)) - {1}
+    if len(lengths) < 2:
+        return list(arrays)
+    longest = max(lengths) if all(lengths) else 0
+    if longest and any(longest % length for length in lengths):
         warn("longer object length is not a multiple of shorter object length")
     return [array if len(array) in (1, longest) else np.resize(array, longest) for array in arrays]
 
@@ -128,6 +139,8 @@ def _computed(symbol: str, first: Floats, second: Floats, kind: Kind) -> Floats:
 
 def _shared_fields(left: RVector, right: RVector, count: int, keeps_all: bool) -> dict[str, Any]:
     """The attributes of a result: those of the left side, or else of the right, if it has the result's length."""
+    if not (left.fields() or right.fields()):
+        return {}
     if left.dim and right.dim and left.dim != right.dim:
         raise DataError("non-conformable arrays")
     for side in (left, right):
@@ -151,7 +164,7 @@ def _comparable(symbol: str, left: RVector, right: RVector) -> Sequence[Floats]:
         left, right = (conversion.as_vector(list(x.array)) if x.is_list else x for x in (left, right))
         if left.is_list or right.is_list:
             raise DataError("comparison of these types is not implemented")
-    if all(side.kind != "character" and side.levels is None for side in (left, right)):
+    if "character" not in (left.kind, right.kind) and left.levels is None and right.levels is None:
         return left.array, right.array
     if left.is_factor or right.is_factor:  # beside a factor, NaN is missing and not the text "NaN"
         left, right = (

@@ -64,7 +64,7 @@ def _fitted_to(x: RVector, value: RVector) -> RVector:
 
 
 def _store(x: RVector, places: Integers, value: RVector, size: int = 0) -> None:
-    if (places < 0).any():
+    if np.count_nonzero(places < 0):
         if len(value) > 1:
             raise DataError("NAs are not allowed in subscripted assignments")
         places = places[places >= 0]
@@ -72,7 +72,8 @@ def _store(x: RVector, places: Integers, value: RVector, size: int = 0) -> None:
         raise DataError("replacement has length zero")
     value = _fitted_to(x, value)
     kind = coercion.common_kind((x, value))
-    cells = np.resize(coercion.cells_as(value, kind), len(places))
+    cells = coercion.cells_as(value, kind)
+    cells = cells if len(cells) == len(places) else np.resize(cells, len(places))
     cells = r_list(cells).held if kind == "list" else cells
     writable(x, max(size, places.max(initial=-1) + 1), kind)[places] = cells
 

@@ -5,7 +5,7 @@ import keyword
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
-from functools import partial, wraps
+from functools import lru_cache, partial, wraps
 from types import ModuleType, UnionType
 from typing import Any, NamedTuple, TypeAlias, Union, get_args, get_origin
 
@@ -154,33 +154,40 @@ class _Signature:
         self.converters = {key: _converter(each) for key, each in every.items() if key != "dots"}
         self.leading = list(every)[: list(every).index("dots")] if self.has_dots else list(every)
         self.required = {key for key in self.converters if every[key].default is inspect.Parameter.empty}
+        self._matched = lru_cache(maxsize=16)(self._match)
 
     def bind(self, args: Sequence[object], kwargs: Mapping[str, object]) -> dict[str, object]:
-        given = [each if type(each) is Named else Named("", each) for each in args]
-        given += [Named(_without_escape(key), value) for key, value in kwargs.items()]
-        places = self._by_name(given) if any(each.name for each in given) else {}
+        labels, values = [""] * len(args), [*args, *kwargs.values()]
+        for at, each in enumerate(args):
+            if type(each) is Named:
+                labels[at], values[at] = each.name, each.value
+        places, rest, names = self._matched(*labels, *map(_without_escape, kwargs))
+        bound = {key: self.converters[key](values[place]) for key, place in places}
+        if self.has_dots:
+            bound["dots"] = Dots([values[at] for at in rest], names, partial(self._expressions, args, values, rest))
+        return bound
+
+    def _match(self, *labels: str) -> tuple[list[tuple[str, int]], list[int], list[str]]:
+        """For arguments under these labels: each parameter's place, and the places and names of the rest."""
+        places = self._by_name(labels)
         free = (key for key in self.leading if key not in places)
         rest, taken = [], set(places.values())
-        for place, each in enumerate(given):
+        for place, label in enumerate(labels):
             if place not in taken:
-                if not each.name and (key := next(free, None)):
+                if not label and (key := next(free, None)):
                     places[key] = place
                 else:
                     rest.append(place)
-        bound = {key: self.converters[key](given[place].value) for key, place in places.items()}
-        if self.has_dots:
-            expressions = partial(self._expressions, given, len(args), rest)
-            bound["dots"] = Dots([given[at].value for at in rest], [given[at].name for at in rest], expressions)
-        elif rest:
-            label = given[rest[0]].name
+        if rest and not self.has_dots:
+            label = labels[rest[0]]
             hint = suggestion(label, self.converters) if label else ""
             raise ArgumentError(f"unused argument {label and repr(label) + ' '}in {self.name}(){hint}")
-        if absent := self.required.difference(bound):
+        if absent := self.required.difference(places):
             raise ArgumentError(f'argument "{r_name(min(absent))}" is missing, with no default, in {self.name}()')
-        return bound
+        return list(places.items()), rest, [labels[at] for at in rest]
 
-    def _by_name(self, given: Sequence[Named]) -> dict[str, int]:
-        spelt = {place: keyword_name(each.name) for place, each in enumerate(given) if each.name}
+    def _by_name(self, labels: Sequence[str]) -> dict[str, int]:
+        spelt = {place: keyword_name(label) for place, label in enumerate(labels) if label}
         places: dict[str, int] = {}
         for place, name in list(spelt.items()):
             key = name if name in self.converters else f"{name}_"
@@ -196,11 +203,14 @@ class _Signature:
             places |= dict.fromkeys(begun, place)
         return places
 
-    def _expressions(self, given: Sequence[Named], count: int, places: Sequence[int]) -> list[Node | None]:
+    def _expressions(
+        self, args: Sequence[object], values: Sequence[object], places: Sequence[int]
+    ) -> list[Node | None]:
+        count = len(args)
         if formula_functions.get() is not None:
-            written = [each.expression for each in given]
+            written = [each.expression if type(each) is Named else None for each in args]
         else:
-            written = written_arguments(self.name, [each.value for each in given[:count]])
+            written = written_arguments(self.name, values[:count])
         return [written[place] if place < count and written[place] not in _LITERALS else None for place in places]
 
 
@@ -210,14 +220,13 @@ def _without_escape(name: str) -> str:
 
 def register(name: str, function: Function) -> Callable[..., Any]:
     """Make a function one of R's under this name. Its annotations say how each argument is converted."""
-    signature = _Signature(name, function)
+    signature, quiet = _Signature(name, function), np.errstate(all="ignore")(function)
 
     @wraps(function)
     def entered(*args: object, **kwargs: object) -> object:
         __tracebackhide__ = True
         try:
-            with np.errstate(all="ignore"):
-                result = function(**signature.bind(args, kwargs))
+            result = quiet(**signature.bind(args, kwargs))
         except MISTAKES as error:
             raise for_user(error, name, args, kwargs) from error.__cause__
         if type(result) is RVector:

@@ -69,6 +69,8 @@ def as_r(x: Any) -> Any:
 
 def as_vector(x: object) -> RVector:
     """Like `as_r`, where nothing but a vector will do. None gives an empty one."""
+    if type(x) is RVector:
+        return x
     value = null() if x is None else as_r(x)
     if as_list := getattr(type(value), "as_list", None):  # a fit is a list in R
         return as_list(value)
@@ -94,6 +96,8 @@ def _parts(node: Node) -> list[Node]:
 
 
 def _converted(x: Any) -> Any:
+    if type(x) is Array and x.ndim == 1 and not vars(x):
+        return _column(np.array(x))
     if isinstance(x, RVector) or is_drawing(x):
         return x
     if isinstance(x, Logical | Factor | Columns | Times):
@@ -148,6 +152,8 @@ def _from_sequence(x: list[object] | tuple[object, ...]) -> RVector:
 def _column(cells: Any) -> RVector:
     if isinstance(cells, RVector) or not hasattr(cells, "dtype"):
         return as_vector(cells)
+    if type(cells) is np.ndarray and cells.dtype == float and cells.ndim == 1:
+        return RVector(cells, "double")
     if cells.dtype == object and cells.ndim == 1:
         if any(isinstance(cell, list | tuple | dict | np.ndarray | RVector) for cell in objects(cells)[:1]):
             return r_list(cells)
@@ -181,18 +187,18 @@ def from_value(x: Value) -> RVector:
 
 
 def _attributes(x: pd.Series | pd.DataFrame) -> dict[str, object]:
-    return {name: as_r(value) for name, value in getattr(x, "_attributes", {}).items()}
+    return {name: as_r(value) for name, value in x._attributes.items()} if hasattr(type(x), "r_text") else {}
 
 
 def _from_series(x: pd.Series) -> RVector:
     if isinstance(x, PandasTables.kinds):
         return _from_table(x)
-    value = _column(snapshot(x))
+    value = _column(render.series_values(x).copy())
     if isinstance(x, NamedVector):
-        value = value.replace(names=x.row_names())
+        value.names = objects(x.row_names())
     elif not isinstance(x, containers.UnnamedRows) and render.shows_names(x):
-        value = value.replace(names=render.index_text(x.index))
-    return value.replace(attributes={**value.attributes, **_attributes(x)})
+        value.names = objects(render.index_text(x.index))
+    return value.replace(attributes={**value.attributes, **own}) if (own := _attributes(x)) else value
 
 
 def _from_table(x: Any) -> RVector:
@@ -343,7 +349,10 @@ def to_table(x: RVector) -> Table:
         name: each.copy() if isinstance(each, RVector) else as_argument(each)
         for name, each in _by_name(x.items()).items()
     }
-    return Table(columns, RowLabels(index=to_index(x.row_names, x.nrow)) if x.is_frame else None)
+    if not x.is_frame:
+        return Table(columns)
+    rows = pd.RangeIndex(x.nrow) if x.row_names is None else pd.Index(labels(x.row_names), dtype=object)
+    return Table(columns, RowLabels(index=rows))
 
 
 def to_argument(x: RVector, name: str) -> object:
@@ -356,7 +365,7 @@ def to_argument(x: RVector, name: str) -> object:
         if not x.is_frame:
             elements = map(as_argument, x.held)
             return list(elements) if x.names is None else NamedList(zip(x.names, elements))
-        if name in ("data", "newdata") and any(each.dim or "contrasts" in each.attributes for each in x.held):
+        if name in ("data", "newdata"):
             return to_table(x)
     if x.origin is None and x.names is None and x.dim is None and not x.classes and x.kind != "NULL":
         if len(x) == 1 and (name != "object" or x.kind == "character"):

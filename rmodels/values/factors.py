@@ -38,10 +38,11 @@ def recoded(
     coded: Factor, levels: Sequence[str], labels: Sequence[str] | None, excluded: Sequence[str], ordered: bool | None
 ) -> Factor:
     """What `factor` does once its arguments are text."""
-    wanted = pd.Index(levels, dtype=object)
-    wanted = wanted[~wanted.isin(excluded)]
-    if not wanted.is_unique:
-        raise DataError(f"factor level [{wanted.duplicated().argmax() + 1}] is duplicated among {some_of(levels)}")
+    unwanted = set(excluded)
+    wanted = [level for level in levels if level not in unwanted]
+    if len(set(wanted)) < len(wanted):
+        number = pd.Index(wanted, dtype=object).duplicated().argmax() + 1
+        raise DataError(f"factor level [{number}] is duplicated among {some_of(levels)}")
     coded = coded.with_levels(wanted)
     if labels is not None:
         coded = labelled(coded, labels)

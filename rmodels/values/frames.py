@@ -13,8 +13,7 @@ from rmodels.language.call import written_arguments
 from rmodels.language.caller import user_frame
 from rmodels.language.deparser import deparse
 from rmodels.language.nodes import Apply, Constant, Node
-from rmodels.language.site import Site
-from rmodels.language.spelling import spell_source
+from rmodels.language.site import written_call
 from rmodels.numerics import Booleans
 from rmodels.values.calling import NO_DOTS, Dots, formula_functions, r_function
 from rmodels.values.coercion import cells_as, texts_of
@@ -56,9 +55,9 @@ def _columns_of(x: RVector) -> tuple[list[tuple[str, RVector]], np.ndarray | Non
 
 def argument_written(function: str, position: int, value: RVector) -> Node | None:
     """What the user wrote for a positional argument of the current call, if that can be seen."""
-    source = Site.of(user_frame()).source(function)
-    if source is not None and position < len(source.args) and formula_functions.get() is None:
-        return spell_source(source.args[position])
+    written = written_call(user_frame(), function)
+    if written and position < len(written.positional) and formula_functions.get() is None:
+        return written.positional[position]
     return written_arguments(function, [value])[0]
 
 

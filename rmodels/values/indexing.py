@@ -40,10 +40,10 @@ def positions(index: RVector | None, size: int, names: Sequence[str] | np.ndarra
         return np.array([known.get(name, -1) for name in cells], dtype=np.intp)
     if index.kind == "logical":
         cells = np.resize(cells, size) if 0 < len(cells) < size else cells
-        chosen = np.flatnonzero(cells)
+        chosen = cells.nonzero()[0]
         chosen[np.isnan(cells[chosen])] = -1
         return chosen
-    if len(cells) and cells.min() >= 1 and cells.max() < _FARTHEST:
+    if np.count_nonzero((cells >= 1) & (cells < _FARTHEST)) == len(cells):
         return cells.astype(np.intp) - 1
     cells = np.where(np.isinf(cells), np.nan, np.trunc(cells))
     cells = cells[cells != 0]
@@ -65,7 +65,7 @@ def bounded(index: RVector | None, size: int, names: np.ndarray | None) -> Integ
     if index is not None and index.kind == "logical" and len(index) > size:
         raise DataError("(subscript) logical subscript too long")
     places = positions(index, size, names)
-    if places.max(initial=-1) >= size or (index is not None and index.kind == "character" and (places < 0).any()):
+    if np.count_nonzero(places >= size) or (index is not None and index.kind == "character" and (places < 0).any()):
         raise DataError("subscript out of bounds")
     return places
 
@@ -101,13 +101,29 @@ def block_positions(x: RVector, indexes: Sequence[RVector | None]) -> tuple[list
 def single_position(x: RVector, key: object) -> int | None:
     """The position of a cell that plain numbers pick within bounds. Loops are full of these."""
     if type(key) is not tuple:
-        number = None if getattr(key, "kind", "") == "logical" else arithmetic.plain_number(key)
-        return int(number) - 1 if number is not None and 1 <= number <= len(x.held) else None
-    if len(key) == 2 and x.is_matrix and x.dim and all(getattr(each, "kind", "") != "logical" for each in key):
-        row, column = map(arithmetic.plain_number, key)
-        if row and column and 1 <= row <= x.dim[0] and 1 <= column <= x.dim[1]:
-            return int(row) - 1 + (int(column) - 1) * x.dim[0]
+        return _plain_position(key, len(x.held))
+    if len(key) == 2 and x.dim and len(x.dim) == 2:
+        row, column = map(_plain_position, key, x.dim)
+        if row is not None and column is not None:
+            return row + column * x.dim[0]
     return None
+
+
+def _plain_position(key: object, size: int) -> int | None:
+    number = None if getattr(key, "kind", "") == "logical" else arithmetic.plain_number(key)
+    return int(number) - 1 if number is not None and 1 <= number <= size else None
+
+
+def single_cell(x: RVector, key: object) -> RVector | None:
+    """What `subset` gives where plain numbers pick one cell, found quickly. None leaves the case to `subset`."""
+    if x.classes or (place := single_position(x, key)) is None:
+        return None
+    if x.dimnames is not None and (type(key) is not tuple or any(each is None for each in x.dimnames)):
+        return None
+    cell = RVector(x.held[place : place + 1].copy(), x.kind)
+    if x.names is not None and type(key) is not tuple:
+        cell.names = x.names[place : place + 1].copy()
+    return cell
 
 
 def subset(x: RVector, given: Sequence[object], drop: bool | None = None) -> Any:
@@ -148,15 +164,16 @@ def _of_array(x: RVector, indexes: Sequence[RVector | None], drop: bool) -> RVec
 
 def take_rows(x: RVector, rows: Integers) -> RVector:
     """Rows of a data frame or a matrix, or elements of a vector, by position from 0. -1 gives NA."""
+    if x.dim is None and not x.classes:
+        return x.take(rows)
     if x.is_matrix:
         return _of_array(x, [RVector(np.where(rows < 0, np.nan, rows + 1), "integer"), None], False)
     if not x.is_frame:
         return x.take(rows)
     if "tbl_df" in x.classes:
         return x.replace(objects(take_rows(column, rows) for column in x.held), row_names=None)
-    labels = picked(x.row_names, rows) if x.row_names is not None else (rows + 1).tolist()
-    names = [str(label or "NA") for label in labels]
-    names = names if len(set(names)) == len(names) else made_unique(names)
+    labels = picked(x.row_names, rows) if x.row_names is not None else rows + 1
+    names = made_unique([str(label or "NA") for label in labels.tolist()])
     return x.replace(objects(take_rows(column, rows) for column in x.held), row_names=names)
 
 

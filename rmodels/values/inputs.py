@@ -11,7 +11,7 @@ import pandas as pd
 
 from rmodels.errors import DataError, suggestion
 from rmodels.numerics import Booleans, Floats
-from rmodels.printing.render import column_values, has_numbered_columns, is_numbering, label_text
+from rmodels.printing.render import has_numbered_columns, is_numbering, label_text, series_values
 from rmodels.values import rvector
 from rmodels.values.kinds import Columns, Factor, Logical, Value, numbers
 from rmodels.values.labels import RowLabels
@@ -20,16 +20,19 @@ from rmodels.values.times import DAYS, Times
 
 PANDAS_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 _DAY = np.timedelta64(1, "D")
+_DOUBLE = np.dtype(float)
 _LONGEST_EXACT = 2**53
 _NUMERIC_KINDS = ("floating", "integer", "mixed-integer-float", "decimal", "integer-na", "empty")
 
 
 def to_value(x: object, name: str) -> Value:
     """Any vector or matrix as a value. The result may share memory with `x`: see `snapshot`."""
+    if type(x) is np.ndarray and x.ndim == 1 and x.dtype == _DOUBLE:
+        return x
     if isinstance(x, RVector):
         return rvector.conversion.as_value(x, name)
-    if isinstance(x, float):
-        return np.array([x])
+    if isinstance(x, float) or (isinstance(x, int) and type(x) is not bool and abs(x) < _LONGEST_EXACT):
+        return np.array([float(x)])
     if isinstance(x, pd.Series | pd.Index):
         x = x.values if isinstance(x.dtype, np.dtype) else x.array
     if isinstance(x, np.ndarray):
@@ -240,13 +243,17 @@ class Table:
     def raw(self, name: str) -> Any:
         """A column as the user gave it."""
         self._used.add(name)
-        return self.source[self._keys[self._position(name)]]
+        position = self._position(name)
+        key = self._keys[position]
+        by_position = type(key) is not str and isinstance(self.source, pd.DataFrame)  # by name is several times quicker
+        return self.source.iloc[:, position] if by_position else self.source[key]
 
     def column(self, name: str) -> Value:
         self._used.add(name)
         if name not in self._values:
-            is_frame = isinstance(self.source, pd.DataFrame)
-            cells = column_values(self.source, self._position(name)) if is_frame else self.raw(name)
+            cells = self.raw(name)
+            if isinstance(self.source, pd.DataFrame):
+                cells = series_values(cells)
             self._values[name] = to_value(cells, name)
         return self._values[name]
 

@@ -9,8 +9,8 @@ from rmodels.errors import ArgumentError
 from rmodels.values.calling import Dots, r_function
 from rmodels.values.coercion import cells_as, texts_of
 from rmodels.values.combining import combined
-from rmodels.values.conversion import from_value
-from rmodels.values.kinds import Factor
+from rmodels.values.conversion import as_value, from_value
+from rmodels.values.kinds import Factor, to_factor
 from rmodels.values.ordering import sort
 from rmodels.values.rvector import RVector, character, objects, r_list
 from rmodels.values.sets import positions_in, unique
@@ -29,6 +29,8 @@ def without_class(x: RVector) -> RVector:
 def coded(x: RVector) -> Factor:
     """The cells as codes into the text of their sorted values, among which NA counts too, as None."""
     flat = x.replace(dim=None, dimnames=None, names=None)
+    if x.kind == "character" and not x.missing().any():
+        return to_factor(as_value(flat))
     distinct = sort(unique(flat), na_last=True)
     levels = texts_of(distinct).tolist()
     found = Factor(codes=positions_in(flat, distinct), levels=tuple(levels), ordered=x.is_ordered)

@@ -39,7 +39,7 @@ def applied(name: str, compute: Callable[..., Floats], x: RVector, *others: RVec
     like = max((x, *others), key=len)
     sides = [stretched(side, len(like)) for side in sides]
     result = compute(*sides)
-    if np.isnan(result).any():
+    if np.count_nonzero(np.isnan(result)):
         fresh = np.isnan(result) & ~np.isnan(sides).any(axis=0)
         if fresh.any():
             warn("NaNs produced")

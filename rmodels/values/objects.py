@@ -113,10 +113,12 @@ def giving_r_values(function: Callable[..., object]) -> Callable[..., Any]:
     @wraps(function)
     def called(*args: object, **kwargs: object) -> object:
         __tracebackhide__ = True
-        every = [each if isinstance(each, Named) else Named("", each) for each in args]
-        keywords = {each.name: each.value for each in every if each.name} | kwargs
-        leading = (_taking_r_values(each.value) for each in every if not each.name)
-        return given(function(*leading, **{name: _taking_r_values(value) for name, value in keywords.items()}))
+        if Named in map(type, args):
+            every = [each if isinstance(each, Named) else Named("", each) for each in args]
+            kwargs = {each.name: each.value for each in every if each.name} | kwargs
+            args = tuple(each.value for each in every if not each.name)
+        keywords = {name: _taking_r_values(value) for name, value in kwargs.items()}
+        return given(function(*map(_taking_r_values, args), **keywords))
 
     entered = prints_if_unused(called) if hasattr(function, "prints_if_unused") else called
     vars(entered)["plain"] = function

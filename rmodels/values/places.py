@@ -9,7 +9,7 @@ from rmodels.values.calling import R_FUNCTIONS
 from rmodels.values.conversion import as_r, as_vector
 from rmodels.values.objects import RObject
 from rmodels.values.results import r_classes
-from rmodels.values.rvector import RVector, Whole, null
+from rmodels.values.rvector import NUMBER_KINDS, RVector, Whole, null
 
 
 class at:
@@ -31,26 +31,25 @@ class at:
 
     def __getitem__(self, key: object) -> Any:
         x = self._x
-        if isinstance(x, RObject) and type(key) is list and len(key) == 1 and isinstance(key[0], str):
-            return x[key[0]]
-        if isinstance(x, RObject) and "emmGrid" in r_classes(x.as_argument()):
-            raise ArgumentError("a grid of means cannot be indexed here: use `at` in emmeans(), or index its summary")
-        if type(x) is not RVector:
-            x = as_vector(x)
-        is_plain = x.names is None and x.dimnames is None and not x.classes and self._drop is None
-        if is_plain and (place := indexing.single_position(x, key)) is not None:
-            return RVector(x.held[place : place + 1].copy(), x.kind)
+        if isinstance(x, RObject):
+            if type(key) is list and len(key) == 1 and isinstance(key[0], str):
+                return x[key[0]]
+            if "emmGrid" in r_classes(x.as_argument()):
+                raise ArgumentError("a grid of means cannot be indexed: use `at` in emmeans(), or index its summary")
+        x = as_vector(x)
+        if self._drop is None and (cell := indexing.single_cell(x, key)) is not None:
+            return cell
         if type(key) is list:
             return indexing.element(x, key)
         return indexing.subset(x, key if type(key) is tuple else [key], self._drop)
 
     def __setitem__(self, key: object, value: object) -> None:
         x = assignment.check_changeable(self._x)
-        is_plain = x.kind == "double" and x.buffer is not None and (number := plain_number(value)) is not None
+        is_plain = x.buffer is not None and not x.classes and (number := _number_for(x, value)) is not None
         if is_plain and (place := indexing.single_position(x, key)) is not None:
             x.held[place] = number
         elif is_plain and type(key) in (int, Whole) and key == len(x.held) + 1:
-            assignment.writable(x, key, "double")[-1] = number
+            assignment.writable(x, key, x.kind)[-1] = number
         elif type(key) is list:
             assignment.assign_element(x, key, value)
         else:
@@ -67,6 +66,14 @@ class at:
 
 # The slots themselves, because assigning to an attribute of `at` calls one of R's setters.
 _set_value, _set_drop = vars(at)["_x"].__set__, vars(at)["_drop"].__set__
+
+
+def _number_for(x: RVector, value: object) -> float | None:
+    """The value as a cell of `x`, if it is one number that leaves the type of `x` as it is."""
+    if type(value) is not RVector:
+        return plain_number(value) if x.kind == "double" else None
+    fits = value.kind in NUMBER_KINDS and x.kind in ("double", value.kind)
+    return value.held.item() if fits and len(value.held) == 1 else None
 
 
 def _setter(name: str) -> str:

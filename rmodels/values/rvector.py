@@ -24,7 +24,8 @@ KINDS: tuple[Kind, ...] = ("NULL", "logical", "integer", "double", "character", 
 """Each holds all that those before it do."""
 NUMBER_KINDS = ("logical", "integer", "double")
 _PAYLOAD = np.array(UNDEFINED).view(np.int64) & 0xFFFFFF
-_FIELDS = ("names", "dim", "dimnames", "titles", "levels", "classes", "row_names", "attributes")
+_FIELDS = frozenset(("names", "dim", "dimnames", "titles", "levels", "classes", "row_names", "attributes"))
+_TIMES = frozenset(("Date", "POSIXct", "difftime"))
 
 
 def objects(items: Iterable[object]) -> np.ndarray:
@@ -155,7 +156,7 @@ class RVector(Printed, Exported):
 
     @property
     def is_time(self) -> bool:
-        return any(name in self.classes for name in ("Date", "POSIXct", "difftime"))
+        return not _TIMES.isdisjoint(self.classes)
 
     @property
     def is_numeric(self) -> bool:
@@ -175,12 +176,14 @@ class RVector(Printed, Exported):
 
     def fields(self) -> dict[str, Any]:
         """The attributes that it has, as the constructor takes them."""
-        return {name: value for name, value in vars(self).items() if name in _FIELDS}
+        own = vars(self)
+        return {} if len(own) == 2 else {name: value for name, value in own.items() if name in _FIELDS}
 
     def replace(self, array: np.ndarray | None = None, kind: Kind | None = None, **changes: object) -> "RVector":
         """Another value, with the same cells and attributes but for those given."""
         other = RVector(self.array if array is None else array, kind or self.kind)
-        vars(other).update(self.fields())
+        if len(vars(self)) > 2:
+            vars(other).update(self.fields())
         if changes:
             other._set(changes)
         return other
@@ -341,11 +344,11 @@ def _own_element(x: object) -> object:
 
 def picked(cells: np.ndarray, positions: Integers) -> np.ndarray:
     """The cells at some positions, with NA at -1."""
-    gone, na = positions < 0, None if cells.dtype == object else np.nan
+    na = None if cells.dtype.hasobject else np.nan
     if not len(cells):
         return np.full(positions.shape, na)
     taken = cells[positions]
-    taken[gone] = na
+    taken[positions < 0] = na
     return taken
 
 
@@ -357,7 +360,7 @@ def is_nan(cells: Floats) -> Booleans:
 def mark_undefined(result: Floats, *inputs: ArrayLike) -> Floats:
     """The result, with R's NaN wherever it is not a number though no input was missing."""
     fresh = np.isnan(result)
-    if not fresh.any():
+    if not np.count_nonzero(fresh):
         return result
     for each in inputs:
         fresh = fresh & ~np.isnan(each)
