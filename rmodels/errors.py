@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Iterable, Sequence
+from functools import cache
 from types import FrameType
 
 __all__ = [
@@ -56,7 +57,12 @@ def package_of(frame: FrameType) -> str:
 
 def is_internal(frame: FrameType) -> bool:
     """Whether a stack frame runs rmodels' own code, or code that only hands a call on, as `DataFrame.pipe` does."""
-    return package_of(frame) in _PLUMBING
+    return _is_plumbing(frame.f_globals.get("__name__", ""))
+
+
+@cache
+def _is_plumbing(module: str) -> bool:
+    return module.partition(".")[0] in _PLUMBING
 
 
 def warn(message: str) -> None:

@@ -8,7 +8,7 @@ from rmodels.core.boundary import public
 from rmodels.core.types import ArrayLike, VectorLike
 from rmodels.distributions.parameters import as_count, as_numbers
 from rmodels.distributions.sampling import checked_chances
-from rmodels.distributions.stream import SHARED
+from rmodels.distributions.stream import SHARED, fitting
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Matrix, NamedVector
 from rmodels.values.conversion import as_vector
@@ -64,7 +64,8 @@ def rmultinom(n: int, size: int, prob: VectorLike) -> Array | Matrix:
     # Each class takes a binomial share of the trials that the earlier ones have left.
     # The last bit of a share can move a binomial's mode, and only a sum in extended precision gives R's.
     shares = np.nan_to_num(chances / np.cumsum(chances[::-1], dtype=np.longdouble)[::-1]).astype(float)
-    counts = SHARED.fill(draw_classes, np.empty((count, len(chances))), float(int(size)), shares).T.astype(np.int64)
+    loop = fitting(draw_classes, 10 * count * len(chances))
+    counts = SHARED.fill(loop, np.empty((count, len(chances))), float(int(size)), shares).T.astype(np.int64)
     return counts.view(Array) if given.names is None else Matrix(counts, index=list(given.names))
 
 

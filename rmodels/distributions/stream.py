@@ -106,7 +106,7 @@ class Stream:
         if size < 2 or (population > 1e7 and size <= population / 2):
             return self._distinct(population, size)
         loop = fitting(_draw_from_urn, size)
-        urn = memoryview(np.arange(population, dtype=np.int64))
+        urn = np.arange(population, dtype=np.int64)
         return self.fill(partial(_on_views, loop), np.empty(size, np.int64), urn)
 
     def _with_replacement(self, population: int, size: int) -> Integers:
@@ -155,9 +155,9 @@ def _draw_from_urn(uniforms: Floats, out: Integers, done: int, urn: Integers) ->
     return done, used
 
 
-def _on_views(loop: Loop, uniforms: Floats, out: Integers, done: int, urn: memoryview) -> tuple[int, int]:
+def _on_views(loop: Loop, uniforms: Floats, out: Integers, done: int, urn: Integers) -> tuple[int, int]:
     """Plain Python reads the cells of a memoryview several times more quickly than those of an array."""
-    return loop(uniforms.data, out.data, done, urn)
+    return loop(uniforms.data, out.data, done, urn.data)
 
 
 def fitting(loop: Callable[..., Any], steps: int) -> Callable[..., Any]:

@@ -1,4 +1,4 @@
-"""The published rejection methods that R draws with, compiled. This module loads on first use.
+"""The published rejection methods that R draws with, as loops that numba can compile. It loads on first use.
 
 One differing comparison would shift the rest of the stream, so the papers' approximations stand as printed.
 """
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rmodels.numerics import Floats, Integers
-from rmodels.numerics.compiled import compiled, inlined, inner
+from rmodels.numerics.compiled import inlined, inner
 
 NAMES = ("exponential", "gamma", "chi-squared", "t", "F", "beta", "poisson", "binomial", "geometric", "waiting")
 _EXPONENTIAL, _GAMMA, _CHI_SQUARED, _T, _F, _BETA, _POISSON, _BINOMIAL, _GEOMETRIC, _WAITING = range(len(NAMES))
@@ -361,7 +361,6 @@ def _draw(source: _Source, kind: int, first: float, second: float) -> float:
     return _binomial(source, first, second)
 
 
-@compiled()
 def draw_many(uniforms: Floats, out: Floats, done: int, kind: int, first: Floats, second: Floats) -> tuple[int, int]:
     """A loop for `Stream.fill`. A parameter has one value, or one for each draw."""
     source, used = _Source(uniforms, np.zeros(2, np.int64), np.zeros(_LONGEST_TABLE), np.zeros(2)), 0
@@ -373,7 +372,6 @@ def draw_many(uniforms: Floats, out: Floats, done: int, kind: int, first: Floats
     return done, used
 
 
-@compiled()
 def draw_classes(uniforms: Floats, out: Floats, done: int, size: float, shares: Floats) -> tuple[int, int]:
     """A loop for `Stream.fill`, with a row of multinomial counts for each draw."""
     source, used = _Source(uniforms, np.zeros(2, np.int64), np.zeros(_LONGEST_TABLE), np.zeros(2)), 0

@@ -100,7 +100,7 @@ class _Evaluator:
         if not isinstance(node, Name):
             return getattr(node, "function", "") not in ("as.integer", *INDEXERS)
         column = table.raw(node.name) if table is not None and node.name in table else self.anything(node)
-        return np.asarray(column).dtype.kind == "f" and not np.isnan(value).any()
+        return _held_as(column).kind == "f" and not np.count_nonzero(np.isnan(value))
 
     def table_or_value(self, node: Node) -> Table | Value:
         found = _table_or_value(self.anything(node), node)
@@ -127,13 +127,15 @@ class _Evaluator:
                 result = self.operand(operands[0])
                 for done, (symbol, operand) in enumerate(zip(symbols, operands[1:]), 1):
                     result = self.binary(symbol, result, self.operand(operand))
-                    result = self.in_known_unit(Chain(operands[: done + 1], symbols[:done]), result)
+                    if self.environment.clocks or _is_time(result):
+                        result = self.in_known_unit(Chain(operands[: done + 1], symbols[:done]), result)
                 return result
         assert isinstance(node, Apply)
         return self.indexed(node) if node.function in INDEXERS else self.called(node)
 
     def in_known_unit(self, node: Node, found: object) -> object:
-        if not self.for_model or not (node in self.environment.clocks or _is_time(found)):
+        clocks = self.environment.clocks  # mostly empty, and to hash a node is to walk it
+        if not self.for_model or not ((clocks and node in clocks) or _is_time(found)):
             return found
         return self.environment.in_known_unit(node, to_value(found, "the expression"))
 
@@ -158,7 +160,7 @@ class _Evaluator:
         table = self.environment.table
         if not (isinstance(found, np.ndarray) and isinstance(node, Name) and table is not None and node.name in table):
             return value
-        is_whole = not self.holds_doubles(node) and _are_integers(found, np.asarray(table.raw(node.name)).dtype)
+        is_whole = not self.holds_doubles(node) and _are_integers(found, _held_as(table.raw(node.name)))
         return value.replace(kind="integer") if is_whole else value
 
     def check_numeric(self, use: str, *operands: object) -> None:
@@ -294,6 +296,11 @@ def _as_r(found: object) -> Any:
 
 def _is_time(found: object) -> bool:
     return isinstance(found, Times) or (isinstance(found, RVector) and found.is_time)
+
+
+def _held_as(column: object) -> np.dtype:
+    own = getattr(column, "dtype", None)
+    return own if isinstance(own, np.dtype) else np.asarray(column).dtype
 
 
 def _are_integers(cells: np.ndarray, held_as: np.dtype) -> bool:

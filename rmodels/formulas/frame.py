@@ -219,10 +219,11 @@ def argument_value(given: object, environment: Environment, name: str) -> Value:
 
 
 def _may_be_incomplete(value: Value) -> bool:
-    """One quick pass: any NaN or infinity spoils the sum."""
+    """One quick pass: any NaN or infinity spoils the sum of squares."""
     if isinstance(value, Factor):
         return value.codes.min(initial=0) < 0
-    return not math.isfinite(np.add.reduce(numbers(value), axis=None))
+    cells = numbers(value).ravel("K")
+    return not math.isfinite(np.einsum("i,i", cells, cells))
 
 
 def _row_labels(environment: Environment, values: Mapping[str, Value]) -> RowLabels:

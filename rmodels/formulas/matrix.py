@@ -15,6 +15,7 @@ from functools import cached_property, reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.linalg import blas
 
 from rmodels.core.limits import MAX_CELLS, MAX_COLUMNS, check_size
 from rmodels.core.records import Record
@@ -24,7 +25,8 @@ from rmodels.formulas.contrasts import coding, default_contrast, sparse_coding, 
 from rmodels.formulas.frame import OFFSET, ModelFrame
 from rmodels.formulas.terms import Term
 from rmodels.numerics import Floats, Integers
-from rmodels.numerics.rows import Rows
+from rmodels.numerics.rows import Grouping, Rows
+from rmodels.numerics.threads import one_blas_thread
 from rmodels.printing.containers import Matrix
 from rmodels.values.inputs import snapshot
 from rmodels.values.kinds import Columns, Factor, Logical, Value, logical_factor, missing_rows, numbers, to_factor
@@ -34,6 +36,8 @@ if TYPE_CHECKING:
 
 INTERCEPT = "(Intercept)"
 _MOST_SPARSE_COLUMNS = 100 * MAX_COLUMNS
+_MANY_COLUMNS = 12
+_CELLS_AT_A_TIME = 50_000
 
 
 class Part(Record):
@@ -51,6 +55,13 @@ class Part(Record):
         lookup = np.full((columns, levels + 1), np.nan)
         lookup[:, :-1] = self.coding.toarray().T
         return lookup
+
+    def summed(self, coefficients: Floats) -> "Part":
+        """A factor with one column: its own columns times these coefficients."""
+        from scipy.sparse import csr_array
+
+        assert self.coding is not None
+        return self.replace(coding=csr_array(self.coding @ coefficients[:, None]))
 
 
 class Design(Record):
@@ -200,22 +211,65 @@ class DesignMatrix(Rows):
         self.design, self.frame = design, frame
         self.shape = (len(frame), len(design.names))
         self.has_intercept = design.intercept
+        alone = (frame.values[parts[0].label] if len(parts) == 1 else None for parts in design.parts)
+        self._plain = [value if isinstance(value, np.ndarray) else None for value in alone]
+        """The column of each term that is one numeric variable."""
 
     def fill(self, out: Floats, rows: slice) -> None:
         columns = out.T
         if self.has_intercept:
             columns[0] = 1.0
-        for (first, *others), span in zip(self.design.parts, self.design.spans):
-            product = self._columns(first, rows)
-            for part in others:
-                product = (self._columns(part, rows)[:, None] * product).reshape(-1, len(out))
-            columns[span] = product
+        for parts, span, plain in zip(self.design.parts, self.design.spans, self._plain):
+            columns[span] = self._product(parts, rows) if plain is None else plain[rows]
+
+    def times(self, coefficients: Floats) -> Floats:
+        """On tall data each term is added from where it lies, and a factor by looking up its level's share."""
+        if self.is_one_block or coefficients.ndim > 1:
+            return super().times(coefficients)
+        terms = [
+            ([parts[0].summed(coefficients[span])], [1.0])
+            if _is_factor(parts)
+            else (parts, coefficients[span].tolist())
+            for parts, span in zip(self.design.parts, self.design.spans)
+        ]
+        out = np.full(len(self.frame), coefficients[0] if self.has_intercept else 0.0)
+        step = max(1000, _CELLS_AT_A_TIME // max((len(weights) for _, weights in terms), default=1))
+        with one_blas_thread(len(out), 1):
+            for rows in (slice(start, start + step) for start in range(0, len(out), step)):
+                for parts, weights in terms:
+                    for column, weight in zip(self._product(parts, rows), weights):
+                        blas.daxpy(column, out[rows], a=weight)
+        return out
+
+    def grouping(self) -> Grouping | None:
+        design = self.design
+        alone = [at for at, parts in enumerate(design.parts) if _is_factor(parts)]
+        at = max(alone, key=lambda at: design.spans[at].stop - design.spans[at].start, default=None)
+        if at is None or (width := design.spans[at].stop - design.spans[at].start) < _MANY_COLUMNS:
+            return None
+        span, (part,) = design.spans[at], design.parts[at]
+        value = self.frame.values[part.label]
+        assert isinstance(value, Factor) and part.lookup is not None
+        others = design.replace(
+            parts=[*design.parts[:at], *design.parts[at + 1 :]],
+            spans=[*design.spans[:at], *(slice(x.start - width, x.stop - width) for x in design.spans[at + 1 :])],
+            names=design.names[: span.start] + design.names[span.stop :],
+        )
+        return Grouping(span, value.codes, part.lookup.T[:-1], others.on(self.frame))
+
+    def _product(self, parts: Sequence[Part], rows: slice) -> Floats:
+        """One term's columns, as the rows of an array."""
+        product = self._columns(parts[0], rows)
+        for part in parts[1:]:
+            product = (self._columns(part, rows)[:, None] * product).reshape(-1, product.shape[1])
+        return product
 
     def _columns(self, part: Part, rows: slice) -> Floats:
         """One variable's columns, as the rows of an array."""
         value = self.frame.values[part.label]
         if part.lookup is None:
-            return np.atleast_2d(numbers(value)[rows].T)
+            cells = numbers(value)[rows]
+            return cells[None] if cells.ndim == 1 else cells.T
         if isinstance(value, Factor):
             return part.lookup.take(value.codes[rows], axis=1)
         return part.lookup.take(logical_factor(Logical(values=numbers(value)[rows])).codes, axis=1)
@@ -245,6 +299,10 @@ class DesignMatrix(Rows):
         if self.design.contrasts:
             attributes["contrasts"] = self.design.contrasts
         return self.frame.rows.matrix(self.dense(), self.design.names, copy=False).with_attributes(attributes)
+
+
+def _is_factor(parts: Sequence[Part]) -> bool:
+    return len(parts) == 1 and parts[0].coding is not None
 
 
 def _row_products(first: "csr_array | coo_array", second: "csr_array") -> "coo_array":

@@ -37,8 +37,10 @@ def number_pattern(finite: Sequence[float], digits: int, scipen: int = 0, nsmall
 
 def _whole_places(size: float, digits: int) -> int:
     """The places before the point, once a positive number is rounded to `digits`."""
-    if size < 1:
+    if size < 9:
         return 1
+    if size < 1e15 and (whole := str(int(size)))[0] != "9":  # which no rounding makes longer
+        return len(whole)
     exponent = int(f"{size:.{digits - 1}e}".partition("e")[2])
     # 99999.7 rounds up to 1e+05, yet takes five places before the point in fixed notation.
     return exponent + 1 - (0 < exponent <= 22 and size < 10.0**exponent - 0.5 / 10.0 ** max(0, digits - exponent))

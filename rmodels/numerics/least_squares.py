@@ -9,14 +9,16 @@ which is put right afterwards, and it removes the commonest source of ill condit
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from rmodels.numerics import Floats, Integers
-from rmodels.numerics.rows import Rows
+from rmodels.numerics import Booleans, Floats, Integers
+from rmodels.numerics.rows import Grouping, Rows
 from rmodels.numerics.sums import accurate_products
+from rmodels.numerics.threads import one_blas_thread
 
 _FEWEST_CELLS_FOR_PRODUCTS = 30_000
 # Cross-products lose about log10(inflation) digits, so this keeps twelve.
@@ -30,33 +32,81 @@ def reduce_rows(x: Rows, y: Floats, weights: Floats | None = None, square: bool 
     Large problems use cross-products, which are several times faster, unless those would lose accuracy.
     Unless it must be `square`, the triangle of wide data has no more rows than the data.
     """
-    count, columns = x.shape
-    responses = y[:, None] if y.ndim == 1 else y
-    size = columns + responses.shape[1]
-    shift = np.zeros(size)
+    count, responses = x.shape[0], y[:, None] if y.ndim == 1 else y
+    rows, triangle = _Shifted(x, responses, weights), None
+    size = len(rows.shift)
+    with one_blas_thread(count, size):
+        if count < size and not square:
+            stacked = np.vstack([block.copy() for _, block in rows.blocks()])
+            triangle = np.triu(lapack.dgeqrf(stacked, 64 * size, overwrite_a=1)[0])
+        elif count > size and count * size >= _FEWEST_CELLS_FOR_PRODUCTS:
+            triangle = _accurate_root(rows.products())
+        if triangle is None:
+            triangle = np.zeros((size, size), order="F")
+            for _, block in rows.blocks():
+                triangle = lapack.dtpqrt(0, min(size, 8 + size // 16), triangle, block, 1, 1)[0]
+    triangle[0] += triangle[0, 0] * rows.shift
+    return triangle
 
-    def blocks() -> Iterator[Floats]:
-        for rows, block in x.blocks(responses.shape[1]):
-            block[:, columns:] = responses[rows]
+
+class _Shifted:
+    """The rows of sqrt(weights) ([x responses] - shift). Reading them sets the `shift`."""
+
+    def __init__(self, x: Rows, responses: Floats, weights: Floats | None) -> None:
+        self.x, self.responses, self.weights = x, responses, weights
+        self.shift = np.zeros(x.shape[1] + responses.shape[1])
+
+    def blocks(self) -> Iterator[tuple[slice, Floats]]:
+        x, weights = self.x, self.weights
+        for rows, block in x.blocks(self.responses.shape[1]):
+            block[:, x.shape[1] :] = self.responses[rows]
             if x.has_intercept:
                 if rows.start == 0:
-                    shift[1:] = _centre(block[:, 1:], None if weights is None else weights[rows])
-                block -= shift
+                    self.shift[1:] = _centre(block[:, 1:], None if weights is None else weights[rows])
+                block -= self.shift
             if weights is not None:
                 block *= np.sqrt(weights[rows])[:, None]
-            yield block
+            yield rows, block
 
-    triangle = None
-    if count < size and not square:
-        triangle = np.triu(lapack.dgeqrf(np.vstack([block.copy() for block in blocks()]), 64 * size, overwrite_a=1)[0])
-    elif count > size and count * size >= _FEWEST_CELLS_FOR_PRODUCTS:
-        triangle = _by_products(blocks(), size)
-    if triangle is None:
-        triangle = np.zeros((size, size), order="F")
-        for block in blocks():
-            triangle = lapack.dtpqrt(0, min(size, 8 + size // 16), triangle, block, 1, 1)[0]
-    triangle[0] += triangle[0, 0] * shift
-    return triangle
+    def products(self) -> Floats:
+        """The upper triangle of their cross-products."""
+        if (grouping := self.x.grouping()) is not None:
+            return self._grouped_products(grouping)
+        products = np.zeros((len(self.shift),) * 2, order="F")
+        for _, block in self.blocks():
+            products = _added_products(products, block)
+        return products
+
+    def _grouped_products(self, grouping: Grouping) -> Floats:
+        """The products with a factor's columns come from each level's totals of the other columns."""
+        span, codes, coding, others = grouping
+        rest, weights = _Shifted(others, self.responses, self.weights), self.weights
+        own, totals = np.zeros((len(rest.shift),) * 2, order="F"), np.zeros((len(rest.shift), len(coding)))
+        for rows, block in rest.blocks():
+            own = _added_products(own, block)
+            if weights is not None:
+                block *= np.sqrt(weights[rows])[:, None]
+            for total, column in zip(totals, block.T):
+                total += np.bincount(codes[rows], column, len(coding))
+        sizes, places = (
+            np.bincount(codes, weights, len(coding)).astype(float),
+            np.delete(np.arange(len(self.shift)), span),
+        )
+        self.shift[places] = rest.shift
+        if self.x.has_intercept:
+            self.shift[span] = _centre(coding, sizes)
+        coding = coding - self.shift[span]
+        products = np.zeros((len(self.shift),) * 2, order="F")
+        products[np.ix_(places, places)] = own
+        products[places, span] = blas.dgemm(1.0, totals, coding)
+        products[span, places] = products[places, span].T
+        coding *= np.sqrt(sizes)[:, None]
+        products[span, span] = blas.dsyrk(1.0, coding.T)
+        return products
+
+
+def _added_products(products: Floats, block: Floats) -> Floats:
+    return blas.dsyrk(1.0, block, beta=1.0, c=products, trans=1, overwrite_c=1)
 
 
 def squared(triangle: Floats) -> Floats:
@@ -70,15 +120,22 @@ def _centre(block: Floats, weights: Floats | None) -> Floats:
     return weights.dot(block) / (np.add.reduce(weights) or 1.0)
 
 
-def _by_products(blocks: Iterator[Floats], size: int) -> Floats | None:
-    products = np.zeros((size, size), order="F")
-    for block in blocks:
-        products = blas.dsyrk(1.0, block, beta=1.0, c=products, trans=1, overwrite_c=1)
+def _accurate_root(products: Floats) -> Floats | None:
     triangle, failed = lapack.dpotrf(products)
     if failed:
         return None
     inflation = np.square(invert_triangle(triangle)).sum(axis=1) * products.diagonal()
     return triangle if inflation.max() < _MOST_VARIANCE_INFLATION else None
+
+
+def upper_part(matrix: Floats) -> Floats:
+    """`np.triu`, which takes longer than the factorisation of a small matrix."""
+    return np.where(_upper_cells(*matrix.shape), matrix, 0.0) if matrix.size < 2500 else np.triu(matrix)
+
+
+@lru_cache(maxsize=64)
+def _upper_cells(rows: int, columns: int) -> Booleans:
+    return np.triu(np.ones((rows, columns), bool))
 
 
 def invert_triangle(triangle: Floats) -> Floats:
@@ -197,7 +254,7 @@ def solve_columns(triangle: Floats, chosen: Integers, tol: float = 1e-7, rows: i
     """Regress the last column of `triangle` on the chosen ones, in the order given."""
     size = len(chosen) + 1
     factored = lapack.dgeqrf(triangle[:, np.append(chosen, -1)], overwrite_a=1)[0]
-    return solve_reduced(np.triu(factored[:size]), size - 1, tol, rows)
+    return solve_reduced(upper_part(factored[:size]), size - 1, tol, rows)
 
 
 def row_space(triangle: Floats, solution: Solution) -> Floats:

@@ -1,13 +1,23 @@
 """A tall matrix that is read in blocks of rows, and so need never exist whole."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from rmodels.numerics import Floats
+from rmodels.numerics import Floats, Integers
 
 _BLOCK_CELLS = 100_000  # fits a core's cache
 _FEWEST_BLOCK_ROWS = 1024  # keeps BLAS efficient on wide matrices
+
+
+class Grouping(NamedTuple):
+    """A matrix whose columns in `span` are the rows of `coding` that `codes` pick, and whose `others` are the rest."""
+
+    span: slice
+    codes: Integers
+    coding: Floats
+    others: "Rows"
 
 
 class Rows:
@@ -31,6 +41,14 @@ class Rows:
             block = buffer[: (rows.stop - start) * total].reshape(total, rows.stop - start).T
             self.fill(block[:, :columns], rows)
             yield rows, block
+
+    @property
+    def is_one_block(self) -> bool:
+        return self.shape[0] * self.shape[1] <= _BLOCK_CELLS
+
+    def grouping(self) -> Grouping | None:
+        """The columns of a factor with many levels, if it has one. Sums by level can stand in for them."""
+        return None
 
     def dense(self) -> Floats:
         """The whole matrix, column-major."""

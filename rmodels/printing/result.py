@@ -106,7 +106,7 @@ class Result(Printed, Exported, Record):
         raise ArgumentError(f"this {type(self).__name__} has no table to export: try summary(), coef() or tidy() on it")
 
     def field_names(self) -> Sequence[str]:
-        return self.r_fields or _all_fields(type(self))
+        return self.r_fields or _all_fields(type(self))  # type: ignore[arg-type]
 
     def __getitem__(self, name: str) -> Any:
         name, fields, owner = str(name), self.field_names(), type(self).__name__

@@ -21,6 +21,7 @@ from rmodels.language.formula import to_formula
 from rmodels.models.lm.base import NormalModel
 from rmodels.models.rlm.fit import RobustModel
 from rmodels.numerics import Floats, Integers
+from rmodels.numerics.threads import one_blas_thread
 from rmodels.resampling.resamples import draw_resamples, frequencies
 from rmodels.resampling.result import Bootstrap
 from rmodels.resampling.statistic import collected, names_in, numbers_in
@@ -159,7 +160,8 @@ def Boot(
     replicates, regression = np.full((count, len(original)), np.nan), least_squares_of(fit)
     is_coefficients = f is None or (hasattr(f, "is_verb") and f.__name__ == "coef")
     if regression is not None and is_coefficients and np.isfinite(original).all():
-        replicates = _linear_coefficients(regression, positions, errors)
+        with one_blas_thread(*regression.rows.shape):
+            replicates = _linear_coefficients(regression, positions, errors)
     is_left = np.isnan(replicates[:, 0])
     replicates[is_left] = collected(map(refitted, positions[is_left]), int(is_left.sum()), len(original))
     return Bootstrap(

@@ -213,6 +213,7 @@ class Table:
             numbered = [f"V{key + 1}" for key in keys]
             self._positions |= zip(numbered, range(len(keys)))
             self.names = numbered if has_numbered_columns(source) else self.names
+        self._columns: dict[str, object] = {}
         self._values: dict[str, Value] = {}
         self._used: set[str] = set()
 
@@ -243,10 +244,13 @@ class Table:
     def raw(self, name: str) -> Any:
         """A column as the user gave it."""
         self._used.add(name)
-        position = self._position(name)
-        key = self._keys[position]
-        by_position = type(key) is not str and isinstance(self.source, pd.DataFrame)  # by name is several times quicker
-        return self.source.iloc[:, position] if by_position else self.source[key]
+        if name not in self._columns:
+            key = self._keys[position := self._position(name)]
+            if type(key) is not str and isinstance(self.source, pd.DataFrame):
+                self._columns[name] = self.source.iloc[:, position]
+            else:  # which is several times quicker
+                self._columns[name] = self.source[key]
+        return self._columns[name]
 
     def column(self, name: str) -> Value:
         self._used.add(name)

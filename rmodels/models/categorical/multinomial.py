@@ -26,6 +26,7 @@ from rmodels.models.categorical.comparison import RatioTable, by_size, ratio_tab
 from rmodels.models.categorical.softmax import Multinomial, softmax
 from rmodels.models.categorical.variable_metric import Stopping, minimise
 from rmodels.numerics import Floats, Integers
+from rmodels.numerics.threads import one_blas_thread
 from rmodels.printing.containers import Matrix, NamedVector, named
 from rmodels.printing.pages import Pages
 from rmodels.printing.result import prints_if_unused
@@ -296,7 +297,8 @@ def multinom(
     if stopping.report:  # R fits a neural network, in which the baseline, the biases and an offset have fixed weights
         links = width + 1 + (frame.offset is not None) if is_binary else (width + 1) * len(levels)
         say(f"# weights:  {links} ({problem.size} variable)\n")
-    minimum = minimise(problem, np.zeros(problem.size), stopping)
+    with one_blas_thread(*problem.x.shape):
+        minimum = minimise(problem, np.zeros(problem.size), stopping)
     if not minimum.converged:
         warn(f"stopped after {stopping.maxit} iterations: raise 'maxit', or see if the predictors separate a category")
     elif minimum.value <= stopping.abstol:

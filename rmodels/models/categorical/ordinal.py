@@ -28,6 +28,7 @@ from rmodels.models.categorical.variable_metric import Stopping, minimise
 from rmodels.models.glm.fit import control_entries
 from rmodels.models.glm.intervals import stepped_intervals
 from rmodels.numerics import Floats, Integers
+from rmodels.numerics.threads import one_blas_thread
 from rmodels.printing.containers import Matrix, NamedVector, named
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, round_decimals
@@ -297,7 +298,8 @@ def polr(
         dropped = some_of([design.names[at] for at in np.delete(columns, kept)])
         warn(f"design appears to be rank-deficient, so dropping some coefs: the other columns determine {dropped}")
         problem = problem.replace(x=problem.x[:, kept])
-    minimum = minimise(problem, point, stopping)
+    with one_blas_thread(*problem.x.shape):
+        minimum = minimise(problem, point, stopping)
     if not minimum.converged:
         warn('did not converge as iteration limit reached: rescale the predictors, or give control={"maxit": 1000}')
     settings = {"start": start, "contrasts": contrasts}

@@ -20,6 +20,7 @@ from rmodels.models.components.variables import Variables, is_formula, read_vari
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import reduce_rows
 from rmodels.numerics.rows import DenseRows
+from rmodels.numerics.threads import one_blas_thread
 from rmodels.printing.containers import Array, Matrix
 from rmodels.printing.render import render
 from rmodels.printing.result import prints_if_unused
@@ -203,6 +204,7 @@ def _fewer_rows(values: Floats) -> Floats:
 
 def _singular_values(values: Floats) -> Floats:
     rows, columns = values.shape
-    if columns > 3 * rows:  # the recursive QR is several times as quick as the one inside the SVD
-        values = np.triu(lapack.dgeqrt(min(rows, 16), values.T)[0][:rows])
-    return np.asarray(np.linalg.svd(values, compute_uv=False), float)
+    with one_blas_thread(rows, columns):
+        if columns > 3 * rows:  # the recursive QR is several times as quick as the one inside the SVD
+            values = np.triu(lapack.dgeqrt(min(rows, 16), values.T)[0][:rows])
+        return np.asarray(np.linalg.svd(values, compute_uv=False), float)

@@ -19,6 +19,7 @@ from rmodels.models.gam.penalties import Penalties
 from rmodels.models.gam.regression import Observations, PenalizedFit, fit_penalized, inverse_factor
 from rmodels.numerics import Floats
 
+_CELLS_AT_A_TIME = 30_000  # which fit the cache
 Derivatives = tuple[Floats, Floats]
 """A gradient and a Hessian."""
 
@@ -124,8 +125,12 @@ class Trial(Record):
 
     def _weight_changes(self, rows: Floats, curvatures: Floats) -> Floats:
         """The T_j."""
-        changes = [(rows * (curvatures[1] * move)) @ rows.T for move in self._eta_moves]
-        return np.array(changes).reshape(-1, len(rows), len(rows))
+        weights, step = curvatures[1] * self._eta_moves, max(256, _CELLS_AT_A_TIME // len(rows))
+        changes = np.zeros((len(weights), len(rows), len(rows)))
+        for start in range(0, rows.shape[1], step):
+            part = rows[:, start : start + step]
+            changes += (part * weights[:, None, start : start + step]) @ part.T
+        return changes
 
     @cached_property
     def _changes(self) -> Floats:

@@ -24,6 +24,7 @@ from rmodels.models.glm.families import CountFamily, FamilyLike, gaussian, to_fa
 from rmodels.models.glm.fit import control_entries
 from rmodels.models.glm.response import prepare_response
 from rmodels.numerics import Floats
+from rmodels.numerics.threads import one_blas_thread
 from rmodels.values.inputs import as_table, snapshot, to_value
 from rmodels.values.kinds import numbers
 
@@ -93,17 +94,19 @@ def gam(
     _warn_of_misplaced(call, calls, bs=bs, k=k)
     frame = build_frame(terms, environment, subset, weights, offset, na_action, drop_unused_levels=drop_unused_levels)
     response, design = prepare_response(family, frame), build_design(frame)
-    layout, x = build_layout(frame, design, calls, _given_knots(knots, frame), bool(select))
+    with one_blas_thread(len(frame), len(design.names) + 10 * len(calls)):
+        layout, x = build_layout(frame, design, calls, _given_knots(knots, frame), bool(select))
     _warn_if_too_wide(layout, response.nobs)
     shift = 0.0 if frame.offset is None else frame.offset
     observations = Observations(x=x, response=response, offset=shift, family=family)
     has_unit_scale = not family.estimates_dispersion and (scale == 0 or fitted_by != "GCV.Cp")
     known = 1.0 if has_unit_scale else scale if scale > 0 else None
     settings = {"family": family, "method": method, "scale": scale, "select": select, "gamma": gamma}
-    if isinstance(family, CountFamily) and family.estimates_theta:
-        found = estimate_with_theta(observations, family, layout.smooths, fitted_by, sp, gamma)
-    else:
-        found = estimate(observations, layout.smooths, fitted_by, known, sp, gamma)
+    with one_blas_thread(*x.shape):
+        if isinstance(family, CountFamily) and family.estimates_theta:
+            found = estimate_with_theta(observations, family, layout.smooths, fitted_by, sp, gamma)
+        else:
+            found = estimate(observations, layout.smooths, fitted_by, known, sp, gamma)
     return AdditiveModel(
         call=call,
         frame=frame,

@@ -5,6 +5,7 @@ the same spline, but not the same signs of its coefficients. Those depend on the
 which the iteration ends, so the start, the steps between tests and the tolerance are the ones that give R's signs.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import accumulate
@@ -40,7 +41,7 @@ def _krylov_spaces(multiply: Product, start: Floats) -> Iterator[tuple[Floats, l
         diagonal.append(float(direction @ image))
         for _ in range(2):  # twice is enough to keep the basis orthogonal
             image -= (basis @ image) @ basis
-        below.append(float(np.linalg.norm(image)))
+        below.append(math.sqrt(image.dot(image)))
         yield basis, diagonal, below
         # Where nothing leaves the space, any direction outside it serves.
         direction = image / below[-1] if below[-1] else np.linalg.qr(basis.T, "complete").Q[:, -1]

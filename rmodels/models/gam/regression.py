@@ -18,7 +18,7 @@ from rmodels.models.glm.distributions import Response
 from rmodels.models.glm.families import Family
 from rmodels.models.glm.response import starting_means
 from rmodels.numerics import Floats
-from rmodels.numerics.least_squares import invert_triangle, reduce_rows
+from rmodels.numerics.least_squares import invert_triangle, reduce_rows, upper_part
 from rmodels.numerics.rows import DenseRows
 
 _MOST_ITERATIONS = 200
@@ -139,7 +139,7 @@ def inverse_factor(stacked: Floats, size: int) -> tuple[Floats, Floats]:
     if not size:
         return np.empty((0, 0)), np.empty((0, stacked.shape[1]))
     factored = lapack.dgeqrf(stacked, lwork=64 * stacked.shape[1])[0]
-    inverse = invert_triangle(np.triu(factored[:size, :size]))
+    inverse = invert_triangle(upper_part(factored[:size, :size]))
     return inverse, inverse @ factored[:size, size:]
 
 

@@ -10,7 +10,7 @@ coefficients are running sums over the knots. Neither E nor a matrix of rows by 
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -22,7 +22,7 @@ from rmodels.models.gam.bases import Basis, Penalized, Values, complement, shrun
 from rmodels.models.gam.lanczos import dominant_eigenvectors
 from rmodels.models.gam.specification import Margin
 from rmodels.models.gam.splines import at_least, too_few_cure
-from rmodels.numerics import Floats
+from rmodels.numerics import Floats, Integers
 from rmodels.values.kinds import numbers
 
 MOST_KNOTS = 2000
@@ -129,11 +129,16 @@ def _knots(x: Floats, given: Floats | None, centre: Floats) -> Floats:
     distinct = np.unique(points)[None] if len(x) == 1 else np.unique(points, axis=1)
     if given is not None or distinct.shape[1] <= MOST_KNOTS:
         return distinct
-    chosen = Stream(1).sample(distinct.shape[1], MOST_KNOTS)
+    chosen = _drawn_knots(distinct.shape[1])
     if len(x) > 1:  # R numbers points of several variables in the order of their text
         pattern = "*".join(["%.15g"] * len(x))
         chosen = np.argsort([pattern % point for point in zip(*distinct.tolist())])[chosen]
     return distinct[:, np.sort(chosen)]
+
+
+@lru_cache(maxsize=4)
+def _drawn_knots(count: int) -> Integers:
+    return Stream(1).sample(count, MOST_KNOTS)
 
 
 def _powers(dimension: int, order: int) -> list[list[int]]:

@@ -137,7 +137,7 @@ class GeneralizedModel(SolvedModel, FamilyModel, HasWorkingRegression, HasSimula
         found = self.estimates.replace(scale=chosen_dispersion(self, dispersion))
         table = CoefficientTable.of(found.names, found.kept, found.values[found.kept], found.errors()[found.kept], df)
         names = ("call", "family", "contrasts", "deviance", "null_deviance", "aic", "df_residual", "df_null", "iter")
-        copied = {name: self[name] for name in names}
+        copied = {name: getattr(self, name) for name in names}
         return GeneralizedSummary(
             fit=self, table=table, dispersion=found.scale, shows_correlation=correlation, **copied
         )

@@ -23,6 +23,7 @@ from rmodels.models.glm.response import starting_means
 from rmodels.numerics import Floats, Integers
 from rmodels.numerics.least_squares import Solution, reduce_rows, solve_reduced
 from rmodels.numerics.rows import DenseRows, Rows
+from rmodels.numerics.threads import one_blas_thread
 from rmodels.printing.numbers import format_number
 from rmodels.printing.text import say
 
@@ -230,23 +231,26 @@ def irls(
         )
     weights, converged, boundary = np.empty(count), False, not columns
     is_linear = family.link == "identity" and family.distribution.varfun == "constant"
-    for iteration in range(1, control.maxit + 1):
-        before = point.deviance
-        if iteration == 1 or not is_linear:  # least squares would only repeat its first step
-            triangle = problem.reduce(point.eta, weights)
-            solution = solve_reduced(triangle, columns, _aliasing_tolerance(control), response.nobs)
-            coefficients = solution.usable_coefficients()
-            del point  # frees the working response
-            point = problem.at_coefficients(coefficients)
-        if control.trace and columns:
-            say(f"Deviance = {format_number(point.deviance)} Iterations - {iteration}\n")
-        if not (point.is_valid and math.isfinite(point.deviance)):
-            point, coefficients = problem.step_back(point, coefficients, start, control)
-            solution = solution._replace(coefficients=np.where(np.isnan(solution.coefficients), np.nan, coefficients))
-            boundary = True
-        if converged := abs(point.deviance - before) / (0.1 + abs(point.deviance)) < control.epsilon:
-            break
-        start = coefficients
+    with one_blas_thread(count, columns):
+        for iteration in range(1, control.maxit + 1):
+            before = point.deviance
+            if iteration == 1 or not is_linear:  # least squares would only repeat its first step
+                triangle = problem.reduce(point.eta, weights)
+                solution = solve_reduced(triangle, columns, _aliasing_tolerance(control), response.nobs)
+                coefficients = solution.usable_coefficients()
+                del point  # frees the working response
+                point = problem.at_coefficients(coefficients)
+            if control.trace and columns:
+                say(f"Deviance = {format_number(point.deviance)} Iterations - {iteration}\n")
+            if not (point.is_valid and math.isfinite(point.deviance)):
+                point, coefficients = problem.step_back(point, coefficients, start, control)
+                solution = solution._replace(
+                    coefficients=np.where(np.isnan(solution.coefficients), np.nan, coefficients)
+                )
+                boundary = True
+            if converged := abs(point.deviance - before) / (0.1 + abs(point.deviance)) < control.epsilon:
+                break
+            start = coefficients
     estimate = Estimate(
         family=family,
         response=response,

@@ -7,6 +7,7 @@ import numpy as np
 from rmodels.models.glmnet.observations import Observations
 from rmodels.numerics import Floats
 from rmodels.numerics.rows import DenseRows
+from rmodels.numerics.threads import one_blas_thread
 
 _LEAST_WORK_FOR_THREADS = 10**8
 _NOISE = 1e-13  # a variance below this share of the mean square is rounding error
@@ -62,7 +63,7 @@ def moments_of(seen: Observations, origin: Floats) -> Moments:
     from concurrent.futures import ThreadPoolExecutor
 
     first, second = slice(len(y) // 2), slice(len(y) // 2, None)
-    with ThreadPoolExecutor(1) as pool:
+    with one_blas_thread(*x.shape), ThreadPoolExecutor(1) as pool:
         other = pool.submit(_dense_products, x[second], y[second], weights[second], origin)
         return Moments(_dense_products(x[first], y[first], weights[first], origin) + other.result(), origin, len(y))
 

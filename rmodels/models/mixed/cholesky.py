@@ -17,7 +17,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from rmodels.models.mixed.effects import RandomEffects
-from rmodels.models.mixed.products import Across, Products, Projection, dense, further_entries, sampled_product
+from rmodels.models.mixed.products import Products, Projection, further_entries, sampled_product
 from rmodels.numerics import Floats
 
 
@@ -48,13 +48,12 @@ class Cholesky:
         """M^-1."""
         self.shrinkage = _sandwiched(first, inverse)
         """K."""
-        self.reduced = products.rest.copy()
+        self.reduced = products.weighted_sum(self.shrinkage)
         """S."""
-        for across, row in zip(products.across, self.shrinkage):
-            self.reduced -= dense(across.T @ reduce(add, (b * k[:, None] for b, k in zip(products.across, row))))
-        system = self.scaled(self.scaled(self.reduced).T)
-        system.flat[: self.further * (len(system) + 1) : len(system) + 1] += 1
-        upper, failed = lapack.dpotrf(system.T, overwrite_a=bool(self.further)) if system.size else (system, 0)
+        np.subtract(products.rest, self.reduced, out=self.reduced)
+        system = self.scaled(self.scaled(self.reduced).T, copy=False)
+        np.einsum("ii->i", system)[: self.further] += 1
+        upper, failed = lapack.dpotrf(system, overwrite_a=bool(self.further)) if system.size else (system, 0)
         self.upper: Floats = upper
         if failed:
             raise np.linalg.LinAlgError("Downdated VtV is not positive definite")
@@ -68,17 +67,17 @@ class Cholesky:
         """The factor of X'V^-1 X."""
         return self.upper[self.further :, self.further :]
 
-    def scaled(self, values: Floats, transposed: bool = True) -> Floats:
+    def scaled(self, values: Floats, transposed: bool = True, copy: bool = True) -> Floats:
         """Lambda', or Lambda, times an array with a row for each column of the rest."""
         if not self.further:
             return values
-        scaled = np.array(values, order="C")
+        scaled = values.copy("K") if copy else values
         for span, template in zip(self.random.further_spans, self.templates[1:]):
-            part = scaled[span].reshape(len(template), -1)
             if len(template) == 1:
-                part *= template[0, 0]
+                scaled[span] *= template[0, 0]
             else:
-                part[:] = (template.T if transposed else template) @ part
+                part = scaled[span].reshape(len(template), -1)
+                scaled[span] = ((template.T if transposed else template) @ part).reshape(scaled[span].shape)
         return scaled
 
     def _by_block(self, first: Floats, rest: Floats) -> list[Floats]:
@@ -100,7 +99,7 @@ class Cholesky:
         remaining = target.first - np.array([b @ rest for b in across])
         first_spherical = np.einsum("abl,bl->al", self.inverse, self.templates[0].T @ remaining)
         first = self.templates[0] @ first_spherical
-        scores = left - self.reduced @ rest
+        scores = left - np.einsum("ij,j", self.reduced, rest)  # `@` would wake numpy's threads beside scipy's
         return Modes(
             beta=rest[further:],
             spherical=self._by_block(first_spherical, spherical),
@@ -125,19 +124,15 @@ class Uncertainty:
     def __init__(self, factor: Cholesky, size: int) -> None:
         self.random, self.own, self.shrinkage = factor.random, factor.products.own, factor.shrinkage
         self.reduced, self.first_half = factor.reduced, np.einsum("ab,bcl->acl", factor.templates[0], factor.inverse)
-        inverse = np.zeros(factor.upper.shape)
+        self.products, inverse = factor.products, np.zeros(factor.upper.shape, order="F")
         if size:
             half = lapack.dpotri(factor.upper[:size, :size])[0]
             np.add(half, half.T, out=inverse[:size, :size])
-            inverse.flat[:: len(inverse) + 1] /= 2
-        self.rest_half = factor.scaled(inverse, transposed=False)
+            np.einsum("ii->i", inverse)[:] /= 2
+        self.rest_half = factor.scaled(inverse, transposed=False, copy=False)
         self.rest = factor.scaled(self.rest_half.T, transposed=False)
         """H, the covariance of the rest's coefficients, over sigma^2."""
-        self.unscaled = across = factor.products.across
-        """B."""
-        self.across: list[Across] = [sampled_product(b, self.rest) for b in across]
-        """BH."""
-        self.passed = np.array([[(a * b).sum(axis=1) for b in across] for a in self.across])
+        self.passed = self.products.by_level(self.rest)
         """BHB' for each level."""
 
     @cached_property
@@ -160,7 +155,7 @@ class Uncertainty:
     def leverages(self, x: Floats, rows: RandomEffects | None = None) -> Floats:
         """The variance of each row's linear predictor, over sigma^2. The rows are the fitted ones unless given."""
         # Other rows may pair levels that the fitted ones did not, and so need all of BH.
-        passed = self.across if rows is None else [b @ self.rest for b in self.unscaled]
+        passed = [sampled_product(b, self.rest) if rows is None else b @ self.rest for b in self.products.across]
         rows = rows or self.random
         codes, values = rows.blocks[0].factor.codes, rows.blocks[0].values
         total = np.einsum("an,abn,bn->n", values, self.variances()[0].take(codes, axis=2), values)

@@ -126,7 +126,7 @@ class RandomEffects(Record):
         parts = []
         for term in self.terms:
             values, (rows, columns) = self.blocks[term.block].values[term.span], term.cells
-            squares = values @ values.T / values.shape[1]
+            squares = np.einsum("an,bn->ab", values, values) / values.shape[1]
             squares += np.diag(np.where(squares.diagonal() > 0, 1e-10 * squares.diagonal(), 1.0))
             whitening = invert_triangle(np.linalg.cholesky(squares[::-1, ::-1]).T)[::-1, ::-1]
             parts.append(whitening[rows[:, None], rows] * (columns[:, None] == columns))

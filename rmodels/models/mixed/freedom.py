@@ -170,7 +170,7 @@ def _marginal_products(criterion: Criterion, point: Point) -> Floats:
     """[Z X]' V^-1 [Z X], for sigma = 1."""
     from scipy import sparse
 
-    (own, across, rest), blocks = criterion.products, criterion.random.blocks
+    (own, across, rest, _), blocks = criterion.products, criterion.random.blocks
     mixed = np.vstack([dense(each) for each in across])
     products = np.block([[np.block([[np.diag(cells) for cells in row] for row in own]), mixed], [mixed.T, rest]])
     templates = (

@@ -29,6 +29,7 @@ from rmodels.models.mixed.preparation import convergence_notes, prepare
 from rmodels.models.mixed.profile import Likelihood
 from rmodels.numerics import Floats
 from rmodels.numerics.least_squares import invert_triangle
+from rmodels.numerics.threads import one_blas_thread
 from rmodels.printing.containers import AnovaTable, Frame, Matrix, NamedVector
 from rmodels.values.inputs import snapshot
 from rmodels.values.kinds import Factor
@@ -160,8 +161,9 @@ class Estimated(TypedDict):
 
 
 def estimate(criterion: Criterion, reml: bool, control: MixedControl) -> Estimated:
-    found = criterion.search(reml, control.most_evaluations)
-    point = criterion.at(found.at, reml)
+    with one_blas_thread(*criterion.products.rest.shape):
+        found = criterion.search(reml, control.most_evaluations)
+        point = criterion.at(found.at, reml)
     failure = "the residual variance is all but zero" if point.squares < 1e-11 * criterion.total else found.failure
     return Estimated(
         theta=found.at,
@@ -219,9 +221,11 @@ def lmer(
     if frame.weights is not None and not frame.weights.all():
         where = checks.rows_at(frame.rows, frame.weights == 0)
         raise DataError(f"a weight of zero makes the likelihood infinite: leave out {where} with 'subset'")
-    fixed, target = build_fixed(design.on(frame), y), y if known is None else y - known
-    criterion = Criterion(random, fixed, target, frame.weights)
-    if criterion.total <= 1e-26 * (target @ (target if frame.weights is None else target * frame.weights)):
+    with one_blas_thread(len(y), len(design.names)):
+        fixed, target = build_fixed(design.on(frame), y), y if known is None else y - known
+        criterion = Criterion(random, fixed, target, frame.weights)
+        is_exact = criterion.total <= 1e-26 * (target @ (target if frame.weights is None else target * frame.weights))
+    if is_exact:
         raise FitError(f"the fixed effects fit {frame.terms.response} exactly, so no variance is left to estimate")
     return LinearMixedModel(
         call=call,

@@ -3,6 +3,8 @@
 The rest, A, is the further blocks' effects and then X. A block's effects are ordered with the level varying fastest.
 """
 
+from functools import reduce
+from operator import add
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 Across: TypeAlias = "Floats | csr_array"
 _MOST_DENSE_CELLS = 200_000
+_MOST_PAIRS = 20_000_000
 
 
 class Products(NamedTuple):
@@ -24,6 +27,24 @@ class Products(NamedTuple):
     """Z1'WA, as a matrix with a row for each level, for each of the first block's effects. It is sparse if large."""
     rest: Floats
     """A'WA."""
+    pairs: "list[list[csr_array]] | None" = None
+    """If `across` is sparse enough: for each two of its matrices, a row for each level with the outer product of their
+    rows, flattened. Sums over the levels are then one product with a vector."""
+
+    def weighted_sum(self, matrices: Floats) -> Floats:
+        """B'KB, where B is `across` and K has a small matrix for each level."""
+        if self.pairs is None:
+            parts = (dense(a.T @ _combined(self.across, row)) for a, row in zip(self.across, matrices))
+            return reduce(add, parts)
+        parts = (pair.T @ k for row, weights in zip(self.pairs, matrices) for pair, k in zip(row, weights))
+        return reduce(add, parts).reshape(self.rest.shape)
+
+    def by_level(self, square: Floats) -> Floats:
+        """Each level's small matrix on the diagonal of B H B', for a symmetric H."""
+        if self.pairs is None:
+            passed = [sampled_product(b, square) for b in self.across]
+            return np.array([[(a * b).sum(axis=1) for b in self.across] for a in passed])
+        return np.array([[pair @ square.ravel("K") for pair in row] for row in self.pairs])
 
 
 class Projection(NamedTuple):
@@ -60,7 +81,8 @@ def cross_products(random: RandomEffects, x: Floats, weights: Floats | None) -> 
                 rest.ravel(), columns * size + other_columns, values * others * (1 if weights is None else weights)
             )
     rest[:further, further:] = rest[further:, :further].T
-    return Products(own, [_across(random, entries, x, values) for values in weighted], rest)
+    across = [_across(random, entries, x, values) for values in weighted]
+    return Products(own, across, rest, None if isinstance(across[0], np.ndarray) else _pairs(across))
 
 
 def _across(random: RandomEffects, entries: list[tuple[Integers, Floats]], x: Floats, weighted: Floats) -> Across:
@@ -81,6 +103,29 @@ def _across(random: RandomEffects, entries: list[tuple[Integers, Floats]], x: Fl
     x_rows, x_columns = np.indices(with_x.shape).reshape(2, -1)
     places = np.append(rows, x_rows), np.append(columns, x_columns + random.further_size)
     return sparse.csr_array((np.append(cells, with_x.ravel()), places), (levels, random.further_size + len(x)))
+
+
+def _pairs(across: "list[csr_array]") -> "list[list[csr_array]] | None":
+    from scipy.sparse import csr_array
+
+    pattern, (levels, size) = across[0], across[0].shape
+    counts = np.diff(pattern.indptr).astype(np.intp)
+    if (counts @ counts) * len(across) ** 2 > _MOST_PAIRS:
+        return None
+    # Each stored cell meets every one in its row.
+    partners = np.repeat(counts, counts)
+    skipped = np.cumsum(partners) - partners - np.repeat(pattern.indptr[:-1], counts)
+    second = np.arange(counts @ counts) - np.repeat(skipped, partners)
+    columns = pattern.indices.astype(np.int32)
+    layout = np.repeat(columns * size, partners) + columns[second], np.append(0, np.cumsum(counts**2)).astype(np.int32)
+    return [
+        [csr_array((np.repeat(a.data, partners) * b.data[second], *layout), (levels, size * size)) for b in across]
+        for a in across
+    ]
+
+
+def _combined(across: list[Across], weights: Floats) -> Across:
+    return reduce(add, (b * k[:, None] for b, k in zip(across, weights)))
 
 
 def project(random: RandomEffects, x: Floats, row_values: Floats) -> Projection:

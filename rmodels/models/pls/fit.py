@@ -22,6 +22,7 @@ from rmodels.models.pls.components import METHODS, Components
 from rmodels.models.pls.measures import measure
 from rmodels.models.pls.validation import Validation, cross_validate, segments_of
 from rmodels.numerics import Floats
+from rmodels.numerics.threads import one_blas_thread
 from rmodels.printing.containers import Array, Matrix, NamedList, NamedVector, named
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers
@@ -277,12 +278,14 @@ def _fit(
         if count > room and ncomp is not None:
             warn(f"`ncomp' reduced to {room} due to cross-validation")
         count = min(count, room)
-        validated = cross_validate(x, y, names, parts, method, count, scale, center)
+        with one_blas_thread(*x.shape):
+            validated = cross_validate(x, y, names, parts, method, count, scale, center)
     scales = x.std(axis=0, ddof=1) if scale else np.ones(x.shape[1])
     x /= scales
     x_means, y_means = center * x.mean(axis=0), center * y.mean(axis=0)
     x -= x_means
-    components = METHODS[method](x, y - y_means, count)
+    with one_blas_thread(*x.shape):
+        components = METHODS[method](x, y - y_means, count)
     if (rank := np.count_nonzero(components.sizes)) < count:
         warn(f"the data have only {rank} components, so the later ones add nothing")
     return ComponentRegression(

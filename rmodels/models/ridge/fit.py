@@ -17,6 +17,7 @@ from rmodels.inference.refitting import FormulaModel
 from rmodels.language.call import Call
 from rmodels.models.lm.fit import finite_triangle, numeric_response
 from rmodels.numerics import Floats
+from rmodels.numerics.threads import one_blas_thread
 from rmodels.printing.containers import Array, Matrix, NamedVector, named
 from rmodels.printing.numbers import format_number, format_numbers
 from rmodels.printing.render import render
@@ -133,7 +134,8 @@ def lm_ridge(
     if (flat := lengths <= _NOISE * np.linalg.norm(triangle[:, first:-1], axis=0)).any():
         raise DataError(f"cannot scale a constant predictor: {some_of(np.array(design.names[first:])[flat].tolist())}")
     spreads = lengths / np.sqrt(count)
-    u, d, vt = np.linalg.svd(x / spreads, full_matrices=False)
+    with one_blas_thread(*x.shape):
+        u, d, vt = np.linalg.svd(x / spreads, full_matrices=False)
     is_singular = len(d) < width or d[-1] <= _NOISE * d[0]
     if is_singular and not penalties.all():
         raise FitError("the predictors are collinear, so every value of 'lambda_' must be above 0")
