@@ -14,6 +14,7 @@ class Job(NamedTuple):
     name: str
     r: str
     python: str
+    """Where it is empty, `r` is a script in braces, and its port is timed."""
     large: int = LARGE
     statsmodels: str = ""
 

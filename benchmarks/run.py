@@ -25,6 +25,7 @@ from matplotlib import pyplot
 
 import rmodels
 from benchmarks.jobs import GIVEN, SMALL
+from rmodels.porting import port
 
 SECONDS = 0.3
 AREAS = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if path.stem != "run")
@@ -45,14 +46,25 @@ def needed(line):
     return [name for name in GIVEN if re.search(rf"\b{name}\b(?![.(])|\b{name}\.", line)]
 
 
-def median_time(line, scope):
+def time_line(line, scope):
+    return median_time(f"rprint({line})", scope, needed(line))
+
+
+def time_port(script, path):
+    reading = f'd <- read.csv("{path.as_posix()}", stringsAsFactors = TRUE)\nn <- nrow(d)\n# timed\n'
+    before, timed = port(reading + script.strip("{}")).text.split("# timed\n")
+    exec(before, scope := {})
+    return median_time(timed, scope)
+
+
+def median_time(text, scope, fits=()):
     """The median of repeated runs after a first one. Each has fresh fits, so that nothing is already computed."""
-    code, times = compile(f"rprint({line})", "job", "eval"), []
-    while len(times) < 3 or (sum(times[1:]) < SECONDS and len(times) < 100):
-        scope |= {name: eval(GIVEN[name][1], scope) for name in needed(line)}
+    code, times = compile(text, "job", "exec"), []
+    while len(times) < 2 or (sum(times[1:]) < SECONDS and len(times) < 100):
+        scope |= {name: eval(GIVEN[name][1], scope) for name in fits}
         with contextlib.redirect_stdout(io.StringIO()):
             start = time.perf_counter()
-            eval(code, scope)
+            exec(code, scope)
             for number in pyplot.get_fignums():
                 pyplot.figure(number).savefig(io.BytesIO(), format="pdf")
             times.append(time.perf_counter() - start)
@@ -61,7 +73,10 @@ def median_time(line, scope):
 
 
 def times_in_r(jobs, path):
-    lines = [{"given": [f"{name} <- {GIVEN[name][0]}" for name in needed(job.r)], "line": job.r} for job in jobs]
+    lines = [
+        {"given": [f"{name} <- {GIVEN[name][0]}" for name in needed(job.r)], "line": job.r, "draws": "plot" in job.name}
+        for job in jobs
+    ]
     command = [os.environ.get("RSCRIPT", "Rscript"), Path(__file__).with_name("time.R"), path, json.dumps(lines)]
     return map(float, subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split()[-len(jobs) :])
 
@@ -78,8 +93,9 @@ def measure(jobs, rows, seed):
         d.to_csv(path := Path(folder, "d.csv"), index=False, float_format="%.7g")
         scope |= {"d": d, "x": d.iloc[:, :10].to_numpy(), "n": rows, "wide": wide, "path": path}
         for job, in_r in zip(jobs, times_in_r(jobs, path)):
-            peer = job.statsmodels and median_time(f"str({job.statsmodels})", scope)
-            yield job.name, (rows, in_r, median_time(job.python, scope), peer)
+            peer = job.statsmodels and time_line(f"str({job.statsmodels})", scope)
+            ours = time_line(job.python, scope) if job.python else time_port(job.r, path)
+            yield job.name, (rows, in_r, ours, peer)
 
 
 def main():

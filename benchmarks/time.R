@@ -15,13 +15,12 @@ sink(nullfile())
 seconds <- sapply(jsonlite::parse_json(arguments[2]), function(job) {
   for (line in job$given) eval(str2lang(line), globalenv())
   line <- str2lang(job$line)
-  draws <- startsWith(job$line, "plot")
   times <- c()
   while (sum(times[-1]) < 0.3 && sum(times) < 2 && length(times) < 100) {
     start <- Sys.time()
-    if (draws) pdf(tempfile())
-    print(eval(line, globalenv()))
-    if (draws) dev.off()
+    if (job$draws) pdf(tempfile())
+    print(eval(line, new.env()))
+    if (job$draws) dev.off()
     times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
   }
   median(if (length(times) > 1) times[-1] else times)

@@ -34,7 +34,8 @@ def factor(
     found = coded(x)
     wanted = found.levels if levels is None else texts_of(levels).tolist()
     names = None if labels is None else texts_of(labels).tolist()
-    return from_value(factors.recoded(found, wanted, names, texts_of(exclude).tolist(), ordered)).replace(names=x.names)
+    unwanted = [None] if exclude is _NA else texts_of(exclude).tolist()
+    return from_value(factors.recoded(found, wanted, names, unwanted, ordered)).replace(names=x.names)
 
 
 @r_function

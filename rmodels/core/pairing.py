@@ -1,4 +1,4 @@
-"""The check on pandas objects whose rows are paired."""
+"""What we need to know of pandas' objects, and the check on those whose rows are paired."""
 
 from collections.abc import Mapping
 from itertools import combinations
@@ -7,6 +7,7 @@ import pandas as pd
 
 from rmodels.errors import DataError
 
+PANDAS_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 LABELLED = (pd.Series, pd.DataFrame)
 DRAWN = "drawn at random"
 """A key of `attrs`, on a pandas object that stands for one of R's values, which pair by position."""

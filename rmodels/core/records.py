@@ -17,7 +17,6 @@ class Record:
     """
 
     _fields: ClassVar[tuple[str, ...]] = ()
-    _field_set: ClassVar[frozenset[str]] = frozenset()
     _field_defaults: ClassVar[Mapping[str, object]] = {}
 
     def __init_subclass__(cls) -> None:
@@ -25,16 +24,13 @@ class Record:
         inherited = (name for base in reversed(cls.__mro__[1:]) for name in vars(base).get("_fields", ()))
         own = (name for name, kind in inspect.get_annotations(cls).items() if ClassVar not in (kind, get_origin(kind)))
         cls._fields = tuple(dict.fromkeys((*inherited, *own)))
-        cls._field_set = frozenset(cls._fields)
         cls._field_defaults = {name: getattr(cls, name) for name in cls._fields if hasattr(cls, name)}
 
     def __init__(self, **fields: object) -> None:
         own = self.__dict__
         own.update(self._field_defaults, **fields)
-        if own.keys() != self._field_set:
-            raise TypeError(
-                f"{type(self).__name__} has missing or unknown fields: {sorted(own.keys() ^ self._field_set)}"
-            )
+        if len(own) != len(self._fields):
+            raise TypeError(f"{type(self).__name__} has missing or unknown fields: {sorted(own.keys() ^ self._fields)}")
 
     def replace(self, **changes: object) -> Self:
         """A copy with some fields changed, and nothing cached."""

@@ -9,6 +9,7 @@ import pandas as pd
 
 from rmodels.core.arguments import check_number
 from rmodels.core.boundary import public
+from rmodels.core.pairing import PANDAS_COPIES_ON_WRITE
 from rmodels.core.types import MatrixLike
 from rmodels.errors import ArgumentError, DataError
 from rmodels.printing.containers import Array, Frame, Matrix, Vector
@@ -17,7 +18,7 @@ from rmodels.printing.render import numbering_of
 from rmodels.printing.result import Printed
 from rmodels.values import frames, mathematics
 from rmodels.values.conversion import as_vector
-from rmodels.values.inputs import PANDAS_COPIES_ON_WRITE, as_table, is_foreign, snapshot, to_value
+from rmodels.values.inputs import as_table, is_foreign, snapshot, to_value
 from rmodels.values.kinds import numbers
 
 Rows = TypeVar("Rows", bound=pd.DataFrame | pd.Series | pd.Categorical | pd.Index | np.ndarray)

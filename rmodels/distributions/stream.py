@@ -8,7 +8,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -107,7 +107,7 @@ class Stream:
             return self._distinct(population, size)
         loop = fitting(_draw_from_urn, size)
         urn = np.arange(population, dtype=np.int64)
-        return self.fill(partial(_on_views, loop), np.empty(size, np.int64), urn)
+        return self.fill(_draw_from_views if loop is _draw_from_urn else loop, np.empty(size, np.int64), urn)
 
     def _with_replacement(self, population: int, size: int) -> Integers:
         return self.fill(_draw_below, np.empty(size, np.int64), population)
@@ -155,9 +155,9 @@ def _draw_from_urn(uniforms: Floats, out: Integers, done: int, urn: Integers) ->
     return done, used
 
 
-def _on_views(loop: Loop, uniforms: Floats, out: Integers, done: int, urn: Integers) -> tuple[int, int]:
+def _draw_from_views(uniforms: Floats, out: Integers, done: int, urn: Integers) -> tuple[int, int]:
     """Plain Python reads the cells of a memoryview several times more quickly than those of an array."""
-    return loop(uniforms.data, out.data, done, urn.data)
+    return _draw_from_urn(uniforms.data, out.data, done, urn.data)  # type: ignore[arg-type]
 
 
 def fitting(loop: Callable[..., Any], steps: int) -> Callable[..., Any]:

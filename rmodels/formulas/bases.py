@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -35,15 +35,18 @@ def polynomial(inputs: list[Floats], degree: int, raw: bool) -> Columns:
         raise DataError("'degree' must be at least 1")
     variables = _variables(inputs)
     check_shape(len(variables[0]), min((degree + 1) ** min(len(variables), 64), 10**18))
-    recurrences = [None if raw else _recurrence(x, degree) for x in variables]
-    return polynomial_at(*inputs, degree=degree, recurrences=recurrences)
+    if raw:
+        return polynomial_at(*inputs, degree=degree, recurrences=[None] * len(variables))
+    each, recurrences = zip(*(_orthogonal(x, degree) for x in variables))
+    return _products(each, degree, recurrences, len(inputs))
 
 
 def _variables(inputs: Sequence[Floats]) -> list[Floats]:
     return [column for x in inputs for column in (x.T if x.ndim == 2 else (x,))]
 
 
-def _recurrence(x: Floats, degree: int) -> Recurrence:
+def _orthogonal(x: Floats, degree: int) -> tuple[list[Floats], Recurrence]:
+    """The polynomials of degree 0 to `degree` that are orthonormal on `x`, and how to make them elsewhere."""
     from formulaic.transforms import poly
 
     if not np.isfinite(x).all():
@@ -51,9 +54,10 @@ def _recurrence(x: Floats, degree: int) -> Recurrence:
     if degree >= len(np.unique(x)):
         raise DataError("'degree' must be less than number of unique points")
     state: dict[str, dict[int, float]] = {}
-    poly(x, degree, _state=state)  # `_state` is formulaic's documented way for a transform to remember
+    values = poly(x, degree, _state=state)  # `_state` is formulaic's documented way for a transform to remember
     centres = [state["alpha"][power] for power in range(degree)]
-    return np.array(centres), np.array([1, *(state["norms2"][power] for power in range(degree + 1))])
+    norms = [1, *(state["norms2"][power] for power in range(degree + 1))]
+    return [np.ones_like(x), *np.asarray(values).T], (np.array(centres), np.array(norms))
 
 
 def _powers(x: Floats, degree: int, recurrence: Recurrence | None) -> list[Floats]:
@@ -68,14 +72,20 @@ def _powers(x: Floats, degree: int, recurrence: Recurrence | None) -> list[Float
 
 def polynomial_at(*inputs: Floats, degree: int, recurrences: Sequence[Recurrence | None]) -> Columns:
     each = [_powers(x, degree, recurrence) for x, recurrence in zip(_variables(inputs), recurrences)]
+    return _products(each, degree, recurrences, len(inputs))
+
+
+def _products(
+    each: Sequence[list[Floats]], degree: int, recurrences: Sequence[Recurrence | None], inputs: int
+) -> Columns:
     every = (powers[::-1] for powers in itertools.product(range(degree + 1), repeat=len(each)))
     chosen = [powers for powers in every if 0 < sum(powers) <= degree]
-    columns = [np.prod([basis[power] for basis, power in zip(each, powers)], axis=0) for powers in chosen]
+    columns = [reduce(np.multiply, (basis[power] for basis, power in zip(each, powers))) for powers in chosen]
     return Columns(
         values=np.array(columns).T,
         names=tuple(".".join(map(str, powers)) for powers in chosen),
         replay=partial(polynomial_at, degree=degree, recurrences=recurrences),
-        inputs=len(inputs),
+        inputs=inputs,
     )
 
 

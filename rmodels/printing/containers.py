@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from rmodels.core.pairing import check_pairing
+from rmodels.core.pairing import PANDAS_COPIES_ON_WRITE, check_pairing
 from rmodels.printing import render
 from rmodels.printing.export import Exported
 from rmodels.printing.result import Printed, match_field
@@ -252,7 +252,8 @@ def named_matrix(values: np.ndarray, rows: Sequence[str], columns: Sequence[str]
 def index_of(names: Sequence[str]) -> pd.Index:
     """An index of its own for each result. Copying one is several times quicker than reading the names again."""
     if isinstance(names, list | tuple) and len(names) <= _MOST_NAMES_KEPT and set(map(type, names)) == {str}:
-        return _kept_index(tuple(names)).copy(deep=True)
+        kept = _kept_index(tuple(names))
+        return kept.view() if PANDAS_COPIES_ON_WRITE else kept.copy(deep=True)  # pandas 2 lets labels be overwritten
     return pd.Index(names)
 
 

@@ -351,7 +351,7 @@ def to_table(x: RVector) -> Table:
     }
     if not x.is_frame:
         return Table(columns)
-    rows = pd.RangeIndex(x.nrow) if x.row_names is None else pd.Index(labels(x.row_names), dtype=object)
+    rows = pd.RangeIndex(x.nrow) if x.row_names is None else pd.Index(x.row_names, dtype=object, copy=False)
     return Table(columns, RowLabels(index=rows))
 
 

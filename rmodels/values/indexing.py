@@ -43,6 +43,9 @@ def positions(index: RVector | None, size: int, names: Sequence[str] | np.ndarra
         chosen = cells.nonzero()[0]
         chosen[np.isnan(cells[chosen])] = -1
         return chosen
+    if len(cells) == 1 and 1 <= (number := abs(cells.item())) <= size:  # one element, or all but one
+        place = int(number) - 1
+        return np.array([place]) if cells.item() > 0 else np.delete(np.arange(size), place)
     if np.count_nonzero((cells >= 1) & (cells < _FARTHEST)) == len(cells):
         return cells.astype(np.intp) - 1
     cells = np.where(np.isinf(cells), np.nan, np.trunc(cells))
@@ -171,10 +174,10 @@ def take_rows(x: RVector, rows: Integers) -> RVector:
     if not x.is_frame:
         return x.take(rows)
     if "tbl_df" in x.classes:
-        return x.replace(objects(take_rows(column, rows) for column in x.held), row_names=None)
+        return x.with_new_elements((take_rows(column, rows) for column in x.held), row_names=None)
     labels = picked(x.row_names, rows) if x.row_names is not None else rows + 1
     names = made_unique([str(label or "NA") for label in labels.tolist()])
-    return x.replace(objects(take_rows(column, rows) for column in x.held), row_names=names)
+    return x.with_new_elements((take_rows(column, rows) for column in x.held), row_names=names)
 
 
 def row_positions(x: RVector, index: RVector | None) -> Integers:
@@ -201,8 +204,9 @@ def _of_frame(x: RVector, indexes: Sequence[RVector | None], drop: bool | None) 
     if len(indexes) == 2 and len(columns) == 1 and drop is not False:
         column = x.held[columns[0]]
         return column.copy() if rows is None else take_rows(column, rows)
-    part = frame_of(x.held[columns], made_unique(list(names[columns])), x.row_names if len(columns) else x.row_labels())
-    part = part if rows is None else take_rows(part, rows)
+    part = frame_of([], made_unique(list(names[columns])), x.row_names if len(columns) else x.row_labels())
+    part.held = x.held[columns]  # shared only until the next line
+    part = part.copy() if rows is None else take_rows(part, rows)
     if isinstance(x.origin, AnovaTable) and (rows is None or (rows >= 0).all()):
         part.origin = x.origin.iloc[EMPTY if rows is None else rows, columns]
     return part.replace(classes=None, row_names=None) if drop and len(indexes) == 2 and part.nrow == 1 else part

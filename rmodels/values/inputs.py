@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rmodels.core.pairing import PANDAS_COPIES_ON_WRITE
 from rmodels.errors import DataError, suggestion
 from rmodels.numerics import Booleans, Floats
 from rmodels.printing.render import has_numbered_columns, is_numbering, label_text, series_values
@@ -18,7 +19,6 @@ from rmodels.values.labels import RowLabels
 from rmodels.values.rvector import RVector
 from rmodels.values.times import DAYS, Times
 
-PANDAS_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 _DAY = np.timedelta64(1, "D")
 _DOUBLE = np.dtype(float)
 _LONGEST_EXACT = 2**53

@@ -196,6 +196,12 @@ class RVector(Printed, Exported):
 
     __copy__ = copy
 
+    def with_new_elements(self, elements: Iterable["RVector"], **changes: object) -> "RVector":
+        """Like `replace`, for a list of elements that nothing else holds, and that therefore need no copies."""
+        other = self.replace(self.held[:0], **changes)
+        other.held = objects(elements)
+        return other
+
     def bare(self) -> "RVector":
         return RVector(self.array, self.kind)
 
