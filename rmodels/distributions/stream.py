@@ -19,7 +19,7 @@ from rmodels.numerics import Floats, Integers
 _WORDS = 624
 _BLOCK = 1 << 15  # uniforms at a time, so that they stay in the processor's cache
 _SMALLEST = 0.5 / (2**32 - 1)  # stands in for a word of zero
-_FEW = 500_000  # Python takes this many steps in about the time that numba takes to load
+_FEW = 250_000  # Python takes this many steps in about the time that numba takes to load
 _steps_taken: Counter[Callable[..., Any]] = Counter()
 
 Loop = Callable[..., tuple[int, int]]

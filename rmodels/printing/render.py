@@ -251,7 +251,7 @@ def table_text(x: pd.DataFrame, row_names: Sequence[str] | None, digits: int | N
 
 
 def frame_cells(x: pd.DataFrame, digits: int | None = None) -> Cells:
-    columns = [format_cells(series_values(column), digits)[0] for _, column in x.items()]
+    columns = [format_cells(series_values(column), digits)[0] for _, column in pd.DataFrame(x).items()]
     names = [f"V{at + 1}" for at in x.columns] if has_numbered_columns(x) else index_text(x.columns)
     return Cells(index_text(x.index, numbering_of(x)), names, columns)
 

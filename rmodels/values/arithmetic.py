@@ -45,18 +45,18 @@ _NUMBERS = ("NULL", "logical", "integer", "double")
 def plain_number(x: object) -> float | None:
     """The value of a Python number, or of an R number with no attributes. Loops are full of these."""
     if type(x) is RVector:
-        return x.held.item() if len(vars(x)) == 2 and len(x.held) == 1 and x.kind in _NUMBERS else None
+        return x.held.item() if len(x.held) == 1 and x.kind in _NUMBERS and len(x.__dict__) == 2 else None
     return float(x) if type(x) is float or type(x) is int or type(x) is Whole else None
 
 
 def binary(symbol: str, left: object, right: object) -> RVector:
     if (first := plain_number(left)) is not None and (second := plain_number(right)) is not None:
-        if symbol in COMPARISONS and first == first and second == second:
-            return RVector(np.array([float(COMPARISONS[symbol](first, second))]), "logical")
         if symbol in ("+", "-", "*", "/") and second and math.isfinite(number := ARITHMETIC[symbol](first, second)):
             kind = _result_kind(symbol, getattr(left, "kind", "double"), getattr(right, "kind", "double"))
             if kind == "double" or abs(number) <= coercion.LARGEST_INTEGER:
                 return RVector(np.array([number]), kind)
+        elif symbol in COMPARISONS and first == first and second == second:
+            return RVector(np.array([float(COMPARISONS[symbol](first, second))]), "logical")
     return _binary(symbol, conversion.as_vector(left), conversion.as_vector(right))
 
 

@@ -9,7 +9,7 @@ from rmodels.errors import ArgumentError, DataError, warn
 from rmodels.numerics import Integers
 from rmodels.printing.render import made_unique
 from rmodels.values import coercion, conversion, indexing
-from rmodels.values.rvector import Kind, RVector, logical, null, objects, r_list
+from rmodels.values.rvector import Kind, RVector, Whole, integer, logical, null, objects, r_list
 
 _NOT_A_MULTIPLE = "number of items to replace is not a multiple of replacement length"
 
@@ -121,6 +121,10 @@ def assign_element(x: RVector, given: Sequence[object], new: object) -> None:
     """R's `x[[...]] <- new`."""
     value = conversion.as_r(new)
     value = None if isinstance(value, RVector) and value.kind == "NULL" else value
+    fills_list = x.is_list and not x.classes and value is not None and len(given) == 1  # as loops often do
+    if fills_list and type(number := given[0]) is Whole and 1 <= number <= len(x) + 1:
+        writable(x, number, "list")[number - 1] = r_list([value]).held[0]
+        return None
     if len(given) == 1:
         index = indexing.as_index(given[0])
         place = indexing.one_position(index, len(x), x.names)
@@ -195,7 +199,8 @@ def _into_frame(x: RVector, indexes: Sequence[RVector | None], value: RVector) -
         else:
             if at >= len(x):
                 held[at] = share.take(np.full(height, -1)).replace(names=None)
-            assign(held[at], [rows + 1, indexing.EMPTY] if held[at].is_matrix else [rows + 1], share)
+            index = integer(rows + 1)
+            assign(held[at], [index, indexing.EMPTY] if held[at].is_matrix else [index], share)
     if height > x.nrow and (labels or x.row_names is not None):
         x.row_names = objects(made_unique([*x.row_labels(), *(labels or map(str, range(x.nrow + 1, height + 1)))]))
     x.names = objects(

@@ -21,7 +21,7 @@ _TRUTHS = dict.fromkeys(("TRUE", "true", "T", "True"), 1.0) | dict.fromkeys(("FA
 
 def common_kind(values: Iterable[RVector]) -> Kind:
     """The first type that holds them all."""
-    return max((x.kind for x in values), key=KINDS.index, default="NULL")
+    return max({x.kind for x in values}, key=KINDS.index, default="NULL")
 
 
 def coerce(x: RVector, kind: Kind) -> RVector:

@@ -12,7 +12,7 @@ from rmodels.values.calling import Dots, r_function, register
 from rmodels.values.coercion import cells_as, common_kind
 from rmodels.values.conversion import as_value, from_value
 from rmodels.values.kinds import on_one_clock
-from rmodels.values.rvector import KINDS, Kind, RVector, factor_of, logical, null, objects, r_list
+from rmodels.values.rvector import KINDS, NUMBER_KINDS, Kind, RVector, factor_of, logical, null, objects, r_list
 
 
 def check_length(function: str, length: float) -> None:
@@ -78,6 +78,9 @@ def _under_name(name: str, parts: list[RVector], total: int) -> list[RVector]:
 
 def combined(dots: Dots, recursive: bool = False, use_names: bool = True) -> RVector:
     """R's `c`, and with `recursive` its `unlist`."""
+    if len(dots.values) > 1 and not any(dots.names) and all(map(_is_bare_number, dots.values)):  # as most are
+        check_length("c", sum(map(len, cells := [x.array for x in dots.values])))
+        return RVector(np.concatenate(cells), common_kind(dots.values))
     parts = [each for name, x in dots.pairs() for each in _parts(name, x, recursive) if each.kind != "NULL"]
     total = sum(map(len, parts))
     check_length("c", total)
@@ -93,6 +96,10 @@ def combined(dots: Dots, recursive: bool = False, use_names: bool = True) -> RVe
         timed = in_one_unit(parts)
         return timed[0].replace(np.concatenate([x.array for x in timed]), names=names)
     return RVector(np.concatenate([cells_as(x.bare(), kind) for x in parts]), kind, names=names)
+
+
+def _is_bare_number(x: object) -> bool:
+    return type(x) is RVector and x.kind in NUMBER_KINDS and not x.fields()
 
 
 def _joined_factors(parts: Sequence[RVector]) -> RVector:

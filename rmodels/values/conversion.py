@@ -152,6 +152,8 @@ def _from_sequence(x: list[object] | tuple[object, ...]) -> RVector:
 def _column(cells: Any) -> RVector:
     if isinstance(cells, RVector) or not hasattr(cells, "dtype"):
         return as_vector(cells)
+    if type(cells) is pd.Series and cells.dtype == np.dtype(float):
+        cells = cells.to_numpy()
     if type(cells) is np.ndarray and cells.dtype == float and cells.ndim == 1:
         return RVector(cells, "double")
     if cells.dtype == object and cells.ndim == 1:
@@ -219,11 +221,11 @@ def _from_matrix(x: Matrix) -> RVector:
 
 
 def _from_frame(x: pd.DataFrame) -> RVector:
-    x = snapshot(x)
-    numbering = render.numbering_of(x)
+    numbering, names = render.numbering_of(x), Table(x).names
+    x = snapshot(pd.DataFrame(x))  # a subclass is several times slower to take apart
     is_automatic = x.shape[1] and render.is_numbering(x.index) and x.index.equals(pd.RangeIndex(len(x)))
     rows = None if is_automatic and numbering is None else render.index_text(x.index, numbering)
-    return frame_of([_column(column) for _, column in x.items()], Table(x).names, rows)
+    return frame_of([_column(column) for _, column in x.items()], names, rows)
 
 
 def _by_name(columns: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -27,7 +27,8 @@ from rmodels.values.rvector import RVector, double, frame_of, integer, logical, 
 def _members(codes: Integers, count: int) -> list[Integers]:
     """The positions in each group, in order. The code -1 is in none."""
     edges = np.cumsum(np.bincount(codes + 1, minlength=count + 1))
-    return np.split(np.argsort(codes, kind="stable"), edges[:-1])[1:]
+    narrow = codes.astype(np.int16) if count < 2**15 else codes  # which numpy sorts by counting
+    return np.split(np.argsort(narrow, kind="stable"), edges[:-1])[1:]
 
 
 class _Groups:

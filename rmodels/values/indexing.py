@@ -10,7 +10,7 @@ from rmodels.numerics import Integers
 from rmodels.printing.containers import AnovaTable
 from rmodels.printing.render import made_unique
 from rmodels.values import arithmetic, conversion, flattening
-from rmodels.values.rvector import RVector, frame_of, objects, picked
+from rmodels.values.rvector import RVector, Whole, frame_of, objects, picked
 
 EMPTY = slice(None)
 """An index that is left out, as in `m[1, ]`."""
@@ -95,10 +95,11 @@ def block_positions(x: RVector, indexes: Sequence[RVector | None]) -> tuple[list
     cells, stride = axes[0], 1
     for places, size in zip(axes[1:], x.dim or ()):
         stride *= size
-        cells = np.add.outer(
-            np.where(places < 0, -len(x) - 1, places * stride), np.where(cells < 0, -len(x) - 1, cells)
-        )
-    return axes, np.maximum(cells.ravel(), -1)
+        cells = np.add.outer(places * stride, cells)
+    for axis, places in enumerate(reversed(axes)):
+        if np.count_nonzero(missing := places < 0):
+            np.moveaxis(cells, axis, 0)[missing] = -1
+    return axes, cells.ravel()
 
 
 def single_position(x: RVector, key: object) -> int | None:
@@ -113,6 +114,8 @@ def single_position(x: RVector, key: object) -> int | None:
 
 
 def _plain_position(key: object, size: int) -> int | None:
+    if type(key) is Whole or type(key) is int:
+        return int(key) - 1 if 1 <= key <= size else None
     number = None if getattr(key, "kind", "") == "logical" else arithmetic.plain_number(key)
     return int(number) - 1 if number is not None and 1 <= number <= size else None
 

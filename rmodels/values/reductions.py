@@ -71,7 +71,7 @@ def _extreme(pool: RVector, name: str) -> RVector:
         return double(-np.inf if is_max else np.inf)
     if pool.kind == "character" or pool.is_factor:  # argmax stops at the first NA
         return pool.take(np.array([(np.argmax if is_max else np.argmin)(sort_keys(pool))])).replace(names=None)
-    found = reduced(np.max if is_max else np.min, pool.array)
+    found = reduced((np.maximum if is_max else np.minimum).reduce, pool.array)
     return in_class_of(found, pool) if pool.kind == "double" else integer(found)
 
 
