@@ -23,10 +23,11 @@ def python(source):
     return subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, check=True).stdout
 
 
-def test_sums_are_rounded_once():
-    for values in np.random.default_rng(1).normal(size=(200, 30)).round(2) * 10.0 ** np.arange(-100, 100)[:, None]:
+@pytest.mark.parametrize("count", [30, 300])
+def test_sums_are_rounded_once(count):
+    for values in np.random.default_rng(1).normal(size=(200, count)).round(2) * 10.0 ** np.arange(-100, 100)[:, None]:
         assert accurate_sum(values) == math.fsum(values)
-        assert accurate_mean(values) == float(sum(map(Fraction, values)) / 30)
+        assert accurate_mean(values) == float(sum(map(Fraction, values)) / count)
 
 
 def test_without_numba_the_loops_run_as_python():

@@ -1,6 +1,7 @@
 """The `rmodels` command: port an R script, run a script as Rscript does, check it against slides, or fit one model."""
 
 import argparse
+import gc
 import sys
 import traceback
 import warnings
@@ -86,6 +87,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
+    if argv is None:  # the process is ours, and the collector need never look through the libraries again
+        gc.freeze()
     parser = _parser()
     # Unknown words, as after an option, belong to the script.
     arguments, rest = parser.parse_known_args(argv)

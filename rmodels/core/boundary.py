@@ -96,11 +96,13 @@ def enter(function: Callable[..., T], name: str, args: Sequence[object], kwargs:
     __tracebackhide__ = True
     try:
         plan = _plan(function, name, len(args), tuple(kwargs))
-        written = {key: kwargs[place] if isinstance(place, str) else args[place] for key, place in plan.places.items()}
-        # Printing is the one thing for which an R value must stay as it is.
-        plain = {key: x if name == "rprint" and key == "x" else as_argument(x, key) for key, x in written.items()}
-        given = _checked(plan.kinds, plain, name)
-        leading = [given[key] for key in plan.leading]
+        written, given = {}, {}
+        for key, place in plan.places.items():
+            written[key] = x = kwargs[place] if isinstance(place, str) else args[place]
+            # Printing is the one thing for which an R value must stay as it is.
+            given[key] = x if name == "rprint" and key == "x" else as_argument(x, key)
+        _checked(plan.kinds, given, name)
+        leading = [*map(given.__getitem__, plan.leading)]
         if plan.takes_call:
             shown = {key: given[key] if isinstance(given[key], _PLAIN) else written[key] for key in plan.recorded}
             leading.insert(0, Call.capture(name, shown, plan.places))

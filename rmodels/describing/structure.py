@@ -139,7 +139,7 @@ def _vector(x: RVector, indent: str, in_table: bool) -> str:
         return line("logi", [label_text(bool(each)) if each == each else "NA" for each in values], _SHOWN["logi"])
     if x.kind == "integer":
         size = "" if x.is_factor else size  # R gives no length for a factor
-        cells = [f"{each:.0f}" if each == each else "NA" for each in values]
+        cells = [str(int(each)) if each == each else "NA" for each in values]
         return line(_levels(x) if x.is_factor else "int", cells, _SHOWN["int"])
     sizes = [abs(each) for each in values if each and each == each]
     is_short = all(1e-10 < each < 1e10 and abs(each - round_significant(each, 3)) <= 9e-16 * each for each in sizes)

@@ -223,7 +223,8 @@ def _may_be_incomplete(value: Value) -> bool:
     if isinstance(value, Factor):
         return value.codes.min(initial=0) < 0
     cells = numbers(value).ravel("K")
-    return not math.isfinite(np.einsum("i,i", cells, cells))
+    # On a long column, `dot` would wake BLAS's threads.
+    return not math.isfinite(cells.dot(cells) if len(cells) < 10_000 else np.einsum("i,i", cells, cells))
 
 
 def _row_labels(environment: Environment, values: Mapping[str, Value]) -> RowLabels:

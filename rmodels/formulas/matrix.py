@@ -10,9 +10,9 @@ factors stay as codes until a block needs them. Its sparse form goes straight fr
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, reduce
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache, reduce
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from scipy.linalg import blas
@@ -29,13 +29,14 @@ from rmodels.numerics.rows import Grouping, Rows
 from rmodels.numerics.threads import one_blas_thread
 from rmodels.printing.containers import Matrix
 from rmodels.values.inputs import snapshot
-from rmodels.values.kinds import Columns, Factor, Logical, Value, logical_factor, missing_rows, numbers, to_factor
+from rmodels.values.kinds import Columns, Factor, Logical, logical_factor, missing_rows, numbers, to_factor
 
 if TYPE_CHECKING:
     from scipy.sparse import coo_array, csc_array, csr_array
 
 INTERCEPT = "(Intercept)"
 _MOST_SPARSE_COLUMNS = 100 * MAX_COLUMNS
+_FEW_LEVELS = 50
 _MANY_COLUMNS = 12
 _CELLS_AT_A_TIME = 50_000
 
@@ -106,24 +107,51 @@ def build_design(
         if label == OFFSET or label in frame.terms.offsets or any(label in term for term in terms):
             checks.check_finite("x", label, numbers(frame.values[label]), frame.rows)
     factors = _factors(frame, terms)
-    chosen = _chosen_contrasts(frame, factors, {} if contrasts is None else contrasts)
-    codings = list(_uses_contrasts(terms, factors, frame.terms.intercept))
-    _check_size(frame, factors, codings, sparse)
-    names = [INTERCEPT] if frame.terms.intercept else []
+    chosen = _chosen_contrasts(frame, factors, contrasts)
+    variables = []
+    for label in dict.fromkeys(label for term in terms for label in term):
+        if label in factors:
+            variables.append(_Variable(label, factors[label].levels, chosen[label]))
+        elif isinstance(value := frame.values[label], Columns) and (count := value.values.shape[1]) != 1:
+            variables.append(_Variable(label, tuple(value.names or map(str, range(1, count + 1)))))
+        else:
+            variables.append(_Variable(label))
+    is_small = all(isinstance(each, str) and len(factors[label].levels) < _FEW_LEVELS for label, each in chosen.items())
+    lay_out = _lay_out if is_small else _lay_out.__wrapped__
+    design = lay_out(tuple(terms), frame.terms.intercept, tuple(variables), None if sparse else len(frame))
+    named = {frame.terms.plain_name(label): _shown(chosen[label], factors[label]) for label in chosen}
+    return design.replace(contrasts=named) if named else design
+
+
+class _Variable(NamedTuple):
+    """All that the columns of a variable depend on. Only a factor has a `contrast`."""
+
+    label: str
+    suffixes: tuple[str, ...] = ("",)
+    """A factor's levels, or what tells the columns of a matrix apart."""
+    contrast: object = None
+
+
+@lru_cache(maxsize=64)  # loops fit one formula again and again
+def _lay_out(terms: Sequence[Term], intercept: bool, variables: Sequence[_Variable], rows: int | None) -> Design:
+    """`rows` is None where the matrix will be sparse."""
+    by_label = {each.label: each for each in variables}
+    codings = list(_uses_contrasts(terms, {each.label for each in variables if each.contrast is not None}, intercept))
+    _check_size(by_label, codings, rows)
+    names = [INTERCEPT] if intercept else []
     parts, spans = [], []
     made: dict[tuple[str, bool], tuple[Part, list[str]]] = {}
     for term in codings:
         for key in term.items():
             if key not in made:
-                made[key] = _part(*key, factors.get(key[0]) or frame.values[key[0]], chosen.get(key[0]))
+                made[key] = _part(by_label[key[0]], key[1])
         columns, *others = (made[key][1] for key in term.items())
         for other in others:
             columns = [f"{first}:{second}" for second in other for first in columns]
         parts.append([made[key][0] for key in term.items()])
         spans.append(slice(len(names), len(names) + len(columns)))
         names += columns
-    named = {frame.terms.plain_name(label): _shown(chosen[label], factors[label]) for label in chosen}
-    return Design(terms=terms, intercept=frame.terms.intercept, parts=parts, spans=spans, names=names, contrasts=named)
+    return Design(terms=terms, intercept=intercept, parts=parts, spans=spans, names=names, contrasts={})
 
 
 def _shown(contrast: object, factor: Factor) -> object:
@@ -137,7 +165,7 @@ def _shown(contrast: object, factor: Factor) -> object:
 def _factors(frame: ModelFrame, terms: Sequence[Term]) -> dict[str, Factor]:
     found = {}
     for label, value in frame.values.items():
-        if isinstance(value, Factor | Logical) and any(label in term for term in terms):
+        if isinstance(value, (Factor, Logical)) and any(label in term for term in terms):
             found[label] = factor = value if isinstance(value, Factor) else logical_factor(value)
             checks.check_not_mostly_numbers(label, factor, frame.rows)
             if len(factor.levels) < 2:
@@ -149,6 +177,8 @@ def _factors(frame: ModelFrame, terms: Sequence[Term]) -> dict[str, Factor]:
 
 
 def _chosen_contrasts(frame: ModelFrame, factors: Mapping[str, Factor], given: object) -> dict[str, object]:
+    if given is None:
+        return {label: snapshot(default_contrast(factor)) for label, factor in factors.items()}
     if not isinstance(given, Mapping):
         raise ArgumentError('\'contrasts\' must be a dict, such as {"group": "contr.sum"}')
     labels = {frame.terms.plain_name(label): label for label in frame.terms.variables}
@@ -164,7 +194,7 @@ def _chosen_contrasts(frame: ModelFrame, factors: Mapping[str, Factor], given: o
     }
 
 
-def _uses_contrasts(terms: Sequence[Term], factors: Mapping[str, Factor], intercept: bool) -> Iterator[dict[str, bool]]:
+def _uses_contrasts(terms: Sequence[Term], factors: Collection[str], intercept: bool) -> Iterator[dict[str, bool]]:
     """For each term, whether each variable is coded by contrasts."""
     containing: dict[str, set[int]] = {}
     for number, term in enumerate(terms):
@@ -178,30 +208,26 @@ def _uses_contrasts(terms: Sequence[Term], factors: Mapping[str, Factor], interc
         yield uses
 
 
-def _check_size(frame: ModelFrame, factors: Mapping[str, Factor], codings: list[dict[str, bool]], sparse: bool) -> None:
+def _check_size(variables: Mapping[str, _Variable], codings: list[dict[str, bool]], rows: int | None) -> None:
     def count(label: str, contrasted: bool) -> int:
-        value = frame.values[label]
-        if label in factors:
-            return len(factors[label].levels) - contrasted
-        return value.values.shape[1] if isinstance(value, Columns) else 1
+        return len(variables[label].suffixes) - (contrasted and variables[label].contrast is not None)
 
     sizes = [math.prod([count(*key) for key in term.items()]) for term in codings]
     total = sum(sizes)
-    most_columns, cells = (_MOST_SPARSE_COLUMNS, 0) if sparse else (MAX_COLUMNS, total * len(frame))
+    most_columns, cells = (_MOST_SPARSE_COLUMNS, 0) if rows is None else (MAX_COLUMNS, total * rows)
     if total > most_columns or cells > MAX_CELLS:
         cure = f"its widest term is {':'.join(codings[sizes.index(max(sizes))])}"
         check_size("the number of columns in the design matrix", min(total, 10**18), most_columns, cure)
         check_size("the number of cells in the design matrix", cells, MAX_CELLS, cure)
 
 
-def _part(label: str, contrasted: bool, value: Value, contrast: object) -> tuple[Part, list[str]]:
+def _part(variable: _Variable, contrasted: bool) -> tuple[Part, list[str]]:
     """A variable's share in a term, and the names of its columns."""
-    if isinstance(value, Factor):
-        values, suffixes = sparse_coding(contrast, value.levels) if contrasted else sparse_indicators(value.levels)
-        return Part(label=label, coding=values), [label + suffix for suffix in suffixes]
-    if isinstance(value, Columns) and (count := value.values.shape[1]) != 1:
-        return Part(label=label), [f"{label}{suffix}" for suffix in value.names or range(1, count + 1)]
-    return Part(label=label), [label]
+    label, levels, contrast = variable
+    if contrast is None:
+        return Part(label=label), [label + suffix for suffix in levels]
+    values, suffixes = sparse_coding(contrast, levels) if contrasted else sparse_indicators(levels)
+    return Part(label=label, coding=values), [label + suffix for suffix in suffixes]
 
 
 class DesignMatrix(Rows):
@@ -226,19 +252,20 @@ class DesignMatrix(Rows):
         """On tall data each term is added from where it lies, and a factor by looking up its level's share."""
         if self.is_one_block or coefficients.ndim > 1:
             return super().times(coefficients)
-        terms = [
-            ([parts[0].summed(coefficients[span])], [1.0])
-            if _is_factor(parts)
-            else (parts, coefficients[span].tolist())
-            for parts, span in zip(self.design.parts, self.design.spans)
-        ]
+        terms = []
+        for parts, span in zip(self.design.parts, self.design.spans):
+            own = coefficients[span]
+            terms.append(([parts[0].summed(own)], [1.0]) if _is_factor(parts) else (parts, own.tolist()))
         out = np.full(len(self.frame), coefficients[0] if self.has_intercept else 0.0)
         step = max(1000, _CELLS_AT_A_TIME // max((len(weights) for _, weights in terms), default=1))
         with one_blas_thread(len(out), 1):
             for rows in (slice(start, start + step) for start in range(0, len(out), step)):
                 for parts, weights in terms:
                     for column, weight in zip(self._product(parts, rows), weights):
-                        blas.daxpy(column, out[rows], a=weight)
+                        if weight:
+                            blas.daxpy(column, out[rows], a=weight)
+                        else:  # which BLAS would skip, and so overlook a missing value
+                            out[rows] += 0 * column
         return out
 
     def grouping(self) -> Grouping | None:

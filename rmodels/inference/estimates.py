@@ -57,7 +57,8 @@ class Estimates(Record):
     def errors(self) -> Floats:
         """The standard errors, with NA for the aliased ones."""
         errors = undefined(np.sqrt(np.add.reduce(np.square(self.root), axis=1) * self.scale))
-        return np.where(np.isnan(self.values), np.nan, errors)
+        errors[np.isnan(self.values)] = np.nan
+        return errors
 
     def covariance(self) -> Floats:
         """Of the coefficients that are not aliased."""

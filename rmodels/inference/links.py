@@ -38,6 +38,9 @@ class Link:
         """The slope h'."""
         raise NotImplementedError
 
+    def means_and_slopes(self, eta: Floats) -> tuple[Floats, Floats]:
+        return self.linkinv(eta), self.mu_eta(eta)
+
     def bends(self, eta: Floats) -> tuple[Any, Any, Any]:
         """The second, third and fourth derivatives of h, each divided by the first."""
         raise NotImplementedError
@@ -63,13 +66,19 @@ class Logit(Link):
         return odds / (1 + odds)
 
     def mu_eta(self, eta: Floats) -> Floats:
+        return self.means_and_slopes(eta)[1]
+
+    def means_and_slopes(self, eta: Floats) -> tuple[Floats, Floats]:
         odds = np.exp(eta)
-        slope = odds / np.square(1 + odds)
-        flat = np.abs(eta) > self._FLAT_BEYOND
-        return np.where(flat, EPSILON, slope) if np.count_nonzero(flat) else slope
+        total = 1 + odds
+        slopes = odds / np.square(total)
+        if np.count_nonzero(flat := np.abs(eta) > self._FLAT_BEYOND):
+            return self.linkinv(eta), np.where(flat, EPSILON, slopes)
+        return odds / total, slopes
 
     def bends(self, eta: Floats) -> tuple[Any, Any, Any]:
-        tilt, slope = 1 - 2 * self.linkinv(eta), self.mu_eta(eta)
+        mu, slope = self.means_and_slopes(eta)
+        tilt = 1 - 2 * mu
         return tilt, 1 - 6 * slope, tilt * (1 - 12 * slope)
 
 

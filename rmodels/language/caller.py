@@ -18,8 +18,8 @@ open_columns = ContextVar[tuple[tuple[CodeType | None, Mapping[str, object]], ..
 
 def user_frame() -> FrameType:
     frame = sys._getframe(1)
-    while frame.f_back is not None and is_internal(frame):
-        frame = frame.f_back
+    while is_internal(frame) and (outer := frame.f_back) is not None:
+        frame = outer
     return frame
 
 

@@ -11,22 +11,21 @@ from collections.abc import Sequence
 def number_pattern(finite: Sequence[float], digits: int, scipen: int = 0, nsmall: int = 0) -> tuple[str, int]:
     """The %-pattern that suits all of these finite numbers, and the width of the widest."""
     scientific = f"%.{digits - 1}e"
-    sizes = set(map(abs, finite)) - {0} or {1}  # zero is laid out as one is
-    decimals, most_significant, settled = 0, 1, math.inf
+    sizes = sorted(set(map(abs, finite)) - {0}) or [1]  # zero is laid out as one is
+    decimals, most_significant = 0, 1
     for size in sizes:
-        if size < settled:
-            mantissa, _, power = (scientific % size).partition("e")
-            significant = len(mantissa.rstrip("0")) - 1 or 1
-            decimals = max(decimals, significant - int(power) - 1)
-            most_significant = max(most_significant, significant)
-            if significant == digits:  # now only a smaller number can need more decimals
-                settled = 10.0 ** (digits - 1 - decimals)
-    lowest, largest = min(finite) if finite else 0, max(sizes)
+        mantissa, _, power = (scientific % size).partition("e")
+        significant = len(mantissa.rstrip("0")) - 1 or 1
+        decimals = max(decimals, significant - int(power) - 1)
+        most_significant = max(most_significant, significant)
+        if significant == digits:  # no larger number can need more decimals
+            break
+    lowest, largest = min(finite) if finite else 0, sizes[-1]
     left = _whole_places(largest, digits)
     if -lowest == largest or (lowest < 0 and _whole_places(-lowest, digits) == left):
         left += 1
     long_exponent = (largest > 9e99 and (scientific % largest)[-4] != "e") or (
-        decimals > 99 and (scientific % min(sizes))[-4] != "e"
+        decimals > 99 and (scientific % sizes[0])[-4] != "e"
     )
     scientific_width = (lowest < 0) + most_significant + (most_significant > 1) + 4 + long_exponent
     if left + decimals + (decimals > 0) > scientific_width + scipen:

@@ -57,12 +57,15 @@ class _Shifted:
         self.shift = np.zeros(x.shape[1] + responses.shape[1])
 
     def blocks(self) -> Iterator[tuple[slice, Floats]]:
-        x, weights = self.x, self.weights
+        x, weights, is_shifted = self.x, self.weights, self.x.has_intercept
         for rows, block in x.blocks(self.responses.shape[1]):
             block[:, x.shape[1] :] = self.responses[rows]
-            if x.has_intercept:
-                if rows.start == 0:
-                    self.shift[1:] = _centre(block[:, 1:], None if weights is None else weights[rows])
+            if is_shifted and rows.start == 0:
+                self.shift[1:] = _centre(block[:, 1:], None if weights is None else weights[rows])
+                # On tall data, a shift that is small beside the spread is not worth a pass over every block.
+                if not x.is_one_block and (np.abs(self.shift) <= np.ptp(block[:20], axis=0) / 4).all():
+                    self.shift[:], is_shifted = 0.0, False
+            if is_shifted:
                 block -= self.shift
             if weights is not None:
                 block *= np.sqrt(weights[rows])[:, None]
@@ -161,6 +164,8 @@ class Solution(NamedTuple):
 
     def usable_coefficients(self) -> Floats:
         """The coefficients with zero for aliased columns, ready to multiply."""
+        if self.rank == len(self.coefficients):
+            return self.coefficients
         return np.where(np.isnan(self.coefficients), 0.0, self.coefficients)
 
     def covariance_root(self) -> Floats:

@@ -22,7 +22,8 @@ UNDEFINED: float = struct.unpack("<d", _PAYLOAD + b"\0\0\0\xf8\x7f")[0]
 def undefined(values: Any) -> Any:
     """The number or array, with its NaNs marked to print as `NaN` instead of `NA`."""
     if isinstance(values, np.ndarray):
-        return np.where(np.isnan(values), UNDEFINED, values)
+        gaps = np.isnan(values)
+        return np.where(gaps, UNDEFINED, values) if np.count_nonzero(gaps) else np.array(values, float)
     return float(values) if values == values else UNDEFINED
 
 
@@ -70,7 +71,7 @@ def format_p_values(values: Iterable[float], digits: int, eps: float = sys.float
     widest = 0
     for fixed in (True, False):
         group = [at for at, value in enumerate(numbers) if value >= eps and (value >= smallest_fixed) == fixed]
-        for at, text in zip(group, format_numbers([numbers[at] for at in group], digits)):
+        for at, text in zip(group, format_numbers(map(numbers.__getitem__, group), digits)):
             texts[at] = text
             widest = max(widest, len(text))
     if tiny := [at for at, value in enumerate(numbers) if value < eps]:

@@ -114,7 +114,7 @@ def assign(x: RVector, given: Sequence[object], new: object) -> None:
     if len(value) and len(places) % len(value):
         warn(_NOT_A_MULTIPLE)
     if names:
-        x.names = objects([*([""] * count if x.names is None else x.names[:count]), *names])
+        x.names = np.append(objects([""] * count) if x.names is None else x.names[:count], objects(names))
 
 
 def assign_element(x: RVector, given: Sequence[object], new: object) -> None:

@@ -35,7 +35,11 @@ def factor(
 
 
 def recoded(
-    coded: Factor, levels: Sequence[str], labels: Sequence[str] | None, excluded: Sequence[str], ordered: bool | None
+    coded: Factor,
+    levels: Sequence[str],
+    labels: Sequence[str] | None,
+    excluded: Sequence[str | None],
+    ordered: bool | None,
 ) -> Factor:
     """What `factor` does once its arguments are text."""
     unwanted = set(excluded)

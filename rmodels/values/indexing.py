@@ -36,6 +36,8 @@ def positions(index: RVector | None, size: int, names: Sequence[str] | np.ndarra
     if index.is_list:
         raise DataError("invalid subscript type 'list'")
     if index.kind == "character":
+        if len(cells) == 1 and cells[0] and isinstance(names, np.ndarray):  # too few to pay for a dict
+            return np.append((names == cells[0]).nonzero()[0], -1)[:1]
         known = {} if names is None else {name: at for at, name in reversed(list(enumerate(names))) if name}
         return np.array([known.get(name, -1) for name in cells], dtype=np.intp)
     if index.kind == "logical":

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.core.pairing import PANDAS_COPIES_ON_WRITE
+from rmodels.core.pairing import LABELLED, PANDAS_COPIES_ON_WRITE
 from rmodels.errors import DataError, suggestion
 from rmodels.numerics import Booleans, Floats
 from rmodels.printing.render import has_numbered_columns, is_numbering, label_text, series_values
@@ -168,7 +168,7 @@ def _from_foreign(x: Any) -> Any:
 
 def snapshot(x: Any) -> Any:
     """A copy that later edits to `x` cannot reach. pandas 3 makes one without touching the data."""
-    if isinstance(x, pd.DataFrame | pd.Series):
+    if isinstance(x, LABELLED):
         return x.copy(deep=not PANDAS_COPIES_ON_WRITE)
     if isinstance(x, RVector):
         return x.copy()

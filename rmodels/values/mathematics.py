@@ -33,11 +33,13 @@ def applied(name: str, compute: Callable[..., Floats], x: RVector, *others: RVec
         if words := [label for label, column in x.items() if column.is_factor or column.kind == "character"]:
             raise DataError(f"non-numeric-alike variable(s) in data frame: {', '.join(words)}")
         return _printed_like(x.replace(r_list(applied(name, compute, column, *others) for column in x.array).array), x)
-    sides = [_numbers(each, name) for each in (x, *others)]
-    if others and not all(map(len, sides)):
-        return x.replace(kind="double") if not len(x) else double([])
-    like = max((x, *others), key=len)
-    sides = [stretched(side, len(like)) for side in sides]
+    like, sides = x, [_numbers(x, name)]
+    if others:
+        sides += [_numbers(each, name) for each in others]
+        if not all(map(len, sides)):
+            return x.replace(kind="double") if not len(x) else double([])
+        like = max((x, *others), key=len)
+        sides = [stretched(side, len(like)) for side in sides]
     result = compute(*sides)
     if np.count_nonzero(np.isnan(result)):
         fresh = np.isnan(result) & ~np.isnan(sides).any(axis=0)
@@ -53,6 +55,8 @@ def applied(name: str, compute: Callable[..., Floats], x: RVector, *others: RVec
 
 def _printed_like(result: RVector, x: RVector) -> RVector:
     """As in R, a rounded table of variance, flat table or log-likelihood still prints as one."""
+    if x.origin is None:
+        return result
     if isinstance(x.origin, AnovaTable):
         table = x.origin.astype(float)
         table.iloc[:] = np.column_stack([column.array for column in result.array])

@@ -198,7 +198,7 @@ class RVector(Printed, Exported):
 
     def with_new_elements(self, elements: Iterable["RVector"], **changes: object) -> "RVector":
         """Like `replace`, for a list of elements that nothing else holds, and that therefore need no copies."""
-        other = self.replace(self.held[:0], **changes)
+        other = self.replace(self.held[:0], "list", **changes)
         other.held = objects(elements)
         return other
 
@@ -269,7 +269,7 @@ class RVector(Printed, Exported):
         if self.is_list:
             return map(_own_element, cells)
         if self.kind == "integer" and not self.is_factor:
-            cells = [None if cell is None else Whole(cell) for cell in cells]
+            return (self.take(np.array([at])) if cell is None else Whole(cell) for at, cell in enumerate(cells))
         return (self.take(np.array([at])) if cell is None else cell for at, cell in enumerate(cells))
 
     def __bool__(self) -> bool:

@@ -8,6 +8,7 @@ import pytest
 
 import rmodels
 from rmodels import RModelsError, RModelsWarning, lm, pnorm, qnorm, rgamma, rnorm, runif, sample, set_seed
+from rmodels.distributions import stream
 from rmodels.distributions.stream import Stream
 
 CONTINUOUS = [
@@ -111,3 +112,25 @@ def test_a_sample_of_numbers_is_read_as_row_numbers():
 def test_bad_input_is_refused_with_its_cause(words, call):
     with pytest.raises(RModelsError, match=words):
         call()
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda: rmodels.sample(70_000, 300),
+        lambda: rmodels.rexp(300),
+        lambda: rmodels.rgamma(300, [0.3, 2, 50]),
+        lambda: rmodels.rbeta(300, [0.5, 3], [0.7, 2, 9]),
+        lambda: rmodels.rpois(300, [0.2, 9, 400]),
+        lambda: rmodels.rbinom(300, [1, 20, 900], 0.4),
+        lambda: rmodels.rt(300, 3),
+        lambda: rmodels.rmultinom(30, 50, [1, 2, 3]),
+    ],
+)
+def test_draws_are_the_same_before_and_after_their_loop_is_compiled(draw, monkeypatch):
+    found = []
+    for steps in (10**18, 0):
+        monkeypatch.setattr(stream, "_FEW", steps)
+        rmodels.set_seed(5)
+        found.append([*np.ravel(draw()), *rmodels.runif(1)])
+    assert found[0] == pytest.approx(found[1], rel=1e-14)

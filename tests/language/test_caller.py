@@ -9,7 +9,7 @@ from functools import partial
 
 import pytest
 
-from rmodels import ArgumentError, attach, coef, data, detach, lm, summary, update
+from rmodels import ArgumentError, attach, coef, data, detach, head, lm, summary, update
 
 LINES = 'from rmodels import *\nd = data("cars")\nfit = lm("dist ~ speed", data=d)\n'
 
@@ -88,3 +88,13 @@ def test_an_unknown_argument_gets_the_nearest_name():
 def test_a_flag_must_be_a_truth_value(flag):
     with pytest.raises(ArgumentError, match="'se_fit' must be True or False"):
         lm("dist ~ speed", data("cars")).predict(se_fit=flag)
+
+
+def test_two_calls_in_one_loop_keep_their_own_text_and_labels():
+    first, second = data("cars"), data("cars")
+    for _ in range(2):
+        fits = lm("dist ~ speed", data=first), lm("dist ~ speed", data=head(second, 9))
+        assert [str(fit.call).partition("data = ")[2] for fit in fits] == ["first)", "head(second, 9))"]
+        found = coef(fits[0])
+        assert found.index.name is None
+        found.index.name = "term"

@@ -86,7 +86,7 @@ class Estimate(Record):
 
 
 def chunks(count: int) -> Iterator[slice]:
-    return (slice(start, start + _CHUNK_ROWS) for start in range(0, count, _CHUNK_ROWS))
+    return map(slice, range(0, count, _CHUNK_ROWS), range(_CHUNK_ROWS, count + _CHUNK_ROWS, _CHUNK_ROWS))
 
 
 def held(x: Rows) -> Rows:
@@ -161,7 +161,7 @@ class _Problem(Record):
         family, response = self.family, self.response
         for rows in chunks(len(eta)):
             z, w = eta[rows], weights[rows]
-            mu, slope = family.linkinv(z), family.mu_eta(z)
+            mu, slope = family.link_function.means_and_slopes(z)
             np.divide(response.weights[rows] * slope * slope, family.variance(mu), out=w)
             z += (response.y[rows] - mu) / slope
             if self.offset is not None:

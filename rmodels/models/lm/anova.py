@@ -25,9 +25,9 @@ def variance_columns(df: Integers, squares: Floats, residual_df: int, rss: float
     return {
         "Df": [*df.tolist(), residual_df],
         "Sum Sq": [*squares.tolist(), rss],
-        "Mean Sq": [*squares / df, variance],
-        "F value": [*ratios, np.nan],
-        "Pr(>F)": [*undefined(special.fdtrc(df, residual_df, ratios)), np.nan],
+        "Mean Sq": [*(squares / df).tolist(), variance],
+        "F value": [*ratios.tolist(), np.nan],
+        "Pr(>F)": [*undefined(special.fdtrc(df, residual_df, ratios)).tolist(), np.nan],
     }
 
 
@@ -37,7 +37,7 @@ def sequential_table(fit: "LinearModel") -> AnovaTable:
         warn("ANOVA F-tests on an essentially perfect fit are unreliable")
     owners = fit.design.assign[fit.solution.kept]
     df, squares = np.bincount(owners), np.bincount(owners, np.square(fit.solution.effects))
-    shown = [term for term in np.flatnonzero(df) if term]  # a wholly aliased term has no row
+    shown = [term for term in df.nonzero()[0].tolist() if term]  # a wholly aliased term has no row
     rows = [*(fit.design.labels[term - 1] for term in shown), "Residuals"]
     columns = variance_columns(df[shown], squares[shown].astype(float), fit.df_residual, fit.deviance)
     response = fit.terms.plain_name(fit.terms.response)

@@ -280,7 +280,7 @@ def numeric_response(frame: ModelFrame) -> Floats:
 
 def finite_triangle(rows: Rows, target: Floats, weights: Floats | None = None) -> Floats:
     triangle = reduce_rows(rows, target, weights, square=False)
-    if not np.isfinite(triangle).all():
+    if np.count_nonzero(np.isfinite(triangle)) < triangle.size:
         raise DataError("NA/NaN/Inf in 'x': a product of variables is too large for a double")
     return triangle
 

@@ -1,5 +1,6 @@
 """The summary of a linear model, and its text."""
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -97,7 +98,7 @@ def summarize(fit: "LinearModel", correlation: bool) -> LinearSummary:
         fit=fit,
         call=fit.call,
         table=table,
-        sigma=fit.get_sigma(),
+        sigma=undefined(math.sqrt(variance)),
         r_squared=r_squared,
         adj_r_squared=adjusted,
         f_test=f_test,

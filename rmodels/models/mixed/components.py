@@ -9,7 +9,7 @@ import pandas as pd
 from rmodels.core.arguments import choose
 from rmodels.core.boundary import public
 from rmodels.numerics import Floats
-from rmodels.printing.containers import Frame, Matrix, NamedList, named
+from rmodels.printing.containers import Frame, NamedList, named, named_matrix
 from rmodels.printing.layout import matrix_text
 from rmodels.printing.numbers import format_numbers, round_decimals, undefined
 from rmodels.printing.settings import fewer_digits, settings
@@ -43,9 +43,9 @@ class VarianceComponents(NamedList):
             attributes = {
                 "class": np.array(["vcmat_us", "matrix", "array"]),
                 "stddev": named(np.sqrt(values.diagonal()), names),
-                "correlation": Matrix(_correlations(values), index=names, columns=names),
+                "correlation": named_matrix(_correlations(values), names, names),
             }
-            result[group] = Matrix(values, index=names, columns=names).with_attributes(attributes)
+            result[group] = named_matrix(values, names, names).with_attributes(attributes)
         return result
 
     def cells(self, digits: int | None = None, comp: str | Sequence[str] = "Std.Dev.") -> Cells:

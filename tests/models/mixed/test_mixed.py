@@ -20,10 +20,12 @@ def d():
     return pd.DataFrame({"g": g, "h": h, "x": x, "z": z, "w": rng.uniform(1, 3, 200)} | responses)
 
 
-@pytest.fixture(params=["dense", "sparse"])
+@pytest.fixture(params=["dense", "sparse", "too many pairs"])
 def storage(request, monkeypatch):
-    if request.param == "sparse":
+    if request.param != "dense":
         monkeypatch.setattr(products, "_MOST_DENSE_CELLS", 50)
+    if request.param == "too many pairs":
+        monkeypatch.setattr(products, "_MOST_PAIRS", 0)
 
 
 def dense_parts(fit, d):
