@@ -173,8 +173,9 @@ def _follow(problem: _Standardized, options: Options) -> Path:
     search.strong[-1] = search.is_active[-1] = True
     model = Quadratic(_aligned(rows), _aligned(rows), _aligned(rows), np.zeros(width + 1), np.zeros(3))
     model.moved[:] = 0
-    if columns.form == descent.GRAM:
-        model = model._replace(residuals=data.y[0].copy())
+    by_rows, before = None if columns.form == descent.GRAM else data, np.empty(width + 1)
+    if by_rows is None:
+        model, before = model._replace(residuals=data.y[0].copy()), data.y[0]
         search.strong[:-1] = factors < np.inf
     screen = Screen(np.zeros((classes, width)), np.full((classes, width), -1.0), problem.lengths)
     schedule = _schedule(problem, options)
@@ -182,10 +183,10 @@ def _follow(problem: _Standardized, options: Options) -> Path:
     check_size("the number of coefficients on the path", math.prod(shape), MAX_CELLS, "set 'pmax' or 'nlambda' lower")
     beta, saved, explained = np.zeros((classes, width + 1)), np.zeros(shape), np.zeros(shape[0])
     beta[:, -1] = problem.intercepts
-    rest = (screen, schedule, beta, np.empty(width + 1), saved, explained)
+    rest = (screen, schedule, beta, before, saved, explained)
     steps, outcome = stoppable(
         columns.values.size * classes * search.most_passes // 100,  # few paths take a hundredth of their allowance
-        lambda halt: follow_path(columns, data, model, penalty, search._replace(halt=halt), *rest),
+        lambda halt: follow_path(columns, by_rows, model, penalty, search._replace(halt=halt), *rest),
     )
     code = _report(outcome, steps, control)
     active = search.active[: search.counts[descent.ACTIVE]]
