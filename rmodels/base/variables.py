@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rmodels import base
+from rmodels.base.data_files import data
 from rmodels.core.boundary import has_effects
 from rmodels.errors import ArgumentError, FormulaError, warn
 from rmodels.evaluation import environment
@@ -53,13 +54,19 @@ def detach(name: object = None) -> None:
     raise ArgumentError("invalid 'name' argument: that table is not attached")
 
 
+@has_effects
 @r_function
-def attached(name: str, otherwise: object = None) -> object:
-    """The column of this name in the latest attached table that has one, or else the data set or function."""
-    columns = (column for each in _search_path for label, column in each.table.items() if label == name)
-    for found in (next(columns, None), otherwise, vars(base).get(keyword_name(name)) if name[:1].isalpha() else None):
-        if found is not None:
-            return found
+def attached(name: str, package: str | None = None) -> object:
+    """The column of this name in the latest attached table that has one, or else the package's data set or a function.
+
+    The data set is not fetched where a column hides it, as `mpg` of mtcars hides that of ggplot2.
+    """
+    for column in (column for each in _search_path for label, column in each.table.items() if label == name):
+        return column
+    if package is not None:
+        return data(name, package)
+    if name[:1].isalpha() and (function := vars(base).get(keyword_name(name))) is not None:
+        return function
     raise FormulaError(f"object '{name}' not found")
 
 

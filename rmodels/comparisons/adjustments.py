@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from rmodels.comparisons.maximum import LargestStatistic, f_tail, unit_rows, upper_quantile, upper_tail
+from rmodels.comparisons.maximum import LargestStatistic, f_tail, unit_rows, upper_tail
 from rmodels.core.records import Record
 from rmodels.distributions.studentized_range import StudentizedRange
 from rmodels.hypothesis import adjustment
+from rmodels.inference.estimates import upper_quantile
 from rmodels.numerics import Floats
 from rmodels.numerics.bracketed_root import bracketed_root
 from rmodels.printing.text import tell

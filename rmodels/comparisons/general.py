@@ -8,7 +8,7 @@ import numpy as np
 
 from rmodels.comparisons.functions import Basis, LinearFunctions
 from rmodels.comparisons.joint import JointTest
-from rmodels.comparisons.maximum import LargestStatistic, f_tail, upper_quantile
+from rmodels.comparisons.maximum import LargestStatistic, f_tail
 from rmodels.comparisons.procedures import Procedure
 from rmodels.comparisons.statements import FactorComparisons, Statements, statements_of
 from rmodels.core.arguments import check_level, check_number, choose
@@ -16,7 +16,7 @@ from rmodels.core.boundary import public
 from rmodels.core.types import MatrixLike, VectorLike
 from rmodels.errors import ArgumentError, warn
 from rmodels.inference.coefficient_tests import Covariance, supplied_root
-from rmodels.inference.estimates import HasEstimates, estimates_of
+from rmodels.inference.estimates import HasEstimates, estimates_of, upper_quantile
 from rmodels.language.digits import number_as_text
 from rmodels.models.lm.fit import LinearModel
 from rmodels.printing.containers import Frame, Matrix, NamedList, NamedVector, named

@@ -13,6 +13,7 @@ import numpy as np
 from scipy import special
 
 from rmodels.core.limits import check_size
+from rmodels.inference.estimates import upper_quantile
 from rmodels.numerics import Floats
 from rmodels.numerics.bracketed_root import bracketed_root
 
@@ -23,10 +24,6 @@ _DIRECTIONS, _BLOCK, _BINS = 2**17, 2**11, 256
 def upper_tail(t: Floats | float, df: Floats | float) -> Floats:
     """Of one statistic, which is normal if `df` is infinite."""
     return np.where(np.isinf(df), special.ndtr(-t), special.stdtr(df, -t))
-
-
-def upper_quantile(tail: float, df: Floats | float) -> Floats:
-    return -np.where(np.isinf(df), special.ndtri(tail), special.stdtrit(df, tail))
 
 
 def f_tail(f: Floats | float, rank: int, df: Floats | float) -> Floats:

@@ -11,6 +11,7 @@ from rmodels.core.limits import MAX_CELLS, MAX_COLUMNS, check_size
 from rmodels.errors import DataError, warn
 from rmodels.numerics import Floats
 from rmodels.numerics.quantiles import quantiles
+from rmodels.numerics.sums import accurate_mean
 from rmodels.values.kinds import Columns
 
 if TYPE_CHECKING:
@@ -190,7 +191,9 @@ def scaled(x: Floats, names: tuple[str, ...] | None, center: bool | Floats, scal
             raise DataError(f"length of '{argument}' must equal the number of columns of 'x'")
     missing = np.isnan(values)
     present, total = (len(values) - missing.sum(axis=0), np.nansum) if missing.any() else (len(values), np.add.reduce)
-    centres = total(values, axis=0) / present if center is True else None if center is False else center
+    centres = None if isinstance(center, bool) else center
+    if center is True:  # with R's extra digits, so that a value at the mean becomes exactly zero
+        centres = np.nansum(values, axis=0) / present if missing.any() or not present else accurate_mean(values)
     centred = values if centres is None else values - centres
     if centres is not None and not np.isfinite(centres).all():  # Inf less Inf counts as missing
         present, total = (~np.isnan(centred)).sum(axis=0), np.nansum

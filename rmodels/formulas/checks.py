@@ -15,6 +15,7 @@ from rmodels.values.labels import RowLabels
 from rmodels.values.times import Times
 
 _MOST_LEVELS_OF_MIXED_TEXT = 10
+_PADDED = re.compile(r"0\d")
 _NUMBER_MARKS = re.compile(r"[\s'’,.%$€£]")
 
 
@@ -50,6 +51,8 @@ def refuse_missing(values: Mapping[str, Value], rows: RowLabels, action: str) ->
 def check_not_mostly_numbers(label: str, text: Factor, rows: RowLabels) -> None:
     """Refuse a column of measurements that a few stray cells, or the way its numbers are written, turned into text."""
     if not text.is_text or len(text.levels) <= _MOST_LEVELS_OF_MIXED_TEXT:
+        return
+    if sum(bool(_PADDED.match(level)) for level in text.levels) > 1:  # codes, such as 01A and 02
         return
     numeric = sum(not math.isnan(text_as_number(_NUMBER_MARKS.sub("", level))) for level in text.levels)
     if numeric > len(text.levels) / 2 and (cells := stray_cells(text, rows)):

@@ -92,8 +92,12 @@ def root_of(covariance: Floats) -> Floats:
 
 def critical_value(df: Floats | float, level: float) -> Floats:
     """How many standard errors a two-sided interval reaches."""
-    upper = (1 + check_level(level)) / 2
-    return undefined(np.where(np.isinf(df), special.ndtri(upper), special.stdtrit(df, upper)))
+    return undefined(upper_quantile((1 - check_level(level)) / 2, df))
+
+
+def upper_quantile(tail: float, df: Floats | float) -> Floats:
+    """The value that t exceeds with this probability. With infinite `df`, t is normal."""
+    return -np.where(np.isinf(df), special.ndtri(tail), special.stdtrit(df, tail))
 
 
 def wald_intervals(

@@ -175,13 +175,11 @@ class Context(ABC):
             value = self.imported(found) if found and (name not in _TRUTHS or self.keeps_truths) else None
             value = value or literal(_TRUTHS[name])
             return self.bind(name, value) if self.owner(name) else value
-        data_set = self.data_set(name)
         if self.attached and "::" not in name and not (self.owner(name) and self.scope is not self.script):
-            # ggplot2's mpg is not fetched for the sake of a column of that name.
-            data_set = None if name == "mpg" and name not in self.survey.tables else data_set
-            column = self.call("attached", literal(name), *filter(None, [data_set]))
+            package = library.package_with(name, self.packages)
+            column = self.call("attached", literal(name), **({"package": literal(package)} if package else {}))
             return self.bind(name, column) if self.survey.calls["attach"] == 1 and not self.owner(name) else column
-        if data_set:
+        if data_set := self.data_set(name):
             return data_set if "::" in name else self.bind(name, data_set)
         if owner or self.has_unknown_variables:
             return ast.Name(self.spelt(name))

@@ -57,3 +57,9 @@ def test_bad_arguments_are_named():
 def test_a_second_vector_is_not_pooled_into_a_summary_of_one(summary):
     with pytest.raises((ArgumentError, FormulaError, DataError), match=r"unused argument|one vector|invalid 'trim'"):
         lm(f"dist ~ I(speed - {summary})", data("cars"))
+
+
+def test_codes_that_are_padded_with_zeros_are_a_factor():
+    codes = ["01A", "01B", *(f"{number:02}" for number in range(2, 14))]
+    table = pd.DataFrame({"y": np.arange(28), "unit": codes * 2})
+    assert lm("y ~ unit", table).coefficients.index[1:].tolist() == [f"unit{code}" for code in codes[1:]]
