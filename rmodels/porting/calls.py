@@ -102,6 +102,8 @@ def _matched(signature: Signature, node: Apply) -> list[Argument]:
 def library_call(context: Context, callee: ast.expr, found: Known, node: Apply) -> ast.expr:
     if found.name == "update":
         node = _with_current_data(context, node)
+    if found.name == "aggregate":
+        node = _with_data_in_second_place(node)
     node = Apply(node.function, tuple(pair for pair in node.arguments if pair[0] not in found.rule.ignored))
     arguments = _matched(found.signature, node)
     is_shown = (found.records_call and not found.draws) or found.name == "update"
@@ -115,6 +117,14 @@ def library_call(context: Context, callee: ast.expr, found: Known, node: Apply) 
         if value and (is_shown or is_label):
             _keep_spelling(context, argument.node, value)
     return _assembled(context, callee, found.signature, arguments, values, found.rule.gives_names, found.takes_named)
+
+
+def _with_data_in_second_place(node: Apply) -> Apply:
+    """In `aggregate(y ~ g, data = d, mean)`, R's method for formulas has `data` where the default has `by`."""
+    tables = [(None, each) for name, each in node.arguments if name == "data"]
+    first, *others = [pair for pair in node.arguments if pair[0] != "data"] or [(None, EMPTY)]
+    is_shifted = tables and first[0] in (None, "x", "formula") and any(name is None for name, _ in others)
+    return Apply(node.function, ((None, first[1]), *tables, *others)) if is_shifted else node
 
 
 def _is_fit(context: Context, node: Node) -> bool:

@@ -28,3 +28,5 @@ palette()[1]
 print(plot(fit, 1))
 unlist(summary(aov(breaks ~ tension, warpbreaks)))["Pr(>F)1"]
 summary(leaps::regsubsets(data = trees, Volume ~ ., nvmax = 1))
+aggregate(mpg ~ cyl, data = mtcars, mean)
+aggregate(mpg ~ cyl, data = mtcars, quantile, 0.2)
