@@ -26,11 +26,12 @@ import pandas as pd
 from matplotlib import pyplot
 
 import rmodels
+from benchmarks import files
 from benchmarks.jobs import GIVEN, SMALL
 from rmodels.porting import port
 
 SECONDS = 0.3
-AREAS = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if path.stem != "run")
+AREAS = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if path.stem not in ("run", "startup"))
 JOBS = [job for area in AREAS for job in importlib.import_module(f"benchmarks.{area}").JOBS]
 
 
@@ -96,7 +97,11 @@ def peak_memory(*job):
 
 def times_in_r(jobs, path):
     lines = [
-        {"given": [f"{name} <- {GIVEN[name][0]}" for name in needed(job.r)], "line": job.r, "draws": "plot" in job.name}
+        {
+            "given": [f"{name} <- {GIVEN[name][0]}" for name in needed(job.r)],
+            "line": job.r,
+            "draws": "plot" in job.name.lower(),
+        }
         for job in jobs
     ]
     command = [os.environ.get("RSCRIPT", "Rscript"), Path(__file__).with_name("time.R"), path, json.dumps(lines)]
@@ -109,6 +114,8 @@ def names_for(rows, seed):
     wide = pd.DataFrame(np.random.default_rng(seed).normal(size=(min(rows, 200), 2000))).add_prefix("V")
     with tempfile.TemporaryDirectory() as folder:
         d.to_csv(path := Path(folder, "d.csv"), index=False, float_format="%.7g")
+        if rows <= files.LARGEST:
+            files.write_copies(d, path)
         given = {"d": d, "x": d.iloc[:, :10].to_numpy(), "n": rows, "wide": wide, "path": path}
         yield {name: getattr(rmodels, name) for name in rmodels.__all__} | given
 
@@ -137,6 +144,10 @@ def print_growth(jobs, seed):
                 )
 
 
+def rounded(number):
+    return f"{float(f'{number:.2g}'):,g}"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*")
@@ -155,10 +166,10 @@ def main():
     print(f"| Job | ms, {SMALL} rows | Against R | Rows | ms | Against R | Against statsmodels |\n|---|{'--:|' * 6}")
     for job in jobs:
         (_, r_small, ours_small, peer_small), (rows, r, ours, peer) = small[job.name], large[job.name]
-        against = f"{peer_small / ours_small:.0f}x, {peer / ours:.0f}x" if peer else ""
+        against = f"{rounded(peer_small / ours_small)}x, {rounded(peer / ours)}x" if peer else ""
         print(
-            f"| {job.name} | {1e3 * ours_small:.2f} | {r_small / ours_small:.1f}x "
-            f"| {rows:,} | {1e3 * ours:.1f} | {r / ours:.1f}x | {against} |"
+            f"| {job.name} | {rounded(1e3 * ours_small)} | {rounded(r_small / ours_small)}x "
+            f"| {rows:,} | {rounded(1e3 * ours)} | {rounded(r / ours)}x | {against} |"
         )
 
 

@@ -66,11 +66,12 @@ class Porter(Context):
         for statement in script.statements:
             self.preamble, self.helpers = [], set(self.modules.values())
             ported = self._statement(statement, use)
-            if _names_in(ported) is None:
+            if (names := _names_in(ported)) is None:
                 ported = self._marked(statement, Unported("it is too long or too deeply nested for Python"), use)
+                names = _names_in(ported)
             preamble = [replace(each, source_line=statement.line) for each in self.preamble]
             lines += [*[Line()] * statement.follows_blank, *preamble, *ported]
-            self.needed.update(_names_in([*preamble, *ported]) or ())
+            self.needed.update(names or (), _names_in(preamble) or ())
         return lines
 
     def expression(self, node: Node) -> ast.expr:
