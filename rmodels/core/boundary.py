@@ -33,6 +33,7 @@ _ANYTHING = (object,), ""
 _KINDS: dict[object, _Kind] = {bool: _FLAG, int: _NUMBER, float: _NUMBER, str: _TEXT}
 _KINDS |= {kind | None: ((*types, type(None)), words) for kind, (types, words) in _KINDS.items()}  # type: ignore[operator]
 _PLAIN = (str, int, float, np.number)
+COLUMNS = "(columns)"
 MISTAKES = (RModelsError, TypeError, ValueError, AttributeError, LookupError, ArithmeticError, StopIteration)
 _LIBRARIES = sys.stdlib_module_names | {"scipy", "matplotlib", "numba", "formulaic", "narwhals", "pyarrow", "dateutil"}
 
@@ -68,6 +69,12 @@ def has_effects(function: F) -> F:
     return function
 
 
+def reads_columns(function: F) -> F:
+    """Mark a function whose `data` or `newdata` only goes to a formula. R's data frame then skips pandas."""
+    vars(function)["reads_columns"] = True
+    return function
+
+
 class _Plan(NamedTuple):
     """How one shape of call is served, whatever its values."""
 
@@ -75,6 +82,8 @@ class _Plan(NamedTuple):
     kinds: Mapping[str, _Kind]
     places: Mapping[str, int | str]
     """The position or keyword that each parameter is given with."""
+    roles: Mapping[str, str | None]
+    """What `as_argument` is told of each, or None where an R value stays as it is."""
     leading: Sequence[str]
     named: Sequence[str]
     recorded: Sequence[str]
@@ -88,7 +97,12 @@ def _plan(function: Callable[..., object], name: str, count: int, keywords: tupl
     leading, named = split(parameters, {key: key for key in places})
     order = (*parameters.positional, *(key for key in places if key.startswith("..")), *parameters.named, *places)
     recorded = [key for key in dict.fromkeys(order) if key in places]
-    return _Plan(parameters.takes_call, _kinds(parameters), places, leading, list(named), recorded)
+    roles: dict[str, str | None] = {key: key for key in places}
+    if hasattr(function, "reads_columns"):
+        roles |= {"data": COLUMNS, "newdata": COLUMNS}
+    if name == "rprint":
+        roles["x"] = None
+    return _Plan(parameters.takes_call, _kinds(parameters), places, roles, leading, list(named), recorded)
 
 
 def enter(function: Callable[..., T], name: str, args: Sequence[object], kwargs: Mapping[str, object]) -> T:
@@ -99,8 +113,7 @@ def enter(function: Callable[..., T], name: str, args: Sequence[object], kwargs:
         written, given = {}, {}
         for key, place in plan.places.items():
             written[key] = x = kwargs[place] if isinstance(place, str) else args[place]
-            # Printing is the one thing for which an R value must stay as it is.
-            given[key] = x if name == "rprint" and key == "x" else as_argument(x, key)
+            given[key] = x if (role := plan.roles[key]) is None else as_argument(x, role)
         _checked(plan.kinds, given, name)
         leading = [*map(given.__getitem__, plan.leading)]
         if plan.takes_call:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rmodels.core.boundary import as_argument
+from rmodels.core.boundary import COLUMNS, as_argument
 from rmodels.core.pairing import DRAWN
 from rmodels.errors import DataError
 from rmodels.language.call import Call, Verbatim
@@ -367,7 +367,8 @@ def to_argument(x: RVector, name: str) -> object:
         if not x.is_frame:
             elements = map(as_argument, x.held)
             return list(elements) if x.names is None else NamedList(zip(x.names, elements))
-        if name in ("data", "newdata"):
+        is_nested = name in ("data", "newdata") and any(each.dim or "contrasts" in each.attributes for each in x.held)
+        if name == COLUMNS or is_nested:
             return to_table(x)
     if x.origin is None and x.names is None and x.dim is None and not x.classes and x.kind != "NULL":
         if len(x) == 1 and (name != "object" or x.kind == "character"):

@@ -94,7 +94,7 @@ class CategoryModel(FormulaModel, HasTermTests, HasLikelihood):
             return self.shown_probabilities(found)
         values = found.to_numpy()
         codes = np.where(np.isnan(values[:, 0]), -1, values.argmax(axis=1))
-        return Vector(pd.Categorical.from_codes(codes, self.lev), index=found.index)
+        return Vector(pd.Categorical.from_codes(codes, self.lev), index=found.index, name=self.frame.terms.response)
 
     def shown_probabilities(self, found: NamedVector | Matrix) -> NamedVector | Matrix:
         return found.iloc[0].rename(None) if len(found) == 1 else found

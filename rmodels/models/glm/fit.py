@@ -8,7 +8,7 @@ from typing import Any, ClassVar, cast
 import numpy as np
 
 from rmodels.core.arguments import check_number, choose
-from rmodels.core.boundary import matched_keywords, public, records_call
+from rmodels.core.boundary import matched_keywords, public, reads_columns, records_call
 from rmodels.core.matching import passes_on
 from rmodels.core.types import Contrasts, Data, FormulaLike, NaAction, Selection, VectorLike
 from rmodels.core.verbs import no_method
@@ -164,6 +164,7 @@ class GeneralizedModel(SolvedModel, FamilyModel, HasWorkingRegression, HasSimula
         return profile_intervals(self, parm, level, test)
 
     @public
+    @reads_columns
     def predict(
         self,
         newdata: Data | None = None,
@@ -347,6 +348,7 @@ def null_deviance_of(estimate: Estimate, intercept: bool, offset: Floats | None,
 
 @records_call
 @passes_on(glm_control)
+@reads_columns
 def glm(
     call: Call,
     /,

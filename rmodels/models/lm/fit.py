@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from rmodels.core.arguments import check_number, choose
-from rmodels.core.boundary import public, records_call
+from rmodels.core.boundary import public, reads_columns, records_call
 from rmodels.core.types import Contrasts, Data, FormulaLike, NaAction, Selection, VectorLike
 from rmodels.errors import ArgumentError, DataError, FitError
 from rmodels.formulas import checks
@@ -84,6 +84,7 @@ class LinearModel(LeastSquaresModel[NamedVector], NormalModel, HasLinearPredicto
         return summarize(self, correlation)
 
     @public
+    @reads_columns
     def predict(  # type: ignore[override]
         self,
         newdata: Data | None = None,
@@ -286,6 +287,7 @@ def finite_triangle(rows: Rows, target: Floats, weights: Floats | None = None) -
 
 
 @records_call
+@reads_columns
 def lm(
     call: Call,
     /,

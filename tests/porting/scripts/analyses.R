@@ -30,3 +30,5 @@ unlist(summary(aov(breaks ~ tension, warpbreaks)))["Pr(>F)1"]
 summary(leaps::regsubsets(data = trees, Volume ~ ., nvmax = 1))
 aggregate(mpg ~ cyl, data = mtcars, mean)
 aggregate(mpg ~ cyl, data = mtcars, quantile, 0.2)
+predict(prcomp(mtcars[, 1:3]), newdata = mtcars[1:2, ])
+predict(MASS::polr(factor(gear) ~ wt, mtcars), mtcars[1:2, ])
