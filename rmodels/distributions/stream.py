@@ -4,6 +4,7 @@
 """
 
 import os
+import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -163,7 +164,8 @@ def _draw_from_views(uniforms: Floats, out: Integers, done: int, urn: Integers) 
 def fitting(loop: Callable[..., Any], steps: int) -> Callable[..., Any]:
     """The loop as it is while there is little to do, and compiled after a large job or many small ones."""
     _steps_taken[loop] += steps
-    return loop if _steps_taken[loop] <= _FEW else _compile(loop)
+    is_loaded = sys.modules.get("numba") is not None  # and then a loop is read from its cache in a moment
+    return loop if _steps_taken[loop] <= _FEW / (10 if is_loaded else 1) else _compile(loop)
 
 
 @cache

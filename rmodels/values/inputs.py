@@ -21,6 +21,7 @@ from rmodels.values.times import DAYS, Times
 
 _DAY = np.timedelta64(1, "D")
 _DOUBLE = np.dtype(float)
+_MANY_COLUMNS, _FEW_ROWS = 25, 5_000
 _LONGEST_EXACT = 2**53
 _NUMERIC_KINDS = ("floating", "integer", "mixed-integer-float", "decimal", "integer-na", "empty")
 
@@ -254,12 +255,22 @@ class Table:
 
     def column(self, name: str) -> Value:
         self._used.add(name)
+        if len(self._values) == _MANY_COLUMNS:
+            self._read_doubles()
         if name not in self._values:
             cells = self.raw(name)
             if isinstance(self.source, pd.DataFrame):
                 cells = series_values(cells)
             self._values[name] = to_value(cells, name)
         return self._values[name]
+
+    def _read_doubles(self) -> None:
+        """Take all the columns of doubles at once. On a short table, that costs about as much as ten single ones."""
+        source = self.source
+        if isinstance(source, pd.DataFrame) and len(source) <= _FEW_ROWS and len(self._positions) == len(self.names):
+            places = np.flatnonzero(source.dtypes.to_numpy() == _DOUBLE).tolist()
+            columns = np.ascontiguousarray(source.iloc[:, places].to_numpy(float).T)
+            self._values |= zip(map(self.names.__getitem__, places), columns)
 
     def variable(self, name: str) -> "Value | RVector":
         """As `column`, but an R value stays one."""

@@ -71,14 +71,20 @@ class Cholesky:
         """Lambda', or Lambda, times an array with a row for each column of the rest."""
         if not self.further:
             return values
-        scaled = values.copy("K") if copy else values
+        # A block with one effect only scales its rows, and one pass does that for all such blocks.
+        scaled = np.multiply(values.T, self._scales, out=None if copy else values.T).T
         for span, template in zip(self.random.further_spans, self.templates[1:]):
-            if len(template) == 1:
-                scaled[span] *= template[0, 0]
-            else:
+            if len(template) > 1:
                 part = scaled[span].reshape(len(template), -1)
                 scaled[span] = ((template.T if transposed else template) @ part).reshape(scaled[span].shape)
         return scaled
+
+    @cached_property
+    def _scales(self) -> Floats:
+        scales = np.ones(len(self.products.rest))
+        for span, template in zip(self.random.further_spans, self.templates[1:]):
+            scales[span] = template.item() if len(template) == 1 else 1.0
+        return scales
 
     def _by_block(self, first: Floats, rest: Floats) -> list[Floats]:
         further = zip(self.random.further_spans, self.random.blocks[1:])
@@ -124,7 +130,8 @@ class Uncertainty:
     def __init__(self, factor: Cholesky, size: int) -> None:
         self.random, self.own, self.shrinkage = factor.random, factor.products.own, factor.shrinkage
         self.reduced, self.first_half = factor.reduced, np.einsum("ab,bcl->acl", factor.templates[0], factor.inverse)
-        self.products, inverse = factor.products, np.zeros(factor.upper.shape, order="F")
+        self.products, inverse = factor.products, np.empty(factor.upper.shape, order="F")
+        inverse[size:] = inverse[:, size:] = 0
         if size:
             half = lapack.dpotri(factor.upper[:size, :size])[0]
             np.add(half, half.T, out=inverse[:size, :size])

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Across: TypeAlias = "Floats | csr_array"
 _MOST_DENSE_CELLS = 200_000
-_MOST_PAIRS = 20_000_000
+_MOST_PAIRS = 10_000_000
 
 
 class Products(NamedTuple):
@@ -29,15 +29,16 @@ class Products(NamedTuple):
     """A'WA."""
     pairs: "list[list[csr_array]] | None" = None
     """If `across` is sparse enough: for each two of its matrices, a row for each level with the outer product of their
-    rows, flattened. Sums over the levels are then one product with a vector."""
+    rows, folded onto one triangle and flattened. Sums over the levels are then one product with a vector."""
 
     def weighted_sum(self, matrices: Floats) -> Floats:
         """B'KB, where B is `across` and K has a small matrix for each level."""
         if self.pairs is None:
             parts = (dense(a.T @ _combined(self.across, row)) for a, row in zip(self.across, matrices))
             return reduce(add, parts)
-        parts = (pair.T @ k for row, weights in zip(self.pairs, matrices) for pair, k in zip(row, weights))
-        return reduce(add, parts).reshape(self.rest.shape)
+        parts = (pair.T @ (k / 2) for row, weights in zip(self.pairs, matrices) for pair, k in zip(row, weights))
+        half = reduce(add, parts).reshape(self.rest.shape)
+        return half + half.T
 
     def by_level(self, square: Floats) -> Floats:
         """Each level's small matrix on the diagonal of B H B', for a symmetric H."""
@@ -110,18 +111,24 @@ def _pairs(across: "list[csr_array]") -> "list[list[csr_array]] | None":
 
     pattern, (levels, size) = across[0], across[0].shape
     counts = np.diff(pattern.indptr).astype(np.intp)
-    if (counts @ counts) * len(across) ** 2 > _MOST_PAIRS:
+    sizes = counts * (counts + 1) // 2
+    if sizes.sum() * len(across) ** 2 > _MOST_PAIRS:
         return None
-    # Each stored cell meets every one in its row.
-    partners = np.repeat(counts, counts)
-    skipped = np.cumsum(partners) - partners - np.repeat(pattern.indptr[:-1], counts)
-    second = np.arange(counts @ counts) - np.repeat(skipped, partners)
+    # Each stored cell meets itself and those after it in its row.
+    cells = np.arange(pattern.nnz)
+    partners = np.repeat(pattern.indptr[1:], counts) - cells
+    starts = np.cumsum(partners) - partners
+    second = np.arange(sizes.sum()) - np.repeat(starts - cells, partners)
     columns = pattern.indices.astype(np.int32)
-    layout = np.repeat(columns * size, partners) + columns[second], np.append(0, np.cumsum(counts**2)).astype(np.int32)
-    return [
-        [csr_array((np.repeat(a.data, partners) * b.data[second], *layout), (levels, size * size)) for b in across]
-        for a in across
-    ]
+    layout = np.repeat(columns * size, partners) + columns[second], np.append(0, np.cumsum(sizes)).astype(np.int32)
+
+    def folded(a: Floats, b: Floats) -> "csr_array":
+        values = np.repeat(a, partners) * b[second]
+        values += values if a is b else np.repeat(b, partners) * a[second]
+        values[starts] /= 2
+        return csr_array((values, *layout), (levels, size * size))
+
+    return [[folded(a.data, b.data) for b in across] for a in across]
 
 
 def _combined(across: list[Across], weights: Floats) -> Across:

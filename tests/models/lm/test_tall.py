@@ -63,3 +63,12 @@ def test_fits_leave_the_number_of_blas_threads_as_it_was(d):
         with pytest.raises(rm.FitError):
             rm.glm("b ~ x + z", rm.binomial("log"), d)
         assert [each["num_threads"] for each in threadpool_info()] == before
+
+
+def test_a_wide_table_of_mixed_types_gives_the_least_squares_fit():
+    rng = np.random.default_rng(2)
+    wide = pd.DataFrame(rng.normal(size=(90, 40))).add_prefix("x").assign(y=rng.normal(size=90))
+    wide = wide.assign(x30=rng.integers(9, size=90), x35=wide["x35"] > 0, x38=wide["x38"].mask(wide.index == 4))
+    kept = wide.dropna().astype(float)
+    expected = np.linalg.lstsq(np.column_stack((np.ones(89), kept.drop(columns="y"))), kept["y"])[0]
+    assert rm.coef(rm.lm("y ~ .", wide)).to_numpy() == approx(expected)
