@@ -37,12 +37,8 @@ def check_number(
     value: Any, argument: str, least: float = -math.inf, most: float = math.inf, *, above: float = -math.inf
 ) -> float:
     """A finite number from `least` to `most`, and greater than `above`."""
-    if (
-        isinstance(value, _REAL)
-        and math.isfinite(number := float(value))
-        and least <= number <= most
-        and number > above
-    ):
+    number = float(value) if isinstance(value, _REAL) else math.nan
+    if math.isfinite(number) and least <= number <= most and number > above:
         return number
     bounds = (("at least", least), ("above", above), ("at most", most))
     allowed = " and ".join(f"{words} {bound:g}" for words, bound in bounds if math.isfinite(bound))

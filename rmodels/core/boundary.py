@@ -34,6 +34,7 @@ _KINDS: dict[object, _Kind] = {bool: _FLAG, int: _NUMBER, float: _NUMBER, str: _
 _KINDS |= {kind | None: ((*types, type(None)), words) for kind, (types, words) in _KINDS.items()}  # type: ignore[operator]
 _PLAIN = (str, int, float, np.number)
 COLUMNS = "(columns)"
+"""What `as_argument` is told of a table that only a formula will read."""
 MISTAKES = (RModelsError, TypeError, ValueError, AttributeError, LookupError, ArithmeticError, StopIteration)
 _LIBRARIES = sys.stdlib_module_names | {"scipy", "matplotlib", "numba", "formulaic", "narwhals", "pyarrow", "dateutil"}
 

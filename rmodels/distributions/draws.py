@@ -44,9 +44,8 @@ def _by_rejection(name: str, n: Reals, **parameters: object) -> Floats:
 
     count, given = _prepared(n, **parameters)
     # The copies are of one type, so the loop is compiled once.
-    return SHARED.fill(
-        fitting(draw_many, 10 * count), np.empty(count), NAMES.index(name), given[0].copy(), given[-1].copy()
-    )
+    first, second = given[0].copy(), given[-1].copy()
+    return SHARED.fill(fitting(draw_many, 10 * count), np.empty(count), NAMES.index(name), first, second)
 
 
 def _whole(values: Floats) -> Array:

@@ -1,6 +1,7 @@
 """The published rejection methods that R draws with, as loops that numba can compile. It loads on first use.
 
 One differing comparison would shift the rest of the stream, so the papers' approximations stand as printed.
+They also run as plain Python, where `math` raises at an overflow and numpy does not.
 """
 
 import math
@@ -154,16 +155,16 @@ def _mean_square(source: _Source, df: float) -> float:
 def _beta(source: _Source, first: float, second: float) -> float:
     """Cheng (1978): algorithm BB if both shapes are above 1, and otherwise BC."""
     small, large, total = min(first, second), max(first, second), first + second
-    if large == np.inf:
-        return 0.5 if first == second else 1.0 * (first > second)
+    if large == np.inf or 2 * small * large == np.inf:  # all the mass is at the mean
+        return 0.5 if first == second else 1 / (1 + second / first)
     if small == 0:
         return 1.0 * (_uniform(source) >= 0.5 if large == 0 else first > second)
     a, b = (small, large) if small > 1 else (large, small)
-    spread = math.sqrt((total - 2) / (2 * a * b - total)) if small > 1 else 1 / b
+    spread = np.sqrt((total - 2) / (2 * a * b - total)) if small > 1 else 1 / b
     while True:
         u, other = _uniform(source), _uniform(source)
         z, v = u * u * other, spread * math.log(u / (1 - u))
-        w = min(a * math.exp(v), 1.7976931348623157e308)
+        w = min(a * np.exp(v), 1.7976931348623157e308)
         if small > 1:
             r = (a + 1 / spread) * v - _LOG_4
             if a + r - w + 2.609438 >= 5 * z or max(a + r - w, r + total * math.log(total / (b + w))) >= math.log(z):
@@ -339,7 +340,7 @@ def _draw(source: _Source, kind: int, first: float, second: float) -> float:
             return np.nan
         above = _normal(source) if kind == _T else _mean_square(source, first)
         below = _mean_square(source, second)
-        return above / (math.sqrt(below) if kind == _T else below)
+        return above / (np.sqrt(below) if kind == _T else below)
     if first == np.inf or second == np.inf:
         return np.nan
     if kind == _EXPONENTIAL:
@@ -352,11 +353,11 @@ def _draw(source: _Source, kind: int, first: float, second: float) -> float:
             mean = first * _exponential(source)
         elif kind == _WAITING:
             mean = second * _gamma(source, first) if second else 0.0
-        return _poisson(source, mean)
+        return _poisson(source, mean) if mean < np.inf else np.nan
     if kind == _CHI_SQUARED:  # a noncentral one has a Poisson number of further pairs of degrees of freedom
         further = _gamma(source, _poisson(source, second / 2)) if second else 0.0
         return 2 * (further + _gamma(source, first / 2))
-    if second > 1 or first != np.floor(first):
+    if second > 1 or first != np.floor(first) or first > 1e20:  # beyond which the search never ends
         return np.nan
     return _binomial(source, first, second)
 

@@ -36,9 +36,9 @@ if TYPE_CHECKING:
 
 INTERCEPT = "(Intercept)"
 _MOST_SPARSE_COLUMNS = 100 * MAX_COLUMNS
-_FEW_LEVELS = 50
-_MANY_COLUMNS = 12
-_CELLS_AT_A_TIME = 50_000
+_FEW_LEVELS = 50  # a design with more is too large to keep
+_MANY_COLUMNS = 12  # from here, sums by level are quicker than products of columns
+_CELLS_AT_A_TIME = 50_000  # which fit the cache
 
 
 class Part(Record):

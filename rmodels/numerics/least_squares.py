@@ -3,12 +3,8 @@
 `reduce_rows` turns the n rows of sqrt(W) [X y] into a small upper triangle T with the same sums of squares
 and products. Any regression of y on columns of X gives the same answer on T as on the rows, so
 `solve_reduced`, and every search, works on T alone.
-
-With an intercept, the other columns are shifted towards zero first. That changes only the first row of T,
-which is put right afterwards, and it removes the commonest source of ill conditioning.
 """
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,7 +12,8 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from rmodels.numerics import Booleans, Floats, Integers
-from rmodels.numerics.rows import Grouping, Rows
+from rmodels.numerics.rows import Rows
+from rmodels.numerics.shifted import ShiftedRows
 from rmodels.numerics.sums import accurate_products
 from rmodels.numerics.threads import one_blas_thread
 
@@ -33,7 +30,7 @@ def reduce_rows(x: Rows, y: Floats, weights: Floats | None = None, square: bool 
     Unless it must be `square`, the triangle of wide data has no more rows than the data.
     """
     count, responses = x.shape[0], y[:, None] if y.ndim == 1 else y
-    rows, triangle = _Shifted(x, responses, weights), None
+    rows, triangle = ShiftedRows(x, responses, weights), None
     size = len(rows.shift)
     with one_blas_thread(count, size):
         if count < size and not square:
@@ -45,82 +42,13 @@ def reduce_rows(x: Rows, y: Floats, weights: Floats | None = None, square: bool 
             triangle = np.zeros((size, size), order="F")
             for _, block in rows.blocks():
                 triangle = lapack.dtpqrt(0, min(size, 8 + size // 16), triangle, block, 1, 1)[0]
-    triangle[0] += triangle[0, 0] * rows.shift
+    triangle[0] += triangle[0, 0] * rows.shift  # the shift changed only this row
     return triangle
-
-
-class _Shifted:
-    """The rows of sqrt(weights) ([x responses] - shift). Reading them sets the `shift`."""
-
-    def __init__(self, x: Rows, responses: Floats, weights: Floats | None) -> None:
-        self.x, self.responses, self.weights = x, responses, weights
-        self.shift = np.zeros(x.shape[1] + responses.shape[1])
-
-    def blocks(self) -> Iterator[tuple[slice, Floats]]:
-        x, weights, is_shifted = self.x, self.weights, self.x.has_intercept
-        for rows, block in x.blocks(self.responses.shape[1]):
-            block[:, x.shape[1] :] = self.responses[rows]
-            if is_shifted and rows.start == 0:
-                self.shift[1:] = _centre(block[:, 1:], None if weights is None else weights[rows])
-                # On tall data, a shift that is small beside the spread is not worth a pass over every block.
-                if not x.is_one_block and (np.abs(self.shift) <= np.ptp(block[:20], axis=0) / 4).all():
-                    self.shift[:], is_shifted = 0.0, False
-            if is_shifted:
-                block -= self.shift
-            if weights is not None:
-                block *= np.sqrt(weights[rows])[:, None]
-            yield rows, block
-
-    def products(self) -> Floats:
-        """The upper triangle of their cross-products."""
-        if (grouping := self.x.grouping()) is not None:
-            return self._grouped_products(grouping)
-        products = np.zeros((len(self.shift),) * 2, order="F")
-        for _, block in self.blocks():
-            products = _added_products(products, block)
-        return products
-
-    def _grouped_products(self, grouping: Grouping) -> Floats:
-        """The products with a factor's columns come from each level's totals of the other columns."""
-        span, codes, coding, others = grouping
-        rest, weights = _Shifted(others, self.responses, self.weights), self.weights
-        own, totals = np.zeros((len(rest.shift),) * 2, order="F"), np.zeros((len(rest.shift), len(coding)))
-        for rows, block in rest.blocks():
-            own = _added_products(own, block)
-            if weights is not None:
-                block *= np.sqrt(weights[rows])[:, None]
-            for total, column in zip(totals, block.T):
-                total += np.bincount(codes[rows], column, len(coding))
-        sizes, places = (
-            np.bincount(codes, weights, len(coding)).astype(float),
-            np.delete(np.arange(len(self.shift)), span),
-        )
-        self.shift[places] = rest.shift
-        if self.x.has_intercept:
-            self.shift[span] = _centre(coding, sizes)
-        coding = coding - self.shift[span]
-        products = np.zeros((len(self.shift),) * 2, order="F")
-        products[np.ix_(places, places)] = own
-        products[places, span] = blas.dgemm(1.0, totals, coding)
-        products[span, places] = products[places, span].T
-        coding *= np.sqrt(sizes)[:, None]
-        products[span, span] = blas.dsyrk(1.0, coding.T)
-        return products
-
-
-def _added_products(products: Floats, block: Floats) -> Floats:
-    return blas.dsyrk(1.0, block, beta=1.0, c=products, trans=1, overwrite_c=1)
 
 
 def squared(triangle: Floats) -> Floats:
     """The triangle of wide data, with rows of zeros added."""
     return np.vstack((triangle, np.zeros((triangle.shape[1] - len(triangle), triangle.shape[1]))))
-
-
-def _centre(block: Floats, weights: Floats | None) -> Floats:
-    if weights is None:
-        return np.add.reduce(block) / len(block)
-    return weights.dot(block) / (np.add.reduce(weights) or 1.0)
 
 
 def _accurate_root(products: Floats) -> Floats | None:

@@ -21,7 +21,7 @@ from rmodels.values.times import DAYS, Times
 
 _DAY = np.timedelta64(1, "D")
 _DOUBLE = np.dtype(float)
-_MANY_COLUMNS, _FEW_ROWS = 25, 5_000
+_MANY_COLUMNS, _FEW_ROWS = 25, 5_000  # once so many columns of such a table are read, the rest are read together
 _LONGEST_EXACT = 2**53
 _NUMERIC_KINDS = ("floating", "integer", "mixed-integer-float", "decimal", "integer-na", "empty")
 

@@ -123,7 +123,8 @@ def test_bad_input_is_refused_with_its_cause(words, call):
         lambda: rmodels.rbeta(300, [0.5, 3], [0.7, 2, 9]),
         lambda: rmodels.rpois(300, [0.2, 9, 400]),
         lambda: rmodels.rbinom(300, [1, 20, 900], 0.4),
-        lambda: rmodels.rt(300, 3),
+        lambda: rmodels.rt(300, [3, 0.003]),
+        lambda: rmodels.rbeta(300, 1e-5, 0.5),
         lambda: rmodels.rmultinom(30, 50, [1, 2, 3]),
     ],
 )
