@@ -33,8 +33,8 @@ def seconds(program, cache):
 
 
 def porting_seconds():
-    """For each 500 lines of the scripts among the tests."""
-    scripts = [path.read_text("utf-8") for path in Path(__file__).parents[1].glob("tests/porting/scripts/*.R")]
+    """For each 500 lines of the two lectures."""
+    scripts = [path.read_text("utf-8") for path in Path(__file__).parents[1].glob("examples/*.R")]
     start = time.perf_counter()
     for script in scripts:
         port(script)
