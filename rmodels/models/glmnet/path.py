@@ -146,7 +146,7 @@ def follow_path(
     """Fill `saved[step, class]` with the intercept and the active coefficients. Returns the steps and the outcome.
 
     In the `GRAM` form there is no `data` and nothing to screen, and `before` holds the first gradients. numba then
-    leaves out each branch under `data is not None`, so the commonest path compiles in a third of the time.
+    leaves out each branch under `data is not None`, so the commonest path compiles in under half the time.
     """
     width, lambdas = len(screen.lengths), schedule.lambdas
     family, first_loss, size = GAUSSIAN, 0.0, 0.0
